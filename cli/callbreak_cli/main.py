@@ -1,0 +1,44 @@
+"""The entry point: finds the command, and turns known failures into messages."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from callbreak_cli import commands
+from callbreak_cli.terminal import printable
+from callbreak_sandbox.errors import InputError, SandboxError
+
+
+class Refusal(click.ClickException):
+    """Input that cannot be used, or a host that cannot do the job."""
+
+    exit_code = 2
+
+
+class Commands(click.Group):
+    """Imports only the command that is run, so that local commands start without Django."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader has gone, as with `| head`.
+        except (InputError, SandboxError, OSError) as error:
+            raise Refusal(printable(str(error))) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="callbreak-arena")
+def main() -> None:
+    """Play, check and host matches between Call Break bots."""

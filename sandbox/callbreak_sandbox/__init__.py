@@ -1,0 +1,1 @@
+"""Unpacks, builds and runs an untrusted program."""
