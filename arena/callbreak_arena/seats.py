@@ -1,0 +1,53 @@
+"""What the referee needs of whoever sits at the table: a program, the stand-in or a script."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from callbreak_arena.house.strategy import Message, Strategy, answer
+from callbreak_arena.replay import Fault, FaultKind
+from callbreak_arena.rules import Rules
+
+
+class Answer(NamedTuple):
+    """An answer's only key, its value as it came, and the processor time that it took."""
+
+    key: str
+    value: object
+    ms: float
+
+
+class SeatFaultError(Exception):
+    """A seat broke a rule or a limit. The message is public, so it holds none of a bot's text."""
+
+    def __init__(self, kind: FaultKind, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class Seat(Protocol):
+    def ask(self, request: Message, allowance_ms: float) -> Answer:
+        """Sends a request and waits for its answer. Raises SeatFaultError."""
+
+    def tell(self, message: Message) -> None:
+        """Sends a message that has no answer. Any trouble shows at the next `ask`."""
+
+    def dismiss(self, fault: Fault) -> None:
+        """Stops the seat at its first fault. The referee does not use it again."""
+
+
+@dataclass(frozen=True)
+class StrategySeat:
+    """One of the project's own strategies, played inside this process and off the clock."""
+
+    strategy: Strategy
+    rules: Rules
+
+    def ask(self, request: Message, allowance_ms: float) -> Answer:
+        ((key, value),) = answer(self.strategy, request, self.rules).items()
+        return Answer(key, value, 0.0)
+
+    def tell(self, message: Message) -> None:
+        """A strategy keeps no memory."""
+
+    def dismiss(self, fault: Fault) -> None:
+        """There is nothing to stop."""
