@@ -1,0 +1,137 @@
+"""Which four bots play next, and when the ladder rests.
+
+Every table is built round one bot, its anchor, that still needs sets. No bot needs more than
+MAX_SETS, so the ladder always comes to rest.
+"""
+
+import math
+import random
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from callbreak_arena.ladder.ratings import (
+    BETA,
+    MAX_PROVISIONAL_SETS,
+    Rating,
+    is_clearly_stronger,
+    is_provisional,
+)
+
+MAX_SETS = 400
+# `Contender.team_sets` counts over this many of the ladder's latest sets.
+RECENT_SETS = 200
+# A team that is this many recent sets ahead of another that needs sets lets the other go first.
+FAIR_LEAD = 40
+# The share of opponents who are drawn from the whole field, which keeps it connected.
+MIXING = 0.1
+# How far apart in mu two bots can be, and still learn much from a set.
+REACH = 1.0 * BETA
+# How many bots above and below a bot count as its neighbours.
+NEIGHBOURS = 4
+
+
+@dataclass(frozen=True)
+class Contender:
+    """An active version. `team` is None for a house bot."""
+
+    id: Hashable
+    team: Hashable | None
+    rating: Rating
+    sets: int  # rated so far
+    waiting: int  # queued or running
+    faulted_sets: int = 0  # of its rated sets, those in which it faulted
+    team_sets: int = 0  # of the ladder's latest RECENT_SETS, queued ones too, those with its team
+
+
+@dataclass(frozen=True)
+class _Prospect:
+    contender: Contender
+    worth: float  # how much one more set for it would teach
+    needs_sets: bool
+
+
+def choose_table(contenders: Sequence[Contender], rng: random.Random) -> list[Contender] | None:
+    """Four bots in their order round the table, or None if there is nothing worth playing."""
+    prospects = _prospects(contenders)
+    in_need = [prospect for prospect in prospects if prospect.needs_sets]
+    if not in_need:
+        return None
+    table = [_choose_anchor(in_need, rng)]
+    while len(table) < 4:
+        prospects = [each for each in prospects if _may_meet(each.contender, table[-1])]
+        if not prospects:
+            return None
+        table.append(_choose_opponent(table[0], prospects, rng))
+    rng.shuffle(table)
+    return table
+
+
+def _prospects(contenders: Sequence[Contender]) -> list[_Prospect]:
+    ladder = sorted(contenders, key=lambda contender: contender.rating.mu)
+    ratings = [contender.rating for contender in ladder]
+    prospects = []
+    for place, contender in enumerate(ladder):
+        below = ratings[max(place - NEIGHBOURS, 0) : place]
+        neighbours = below + ratings[place + 1 : place + 1 + NEIGHBOURS]
+        prospects.append(
+            _Prospect(contender, _worth(contender, neighbours), _needs_sets(contender, neighbours))
+        )
+    return prospects
+
+
+def _needs_sets(contender: Contender, neighbours: Sequence[Rating]) -> bool:
+    rating, booked = contender.rating, contender.sets + contender.waiting
+    if is_provisional(rating, booked):
+        return True
+    # Nobody is waiting for the exact place of a house bot, or of one that mostly faults.
+    brief = contender.team is None or 2 * contender.faulted_sets > contender.sets
+    return booked < (MAX_PROVISIONAL_SETS if brief else MAX_SETS) and not all(
+        is_clearly_stronger(rating, other) or is_clearly_stronger(other, rating)
+        for other in neighbours
+    )
+
+
+def _worth(contender: Contender, neighbours: Sequence[Rating]) -> float:
+    """In proportion to the wrongly ordered pairs that one more set should put right."""
+    rating = contender.rating
+    # A set adds about 1 / BETA² to the precision, and those that are waiting will add theirs.
+    variance = 1 / (rating.sigma**-2 + contender.waiting / BETA**2)
+    crowding = 0.05 / BETA
+    for other in neighbours:
+        spread = math.hypot(rating.sigma, other.sigma)
+        crowding += _bell(rating.mu - other.mu, spread) / spread
+    played_through = 1 - contender.faulted_sets / (contender.sets + 1)
+    return variance**2 * crowding * played_through**2
+
+
+def _choose_anchor(in_need: Sequence[_Prospect], rng: random.Random) -> Contender:
+    """Draws a team and then one of its bots, so that more bots buy a team no more turns."""
+    least_served = min(prospect.contender.team_sets for prospect in in_need)
+    teams: dict[Hashable, list[_Prospect]] = {}
+    for prospect in in_need:
+        if prospect.contender.team_sets <= least_served + FAIR_LEAD:
+            teams.setdefault(prospect.contender.team, []).append(prospect)
+    claims = [max(prospect.worth for prospect in team) for team in teams.values()]
+    (team,) = rng.choices(list(teams.values()), claims)
+    return rng.choices(team, [prospect.worth for prospect in team])[0].contender
+
+
+def _choose_opponent(
+    anchor: Contender, prospects: Sequence[_Prospect], rng: random.Random
+) -> Contender:
+    if rng.random() < MIXING:
+        return rng.choice(prospects).contender
+    reach = math.hypot(REACH, anchor.rating.sigma)
+    weights = [
+        each.worth * _bell(each.contender.rating.mu - anchor.rating.mu, reach) for each in prospects
+    ]
+    return rng.choices(prospects, weights)[0].contender
+
+
+def _may_meet(a: Contender, b: Contender) -> bool:
+    return a.id != b.id and (a.team is None or a.team != b.team)
+
+
+def _bell(gap: float, spread: float) -> float:
+    """1 with no gap, falling as a normal curve does, but never to a weight of nothing."""
+    return math.exp(-min((gap / spread) ** 2 / 2, 200))

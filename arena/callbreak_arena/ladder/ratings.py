@@ -1,0 +1,114 @@
+"""TrueSkill ratings, updated once a set. docs/ratings.md has the measurements behind them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import fmean
+
+import trueskill
+
+FIRST_MU = 25.0
+FIRST_SIGMA = FIRST_MU / 3
+BETA = 6.0
+DRAW_PROBABILITY = 0.005
+INTERVAL_SIGMAS = 2.0
+
+# A version is provisional for the first number of sets, and up to the second while its sigma is
+# wide. There has to be a second: the sigma of a bot that always wins or always loses stays wide.
+PROVISIONAL_SETS = 20
+MAX_PROVISIONAL_SETS = 60
+PROVISIONAL_SIGMA = BETA / 3
+
+# Across this gap a result is as good as certain, and across a few of them the library's
+# probabilities underflow.
+_WIDEST_GAP = 10 * BETA
+
+# A version's code never changes, so its skill has no drift (tau).
+_TRUESKILL = trueskill.TrueSkill(FIRST_MU, FIRST_SIGMA, BETA, 0, DRAW_PROBABILITY)
+
+
+@dataclass(frozen=True, order=True)
+class Rating:
+    mu: float
+    sigma: float
+
+    @property
+    def shown(self) -> float:
+        """What the leaderboard is sorted by: a skill that the version almost surely has."""
+        return self.mu - 3 * self.sigma
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The low and high ends of where its skill probably lies."""
+        reach = INTERVAL_SIGMAS * self.sigma
+        return self.mu - reach, self.mu + reach
+
+
+def first_rating(predecessor: Rating | None) -> Rating:
+    """A new version inherits a guess and no certainty, so its predecessor's luck washes out."""
+    return Rating(predecessor.mu if predecessor else FIRST_MU, FIRST_SIGMA)
+
+
+def is_provisional(rating: Rating, sets: int) -> bool:
+    wide = rating.sigma > PROVISIONAL_SIGMA
+    return sets < (MAX_PROVISIONAL_SETS if wide else PROVISIONAL_SETS)
+
+
+def is_clearly_stronger(a: Rating, b: Rating) -> bool:
+    """Whether `a` stands above `b` on the leaderboard, with daylight between their intervals."""
+    return a.shown > b.shown and a.interval[0] > b.interval[1]
+
+
+def rate_set(
+    ratings: Sequence[Rating], totals: Sequence[int], faulted: Sequence[bool]
+) -> list[Rating]:
+    """The bots' ratings after a set, from their counted totals over it, in tenths.
+
+    Those that played it through are rated among themselves: outlasting a crash shows no skill.
+    """
+    bots = range(len(ratings))
+    clean = [bot for bot in bots if not faulted[bot]]
+    updated = _update([ratings[bot] for bot in clean], [totals[bot] for bot in clean])
+    after = dict(zip(clean, updated, strict=True))
+    return [_after_fault(bot, ratings, totals) if faulted[bot] else after[bot] for bot in bots]
+
+
+def _after_fault(bot: int, ratings: Sequence[Rating], totals: Sequence[int]) -> Rating:
+    """Rates the bot as last on its own, whatever the stand-in scored and whoever else faulted."""
+    as_last = list(totals)
+    as_last[bot] = min(totals) - 1
+    after = _update(ratings, as_last)[bot]
+    # An expected loss can narrow sigma by more than it lowers mu, which would be a step up.
+    return after if after.shown <= ratings[bot].shown else Rating(after.mu, ratings[bot].sigma)
+
+
+def _update(ratings: Sequence[Rating], totals: Sequence[int]) -> list[Rating]:
+    """One TrueSkill update, which does not depend on the order in which the bots are given."""
+    if len(ratings) < 2:
+        return list(ratings)
+    bots = list(zip(totals, ratings, strict=True))
+    ranked = sorted(bots, reverse=True)
+    near = _drawn_together([rating.mu for rating in ratings])
+    teams = [(trueskill.Rating(near[rating.mu], rating.sigma),) for _, rating in ranked]
+    results = _TRUESKILL.rate(teams, ranks=[-total for total, _ in ranked])
+
+    # The library compares each bot only with the next in its list, so it would part level bots
+    # that tie. They share the mean of their results instead.
+    shares: dict[tuple[int, Rating], list[Rating]] = {}
+    for (total, before), (after,) in zip(ranked, results, strict=True):
+        moved = Rating(before.mu + after.mu - near[before.mu], min(after.sigma, before.sigma))
+        shares.setdefault((total, before), []).append(moved)
+    return [_mean(shares[bot]) for bot in bots]
+
+
+def _drawn_together(mus: Sequence[float]) -> dict[float, float]:
+    """Where each mu lies once every gap is cut down to one that the library can bear."""
+    rising = sorted(set(mus))
+    near = {rising[0]: 0.0}
+    for lower, higher in pairwise(rising):
+        near[higher] = near[lower] + min(higher - lower, _WIDEST_GAP)
+    return near
+
+
+def _mean(ratings: Sequence[Rating]) -> Rating:
+    return Rating(fmean([each.mu for each in ratings]), fmean([each.sigma for each in ratings]))
