@@ -1,0 +1,30 @@
+"""Still pictures of cards in the viewer's art, for pages without JavaScript."""
+
+from collections.abc import Collection, Iterable
+from html import escape
+
+from callbreak_arena.rules import Card, rank, suit
+from callbreak_arena.rules.cards import SUIT_NAMES
+
+_HONOURS = {11: "jack", 12: "queen", 13: "king", 14: "ace"}
+
+
+def cards_html(cards: Iterable[Card], art_url: str, legal: Collection[Card] | None = None) -> str:
+    """A row of cards, styled by `cards.css`. `art_url` is the address of `cards.svg`.
+
+    With `legal`, those cards are raised and the others shaded.
+    """
+    pictures = "".join(_card_html(card, art_url, legal) for card in cards)
+    return f'<span class="playing-cards">{pictures}</span>'
+
+
+def _card_html(card: Card, art_url: str, legal: Collection[Card] | None) -> str:
+    name = f"{_HONOURS.get(rank(card), rank(card))} of {SUIT_NAMES[suit(card)]}"
+    mark = ""
+    if legal is not None:
+        mark = f' data-legal="{str(card in legal).lower()}"'
+        name += ", legal" if card in legal else ", not legal"
+    return (
+        f'<span class="playing-card" data-card="{card}"{mark} role="img" aria-label="{name}">'
+        f'<svg viewBox="0 0 100 140"><use href="{escape(art_url)}#card-{card}"/></svg></span>'
+    )

@@ -1,0 +1,138 @@
+"""The story of a match: a replay, with all that the rules say about it already worked out."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+from callbreak_arena.decisions import Decision, decisions
+from callbreak_arena.replay import Fault, Redeal, Replay, RoundRecord
+from callbreak_arena.rules import (
+    SEATS,
+    TRICKS,
+    Hands,
+    Rules,
+    duty,
+    is_made,
+    points,
+    redeal_reason,
+    sort_hand,
+    tenths,
+)
+from callbreak_arena.verify import DiscrepancyError, verify
+from callbreak_sandbox.errors import InputError
+
+Json = dict[str, Any]
+
+_FAULT_TITLES = {
+    "timeout": "ran out of time",
+    "crash": "crashed",
+    "bad_reply": "gave a bad reply",
+    "illegal": "made an illegal move",
+    "memory": "used too much memory",
+    "output": "printed too much",
+}
+
+
+def story(replay: Replay) -> Json:
+    """What anyone may see. Raises InputError for a replay that does not verify."""
+    try:
+        verify(replay)
+    except DiscrepancyError as error:
+        raise InputError(f"The replay does not hold, so it cannot be shown: {error}") from None
+
+    turns: defaultdict[tuple[int, int], list[Json]] = defaultdict(list)
+    for decision in decisions(replay):
+        turns[decision.round, decision.attempt].append(_turn(decision, replay.rules))
+
+    rounds, totals = [], [0] * 4
+    for number, record in enumerate(replay.rounds, start=1):
+        totals = [total + tenths(score) for total, score in zip(totals, record.scores, strict=True)]
+        deals = [turns[number, attempt] for attempt in range(len(record.redeals) + 1)]
+        rounds.append(_round(record, deals, totals, replay.rules))
+    return {
+        "names": [seat.name for seat in replay.seats],
+        "direction": replay.rules.direction,
+        "start_faults": [_fault(fault) for fault in replay.faults if fault.round is None],
+        "faulted": [fault.seat for fault in replay.faults],
+        "rounds": rounds,
+        "places": replay.places,
+    }
+
+
+def _round(record: RoundRecord, turns: list[list[Json]], totals: list[int], rules: Rules) -> Json:
+    deals = [
+        _deal(redeal.hands, turns[attempt]) | {"redeal": _redeal(redeal, rules)}
+        for attempt, redeal in enumerate(record.redeals)
+    ]
+    _mark_tricks(turns[-1], record, rules)
+    return {
+        "dealer": record.dealer,
+        "deals": [*deals, _deal(record.hands, turns[-1])],
+        "calls": record.calls,
+        "won": record.won,
+        "made": [is_made(record.calls[seat], record.won[seat], rules) for seat in SEATS],
+        "scores": record.scores,
+        "totals": [points(total) for total in totals],
+    }
+
+
+def _deal(hands: Hands, turns: list[Json]) -> Json:
+    return {"hands": [sort_hand(hand) for hand in hands], "turns": turns}
+
+
+def _redeal(redeal: Redeal, rules: Rules) -> Json:
+    """The words follow the seats' names, where there are any."""
+    if redeal.reason == "low_calls":
+        total = sum(redeal.calls or [])
+        words = f"The calls add up to {total}, and {rules.min_call_total} are needed"
+        return {"seats": [], "words": words}
+    no_spade = redeal.reason == "no_spade"
+    this_rule = replace(rules, redeal_no_spade=no_spade, redeal_no_face=not no_spade)
+    return {
+        "seats": [seat for seat in SEATS if redeal_reason([redeal.hands[seat]], this_rule)],
+        "words": "got no spade" if no_spade else "got no jack, queen, king or ace",
+    }
+
+
+def _turn(decision: Decision, rules: Rules) -> Json:
+    request = decision.request
+    turn: Json = {"seat": decision.seat}
+    if decision.trick is None:
+        turn["call"] = decision.answer
+        turn["duty"] = f"may call from {rules.min_call} to {rules.max_call}"
+    else:
+        turn["card"] = decision.answer
+        turn["legal"] = request["legal"]
+        turn["duty"] = duty(request["hand"], request["trick"], rules)
+    if decision.stand_in:
+        turn["stand_in"] = True
+    elif decision.ms is not None:
+        turn["ms"] = decision.ms
+    if decision.fault:
+        turn["fault"] = _fault(decision.fault)
+    return turn
+
+
+def _fault(fault: Fault) -> Json:
+    return {"seat": fault.seat, "title": _FAULT_TITLES[fault.kind], "message": fault.message}
+
+
+def _mark_tricks(turns: list[Json], record: RoundRecord, rules: Rules) -> None:
+    """Gives each trick's last turn the winner, and the calls that the trick made or broke."""
+    won, open_seats = [0] * 4, list(SEATS)
+    last_turns = [turn for turn in turns if "card" in turn][3::4]
+    for number, (trick, turn) in enumerate(zip(record.tricks, last_turns, strict=True), start=1):
+        won[trick.winner] += 1
+        turn["winner"] = trick.winner
+        for seat in open_seats.copy():
+            if outcome := _outcome(record.calls[seat], won[seat], TRICKS - number, rules):
+                turn.setdefault(outcome, []).append(seat)
+                open_seats.remove(seat)
+
+
+def _outcome(call: int, won: int, tricks_left: int, rules: Rules) -> str | None:
+    """A call is made or broken once the tricks that are left cannot change it."""
+    endings = {is_made(call, won + more, rules) for more in range(tricks_left + 1)}
+    if len(endings) > 1:
+        return None
+    return "made" if True in endings else "broken"

@@ -1,0 +1,53 @@
+// Cards as elements, and the ways in which they move.
+
+import { html, setAttribute, svg } from "./elements.js";
+import { cardName } from "./words.js";
+
+// The single page carries the art inside it, and the site serves it beside this file.
+const ART = document.getElementById("card-back") ? "" : new URL("cards.svg", import.meta.url).href;
+const EASE = "cubic-bezier(.2, .7, .3, 1)";
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+export function cardElement() {
+  const picture = svg("svg", { viewBox: "0 0 100 140" }, svg("use", { href: `${ART}#card-back` }));
+  return html("div", { class: "playing-card" }, picture);
+}
+
+/** Shows a card's face, or the back for null. A back says nothing of the card. */
+export function showFace(element, card, note = "") {
+  setAttribute(element.querySelector("use"), "href", `${ART}#card-${card ?? "back"}`);
+  setAttribute(element, "data-card", card);
+  setAttribute(element, "role", card && "img");
+  setAttribute(element, "aria-label", card && cardName(card) + note);
+}
+
+/** The offset from an element's middle to a box's, and the scale that makes it as wide. */
+function towards(element, box) {
+  const own = element.getBoundingClientRect();
+  const x = box.x + box.width / 2 - own.x - own.width / 2;
+  const y = box.y + box.height / 2 - own.y - own.height / 2;
+  return { translate: `${x}px ${y}px`, scale: box.width / own.width };
+}
+
+export function flyFrom(element, box, duration) {
+  const rest = { translate: "0 0", scale: 1 };
+  element.animate([towards(element, box), rest], { duration, easing: EASE });
+}
+
+export function dealFrom(elements, box, duration) {
+  const starts = elements.map((element) => towards(element, box).translate);
+  elements.forEach((element, at) => {
+    const frames = { translate: [starts[at], "0 0"], opacity: [0, 1, 1, 1] };
+    const delay = (duration * 1.5 * at) / elements.length;
+    element.animate(frames, { duration, delay, easing: EASE, fill: "backwards" });
+  });
+}
+
+/** Slides a card that has been turned over to a box, and takes it off the table. */
+export function sweepTo(element, box, duration) {
+  const { translate } = towards(element, box);
+  const frames = { translate: ["0 0", translate], scale: [1, 0.45], opacity: [1, 1, 1, 0] };
+  const animation = element.animate(frames, { duration, easing: "ease-in-out" });
+  animation.onfinish = animation.oncancel = () => element.remove();
+}

@@ -1,0 +1,115 @@
+// Buttons, menus and keys.
+
+import { linkTo } from "./address.js";
+import { copyButton, html, setAttribute, svg } from "./elements.js";
+import { SPEEDS } from "./player.js";
+import { STOPS } from "./positions.js";
+import { SEATS } from "./words.js";
+
+const ICONS = {
+  play: "M8 5v14l11-7Z",
+  pause: "M7 5h3v14H7ZM14 5h3v14h-3Z",
+  card: "m9 6 6 6-6 6",
+  trick: "m6 6 6 6-6 6m7-12 6 6-6 6",
+  round: "m7 6 6 6-6 6M17 6v12",
+};
+const KEY_HELP = [
+  ["← →", "card"],
+  ["Shift ← →", "trick"],
+  ["PgUp PgDn", "round"],
+  ["Home End", "start, end"],
+  ["Space", "play, pause"],
+  ["− +", "speed"],
+];
+
+function icon(name) {
+  return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+}
+
+export function playButton(player) {
+  const element = html("button", { type: "button", class: "cb-play", click: () => player.toggle() });
+  element.append(icon("play"));
+  const draw = () => {
+    setAttribute(element, "aria-label", player.playing ? "Pause" : "Play");
+    setAttribute(element.querySelector("path"), "d", ICONS[player.playing ? "pause" : "play"]);
+  };
+  return { element, draw };
+}
+
+export function stepButtons(player) {
+  const play = playButton(player);
+  const button = (direction) => (stop) => {
+    const attributes = {
+      type: "button",
+      class: direction < 0 ? "cb-step cb-back" : "cb-step",
+      "aria-label": `${direction < 0 ? "Previous" : "Next"} ${stop}`,
+      click: () => player.step(STOPS[stop], direction),
+    };
+    return html("button", attributes, icon(stop), html("small", {}, stop));
+  };
+  const back = ["round", "trick", "card"].map(button(-1));
+  const forth = ["card", "trick", "round"].map(button(1));
+  const draw = () => {
+    play.draw();
+    for (const one of back) setAttribute(one, "aria-disabled", player.index === 0);
+    for (const one of forth) setAttribute(one, "aria-disabled", player.atEnd);
+  };
+  return { element: html("div", { class: "cb-steps" }, back, play.element, forth), draw };
+}
+
+export function menus(player) {
+  const menu = (label, choices, choose) =>
+    html(
+      "select",
+      { "aria-label": label, change: ({ target }) => choose(JSON.parse(target.value)) },
+      choices.map(([value, text]) => html("option", { value: String(value) }, text)),
+    );
+  const speeds = SPEEDS.map((speed) => [speed, `${speed}×`]);
+  const views = SEATS.map((seat) => [seat, `Seat ${seat}: ${player.story.names[seat]}`]);
+  const speed = menu("Speed", speeds, (value) => player.setSpeed(value));
+  const view = menu("View", [[null, "All hands open"], ...views], (seat) => player.viewFrom(seat));
+  const draw = () => {
+    speed.value = player.speed;
+    view.value = String(player.seat);
+  };
+  return { element: html("div", { class: "cb-menus" }, speed, view), draw };
+}
+
+export function sharing(player, downloadUrl) {
+  const link = () => new URL(linkTo(player.position, player.seat), location.href).href;
+  const keys = KEY_HELP.map(([key, meaning]) => html("li", {}, html("kbd", {}, key), ` ${meaning}`));
+  return html(
+    "div",
+    { class: "cb-sharing" },
+    copyButton("Copy link", link),
+    downloadUrl && html("a", { href: downloadUrl, download: "replay.json" }, "Download replay"),
+    html("details", {}, html("summary", {}, "Keys"), html("ul", {}, keys)),
+  );
+}
+
+export function listenToKeys(player, root) {
+  const changeSpeed = (by) => player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + by] ?? player.speed);
+  const actions = {
+    ArrowLeft: (shift) => player.step(shift ? STOPS.trick : STOPS.card, -1),
+    ArrowRight: (shift) => player.step(shift ? STOPS.trick : STOPS.card, 1),
+    PageUp: () => player.step(STOPS.round, -1),
+    PageDown: () => player.step(STOPS.round, 1),
+    Home: () => player.goTo(0),
+    End: () => player.goTo(player.positions.length - 1),
+    " ": () => player.toggle(),
+    "-": () => changeSpeed(-1),
+    "+": () => changeSpeed(1),
+    "=": () => changeSpeed(1),
+  };
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (!Object.hasOwn(actions, key) || event.altKey || event.ctrlKey || event.metaKey) return;
+    // Fields, and the rest of the page, keep the keys that they have a use for.
+    if (target.closest("select, textarea, input:not([type=range]), [contenteditable]")) return;
+    if (key === " " && target.closest("button, summary")) return;
+    const scrolls = target.matches(".cb-scroll") || !(root.contains(target) || target.contains(root));
+    if (scrolls && !key.startsWith("Arrow")) return;
+    event.preventDefault();
+    actions[key](event.shiftKey);
+  });
+}

@@ -1,0 +1,64 @@
+// Lays a story out as one line of positions: each deal, each turn, and each round's scores.
+// Nothing here knows a rule. It only adds up what the story says.
+
+import { SEATS } from "./words.js";
+
+/**
+ * A position is the table after `step` turns of a deal. `turn` is the last of them and `next` the
+ * one to come. `card` counts the cards of the trick. `decided` counts the match's turns so far.
+ */
+export function listPositions(story) {
+  const positions = [];
+  let decided = 0;
+  const add = (position) => positions.push({ ...position, decided, index: positions.length });
+  story.rounds.forEach((round, roundIndex) => {
+    round.deals.forEach((deal, attempt) => {
+      const shared = { round, number: roundIndex + 1, deal, attempt, dealtAt: positions.length };
+      add({ ...shared, step: 0, next: deal.turns[0] });
+      deal.turns.forEach((turn, at) => {
+        decided += 1;
+        const played = turn.card ? { trick: Math.floor(at / 4), card: (at % 4) + 1 } : {};
+        add({ ...shared, ...played, step: at + 1, turn, next: deal.turns[at + 1] });
+      });
+      if (!deal.redeal) add({ ...shared, step: deal.turns.length, scored: true });
+    });
+  });
+  return positions;
+}
+
+/** What each seat holds and has done, and the turns whose calls or cards lie in the middle. */
+export function tableAt(story, { round, number, deal, step, scored }) {
+  const turns = deal.turns.slice(0, step);
+  const gone = new Set(turns.map((turn) => turn.card));
+  const totals = scored ? round.totals : story.rounds[number - 2]?.totals;
+  const seats = SEATS.map((seat) => ({
+    hand: deal.hands[seat].filter((card) => !gone.has(card)),
+    call: turns.find((turn) => turn.seat === seat)?.call,
+    won: turns.filter((turn) => turn.winner === seat).length,
+    outcome: ["made", "broken"].find((key) => turns.some((turn) => turn[key]?.includes(seat))),
+    total: totals?.[seat] ?? 0,
+  }));
+  return { seats, middle: scored ? [] : turns.slice(step - 1 - ((step - 1) % 4)) };
+}
+
+/** Each fault, with the index of the position at which it happened. */
+export function listFaults(story, positions) {
+  const later = positions.filter(({ turn }) => turn?.fault);
+  return [
+    ...story.start_faults.map((fault) => ({ ...fault, index: 0 })),
+    ...later.map(({ turn, index }) => ({ ...turn.fault, index })),
+  ];
+}
+
+export const STOPS = {
+  card: () => true,
+  trick: ({ step }) => step % 4 === 0,
+  round: ({ step, attempt }) => step === 0 && attempt === 0,
+};
+
+/** The nearest stop in a direction (1 or -1), or that end of the match. */
+export function stepFrom(positions, index, stop, direction) {
+  let at = index + direction;
+  while (positions[at] && !stop(positions[at])) at += direction;
+  return Math.min(Math.max(at, 0), positions.length - 1);
+}

@@ -1,0 +1,117 @@
+// The score sheet and the chart of totals. Both are drawn once: only the current round's mark moves.
+
+import { html, panel, reveal, setAttribute, svg } from "./elements.js";
+import { STOPS } from "./positions.js";
+import { SEATS, placeText, scoreText, seatName } from "./words.js";
+
+const CHART = { width: 320, height: 150, left: 34, right: 292, top: 12, bottom: 128 };
+const LABEL_HEIGHT = 15;
+
+export function seatHeadings(story, corner) {
+  const names = SEATS.map((seat) => html("th", { scope: "col" }, seatName(story, seat)));
+  const first = html("th", { scope: "col" }, html("span", { class: "cb-unseen" }, corner));
+  return html("thead", {}, html("tr", {}, first, names));
+}
+
+function scoreCell(round, seat) {
+  return html(
+    "td",
+    { class: round.made[seat] ? null : "cb-missed" },
+    html("small", {}, `${round.calls[seat]}/${round.won[seat]}`),
+    " ",
+    html("b", {}, scoreText(round.scores[seat])),
+  );
+}
+
+function totalCell(story, seat) {
+  const place = placeText(story.places[seat]) + (story.faulted.includes(seat) ? ", fault" : "");
+  const total = scoreText(story.rounds.at(-1).totals[seat]);
+  return html("td", {}, html("b", {}, total), " ", html("small", {}, place));
+}
+
+/** Round numbers that cover `low` to `high` in a few steps. */
+function ticks(low, high) {
+  const rough = Math.max(high - low, 4) / 5;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = Math.max([1, 2, 5, 10].find((factor) => factor * power >= rough) * power, 1);
+  const first = Math.floor(low / step);
+  const count = Math.max(Math.ceil(high / step) - first, 1) + 1;
+  return Array.from({ length: count }, (_, at) => (first + at) * step);
+}
+
+/** Heights for the four labels at the lines' ends, moved apart where totals are close. */
+function spread(heights) {
+  const order = [...SEATS].sort((one, other) => heights[one] - heights[other]);
+  const moved = [];
+  let free = 0;
+  order.forEach((seat, at) => {
+    const lowest = CHART.height - 10 - (3 - at) * LABEL_HEIGHT;
+    moved[seat] = Math.min(Math.max(heights[seat], free), lowest);
+    free = moved[seat] + LABEL_HEIGHT;
+  });
+  return moved;
+}
+
+function chart({ rounds }) {
+  const { width, height, left, right, top, bottom } = CHART;
+  const totals = [[0, 0, 0, 0], ...rounds.map((round) => round.totals)];
+  const levels = ticks(Math.min(...totals.flat()), Math.max(...totals.flat()));
+  const x = (number) => left + ((right - left) * number) / rounds.length;
+  const y = (total) => bottom - ((bottom - top) * (total - levels[0])) / (levels.at(-1) - levels[0]);
+  const labels = spread(totals.at(-1).map(y));
+  const band = svg("rect", { class: "cb-band", y: top, width: x(1) - left, height: bottom - top });
+  const grid = levels.map((level) => [
+    svg("path", { class: level ? "cb-level" : "cb-zero", d: `M${left} ${y(level)}H${right}` }),
+    svg("text", { x: left - 6, y: y(level), "text-anchor": "end" }, String(level).replace("-", "−")),
+  ]);
+  const numbers = ticks(0, rounds.length)
+    .filter((number) => number > 0 && number <= rounds.length)
+    .map((number) => svg("text", { x: x(number), y: bottom + 13, "text-anchor": "middle" }, number));
+  const lines = SEATS.map((seat) =>
+    svg(
+      "g",
+      { class: `cb-seat-${seat}` },
+      svg("polyline", { points: totals.map((row, at) => `${x(at)},${y(row[seat])}`).join(" ") }),
+      svg("circle", { cx: right + 14, cy: labels[seat], r: 7 }),
+      svg("text", { x: right + 14, y: labels[seat], "text-anchor": "middle" }, seat),
+    ),
+  );
+  const label = "Chart of the totals after each round";
+  const attributes = { class: "cb-chart", viewBox: `0 0 ${width} ${height}`, role: "img" };
+  const element = svg("svg", { ...attributes, "aria-label": label }, band, grid, numbers, lines);
+  return { element, mark: (number) => setAttribute(band, "x", x(number - 1)) };
+}
+
+export function scoreSheet(player) {
+  const { story, positions } = player;
+  const rows = positions.filter(STOPS.round).map(({ round, number, index }) => {
+    // The round keys do the same, so a long match need not be tabbed through.
+    const button = html("button", { type: "button", tabindex: -1 }, number);
+    const cells = SEATS.map((seat) => scoreCell(round, seat));
+    return html("tr", { click: () => player.goTo(index) }, html("th", { scope: "row" }, button), cells);
+  });
+  const totals = SEATS.map((seat) => totalCell(story, seat));
+  const box = html(
+    "div",
+    { class: "cb-scroll", tabindex: 0, role: "group", "aria-label": "Call/won, then score" },
+    html(
+      "table",
+      { class: "cb-sheet" },
+      seatHeadings(story, "Round"),
+      html("tbody", {}, rows),
+      html("tfoot", {}, html("tr", {}, html("th", { scope: "row" }, "Total"), totals)),
+    ),
+  );
+  const lines = chart(story);
+  let current;
+  const draw = () => {
+    const { number } = player.position;
+    if (current === rows[number - 1]) return;
+    current?.removeAttribute("aria-current");
+    current = rows[number - 1];
+    current.setAttribute("aria-current", "true");
+    lines.mark(number);
+    reveal(box, current);
+  };
+  return { element: panel("Score sheet", box, lines.element), draw };
+}
