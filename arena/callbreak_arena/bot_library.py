@@ -1,0 +1,30 @@
+"""The part of this package that every Python bot can import: the rules and the house bots."""
+
+import functools
+import importlib.util
+import io
+import marshal
+import zipfile
+from pathlib import Path
+
+_PACKAGES = ("rules", "house")
+
+# A module with a __path__ is a package. This way a bot that imports none of it pays nothing, where
+# an archive on its search path would be opened at every start.
+_PACKAGE = b'__path__ = [__file__.removesuffix(".py") + ".zip/callbreak_arena"]\n'
+
+# Bytecode that is used without a look at its source. Another version of Python passes over it.
+_BYTECODE_HEADER = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
+
+
+@functools.cache
+def python_library() -> dict[str, bytes]:
+    home = Path(__file__).parent
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in sorted(p for package in _PACKAGES for p in (home / package).rglob("*.py")):
+            name, source = path.relative_to(home.parent).as_posix(), path.read_bytes()
+            code = compile(source, name, "exec", dont_inherit=True)
+            archive.writestr(name, source)
+            archive.writestr(f"{name}c", _BYTECODE_HEADER + marshal.dumps(code))
+    return {"callbreak_arena.py": _PACKAGE, "callbreak_arena.zip": packed.getvalue()}

@@ -1,0 +1,55 @@
+"""A bot that is ready to play: an upload that has been built, or one of the house's."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from callbreak_arena.bot_library import python_library
+from callbreak_arena.house import HOUSE_BOTS, PREFIX
+from callbreak_arena.limits import Limits
+from callbreak_sandbox.errors import InputError, SandboxError
+from callbreak_sandbox.host import sandbox_problem
+from callbreak_sandbox.processes import Launch
+from callbreak_sandbox.programs import Program, build_program, open_program
+
+_HOUSE_PROGRAM = """\
+from callbreak_arena.house import HOUSE_BOTS
+from callbreak_arena.house.strategy import speak
+
+speak(HOUSE_BOTS[{name!r}])
+"""
+
+
+@dataclass(frozen=True)
+class Bot:
+    name: str
+    program: Program
+
+    def launch(self, limits: Limits) -> Launch:
+        library = python_library() if self.program.language == "python" else {}
+        return self.program.launch(limits.memory_mib, library)
+
+
+def build_bot(name: str, path: Path, into: Path, *, sandboxed: bool = True) -> Bot:
+    """Unpacks and builds an upload in the new folder `into`.
+
+    Raises InputError for its author's mistakes and SandboxError for the host's, and then leaves no
+    folder. Only an author's own bot may go without the sandbox.
+    """
+    if sandboxed and (problem := sandbox_problem()):
+        raise SandboxError(problem)
+    return Bot(name, build_program(path, into, sandboxed))
+
+
+def open_bot(name: str, folder: Path) -> Bot:
+    """The bot that `build_bot` left in a folder, which may have been moved since."""
+    return Bot(name, open_program(folder))
+
+
+def house_bot(name: str, *, sandboxed: bool = True) -> Bot:
+    """House bots are the project's own code, so where no sandbox works they play without one."""
+    if name not in HOUSE_BOTS:
+        known = ", ".join(PREFIX + each for each in HOUSE_BOTS)
+        raise InputError(f"There is no {PREFIX}{name}. The house bots are {known}.")
+    files = {"bot.py": _HOUSE_PROGRAM.format(name=name).encode()}
+    program = Program("python", ("bot.py",), files, sandboxed and sandbox_problem() is None)
+    return Bot(PREFIX + name, program)

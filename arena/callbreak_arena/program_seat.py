@@ -1,0 +1,140 @@
+"""A seat taken by a bot's program."""
+
+import msgspec
+
+from callbreak_arena.answers import AnswerReader, Reply, why_no_answer
+from callbreak_arena.bot_log import BotLog, Place
+from callbreak_arena.bots import Bot
+from callbreak_arena.house.strategy import Message
+from callbreak_arena.limits import Limits
+from callbreak_arena.replay import Fault, Replay
+from callbreak_arena.seats import Answer, SeatFaultError
+from callbreak_sandbox.languages import LANGUAGES
+from callbreak_sandbox.processes import STDOUT
+from callbreak_sandbox.running import MAX_LINE_BYTES, MAX_OUTPUT_BYTES, MIB, StoppedError, Watch
+
+_encode = msgspec.json.Encoder().encode
+
+
+class ProgramSeat:
+    def __init__(self, watch: Watch, bot: Bot, limits: Limits) -> None:
+        self._limits = limits
+        self._language = LANGUAGES[bot.program.language]
+        self._log = BotLog()
+        self._reader = AnswerReader(self._log.write)
+        self._running = watch.start(bot.launch(limits), self._hear)
+        self._request: Message = {}
+        self._reply: Reply | None = None
+        self._answered_early = False
+        self._stopped: StoppedError | None = None
+
+    def _hear(self, stream: int, chunk: bytes) -> None:
+        if stream == STDOUT:
+            self._reader.feed(chunk)
+        else:
+            self._log.write(chunk)
+
+    def ask(self, request: Message, allowance_ms: float) -> Answer:
+        waiting = self._reader.waiting
+        self.tell(request)
+        self._request, self._reply, self._answered_early = request, None, bool(waiting)
+        self._reader.last_other_line = b""
+        if request["type"] != "play":
+            self._running.refill(allowance_ms)
+        try:
+            ms = self._running.take_turn(waiting.__len__, allowance_ms)
+        except StoppedError as stopped:
+            self._stopped = stopped
+            raise self._fault_for(stopped) from None
+        self._reply = reply = waiting.popleft()
+        return Answer(reply.key, reply.value, ms)
+
+    def tell(self, message: Message) -> None:
+        if message["type"] != "start":
+            self._running.catch_up()
+        self._log.place = _place_of(message, self._log.place)
+        self._running.send(_encode(message) + b"\n")
+
+    def dismiss(self, fault: Fault) -> None:
+        self._running.stop()
+        lines = [f"{fault.kind}: {fault.message}", *self._hints(fault)]
+        lines.append(f"The request was: {_encode(self._request).decode()}")
+        self._log.closing_words = "\n".join(lines)
+
+    def leave(self, replay: Replay) -> str:
+        """Lets the program end, and returns its log."""
+        self._running.finish()
+        self._reader.feed(b"")
+        return self._log.text(lambda place: _with_every_deal_counted(place, replay))
+
+    def _fault_for(self, stopped: StoppedError) -> SeatFaultError:
+        limits, last_words = self._limits, self._language.out_of_memory
+        if self._request["type"] == "start":
+            allowance = f"its {limits.startup_ms} ms to start"
+        else:
+            allowance = f"its {limits.round_ms} ms for the deal"
+        match stopped.reason:
+            case "time":
+                return SeatFaultError("timeout", f"used more than {allowance}")
+            case "waiting":
+                return SeatFaultError("timeout", f"waited without answering, far past {allowance}")
+            case "line":
+                limit = MAX_LINE_BYTES // MIB
+                return SeatFaultError("output", f"printed a line of more than {limit} MiB")
+            case "output":
+                return SeatFaultError("output", f"printed more than {MAX_OUTPUT_BYTES // MIB} MiB")
+            case "ended" if not (last_words and last_words in self._log.last_printed(8192)):
+                # A bot chooses its exit status, so that stays out of the public message.
+                how = "ended" if stopped.exit else "closed its output"
+                return SeatFaultError("crash", f"{how} before it had answered")
+            case _:
+                return SeatFaultError("memory", f"needed more than its {limits.memory_mib} MiB")
+
+    def _hints(self, fault: Fault) -> list[str]:
+        if self._reply:
+            hints = [f"The answer was: {_excerpt(self._reply.line)}"]
+            if self._answered_early:
+                hints.append(
+                    "It was printed before this request was sent. Answer start, call and play "
+                    "once each, and nothing else."
+                )
+            return hints
+        hints = []
+        if self._stopped and self._stopped.exit:
+            hints.append(f"The program {self._stopped.exit}.")
+        if line := self._reader.last_other_line:
+            hints.append(f"The last line printed was: {_excerpt(line)}")
+            hints.append(f"That is no answer, because {why_no_answer(line)}.")
+        if fault.kind == "timeout" and self._reader.unfinished:
+            hints.append(f"This has no newline after it: {_excerpt(self._reader.unfinished)}")
+            hints.append("End each answer with a newline, and flush it.")
+        elif fault.kind == "timeout" and not line:
+            how = self._language.how_to_flush or "print(answer, flush=True)"
+            hints.append(
+                f"Nothing came on standard output. If the bot did answer, it must flush: {how}."
+            )
+        return hints
+
+
+def _place_of(message: Message, before: Place) -> Place:
+    """Its `attempt` counts only the deals that the bot has seen."""
+    kind, number = message["type"], message.get("round")
+    if kind == "play":
+        return Place(kind, number, before.attempt, len(message["history"]) + 1)
+    if kind == "call":
+        return Place(kind, number, (before.attempt or 0) + 1 if before.round == number else 0)
+    return Place(kind, number, before.attempt if number else None)
+
+
+def _with_every_deal_counted(place: Place, replay: Replay) -> Place:
+    """A replay also counts the deals that were thrown in before anybody called."""
+    if place.round is None or place.attempt is None:
+        return place
+    redeals = replay.rounds[place.round - 1].redeals
+    seen = [attempt for attempt, redeal in enumerate(redeals) if redeal.reason == "low_calls"]
+    return place._replace(attempt=[*seen, len(redeals)][place.attempt])
+
+
+def _excerpt(line: bytes | bytearray) -> str:
+    text = line[:300].decode(errors="replace").strip()
+    return f"{text}..." if len(line) > 300 else text

@@ -1,0 +1,60 @@
+"""Does many jobs on several cores, and gives their results in order with flat memory."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import TypeVar
+
+from callbreak_sandbox.errors import SandboxError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def in_order(
+    work: Callable[[Job], Result], jobs: Iterable[Job], at_once: int
+) -> Generator[Result, None, None]:
+    """`work` and the jobs must pickle. Closing the generator ends the workers."""
+    if at_once == 1:
+        yield from map(work, jobs)
+        return
+    jobs = iter(jobs)
+    # Not forked, since a progress bar may have a thread running.
+    pool = ProcessPoolExecutor(at_once, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        ahead = deque(pool.submit(work, job) for job in itertools.islice(jobs, 4 * at_once))
+        while ahead:
+            result = ahead.popleft().result()
+            ahead.extend(pool.submit(work, job) for job in itertools.islice(jobs, 1))
+            yield result
+    except BrokenExecutor:
+        raise SandboxError("A process that was playing matches was killed.") from None
+    except BaseException:
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and ends when the parent does, however that ends."""
+
+    def wait_and_end() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait_and_end, daemon=True).start()

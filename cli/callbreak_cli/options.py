@@ -1,0 +1,102 @@
+"""Options and arguments that the local commands share."""
+
+import dataclasses
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from callbreak_arena.bots import Bot, build_bot, house_bot
+from callbreak_arena.house import PREFIX
+from callbreak_arena.limits import RANGES, Limits
+from callbreak_arena.rules import PRESETS
+from callbreak_arena.typed_files import load_rules
+from callbreak_sandbox.errors import InputError, SandboxError
+from callbreak_sandbox.host import sandbox_problem
+from callbreak_sandbox.scratch import scratch_folder
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_LIMITS = {
+    "startup_ms": "Processor time that a bot has to answer `start`.",
+    "round_ms": "Processor time for all of a bot's answers in one deal.",
+    "memory_mib": "Memory for all of a bot's processes and scratch files.",
+}
+
+
+def rules_option(command: Command) -> Command:
+    """Passes `rules`."""
+    return click.option(
+        "--rules",
+        default="standard",
+        metavar="NAME|FILE",
+        show_default=True,
+        callback=lambda context, option, text: load_rules(text),
+        help=f"A preset ({', '.join(PRESETS)}), or a TOML or JSON file.",
+    )(command)
+
+
+def limit_options(command: Command) -> Command:
+    """Passes each field of Limits by its name."""
+    for key, meaning in reversed(_LIMITS.items()):
+        command = click.option(
+            f"--{key.replace('_', '-')}",
+            type=click.IntRange(*RANGES[key]),
+            default=getattr(Limits(), key),
+            metavar="N",
+            show_default=True,
+            help=meaning,
+        )(command)
+    return command
+
+
+def sandbox_option(command: Command) -> Command:
+    """Passes `no_sandbox`."""
+    return click.option(
+        "--no-sandbox",
+        is_flag=True,
+        help="Run the bots as ordinary programs, timed by the wall clock. Only for your own bots.",
+    )(command)
+
+
+@contextmanager
+def ready_bots(arguments: Sequence[str], sandboxed: bool) -> Iterator[list[Bot]]:
+    """The bots that the arguments name, each built once. The builds end with the block."""
+    with scratch_folder() as folder:
+        distinct = dict.fromkeys(arguments)
+        bots = [_ready(each, folder / str(n), sandboxed) for n, each in enumerate(distinct)]
+        names = Counter(bot.name for bot in bots)
+        # Two bots must not share a name, as old/bot.py and new/bot.py would.
+        by_argument = {
+            argument: dataclasses.replace(bot, name=_text(argument)) if names[bot.name] > 1 else bot
+            for argument, bot in zip(distinct, bots, strict=True)
+        }
+        yield [by_argument[argument] for argument in arguments]
+
+
+def _ready(argument: str, into: Path, sandboxed: bool) -> Bot:
+    if argument.lower().startswith(PREFIX):
+        return house_bot(argument.lower().removeprefix(PREFIX), sandboxed=sandboxed)
+    path = Path(argument)
+    if not argument or not path.exists():
+        raise InputError(
+            f"There is no file or folder {argument}. A bot is a path, or {PREFIX}NAME."
+        )
+    if sandboxed and (problem := sandbox_problem()):
+        raise SandboxError(f"{problem}\nBots of your own can play with --no-sandbox.")
+    name = Path(os.path.abspath(path)).name
+    if not path.is_dir():
+        name = Path(name).stem.removesuffix(".tar")
+    try:
+        return build_bot(_text(name), path, into, sandboxed=sandboxed)
+    except InputError as error:
+        raise InputError(f"{argument}: {error}") from None
+
+
+def _text(name: str) -> str:
+    """A file's name need not be Unicode, but a replay is."""
+    return name.encode(errors="replace").decode()

@@ -1,0 +1,85 @@
+"""What `callbreak match` prints: one match's score sheet, or the summary of many."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from callbreak_arena.replay import Fault, Replay
+from callbreak_arena.rules import SEATS, tenths
+from callbreak_cli.terminal import printable
+
+
+def score_sheet(replay: Replay) -> str:
+    names = _names(replay)
+    rows = [["Round", *names]]
+    for number, record in enumerate(replay.rounds, start=1):
+        results = zip(record.calls, record.won, record.scores, strict=True)
+        rows.append([str(number), *(f"{call}/{won} {score:5.1f}" for call, won, score in results)])
+    rows.append(["Total", *(f"{total:.1f}" for total in replay.totals)])
+    rows.append(["Place", *map(str, replay.places)])
+    lines = [_table(rows), "", "Each round shows call/won and the score."]
+    lines += [describe_fault(fault, names) for fault in replay.faults]
+    if replay.seed is not None:
+        lines.append(f"Seed: {printable(replay.seed)}")
+    return "\n".join(lines)
+
+
+def describe_fault(fault: Fault, names: Sequence[str]) -> str:
+    if fault.round is None:
+        when = "at the start"
+    else:
+        when = f"in round {fault.round}, {f'trick {fault.trick}' if fault.trick else 'the calls'}"
+    return f"Fault: seat {fault.seat} ({names[fault.seat]}), {fault.kind} {when}: {fault.message}"
+
+
+class Summary:
+    """Running sums, so that a million games take no more room than two."""
+
+    def __init__(self) -> None:
+        self._games = 0
+        self._names: list[str] = []
+        self._seed: str | None = None
+        self._tenths = [0] * 4
+        self._places = [Counter[int]() for _ in SEATS]
+        self._faults = Counter[int]()
+        self._first_faults: dict[tuple[int, str], str] = {}
+
+    def add(self, replay: Replay) -> None:
+        self._games += 1
+        if self._games == 1:
+            self._names, self._seed = _names(replay), replay.seed
+        for seat in SEATS:
+            self._tenths[seat] += tenths(replay.totals[seat])
+            self._places[seat][replay.places[seat]] += 1
+        for fault in replay.faults:
+            self._faults[fault.seat] += 1
+            seed = f", seed {printable(replay.seed)}" if replay.seed else ""
+            line = f"{describe_fault(fault, self._names)} (first in game {self._games}{seed})"
+            self._first_faults.setdefault((fault.seat, fault.kind), line)
+
+    def __str__(self) -> str:
+        rows = [["Bot", "Seat", "Mean total", "1st", "2nd", "3rd", "4th", "Faults"]]
+        for seat, name in enumerate(self._names):
+            mean = f"{self._tenths[seat] / 10 / self._games:.2f}"
+            places = [str(self._places[seat][place]) for place in (1, 2, 3, 4)]
+            rows.append([name, str(seat), mean, *places, str(self._faults[seat])])
+        seed = "" if self._seed is None else f" Seed: {printable(self._seed)}"
+        return "\n".join(
+            [_table(rows), "", *self._first_faults.values(), f"{self._games} games.{seed}"]
+        )
+
+
+def _names(replay: Replay) -> list[str]:
+    return [" ".join(printable(seat.name).split()) for seat in replay.seats]
+
+
+def _table(rows: list[list[str]]) -> str:
+    """The first column is set left and the rest right. No cell is ever cut to fit a terminal."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        pads = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = [pad + cell for pad, cell in zip(pads[1:], row[1:], strict=True)]
+        lines.append("   ".join([row[0] + pads[0], *cells]))
+    return "\n".join(lines)

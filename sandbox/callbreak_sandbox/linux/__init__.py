@@ -1,0 +1,1 @@
+"""The sandbox proper. These modules load only on Linux, so nothing imports them early."""

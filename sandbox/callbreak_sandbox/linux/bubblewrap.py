@@ -1,0 +1,181 @@
+"""The command line that builds a sandbox.
+
+Inside, all is read-only but /tmp:
+
+    /bot       a private copy of the program's files, and its working directory
+    /library   modules that it may import
+    /tmp       in memory, and counted as memory; /dev/shm is the same place
+    /usr, /etc the system's programs and libraries, and the toolchain
+"""
+
+import functools
+import os
+import shutil
+import stat
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+
+from callbreak_sandbox.errors import SandboxError
+from callbreak_sandbox.linux.syscalls import compiled_filter
+from callbreak_sandbox.processes import MAX_PROCESSES, Launch
+from callbreak_sandbox.scratch import scratch_folder
+
+NOBODY = 65534
+# Where the launcher finds the program's standard output, and where bubblewrap names its child.
+OUTPUT_FD, INFO_FD = 3, 4
+
+_MAX_OPEN_FILES = 512
+# A program this small is handed over in memory. A larger one is staged on disk.
+_SMALL_FILES, _SMALL_BYTES = 48, 4 * 1024 * 1024
+
+# Not the whole of /usr: sites are often installed under /usr/local or /usr/src.
+_SYSTEM = ["/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share", "/bin", "/lib", "/lib64"]
+_SYSTEM += ["/etc/alternatives", "/etc/ld.so.cache"]
+
+_ENVIRONMENT = {"PATH": "/usr/bin:/bin", "HOME": "/tmp", "USER": "bot", "LANG": "C.UTF-8"}
+_HOSTS = b"127.0.0.1 localhost sandbox\n"
+
+# Limits are set inside, where the count of processes is the sandbox's own. The launcher says when
+# all is in place and waits for a line, so that any failure before that line is known to be the
+# host's. bubblewrap keeps its standard output open, so the program gets another, which can end.
+_LAUNCHER = f"""
+ulimit -c 0 && ulimit -n {_MAX_OPEN_FILES} && ulimit -d "$0" &&
+{{ ulimit -u {MAX_PROCESSES + 1} 2>&- || ulimit -p {MAX_PROCESSES + 1}; }} || exit
+test -x "$1" || {{ echo "$1 cannot be run" >&2; exit 1; }}
+echo ready && read -r go && exec "$@" >&{OUTPUT_FD} {OUTPUT_FD}>&-
+"""
+
+
+def command_line(launch: Launch, hand_over: Callable[[bytes], int], stack: ExitStack) -> list[str]:
+    """`hand_over` gives the descriptor from which bubblewrap can read some bytes."""
+    host_view, sources = _host_view(tuple(launch.paths))
+    line = [_tool("bwrap"), "--unshare-all", "--unshare-user", "--hostname", "sandbox"]
+    line += ["--uid", str(NOBODY), "--gid", str(NOBODY), "--die-with-parent", "--new-session"]
+    line += ["--info-fd", str(INFO_FD), "--seccomp", str(hand_over(compiled_filter()))]
+    # Larger than the limit, so that a program which fills it is stopped for its memory.
+    line += ["--size", str((launch.memory_mib + 128) << 20), "--tmpfs", "/tmp"]
+    line += ["--dir", "/tmp/out"] if launch.builds else []
+    line += [*host_view, "--proc", "/proc", "--remount-ro", "/proc", *_devices()]
+    files = {"/etc/hosts": _HOSTS, **_under("/library", launch.library)}
+    own = _read_if_small(launch.files) if isinstance(launch.files, Path) else launch.files
+    if isinstance(own, Path):
+        staged = _stage(own, stack)
+        line += ["--ro-bind", str(staged), "/bot"]
+        sources = (*sources, staged)
+    else:
+        line += ["--dir", "/bot"]
+        files |= _under("/bot", own)
+    for name, content in files.items():
+        line += ["--perms", "0755", "--file", str(hand_over(content)), name]
+    line += ["--remount-ro", "/", "--chdir", "/bot"]
+    for name, value in {**_ENVIRONMENT, **launch.environment}.items():
+        line += ["--setenv", name, value]
+    # Only a backstop for when nobody is watching: it would turn "memory" into a crash.
+    data_kib = (4 * launch.memory_mib + 8192) * 1024
+    line += ["--", "/bin/sh", "-c", _LAUNCHER, str(data_kib), *launch.command]
+    return [*_drop_root(sources), *line] if os.geteuid() == 0 else line
+
+
+def _under(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+@functools.cache
+def _tool(name: str) -> str:
+    if found := shutil.which(name):
+        return found
+    raise SandboxError(f"The sandbox needs {name}, which is not installed.")
+
+
+@functools.cache
+def _devices() -> list[str]:
+    """No terminals, which all sandboxes would draw from one pool."""
+    line = []
+    for device in ("/dev/null", "/dev/zero", "/dev/urandom"):
+        line += ["--dev-bind", device, device]
+    links = {"random": "urandom", "shm": "/tmp", "fd": "/proc/self/fd"}
+    links |= {"stdin": "fd/0", "stdout": "fd/1", "stderr": "fd/2"}
+    for name, target in links.items():
+        line += ["--symlink", target, f"/dev/{name}"]
+    return line
+
+
+@functools.cache
+def _host_view(paths: tuple[Path, ...]) -> tuple[list[str], tuple[Path, ...]]:
+    """The arguments that show the system and these paths, and the places that they come from."""
+    line: list[str] = []
+    shown: list[Path] = []
+    sources = []
+    for path in [*map(Path, _SYSTEM), *sorted(hop for each in paths for hop in _hops(each))]:
+        if not path.exists() or any(map(path.is_relative_to, shown)):
+            continue
+        shown.append(path)
+        if path.is_symlink() and (path.is_file() or path.parent == Path("/")):
+            line += ["--symlink", os.readlink(path), str(path)]
+        else:
+            sources.append(path.resolve())
+            line += ["--ro-bind", str(sources[-1]), str(path)]
+    return line, tuple(sources)
+
+
+def _hops(path: Path) -> Iterator[Path]:
+    """A file with each link on the way to it, since a runtime finds its home by following them."""
+    yield path
+    while path.is_symlink() and path.is_file():
+        path = Path(os.path.normpath(path.parent / os.readlink(path)))
+        yield path
+
+
+def _read_if_small(folder: Path) -> Path | dict[str, bytes]:
+    def refuse(error: OSError) -> None:
+        raise error
+
+    files: dict[str, bytes] = {}
+    size = 0
+    for parent, _, names in os.walk(folder, onerror=refuse):
+        for name in names:
+            with open(os.path.join(parent, name), "rb", buffering=0) as file:
+                size += os.fstat(file.fileno()).st_size
+                if size > _SMALL_BYTES or len(files) == _SMALL_FILES:
+                    return folder
+                files[file.name[len(str(folder)) + 1 :]] = file.readall()
+    return files
+
+
+def _stage(folder: Path, stack: ExitStack) -> Path:
+    """A copy, because two sandboxes could pass a hand through any file that they share."""
+    scratch = stack.enter_context(scratch_folder())
+    staged = scratch / "bot"
+    shutil.copytree(folder, staged, copy_function=shutil.copyfile)
+    for path in [staged, *staged.rglob("*")]:
+        path.chmod(0o755)
+    if os.geteuid() == 0:
+        os.chown(scratch, -1, NOBODY)
+        scratch.chmod(0o710)
+    return staged.resolve()
+
+
+def _drop_root(sources: tuple[Path, ...]) -> list[str]:
+    """Real root escapes the limit on processes, even in a sandbox, so it becomes nobody first."""
+    line = [_tool("setpriv"), f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+    closed = {source: gate for source in sources if (gate := _closed_folder_above(source))}
+    if not closed:
+        return line
+    # Nobody cannot reach a toolchain in a private home. So an outer bubblewrap, in a mount table
+    # of its own, puts an open folder in the home's place that holds the toolchain alone.
+    outer = [_tool("bwrap"), "--die-with-parent", "--dev-bind", "/", "/"]
+    for gate in sorted(set(closed.values())):
+        outer += ["--tmpfs", str(gate)]
+    for source in closed:
+        outer += ["--dir", str(source.parent), "--ro-bind", str(source), str(source)]
+    return [*outer, "--", *line]
+
+
+@functools.lru_cache(maxsize=256)
+def _closed_folder_above(path: Path) -> Path | None:
+    for folder in reversed(path.parents):
+        found = folder.stat()
+        if not found.st_mode & (stat.S_IXGRP if found.st_gid == NOBODY else stat.S_IXOTH):
+            return folder
+    return None

@@ -1,0 +1,94 @@
+"""Counts the processor time of everything in a sandbox, with no cgroup to ask.
+
+A living process has an exact clock, and one that was waited for is in its parent's account. But a
+child whose parent ignores SIGCHLD ends without trace. It is charged what it had used when last
+seen, and the part of the time since then that nothing else explains. Children too short-lived to
+be seen are paid for by those that are: one is caught at work in proportion to the time they take.
+"""
+
+import time
+
+from callbreak_sandbox.linux.tree import Member, Thread, own_ns, walk
+
+# The most that is charged between two looks for a child that has vanished.
+_LONGEST_GAP_NS = 30_000_000
+
+
+class Clock:
+    def __init__(self, init: int, main: int) -> None:
+        self._init, self._main = init, main
+        self.members: dict[int, Member] = {}
+        # When the program was last seen, or let run again.
+        self.since_ns = time.monotonic_ns()
+        self._reaped_seen_ns = self._lost_ns = self._total_ns = 0
+        # The launcher's own work is not the program's.
+        self._start_ns = self._main_ns = own_ns(main) or 0
+        self._reading_ns = 0
+
+    @property
+    def has_helpers(self) -> bool:
+        return len(self.members) > 2
+
+    @property
+    def has_threads(self) -> bool:
+        return any(len(member.threads) > 1 for member in self.members.values())
+
+    def used_ns(self) -> int:
+        """The last look, and what the main process has used since."""
+        since_look = (own_ns(self._main) or self._main_ns) - self._main_ns
+        self._reading_ns = max(self._reading_ns, self._total_ns + since_look)
+        return self._reading_ns
+
+    def has_moved(self) -> bool:
+        """Whether any process of the last look has run since, and so could have started others."""
+        members = self.members.items()
+        return any(own_ns(pid) != each.own_ns for pid, each in members if pid != self._init)
+
+    def look(self) -> None:
+        before, now_ns = self.members, time.monotonic_ns()
+        after = walk(self._init, before)
+        if before.keys() - after.keys():
+            # Read the parents again: by now they have the account of each child that they reaped.
+            again = walk(self._init, after)
+            after = {pid: again.get(pid, member) for pid, member in after.items()}
+            self._settle(before, after, min(now_ns - self.since_ns, _LONGEST_GAP_NS))
+        self.members, self.since_ns = after, now_ns
+        living_ns = sum(member.own_ns for pid, member in after.items() if pid != self._init)
+        reaped_ns = max(sum(member.reaped_ns for member in after.values()), self._reaped_seen_ns)
+        self._total_ns = living_ns + reaped_ns + self._lost_ns - self._start_ns
+        if self._main in after:
+            self._main_ns = after[self._main].own_ns
+
+    def _settle(self, before: dict[int, Member], after: dict[int, Member], gap_ns: int) -> None:
+        gone = [member for pid, member in before.items() if pid not in after]
+        seen_ns = sum(member.own_ns for member in gone)
+        # Reaped time is rounded to ticks, but reaped page faults are exact.
+        faults_due = sum(member.own_faults for member in gone) + _reaped_faults(before)
+        if _reaped_faults(after) >= max(faults_due, _reaped_faults(before) + 1):
+            self._reaped_seen_ns += seen_ns
+            return
+        self._lost_ns += seen_ns + sum(member.reaped_ns for member in gone)
+        self._reaped_seen_ns -= sum(member.reaped_ns for member in gone)
+        if any(thread.state in b"RT" for member in gone for thread in member.threads):
+            explained_ns = sum(
+                member.own_ns - (before[pid].own_ns if pid in before else 0)
+                for pid, member in after.items()
+            )
+            self._lost_ns += max(gap_ns - explained_ns, 0)
+
+    def idleness(self) -> float:
+        """How much of the time that passes counts as waiting, going by the last look."""
+        threads = [thread for member in self.members.values() for thread in member.threads]
+        return min(map(_idleness, threads), default=1.0)
+
+
+def _reaped_faults(members: dict[int, Member]) -> int:
+    return sum(member.reaped_faults for member in members.values())
+
+
+def _idleness(thread: Thread) -> float:
+    """Waiting for a core or a disk is the host's doing. It counts a little, so that all ends."""
+    if thread.state == b"R":
+        return 0.01
+    # A parent in vfork is in the same state as a reader of a disk.
+    return 0.05 if thread.state == b"D" and not thread.children else 1.0

@@ -1,0 +1,101 @@
+"""Reads the processes of a sandbox from /proc."""
+
+import os
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_NS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
+_GONE = (FileNotFoundError, ProcessLookupError)
+
+
+class Thread(NamedTuple):
+    folder: str
+    state: bytes
+    children: list[int]
+
+
+class Member(NamedTuple):
+    """One process. `reaped` is the sum over the ended children that it has waited for."""
+
+    own_ns: int
+    reaped_ns: int
+    own_faults: int
+    reaped_faults: int
+    threads: list[Thread]
+
+
+def read_proc(path: str) -> bytes:
+    """Empty if the process has gone."""
+    try:
+        file = os.open(path, os.O_RDONLY)
+    except _GONE:
+        return b""
+    try:
+        chunks = []
+        while chunk := os.read(file, 65536):
+            chunks.append(chunk)
+        return b"".join(chunks)
+    except _GONE:
+        return b""
+    finally:
+        os.close(file)
+
+
+def own_ns(pid: int) -> int | None:
+    """The processor time of all of a process's threads, ended ones too. None if it has gone."""
+    try:
+        return time.clock_gettime_ns(~pid << 3 | 2)  # as clock_getcpuclockid makes the id
+    except OSError:
+        return None
+
+
+def walk(init: int, known: Iterable[int]) -> dict[int, Member]:
+    """Every process, each parent before its children.
+
+    Known ones are asked for by number, because a list of children can miss one that is passing to
+    a new parent. A child read before its parent could be counted twice, once as reaped.
+    """
+    members: dict[int, Member] = {}
+    pids = list(dict.fromkeys([init, *known]))
+    seen = set(pids)
+    for pid in pids:
+        if member := _read_member(pid, init):
+            members[pid] = member
+            fresh = [c for thread in member.threads for c in thread.children if c not in seen]
+            seen.update(fresh)
+            pids += fresh
+    return members
+
+
+def _read_member(pid: int, group: int) -> Member | None:
+    fields = _stat(f"/proc/{pid}")
+    used_ns = own_ns(pid)
+    # Nothing can leave the sandbox's process group, so a stranger has been given this number.
+    if not fields or used_ns is None or int(fields[2]) != group or fields[0] == b"X":
+        return None
+    if int(fields[17]) == 1:
+        threads = [_read_thread(f"/proc/{pid}/task/{pid}", fields)]
+    else:
+        try:
+            folders = [f"/proc/{pid}/task/{name}" for name in os.listdir(f"/proc/{pid}/task")]
+        except _GONE:
+            return None
+        threads = [_read_thread(folder, _stat(folder)) for folder in folders]
+    return Member(
+        own_ns=used_ns,
+        reaped_ns=(int(fields[13]) + int(fields[14])) * _NS_PER_TICK,
+        own_faults=int(fields[7]),
+        reaped_faults=int(fields[8]),
+        threads=threads,
+    )
+
+
+def _read_thread(folder: str, fields: list[bytes]) -> Thread:
+    children = list(map(int, read_proc(f"{folder}/children").split()))
+    return Thread(folder, fields[0] if fields else b"X", children)
+
+
+def _stat(folder: str) -> list[bytes]:
+    """The fields after the name, which the program chooses and may fill with brackets."""
+    return read_proc(f"{folder}/stat").rpartition(b")")[2].split()

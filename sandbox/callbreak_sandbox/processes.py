@@ -1,0 +1,73 @@
+"""What it takes to start a program, and what can be done with it, in a sandbox or out of one."""
+
+import signal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+MAX_PROCESSES = 128
+STDOUT, STDERR = 1, 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Launch:
+    """A program starts in bot/, beside library/ and tmp/."""
+
+    command: Sequence[str]
+    # What bot/ holds: a copy of a folder, or these files by name.
+    files: Path | Mapping[str, bytes]
+    memory_mib: int
+    sandboxed: bool = True
+    library: Mapping[str, bytes] = field(default_factory=dict)
+    environment: Mapping[str, str] = field(default_factory=dict)
+    # The host's files that it may read, beyond the system's programs and libraries.
+    paths: Sequence[Path] = ()
+    # Whether it gets a tmp/out/, from which `collect` takes the files.
+    builds: bool = False
+
+
+class Exit(NamedTuple):
+    """How a program ended. One of the two is None."""
+
+    status: int | None
+    signal: int | None
+
+    def __str__(self) -> str:
+        if self.signal is None:
+            return f"exited with status {self.status}"
+        names = {each.value: f" ({each.name})" for each in signal.Signals}
+        return f"was killed by signal {self.signal}{names.get(self.signal, '')}"
+
+
+class Process(Protocol):
+    """A started program with all that it starts. Failures of the host raise SandboxError."""
+
+    def write(self, data: bytes) -> None:
+        """Lets it run, and queues the bytes for its standard input. Never blocks on it."""
+
+    def close_input(self) -> None: ...
+
+    def read(self, timeout_s: float) -> list[tuple[int, bytes]]:
+        """Some of its output, each piece with STDOUT or STDERR. An empty piece ends a stream."""
+
+    def look(self) -> float:
+        """Brings its clock up to date. Returns how idle it is, from 0 (at work) to 1 (asleep)."""
+
+    def used_ms(self) -> float:
+        """Its clock, which never runs backwards."""
+
+    def memory_bytes(self) -> int: ...
+
+    def rest(self, firmly: bool) -> None:
+        """Its turn is over. Unless `firmly`, one that looks harmless may be left unpaused."""
+
+    def wait_for_exit(self, timeout_s: float) -> Exit | None: ...
+
+    def collect(self, into: Path, max_bytes: int) -> bool:
+        """Copies the ordinary files of tmp/out/. False if they are too large."""
+
+    def kill(self) -> None: ...
+
+    def close(self) -> None:
+        """Kills it, waits until it is gone, and frees all that it had."""

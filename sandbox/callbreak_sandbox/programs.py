@@ -1,0 +1,135 @@
+"""Turns an upload into a program that can be started, once and for all."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from callbreak_sandbox.archives import MAX_UNPACKED_BYTES, MB
+from callbreak_sandbox.errors import BuildError, SandboxError
+from callbreak_sandbox.languages import (
+    LANGUAGES,
+    Language,
+    environment_of,
+    require_installed,
+    toolchain_of,
+)
+from callbreak_sandbox.processes import Launch
+from callbreak_sandbox.recipes import BUILT
+from callbreak_sandbox.running import Reason, StoppedError, watching
+from callbreak_sandbox.toolchains import BUILD_PATHS
+from callbreak_sandbox.uploads import unpack_upload
+
+BUILD_MS = 120_000
+BUILD_MEMORY_MIB = 2048
+MAX_COMPILER_BYTES = 16 * 1024
+_MAX_ARGUMENT_BYTES = 100_000
+
+_MANIFEST = "program.json"
+_FILES = "files"
+
+
+@dataclass(frozen=True)
+class Program:
+    language: str
+    # What follows the runtime's own command.
+    arguments: tuple[str, ...]
+    files: Path | Mapping[str, bytes]
+    sandboxed: bool = True
+
+    def launch(self, memory_mib: int, library: Mapping[str, bytes]) -> Launch:
+        """Python finds the modules of `library` by their names."""
+        language = LANGUAGES[self.language]
+        runtime: list[str] = []
+        paths: tuple[Path, ...] = ()
+        if language.runtime:
+            toolchain = toolchain_of(language)
+            runtime, paths = language.runtime(toolchain.program, memory_mib), toolchain.paths
+        return Launch(
+            command=[*runtime, *self.arguments],
+            files=self.files,
+            memory_mib=memory_mib,
+            sandboxed=self.sandboxed,
+            library=library,
+            environment=environment_of(language, memory_mib),
+            paths=paths,
+        )
+
+
+def build_program(path: Path, into: Path, sandboxed: bool = True) -> Program:
+    """Unpacks and builds an upload in the new folder `into`, which is removed on any failure."""
+    try:
+        into.mkdir(parents=True, exist_ok=True)
+        if any(into.iterdir()):
+            raise SandboxError(f"Cannot build in {into}, which is not empty.")
+        try:
+            _build(path, into, sandboxed)
+        except BaseException:
+            shutil.rmtree(into, ignore_errors=True)
+            raise
+    except OSError as error:
+        raise SandboxError(f"Cannot store the build: {error}") from error
+    return open_program(into, sandboxed)
+
+
+def open_program(folder: Path, sandboxed: bool = True) -> Program:
+    """What `build_program` left in a folder, which may have been moved since."""
+    try:
+        manifest = json.loads((folder / _MANIFEST).read_bytes())
+    except (OSError, ValueError) as error:
+        raise SandboxError(f"There is no finished build in {folder}: {error}") from error
+    files = folder.absolute() / _FILES
+    return Program(manifest["language"], tuple(manifest["arguments"]), files, sandboxed)
+
+
+def _build(path: Path, into: Path, sandboxed: bool) -> None:
+    files = into / _FILES
+    source = unpack_upload(path, files)
+    require_installed(source.language)
+    language = LANGUAGES[source.language]
+    recipe = language.recipe(files, PurePosixPath(source.entry))
+    if len(" ".join([*(recipe.build or []), *recipe.start]).encode()) > _MAX_ARGUMENT_BYTES:
+        raise BuildError("The bot has too many source files for one build. Merge some.")
+    if recipe.build:
+        _compile(language, recipe.build, files, sandboxed)
+    manifest = {"language": language.key, "arguments": recipe.start}
+    (into / _MANIFEST).write_text(json.dumps(manifest))
+
+
+def _compile(language: Language, arguments: list[str], files: Path, sandboxed: bool) -> None:
+    toolchain = toolchain_of(language)
+    launch = Launch(
+        command=[str(toolchain.program), *arguments],
+        files=files,
+        memory_mib=BUILD_MEMORY_MIB,
+        sandboxed=sandboxed,
+        environment=environment_of(language, BUILD_MEMORY_MIB),
+        paths=[*BUILD_PATHS, *toolchain.paths],
+        builds=True,
+    )
+    words = bytearray()
+
+    def keep_first_words(stream: int, chunk: bytes) -> None:
+        words.extend(chunk[: MAX_COMPILER_BYTES - len(words)])
+
+    with watching() as watch:
+        compiler = watch.start(launch, keep_first_words)
+        try:
+            exit = compiler.run_to_exit(BUILD_MS)
+            failure = None if exit.status == 0 else f"the compiler {exit}"
+        except StoppedError as stopped:
+            failure = _limit_broken(stopped.reason)
+        if not failure and not compiler.process.collect(files / BUILT, MAX_UNPACKED_BYTES):
+            failure = f"the built program is larger than {MAX_UNPACKED_BYTES // MB} MB"
+    if failure:
+        said = words.decode(errors="replace").replace("\0", "").strip()
+        raise BuildError(f"The {language.title} build failed: {failure}.\n\n{said}".strip())
+
+
+def _limit_broken(reason: Reason) -> str:
+    if reason == "memory":
+        return f"it needed more than {BUILD_MEMORY_MIB} MiB of memory"
+    if reason in ("line", "output"):
+        return "the compiler printed too much"
+    return f"it did not finish in {BUILD_MS // 1000} s"

@@ -1,0 +1,225 @@
+"""Runs programs that take turns, and holds each to its limits.
+
+Only the program whose turn it is has any business running. On every tick the others are paused,
+and whatever one has used all the same is charged to its next turn.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Literal
+
+from callbreak_sandbox.bare import BareProcess
+from callbreak_sandbox.errors import SandboxError
+from callbreak_sandbox.processes import STDERR, STDOUT, Exit, Launch, Process
+from callbreak_sandbox.scratch import sweep
+
+MIB = 1024 * 1024
+MAX_LINE_BYTES = MIB
+MAX_OUTPUT_BYTES = 16 * MIB
+
+TICK_S = 0.01
+# If a tick comes later than this, the host was busy or frozen, and no program is to blame.
+_LONGEST_TICK_S = 0.05
+# Memory takes processor time to fill, so it is counted again only after this much.
+_WEIGH_AFTER_MS = 10
+_LAST_WORDS_MS = 200
+
+Reason = Literal["time", "waiting", "memory", "line", "output", "ended"]
+Listener = Callable[[int, bytes], None]
+
+
+class StoppedError(Exception):
+    """A program broke a limit or ended. One that only closed its output has no `exit`."""
+
+    def __init__(self, reason: Reason, exit: Exit | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.exit = exit
+
+
+class Watch:
+    """The programs of one match or build. They all end with the `watching` block."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self.programs: list[Running] = []
+        self.next_tick = 0.0
+
+    def start(self, launch: Launch, listener: Listener) -> "Running":
+        """`listener` is given all of the output, each piece with STDOUT or STDERR."""
+        process: Process
+        if launch.sandboxed:
+            # Imported late, since these load only on Linux.
+            from callbreak_sandbox.linux.cores import one_core
+            from callbreak_sandbox.linux.jail import Jail
+
+            if not any(program.sandboxed for program in self.programs):
+                self._stack.enter_context(one_core())
+            process = Jail(launch)
+        else:
+            process = BareProcess(launch)
+        self._stack.callback(process.close)
+        self.programs.append(Running(process, launch, listener, self))
+        return self.programs[-1]
+
+
+@contextmanager
+def watching() -> Iterator[Watch]:
+    """Use it on one thread: a sandbox dies with the thread that started it."""
+    try:
+        sweep()
+        with ExitStack() as stack:
+            watch = Watch(stack)
+            try:
+                yield watch
+            finally:
+                for program in watch.programs:
+                    program.process.kill()  # All at once, so that they are torn down together.
+    except OSError as error:
+        raise SandboxError(f"The host failed: {error}") from error
+
+
+class Running:
+    def __init__(self, process: Process, launch: Launch, listener: Listener, watch: Watch) -> None:
+        self.process = process
+        self.sandboxed = launch.sandboxed
+        self._max_memory_bytes = launch.memory_mib * MIB
+        self._listener = listener
+        self._watch = watch
+        self._open_streams = {STDOUT, STDERR}
+        self._stopped: StoppedError | None = None
+        self._output_bytes = self._line_bytes = 0
+        self._paid_ms = self._patience_ms = 0.0
+        self._weighed_ms: float | None = None
+
+    def refill(self, allowance_ms: float) -> None:
+        """Sets how long the coming turns may take in all, whether it works or waits."""
+        self._patience_ms = 2 * allowance_ms + 500
+
+    def catch_up(self) -> None:
+        """Hands over what it has printed since its last turn."""
+        while self._hear(0):
+            pass
+
+    def send(self, data: bytes) -> None:
+        if not self._stopped:
+            self.process.write(data)
+
+    def take_turn(self, done: Callable[[], object], allowance_ms: float) -> float:
+        """Runs it until `done()`, and returns the processor time since its last turn, in ms."""
+        watch, since = self._watch, time.monotonic()
+        while not done():
+            if STDOUT not in self._open_streams and not self._stopped:
+                self._find_out_why_it_ended()
+            if self._stopped:
+                raise self._stopped
+            self._hear(max(watch.next_tick - time.monotonic(), 0.001))
+            if (now := time.monotonic()) >= watch.next_tick:
+                idle = self._tick()
+                if not done():
+                    self._patience_ms -= idle * min(now - since, _LONGEST_TICK_S) * 1000
+                    self._check(allowance_ms)
+                since = now
+        self.process.rest(firmly=False)
+        spent_ms = self._check(allowance_ms)
+        if self._stopped and self._stopped.reason != "ended":
+            raise self._stopped
+        self._paid_ms += spent_ms
+        self._patience_ms -= spent_ms
+        return spent_ms
+
+    def run_to_exit(self, allowance_ms: float) -> Exit:
+        """Closes its input and lets it run to its end."""
+        self.refill(allowance_ms)
+        self.process.close_input()
+        try:
+            self.take_turn(lambda: False, allowance_ms)
+        except StoppedError as stopped:
+            if stopped.exit is None or stopped.reason != "ended":
+                raise
+            return stopped.exit
+        raise AssertionError("a turn that is never done ends only by an exception")
+
+    def finish(self) -> None:
+        """Closes its input, and gives it a moment for its last words."""
+        if not self._stopped:
+            self._patience_ms = _LAST_WORDS_MS
+            self.process.close_input()
+            with suppress(StoppedError):
+                self.take_turn(lambda: STDOUT not in self._open_streams, _LAST_WORDS_MS)
+        self.stop()
+
+    def stop(self) -> None:
+        self._stop(StoppedError("ended"))
+        self.catch_up()
+
+    def _stop(self, why: StoppedError) -> None:
+        self._stopped = self._stopped or why
+        self.process.kill()
+
+    def _tick(self) -> float:
+        for program in self._watch.programs:
+            if program is not self and not program._stopped:
+                program.process.rest(firmly=True)
+                program._weigh(program.process.used_ms())
+        idle = self.process.look()
+        self._watch.next_tick = time.monotonic() + TICK_S
+        return idle
+
+    def _check(self, allowance_ms: float) -> float:
+        used_ms = self.process.used_ms()
+        spent_ms = used_ms - self._paid_ms
+        self._weigh(used_ms)
+        if spent_ms > allowance_ms:
+            self._stop(StoppedError("time"))
+        elif spent_ms > self._patience_ms:
+            self._stop(StoppedError("waiting"))
+        return spent_ms
+
+    def _weigh(self, used_ms: float) -> None:
+        if used_ms and (self._weighed_ms is None or used_ms - self._weighed_ms >= _WEIGH_AFTER_MS):
+            self._weighed_ms = used_ms
+            if self.process.memory_bytes() > self._max_memory_bytes:
+                self._stop(StoppedError("memory"))
+
+    def _hear(self, timeout_s: float) -> bool:
+        if self._output_bytes > MAX_OUTPUT_BYTES:
+            return False
+        pieces = self.process.read(timeout_s)
+        for stream, chunk in pieces:
+            self._output_bytes += len(chunk)
+            if self._output_bytes > MAX_OUTPUT_BYTES:
+                self._stop(StoppedError("output"))
+            if not chunk:
+                self._open_streams.discard(stream)
+            elif stream == STDOUT:
+                self._measure_line(chunk)
+            self._listener(stream, chunk)
+        return bool(pieces)
+
+    def _measure_line(self, chunk: bytes) -> None:
+        """A chunk is shorter than the limit, so only a line that began earlier can be past it."""
+        first_end = chunk.find(b"\n")
+        if self._line_bytes + (len(chunk) if first_end < 0 else first_end) > MAX_LINE_BYTES:
+            self._stop(StoppedError("line"))
+        if first_end < 0:
+            self._line_bytes += len(chunk)
+        else:
+            self._line_bytes = len(chunk) - chunk.rfind(b"\n") - 1
+
+    def _find_out_why_it_ended(self) -> None:
+        """Its output has closed. It keeps its limits while it gets a second to exit."""
+        exit, left_ms = None, 1000.0
+        while exit is None and left_ms > 0 and not self._stopped:
+            used_ms = self.process.used_ms()
+            self.catch_up()
+            exit = self.process.wait_for_exit(TICK_S)
+            left_ms -= self._tick() * TICK_S * 1000 + self.process.used_ms() - used_ms
+            left_ms -= 0 if self.sandboxed else TICK_S * 1000
+            self._weigh(self.process.used_ms())
+        if self.process.memory_bytes() > self._max_memory_bytes:
+            self._stop(StoppedError("memory"))
+        self._stop(StoppedError("ended", exit))
+        while STDERR in self._open_streams and self._hear(1):
+            pass
