@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Generic, TypeVar
 
 from callbreak_arena.ladder.ratings import Rating, first_rating, rate_set
@@ -22,14 +21,14 @@ class Entry(Generic[Id]):
 
 @dataclass(frozen=True)
 class SetResult(Generic[Id]):
-    """The four entries, in any order."""
+    """An entry for each version at the table, in any order."""
 
     entries: tuple[Entry[Id], ...]
 
 
 def apply_set(ratings: Mapping[Id, Rating], result: SetResult[Id]) -> dict[Id, Rating]:
     """The new ratings of the set's versions. `ratings` needs only them and their predecessors."""
-    entries = _one_for_each_version(result)
+    entries = result.entries
     after = rate_set(
         [_rating_before(entry, ratings) for entry in entries],
         [entry.total for entry in entries],
@@ -42,19 +41,3 @@ def _rating_before(entry: Entry[Id], ratings: Mapping[Id, Rating]) -> Rating:
     if entry.version in ratings:
         return ratings[entry.version]
     return first_rating(None if entry.previous is None else ratings.get(entry.previous))
-
-
-def _one_for_each_version(result: SetResult[Id]) -> list[Entry[Id]]:
-    """A bot in several seats, as in a local match, plays once with the mean of their totals."""
-    seats: dict[Id, list[Entry[Id]]] = {}
-    for entry in result.entries:
-        seats.setdefault(entry.version, []).append(entry)
-    return [
-        Entry(
-            version,
-            own[0].previous,
-            round(fmean([entry.total for entry in own])),
-            any(entry.faulted for entry in own),
-        )
-        for version, own in seats.items()
-    ]

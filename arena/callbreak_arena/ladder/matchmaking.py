@@ -24,8 +24,9 @@ RECENT_SETS = 200
 FAIR_LEAD = 40
 # The share of opponents who are drawn from the whole field, which keeps it connected.
 MIXING = 0.1
-# How far apart in mu two bots can be, and still learn much from a set.
-REACH = 1.0 * BETA
+# How far in mu an opponent usually is from the anchor, at most. Much closer tables stretch the
+# scale, until the leaderboard tells apart bots that it should not.
+REACH = 3 * BETA
 # How many bots above and below a bot count as its neighbours.
 NEIGHBOURS = 4
 
@@ -92,40 +93,49 @@ def _needs_sets(contender: Contender, neighbours: Sequence[Rating]) -> bool:
 
 
 def _worth(contender: Contender, neighbours: Sequence[Rating]) -> float:
-    """In proportion to the wrongly ordered pairs that one more set should put right."""
+    """Grows with the wrongly ordered pairs that one more set should put right."""
     rating = contender.rating
     # A set adds about 1 / BETA² to the precision, and those that are waiting will add theirs.
     variance = 1 / (rating.sigma**-2 + contender.waiting / BETA**2)
-    crowding = 0.05 / BETA
+    # A new version is wanted even if it has left all its neighbours behind.
+    crowding = 1 / BETA if is_provisional(rating, contender.sets) else 0.0
     for other in neighbours:
         spread = math.hypot(rating.sigma, other.sigma)
         crowding += _bell(rating.mu - other.mu, spread) / spread
+    # A set in which it faults tells the others nothing about it.
     played_through = 1 - contender.faulted_sets / (contender.sets + 1)
-    return variance**2 * crowding * played_through**2
+    return (variance**2 * crowding * played_through) ** 2
 
 
 def _choose_anchor(in_need: Sequence[_Prospect], rng: random.Random) -> Contender:
-    """Draws a team and then one of its bots, so that more bots buy a team no more turns."""
-    least_served = min(prospect.contender.team_sets for prospect in in_need)
-    teams: dict[Hashable, list[_Prospect]] = {}
-    for prospect in in_need:
-        if prospect.contender.team_sets <= least_served + FAIR_LEAD:
-            teams.setdefault(prospect.contender.team, []).append(prospect)
-    claims = [max(prospect.worth for prospect in team) for team in teams.values()]
-    (team,) = rng.choices(list(teams.values()), claims)
-    return rng.choices(team, [prospect.worth for prospect in team])[0].contender
+    least_served = min(each.contender.team_sets for each in in_need)
+    due = [each for each in in_need if each.contender.team_sets <= least_served + FAIR_LEAD]
+    return _draw(due, [each.worth for each in due], rng)
 
 
 def _choose_opponent(
     anchor: Contender, prospects: Sequence[_Prospect], rng: random.Random
 ) -> Contender:
     if rng.random() < MIXING:
-        return rng.choice(prospects).contender
-    reach = math.hypot(REACH, anchor.rating.sigma)
-    weights = [
-        each.worth * _bell(each.contender.rating.mu - anchor.rating.mu, reach) for each in prospects
-    ]
-    return rng.choices(prospects, weights)[0].contender
+        return _draw(prospects, [1.0] * len(prospects), rng)
+    mu = anchor.rating.mu
+    weights = [each.worth * _bell(each.contender.rating.mu - mu, REACH) for each in prospects]
+    return _draw(prospects, weights, rng)
+
+
+def _draw(
+    prospects: Sequence[_Prospect], weights: Sequence[float], rng: random.Random
+) -> Contender:
+    """Draws a team by its heaviest bot and then one of its bots: more bots buy no more turns."""
+    teams: dict[Hashable, list[int]] = {}
+    for number, prospect in enumerate(prospects):
+        contender = prospect.contender
+        team = ("house", contender.id) if contender.team is None else ("team", contender.team)
+        teams.setdefault(team, []).append(number)
+    rosters = list(teams.values())
+    (roster,) = rng.choices(rosters, [max(weights[bot] for bot in each) for each in rosters])
+    (number,) = rng.choices(roster, [weights[bot] for bot in roster])
+    return prospects[number].contender
 
 
 def _may_meet(a: Contender, b: Contender) -> bool:
@@ -134,4 +144,4 @@ def _may_meet(a: Contender, b: Contender) -> bool:
 
 def _bell(gap: float, spread: float) -> float:
     """1 with no gap, falling as a normal curve does, but never to a weight of nothing."""
-    return math.exp(-min((gap / spread) ** 2 / 2, 200))
+    return math.exp(-min((gap / spread) ** 2 / 2, 100))

@@ -1,0 +1,146 @@
+"""The leaderboard that a file of replays gives."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+from callbreak_arena.ladder.history import Entry, SetResult, apply_set
+from callbreak_arena.ladder.ratings import Rating, is_provisional
+from callbreak_arena.replay import Points, SeatNumber, SeatRecord
+from callbreak_arena.replay_files import read_replays_as
+from callbreak_arena.rules import counted_totals, tenths
+
+
+class _Fault(Struct):
+    seat: SeatNumber
+
+
+class _Match(Struct):
+    """The part of a replay that ratings need."""
+
+    seats: Annotated[list[SeatRecord], Meta(min_length=4, max_length=4)]
+    totals: Points
+    faults: list[_Fault] = []
+    seed: str | None = None
+    set: int | str | None = None
+    rated: bool | None = None
+
+
+class _Version(NamedTuple):
+    """A site's ids. In a local match the bot is its name, and has no versions."""
+
+    bot: tuple[str, int | str]
+    version: int | str | None
+
+
+@dataclass(slots=True)
+class _Part:
+    """One version's part in a set, so far."""
+
+    name: str
+    previous: _Version | None
+    total: int = 0
+    seats_taken: int = 0
+    matches: int = 0
+    faulted: bool = False
+
+
+@dataclass(slots=True)
+class _Set:
+    parts: dict[_Version, _Part] = field(default_factory=dict)
+    matches: int = 0
+
+    def add(self, match: _Match) -> None:
+        faulted = {fault.seat for fault in match.faults}
+        totals = counted_totals([tenths(total) for total in match.totals], faulted)
+        versions = [_version(seat) for seat in match.seats]
+        for number, (seat, version) in enumerate(zip(match.seats, versions, strict=True)):
+            part = self.parts.setdefault(version, _Part(seat.name, _previous(seat)))
+            part.total += totals[number]
+            part.seats_taken += 1
+            part.faulted |= number in faulted
+        for version in set(versions):
+            self.parts[version].matches += 1
+        self.matches += 1
+
+    def result(self) -> SetResult[_Version]:
+        """A bot that took several seats plays once, with the mean of their totals."""
+        entries = []
+        for version, part in self.parts.items():
+            total = round(part.total * self.matches / part.seats_taken)
+            entries.append(Entry(version, part.previous, total, part.faulted))
+        return SetResult(tuple(entries))
+
+
+@dataclass(frozen=True)
+class Row:
+    """A bot, by its newest version."""
+
+    name: str
+    rating: Rating
+    matches: int
+    provisional: bool
+
+
+def rate_replays(path: Path) -> list[Row]:
+    """Best first. A set is rated where its first match stands in the file."""
+    ratings: dict[_Version, Rating] = {}
+    names: dict[_Version, str] = {}
+    sets, matches = Counter[_Version](), Counter[_Version]()
+    for played in _sets(read_replays_as(path, _Match)):
+        ratings |= apply_set(ratings, played.result())
+        for version, part in played.parts.items():
+            names[version] = part.name
+            sets[version] += 1
+            matches[version] += part.matches
+    rows = [
+        Row(names[each], ratings[each], matches[each], is_provisional(ratings[each], sets[each]))
+        for each in _newest(ratings)
+    ]
+    return sorted(rows, key=lambda row: (-row.rating.shown, row.name))
+
+
+def _sets(matches: Iterable[_Match]) -> Iterable[_Set]:
+    sets: dict[Hashable, _Set] = {}
+    for number, match in enumerate(matches):
+        if match.rated is not False:
+            sets.setdefault(_set_key(match, number), _Set()).add(match)
+    return sets.values()
+
+
+def _set_key(match: _Match, number: int) -> Hashable:
+    if match.set is not None:
+        return "set", match.set
+    if match.seed is not None:
+        return "seed", match.seed, *sorted(seat.name for seat in match.seats)
+    # Nothing shows that a match without a seed shares its cards with another.
+    return "match", number
+
+
+def _version(seat: SeatRecord) -> _Version:
+    # Two teams may give their bots one name, and a bot may be renamed.
+    return _Version(("name", seat.name) if seat.bot is None else ("id", seat.bot), seat.version)
+
+
+def _previous(seat: SeatRecord) -> _Version | None:
+    if isinstance(seat.previous, int | str):
+        return _version(seat)._replace(version=seat.previous)
+    return None
+
+
+def _newest(versions: Iterable[_Version]) -> Iterable[_Version]:
+    """Of versions in the order of their first sets, each bot's last.
+
+    A site numbers its versions in order of upload, and the number decides where there is one: an
+    old version's first set can end after its successor's.
+    """
+    newest: dict[Hashable, _Version] = {}
+    for each in versions:
+        rival = newest.get(each.bot, each).version
+        if not (isinstance(rival, int) and isinstance(each.version, int) and rival > each.version):
+            newest[each.bot] = each
+    return newest.values()
