@@ -103,9 +103,11 @@ def page(new_page):
 
 def assert_accessible(page):
     """axe-core finds no serious or critical violation."""
+    # Preloading copies style sheets into the page, which the content security policy refuses.
+    options = {"resultTypes": ["violations"], "preload": False}
     violations = [
         f"{violation['id']}: {node['html']}\n{node['failureSummary']}"
-        for violation in Axe().run(page).response["violations"]
+        for violation in Axe().run(page, options=options).response["violations"]
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]
@@ -139,9 +141,9 @@ def assert_cards_drawn(page, replay, round_number, trick=0, cards=4, seat=None):
     for place, card in enumerate(played[4 * (trick - 1) :]):
         expected.append([f"trick {(record.tricks[trick - 1].leader + place) % 4}", card])
 
-    drawn = page.locator("[data-card]").evaluate_all(
-        """cards => cards.map(card => [
-            `${card.closest("[data-area]").dataset.area} ${card.closest("[data-seat]").dataset.seat}`,
+    drawn = page.evaluate(
+        """() => [...document.querySelectorAll("[data-card]")].map(card => [
+            ["area", "seat"].map(key => card.closest(`[data-${key}]`).dataset[key]).join(" "),
             card.dataset.card,
             card.querySelector("use").getAttribute("href").split("#card-")[1],
         ])"""

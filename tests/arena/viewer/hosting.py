@@ -1,6 +1,5 @@
 """A server on loopback that hosts the viewer as the site does, under the site's policy."""
 
-import json
 import threading
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -20,11 +19,7 @@ PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Match</tit
 def hosting(body, **documents):
     """Yields the address of a page with that body. Each document is served as JSON at /NAME."""
     answers = {"/": ("text/html", PAGE.format(body))}
-    for name, value in documents.items():
-        answers[f"/{name}"] = (
-            "application/json",
-            value if isinstance(value, str) else json.dumps(value),
-        )
+    answers |= {f"/{name}": ("application/json", text) for name, text in documents.items()}
 
     class Handler(SimpleHTTPRequestHandler):
         def __init__(self, *arguments):

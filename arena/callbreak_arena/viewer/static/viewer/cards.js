@@ -5,18 +5,23 @@ import { cardName } from "./words.js";
 
 // The single page carries the art inside it, and the site serves it beside this file.
 const ART = document.getElementById("card-back") ? "" : new URL("cards.svg", import.meta.url).href;
+// Movements are added to the transform that places a card.
+const AT_REST = { translate: "0 0", transform: "scale(1)" };
 const EASE = "cubic-bezier(.2, .7, .3, 1)";
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function cardElement() {
-  const picture = svg("svg", { viewBox: "0 0 100 140" }, svg("use", { href: `${ART}#card-back` }));
+  const face = svg("use", { href: `${ART}#card-back` });
+  const picture = svg("svg", { viewBox: "0 0 100 140" }, face, svg("use"));
   return html("div", { class: "playing-card" }, picture);
 }
 
 /** Shows a card's face, or the back for null. A back says nothing of the card. */
 export function showFace(element, card, note = "") {
-  setAttribute(element.querySelector("use"), "href", `${ART}#card-${card ?? "back"}`);
+  const [face, strip] = element.firstChild.children;
+  setAttribute(face, "href", `${ART}#card-${card ?? "back"}`);
+  setAttribute(strip, "href", card && `${ART}#strip-${card[1]}`);
   setAttribute(element, "data-card", card);
   setAttribute(element, "role", card && "img");
   setAttribute(element, "aria-label", card && cardName(card) + note);
@@ -27,12 +32,11 @@ function towards(element, box) {
   const own = element.getBoundingClientRect();
   const x = box.x + box.width / 2 - own.x - own.width / 2;
   const y = box.y + box.height / 2 - own.y - own.height / 2;
-  return { translate: `${x}px ${y}px`, scale: box.width / own.width };
+  return { translate: `${x}px ${y}px`, transform: `scale(${box.width / own.width})` };
 }
 
 export function flyFrom(element, box, duration) {
-  const rest = { translate: "0 0", scale: 1 };
-  element.animate([towards(element, box), rest], { duration, easing: EASE });
+  element.animate([towards(element, box), AT_REST], { duration, easing: EASE, composite: "add" });
 }
 
 export function dealFrom(elements, box, duration) {
@@ -47,7 +51,8 @@ export function dealFrom(elements, box, duration) {
 /** Slides a card that has been turned over to a box, and takes it off the table. */
 export function sweepTo(element, box, duration) {
   const { translate } = towards(element, box);
-  const frames = { translate: ["0 0", translate], scale: [1, 0.45], opacity: [1, 1, 1, 0] };
-  const animation = element.animate(frames, { duration, easing: "ease-in-out" });
+  const frames = [AT_REST, { translate, transform: "scale(0.45)" }];
+  const animation = element.animate(frames, { duration, easing: "ease-in-out", composite: "add" });
+  element.animate({ opacity: [1, 1, 1, 0] }, duration);
   animation.onfinish = animation.oncancel = () => element.remove();
 }

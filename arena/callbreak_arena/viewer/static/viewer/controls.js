@@ -27,7 +27,11 @@ function icon(name) {
 }
 
 export function playButton(player) {
-  const element = html("button", { type: "button", class: "cb-play", click: () => player.toggle() });
+  const element = html("button", {
+    type: "button",
+    class: "cb-play",
+    click: () => player.toggle(),
+  });
   element.append(icon("play"));
   const draw = () => {
     setAttribute(element, "aria-label", player.playing ? "Pause" : "Play");
@@ -77,7 +81,9 @@ export function menus(player) {
 
 export function sharing(player, downloadUrl) {
   const link = () => new URL(linkTo(player.position, player.seat), location.href).href;
-  const keys = KEY_HELP.map(([key, meaning]) => html("li", {}, html("kbd", {}, key), ` ${meaning}`));
+  const keys = KEY_HELP.map(([key, meaning]) =>
+    html("li", {}, html("kbd", {}, key), ` ${meaning}`),
+  );
   return html(
     "div",
     { class: "cb-sharing" },
@@ -88,7 +94,8 @@ export function sharing(player, downloadUrl) {
 }
 
 export function listenToKeys(player, root) {
-  const changeSpeed = (by) => player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + by] ?? player.speed);
+  const changeSpeed = (by) =>
+    player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + by] ?? player.speed);
   const actions = {
     ArrowLeft: (shift) => player.step(shift ? STOPS.trick : STOPS.card, -1),
     ArrowRight: (shift) => player.step(shift ? STOPS.trick : STOPS.card, 1),
@@ -107,7 +114,8 @@ export function listenToKeys(player, root) {
     // Fields, and the rest of the page, keep the keys that they have a use for.
     if (target.closest("select, textarea, input:not([type=range]), [contenteditable]")) return;
     if (key === " " && target.closest("button, summary")) return;
-    const scrolls = target.matches(".cb-scroll") || !(root.contains(target) || target.contains(root));
+    const scrolls =
+      target.matches(".cb-scroll") || !(root.contains(target) || target.contains(root));
     if (scrolls && !key.startsWith("Arrow")) return;
     event.preventDefault();
     actions[key](event.shiftKey);

@@ -1,6 +1,7 @@
 // What is said about a position: on the felt, under the table, and about a fault.
 
 import { fill, html } from "./elements.js";
+import { isFresh } from "./positions.js";
 import { SEATS, cardText, placeText, scoreText, seatName, timeText, withCards } from "./words.js";
 
 function listed(story, seats) {
@@ -15,10 +16,16 @@ function redealWords(story, { seats, words }) {
 export function noticeAt({ story, position, atEnd }) {
   const { round, number, deal, next, scored } = position;
   const heading = (text) => html("strong", {}, text);
-  if (deal.redeal && !next) return [heading("Redeal"), html("p", {}, redealWords(story, deal.redeal))];
+  if (deal.redeal && !next)
+    return [heading("Redeal"), html("p", {}, redealWords(story, deal.redeal))];
   if (!scored) return null;
   const row = (seat, ...figures) =>
-    html("li", {}, seatName(story, seat), figures.map((figure) => html("span", {}, figure)));
+    html(
+      "li",
+      {},
+      seatName(story, seat),
+      figures.map((figure) => html("span", {}, figure)),
+    );
   if (!atEnd) {
     const rows = SEATS.map((seat) =>
       row(seat, `${round.calls[seat]}/${round.won[seat]}`, scoreText(round.scores[seat])),
@@ -38,9 +45,12 @@ function whatHappened({ story, position }) {
   const { round, number, turn, scored, attempt } = position;
   if (scored) return `Round ${number} is over.`;
   if (!turn) return [seatName(story, round.dealer), attempt ? " deals again." : " deals."];
+  const name = seatName(story, turn.seat);
+  const mover = turn.fault
+    ? [name, html("b", { class: "cb-bad" }, ` ${turn.fault.title}.`), " The stand-in"]
+    : [turn.stand_in && "The stand-in for ", name];
   return [
-    turn.stand_in && "The stand-in for ",
-    seatName(story, turn.seat),
+    mover,
     turn.card ? [" plays ", cardText(turn.card)] : ` calls ${turn.call}`,
     turn.ms !== undefined && html("span", { class: "cb-muted" }, ` in ${timeText(turn.ms)}`),
     ".",
@@ -50,13 +60,21 @@ function whatHappened({ story, position }) {
 function whatFollows({ story, position, seat, atEnd }) {
   const { deal, turn, next } = position;
   if (turn?.winner !== undefined) {
-    const settled = (outcome) =>
-      turn[outcome] && [
-        ` Call ${outcome}: `,
-        listed(story, turn[outcome]),
-        ".",
-      ];
-    return [seatName(story, turn.winner), " wins the trick.", settled("made"), settled("broken")];
+    const makes = turn.made?.includes(turn.winner);
+    const settled = (seats, words, kind) =>
+      seats?.length > 0 && [" ", html("b", { class: kind }, words), " ", listed(story, seats), "."];
+    return [
+      seatName(story, turn.winner),
+      makes
+        ? [" wins, and ", html("b", { class: "cb-good" }, "makes its call.")]
+        : " wins the trick.",
+      settled(
+        turn.made?.filter((one) => one !== turn.winner),
+        "Made:",
+        "cb-good",
+      ),
+      settled(turn.broken, "Broken:", "cb-bad"),
+    ];
   }
   if (next) {
     // The reason would give away a hand that this view hides.
@@ -65,7 +83,7 @@ function whatFollows({ story, position, seat, atEnd }) {
     return [seatName(story, next.seat), next.card ? " to play" : " to call", reason, "."];
   }
   if (deal.redeal) return ["Redeal: ", redealWords(story, deal.redeal)];
-  if (!atEnd) return "The deal moves on.";
+  if (!atEnd) return [seatName(story, story.rounds[position.number].dealer), " deals next."];
   const winners = SEATS.filter((one) => story.places[one] === 1 && !story.faulted.includes(one));
   if (winners.length === 0) return "Every bot faulted, so nobody wins.";
   return [listed(story, winners), winners.length > 1 ? " share the match." : " wins the match."];
@@ -81,15 +99,15 @@ export function commentary(player) {
   return { element, draw };
 }
 
-/** A fault stays in sight until its trick, or the calling, is over. */
 export function faultNotice(player) {
   const element = html("div", { class: "cb-faults", role: "status" });
   let shown;
   const draw = () => {
-    const { story, index, position, faults } = player;
-    const first = position.turn ? index - ((position.step - 1) % 4) : index;
-    const here = faults.filter((fault) => first <= fault.index && fault.index <= index);
-    if (shown === (shown = here.map((fault) => fault.seat).join())) return;
+    const { story, position, faults } = player;
+    const here = faults.filter((fault) => isFresh(fault, position));
+    const seats = here.map((fault) => fault.seat).join();
+    if (seats === shown) return;
+    shown = seats;
     const notices = here.map(({ seat, title, message }) =>
       html(
         "p",

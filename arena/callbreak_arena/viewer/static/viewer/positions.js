@@ -5,18 +5,16 @@ import { SEATS } from "./words.js";
 
 /**
  * A position is the table after `step` turns of a deal. `turn` is the last of them and `next` the
- * one to come. `card` counts the cards of the trick. `decided` counts the match's turns so far.
+ * one to come. `card` counts the cards of the trick.
  */
 export function listPositions(story) {
   const positions = [];
-  let decided = 0;
-  const add = (position) => positions.push({ ...position, decided, index: positions.length });
+  const add = (position) => positions.push({ ...position, index: positions.length });
   story.rounds.forEach((round, roundIndex) => {
     round.deals.forEach((deal, attempt) => {
       const shared = { round, number: roundIndex + 1, deal, attempt, dealtAt: positions.length };
       add({ ...shared, step: 0, next: deal.turns[0] });
       deal.turns.forEach((turn, at) => {
-        decided += 1;
         const played = turn.card ? { trick: Math.floor(at / 4), card: (at % 4) + 1 } : {};
         add({ ...shared, ...played, step: at + 1, turn, next: deal.turns[at + 1] });
       });
@@ -48,6 +46,12 @@ export function listFaults(story, positions) {
     ...story.start_faults.map((fault) => ({ ...fault, index: 0 })),
     ...later.map(({ turn, index }) => ({ ...turn.fault, index })),
   ];
+}
+
+/** A fault stays in sight until its trick, or the calling, is over. */
+export function isFresh(fault, { index, turn, step }) {
+  const first = turn ? index - ((step - 1) % 4) : index;
+  return first <= fault.index && fault.index <= index;
 }
 
 export const STOPS = {

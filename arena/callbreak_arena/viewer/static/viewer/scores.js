@@ -2,13 +2,13 @@
 
 import { html, panel, reveal, setAttribute, svg } from "./elements.js";
 import { STOPS } from "./positions.js";
-import { SEATS, placeText, scoreText, seatName } from "./words.js";
+import { SEATS, placeText, scoreText, wrappingName } from "./words.js";
 
 const CHART = { width: 320, height: 150, left: 34, right: 292, top: 12, bottom: 128 };
 const LABEL_HEIGHT = 15;
 
 export function seatHeadings(story, corner) {
-  const names = SEATS.map((seat) => html("th", { scope: "col" }, seatName(story, seat)));
+  const names = SEATS.map((seat) => html("th", { scope: "col" }, wrappingName(story, seat)));
   const first = html("th", { scope: "col" }, html("span", { class: "cb-unseen" }, corner));
   return html("thead", {}, html("tr", {}, first, names));
 }
@@ -57,16 +57,23 @@ function chart({ rounds }) {
   const totals = [[0, 0, 0, 0], ...rounds.map((round) => round.totals)];
   const levels = ticks(Math.min(...totals.flat()), Math.max(...totals.flat()));
   const x = (number) => left + ((right - left) * number) / rounds.length;
-  const y = (total) => bottom - ((bottom - top) * (total - levels[0])) / (levels.at(-1) - levels[0]);
+  const y = (total) =>
+    bottom - ((bottom - top) * (total - levels[0])) / (levels.at(-1) - levels[0]);
   const labels = spread(totals.at(-1).map(y));
   const band = svg("rect", { class: "cb-band", y: top, width: x(1) - left, height: bottom - top });
   const grid = levels.map((level) => [
     svg("path", { class: level ? "cb-level" : "cb-zero", d: `M${left} ${y(level)}H${right}` }),
-    svg("text", { x: left - 6, y: y(level), "text-anchor": "end" }, String(level).replace("-", "−")),
+    svg(
+      "text",
+      { x: left - 6, y: y(level), "text-anchor": "end" },
+      String(level).replace("-", "−"),
+    ),
   ]);
   const numbers = ticks(0, rounds.length)
     .filter((number) => number > 0 && number <= rounds.length)
-    .map((number) => svg("text", { x: x(number), y: bottom + 13, "text-anchor": "middle" }, number));
+    .map((number) =>
+      svg("text", { x: x(number), y: bottom + 13, "text-anchor": "middle" }, number),
+    );
   const lines = SEATS.map((seat) =>
     svg(
       "g",
@@ -88,7 +95,12 @@ export function scoreSheet(player) {
     // The round keys do the same, so a long match need not be tabbed through.
     const button = html("button", { type: "button", tabindex: -1 }, number);
     const cells = SEATS.map((seat) => scoreCell(round, seat));
-    return html("tr", { click: () => player.goTo(index) }, html("th", { scope: "row" }, button), cells);
+    return html(
+      "tr",
+      { click: () => player.goTo(index) },
+      html("th", { scope: "row" }, button),
+      cells,
+    );
   });
   const totals = SEATS.map((seat) => totalCell(story, seat));
   const box = html(

@@ -3,7 +3,7 @@
 import { cardElement, dealFrom, flyFrom, reducedMotion, showFace, sweepTo } from "./cards.js";
 import { fill, html, setAttribute } from "./elements.js";
 import { noticeAt } from "./notices.js";
-import { tableAt } from "./positions.js";
+import { isFresh, tableAt } from "./positions.js";
 import { SEATS, scoreText, seatName } from "./words.js";
 
 const SIDES = {
@@ -28,12 +28,21 @@ export class Table {
     this.#player = player;
     this.#hands = SEATS.map((seat) => {
       const label = `Hand of seat ${seat}`;
-      return html("div", { "data-area": "hand", "data-seat": seat, role: "group", "aria-label": label });
+      return html("div", {
+        "data-area": "hand",
+        "data-seat": seat,
+        role: "group",
+        "aria-label": label,
+      });
     });
     this.#plates = SEATS.map((seat) => html("div", { class: "cb-plate", "data-seat": seat }));
     const seats = SEATS.map((seat) => [this.#plates[seat], this.#hands[seat]]);
     const middle = [this.#gathered, this.#trick, this.#calls, this.#notice];
-    this.element = html("div", { class: "cb-table" }, html("div", { class: "cb-felt" }, seats, middle));
+    this.element = html(
+      "div",
+      { class: "cb-table" },
+      html("div", { class: "cb-felt" }, html("div", { class: "cb-things" }, seats, middle)),
+    );
   }
 
   draw() {
@@ -60,7 +69,10 @@ export class Table {
     this.#trick.replaceChildren(...trick);
     const notice = noticeAt(this.#player);
     fill(this.#notice, notice);
-    fill(this.#calls, notice ? [] : middle.filter((turn) => turn.call).map((turn) => this.#call(turn)));
+    fill(
+      this.#calls,
+      notice ? [] : middle.filter((turn) => turn.call).map((turn) => this.#call(turn)),
+    );
 
     if (flier?.isConnected) flyFrom(flier, start, duration);
     if (winner !== undefined) this.#gather(winner, duration * 1.4);
@@ -82,7 +94,7 @@ export class Table {
     const { round, turn, next } = position;
     const plate = this.#plates[seat];
     const tag = (kind, text) => html("span", { class: `cb-tag cb-${kind}` }, text);
-    const stoodIn = faults.some((fault) => fault.seat === seat && fault.index <= index);
+    const fault = faults.find((one) => one.seat === seat && one.index <= index);
     setAttribute(plate, "data-side", this.#sideOf(seat));
     setAttribute(plate, "data-active", (turn?.winner ?? next?.seat) === seat);
     setAttribute(plate, "data-outcome", outcome);
@@ -101,7 +113,7 @@ export class Table {
       html(
         "span",
         { class: "cb-tags" },
-        stoodIn && tag("stand-in", "stand-in"),
+        fault && (isFresh(fault, position) ? tag("fault", "fault") : tag("stand-in", "stand-in")),
         outcome && tag(outcome, outcome),
         round.dealer === seat && tag("dealer", "dealer"),
       ),
@@ -112,7 +124,7 @@ export class Table {
     const { position, seat: viewer } = this.#player;
     const { deal, turn, next } = position;
     const open = viewer === null || viewer === seat;
-    // A finished trick is left to be looked at: the winner's choice comes a step later.
+    // A finished trick is left to be looked at. Its winner may lead any card anyway.
     const choosing = open && next?.seat === seat && turn?.winner === undefined;
     const legal = choosing ? next.legal : undefined;
     const played = middle.find((one) => one.seat === seat && one.card);
@@ -149,7 +161,11 @@ export class Table {
 
   #call(turn) {
     const latest = turn === this.#player.position.turn;
-    const attributes = { class: "cb-call", "data-side": this.#sideOf(turn.seat), "data-latest": latest };
+    const attributes = {
+      class: "cb-call",
+      "data-side": this.#sideOf(turn.seat),
+      "data-latest": latest,
+    };
     return html("div", attributes, html("small", {}, "calls"), turn.call);
   }
 

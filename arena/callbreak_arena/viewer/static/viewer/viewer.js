@@ -4,7 +4,7 @@ import { followAddress } from "./address.js";
 import { reducedMotion } from "./cards.js";
 import { listenToKeys, menus, playButton, sharing, stepButtons } from "./controls.js";
 import { fill, html, panel } from "./elements.js";
-import { seatLogs } from "./log.js";
+import { seatLog } from "./log.js";
 import { moveList } from "./moves.js";
 import { commentary, faultNotice } from "./notices.js";
 import { Player } from "./player.js";
@@ -12,6 +12,8 @@ import { scoreSheet } from "./scores.js";
 import { Table } from "./table.js";
 import { timeline } from "./timeline.js";
 import { positionText } from "./words.js";
+
+const REST_MS = 80;
 
 class LoadError extends Error {}
 
@@ -36,6 +38,19 @@ function keepDrawn(player, parts) {
   draw();
 }
 
+/** For a part that nobody reads during a drag: it is drawn once the changes let up. */
+function unhurried(part) {
+  let timer;
+  let asked = -Infinity;
+  const draw = () => {
+    clearTimeout(timer);
+    if (performance.now() - asked > REST_MS) part.draw();
+    else timer = setTimeout(part.draw, REST_MS);
+    asked = performance.now();
+  };
+  return { element: part.element, draw };
+}
+
 function mountShowcase(root, player) {
   const [table, play] = [new Table(player), playButton(player)];
   const place = html("span");
@@ -52,7 +67,7 @@ function mountViewer(root, player) {
   const under = [commentary(player), timeline(player)];
   const buttons = [stepButtons(player), menus(player)];
   const [table, faults] = [new Table(player), faultNotice(player)];
-  const panels = [scoreSheet(player), moveList(player)];
+  const panels = [scoreSheet(player), moveList(player)].map(unhurried);
   const elements = (parts) => parts.map((part) => part.element);
   const controls = html("div", { class: "cb-controls" }, elements(buttons));
   const desk = html("div", { class: "cb-desk" }, elements(under), controls);
@@ -67,7 +82,7 @@ function mountViewer(root, player) {
 
 async function mountLogs(side, player, url) {
   try {
-    const logs = seatLogs(player, await load(url));
+    const logs = (await load(url)).seats.map((seat) => seatLog(player, seat));
     side.prepend(...logs.map((log) => log.element));
     keepDrawn(player, logs);
   } catch (error) {

@@ -25,13 +25,23 @@ export function withCards(text) {
 }
 
 /** The number tells seats apart where their names or colours do not. */
-export function seatChip(seat) {
+function seatChip(seat) {
   return html("span", { class: `cb-chip cb-seat-${seat}` }, seat);
 }
 
-export function seatName(story, seat) {
-  const name = story.names[seat];
-  return html("span", { class: "cb-name", title: name }, seatChip(seat), html("bdi", {}, name));
+export function seatName(story, seat, text = story.names[seat]) {
+  const attributes = { class: "cb-name", title: story.names[seat] };
+  return html("span", attributes, seatChip(seat), html("bdi", {}, text));
+}
+
+/** For a narrow column, where "house:steady" should break after its colon. */
+export function wrappingName(story, seat) {
+  const pieces = story.names[seat].split(/(?<=[:_./])/);
+  return seatName(
+    story,
+    seat,
+    pieces.map((piece) => [piece, html("wbr")]),
+  );
 }
 
 export function scoreText(points) {

@@ -1,0 +1,198 @@
+"""What the viewer draws, and how it is moved about."""
+
+import pytest
+from playwright.sync_api import expect
+
+from callbreak_arena.decisions import decisions
+from tests.arena.viewer.matches import play
+from tests.browser import PHONE, assert_cards_drawn
+
+pytestmark = pytest.mark.browser
+
+
+def follow(page, link):
+    page.evaluate(
+        """link => new Promise(done => {
+            addEventListener("hashchange", () => done(), {once: true});
+            location.hash = link;
+        })""",
+        link,
+    )
+
+
+def test_the_cards_drawn_are_the_replays_forwards_and_backwards(new_page, watch, replay):
+    page = new_page(viewport=PHONE, reduced_motion="reduce")
+    watch(page, replay, "#round=2&call=4")
+    places = [(trick, cards) for trick in range(1, 14) for cards in range(1, 5)]
+    for trick, cards in places:
+        page.keyboard.press("ArrowRight")
+        assert_cards_drawn(page, replay, 2, trick, cards)
+    for trick, cards in reversed(places):
+        assert_cards_drawn(page, replay, 2, trick, cards)
+        page.keyboard.press("ArrowLeft")
+    hands = page.locator("[data-area=hand]").evaluate_all(
+        "hands => hands.map(hand => [...hand.children].map(card => card.dataset.card))"
+    )
+    assert hands == replay.rounds[1].hands
+
+
+def test_links_open_their_position_and_steps_write_the_link(page, watch, replay):
+    watch(page, replay, "#round=2&trick=7")
+    assert_cards_drawn(page, replay, 2, 7)
+    trick = replay.rounds[1].tricks[6]
+    winning = trick.cards[(trick.winner - trick.leader) % 4]
+    expect(page.locator("[data-area=trick] [data-wins]")).to_have_attribute("data-card", winning)
+    for key, link in [
+        ("ArrowRight", "#round=2&trick=8&card=1"),
+        ("Shift+ArrowRight", "#round=2&trick=8"),
+        ("Shift+ArrowLeft", "#round=2&trick=7"),
+        ("End", "#round=3&scored=1"),
+        ("PageUp", "#round=3"),
+        ("Home", "#round=1&redeal=1"),
+        ("ArrowRight", "#round=1&redeal=1&call=1"),
+        ("PageDown", "#round=2"),
+    ]:
+        page.keyboard.press(key)
+        assert page.evaluate("location.hash") == link
+    follow(page, "#round=99&trick=99")
+    assert_cards_drawn(page, replay, 3, 13)
+    follow(page, "#round=1&trick=2&card=3")
+    assert_cards_drawn(page, replay, 1, 2, 3)
+
+
+def test_buttons_and_the_timeline_work_by_touch(new_page, watch, replay):
+    page = new_page(viewport=PHONE, has_touch=True)
+    watch(page, replay, "#round=2&trick=1")
+    for name, place in [
+        ("Next trick", (2, 2)),
+        ("Previous card", (2, 2, 3)),
+        ("Next round", (3, 0)),
+        ("Previous round", (2, 0)),
+    ]:
+        page.get_by_role("button", name=name).tap()
+        assert_cards_drawn(page, replay, *place)
+    page.locator(".cb-fault-mark path").first.tap(position={"x": 8, "y": 4})
+    expect(page.locator(".cb-faults")).to_contain_text("crashed")
+    page.get_by_role("slider").tap(position={"x": 2, "y": 12})
+    expect(page.get_by_role("slider")).to_have_value("0")
+
+
+def test_the_timeline_drags_and_marks_each_broken_call(page, watch, replay):
+    watch(page, replay)
+    missed = sum(score < 0 for record in replay.rounds for score in record.scores)
+    assert page.locator(".cb-broken-mark").count() == missed > 0
+    box = page.get_by_role("slider").bounding_box()
+    page.mouse.move(box["x"] + 9, box["y"] + 12)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"], box["y"] + 12, steps=10)
+    page.mouse.up()
+    expect(page.locator(".cb-notice")).to_contain_text("Result")
+
+
+def test_play_runs_to_the_end_and_pause_holds(page, watch, replay):
+    page.clock.install(time=0)
+    watch(page, replay, "#round=3&trick=12&card=1")
+    page.clock.pause_at(3600)
+    page.keyboard.press(" ")
+    page.clock.run_for(800)
+    page.get_by_role("button", name="Pause").click()
+    page.clock.run_for(5000)
+    assert_cards_drawn(page, replay, 3, 12, 2)
+    page.get_by_label("Speed").select_option("8")
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(1200)
+    expect(page.locator(".cb-notice")).to_contain_text("Result")
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_legal_cards_stand_out_with_the_reason_unless_the_hand_is_hidden(page, watch, replay):
+    void = next(
+        one
+        for one in decisions(replay)
+        if one.request.get("trick")
+        and not any(card[1] == "S" for card in one.request["trick"])
+        and one.answer[1] == "S"
+    )
+    place = (void.round, void.trick, len(void.request["trick"]))
+    watch(page, replay, "#round={}&trick={}&card={}".format(*place))
+    legal = page.locator("[data-legal=true]")
+    assert legal.evaluate_all("all => all.map(one => one.dataset.card)") == void.request["legal"]
+    expect(page.locator(".cb-commentary")).to_contain_text("so must trump")
+
+    other = (void.seat + 1) % 4
+    page.get_by_label("View").select_option(str(other))
+    assert_cards_drawn(page, replay, *place, seat=other)
+    expect(page.locator("[data-legal]")).to_have_count(0)
+    expect(page.locator(".cb-commentary")).not_to_contain_text("trump")
+    expect(page.locator(".cb-moves [data-to-come] button:visible")).to_have_count(0)
+    assert page.url.endswith(f"&seat={other}")
+
+
+@pytest.mark.parametrize(("preset", "left"), [("standard", True), ("nepal", False)])
+def test_seats_go_round_in_the_rules_direction(page, watch, preset, left):
+    watch(page, play(preset=preset, rounds=1)[0])
+    boxes = [page.locator(f".cb-plate[data-seat='{seat}']").bounding_box() for seat in range(4)]
+    assert boxes[0]["y"] > boxes[1]["y"] > boxes[2]["y"]
+    assert (boxes[1]["x"] < boxes[3]["x"]) == left
+
+
+def test_redeals_faults_and_the_stand_in_are_shown_where_they_happened(page, watch, replay):
+    watch(page, replay, "#round=1&redeal=1&call=4")
+    expect(page.locator(".cb-notice")).to_contain_text("The calls add up to 4, and 8 are needed")
+    marked = page.locator("[data-area=trick] [data-stand-in]")
+    follow(page, "#round=2&trick=5")
+    expect(page.locator(".cb-faults")).to_be_empty()
+    expect(marked).to_have_count(0)
+    follow(page, "#round=2&trick=6")
+    expect(page.locator(".cb-faults")).to_contain_text("exited before it answered")
+    follow(page, "#round=2&trick=7")
+    expect(page.locator(".cb-faults")).to_be_empty()
+    expect(marked).to_have_attribute("data-seat", "2")
+
+    watch(page, play(rounds=1, fails={1: 0})[0])
+    expect(page.locator(".cb-faults")).to_contain_text("Everest Express crashed")
+
+
+def test_the_sheet_plates_and_times_are_the_replays(page, watch, replay):
+    watch(page, replay, "#round=1&trick=13")
+    rows = [zip(one.calls, one.won, one.scores, strict=True) for one in replay.rounds]
+    written = [f"{call}/{won} {score:.1f}" for row in rows for call, won, score in row]
+    cells = page.locator(".cb-sheet tbody td").all_text_contents()
+    assert [cell.replace("\N{MINUS SIGN}", "-") for cell in cells] == written
+    record = replay.rounds[0]
+    for seat in range(4):
+        plate = page.locator(f".cb-plate[data-seat='{seat}']").text_content()
+        assert f"call {record.calls[seat]}won {record.won[seat]}" in plate
+        assert ("made" if record.scores[seat] > 0 else "broken") in plate
+        assert ("dealer" in plate) == (seat == record.dealer)
+    expect(page.locator(".cb-moves [aria-current]")).to_contain_text(
+        f"{record.tricks[12].ms[3]:.0f} ms"
+    )
+
+
+@pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
+def test_cards_move_unless_motion_is_reduced(new_page, watch, replay, motion, moves):
+    page = new_page(reduced_motion=motion)
+    watch(page, replay, "#round=2&trick=1")
+    animations = page.evaluate(
+        """() => {
+            document.querySelector("[aria-label='Next card']").click();
+            return document.getAnimations().length;
+        }"""
+    )
+    assert bool(animations) == moves
+
+
+def test_a_card_flies_from_its_place_in_the_hand(page, watch, replay):
+    watch(page, replay, "#round=2&trick=1&card=1")
+    before, after = page.evaluate(
+        """name => {
+            const card = document.querySelector(`[data-card="${name}"]`);
+            const middle = ({x, y, width, height}) => [x + width / 2, y + height / 2];
+            const before = middle(card.getBoundingClientRect());
+            document.querySelector("[aria-label='Next card']").click();
+            return [before, middle(card.getBoundingClientRect())];
+        }""",
+        replay.rounds[1].tricks[0].cards[1],
+    )
+    assert after == pytest.approx(before, abs=2)
