@@ -1,0 +1,99 @@
+from typing import Any
+
+from django.contrib.auth.models import AbstractUser, AnonymousUser
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models, transaction
+from django.urls import reverse
+
+from callbreak_platform.names import MAX_NAME_LENGTH, name_key
+
+
+class Team(models.Model):
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    key = models.TextField(unique=True, editable=False)
+    is_house = models.BooleanField(default=False, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.key = name_key(self.name)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("team", args=[self.pk])
+
+    @classmethod
+    def named_after(cls, username: str) -> "Team":
+        stem = name = username[: MAX_NAME_LENGTH - 8]
+        number = 1
+        while cls.objects.filter(key=name_key(name)).exists():
+            number += 1
+            name = f"{stem} {number}"
+        return cls.objects.create(name=name)
+
+
+class User(AbstractUser):
+    team = models.ForeignKey(Team, models.PROTECT, related_name="members")
+
+    REQUIRED_FIELDS = []
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        # Here, because sign-up, the admin and `createsuperuser` have nothing else in common.
+        with transaction.atomic():
+            if self.team_id is None:
+                self.team = Team.named_after(self.username)
+            super().save(*args, **kwargs)
+
+
+Visitor = User | AnonymousUser
+
+
+def is_insider(visitor: Visitor, team_id: int) -> bool:
+    """Whether the visitor may read what is private to a team."""
+    return isinstance(visitor, User) and (visitor.is_staff or visitor.team_id == team_id)
+
+
+class ApiToken(models.Model):
+    """Only a hash is stored, so a copy of the database gives nobody a token."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    prefix = models.CharField(max_length=8)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.prefix}…"
+
+
+def _count(default: int, label: str, low: int = 0, help_text: str = "") -> Any:
+    validators = [MinValueValidator(low), MaxValueValidator(1_000_000)]
+    return models.IntegerField(label, default=default, validators=validators, help_text=help_text)
+
+
+class Policy(models.Model):
+    """The site's settings that staff change from the browser. There is one row."""
+
+    ladder_sets_per_day: int = _count(
+        20_000, "Ladder sets a day", help_text="The most in any 24 hours. 0 stops the ladder."
+    )
+    challenges_per_day: int = _count(
+        30, "Challenges a day", help_text="The unrated sets that one team can ask for in 24 hours."
+    )
+    uploads_per_hour: int = _count(120, "Uploads an hour", 1, "For each team.")
+    storage_mb: int = _count(500, "Storage, in MB", 1, "For all of one team's uploads.")
+    log_days: int = _count(14, "Days to keep logs", 1, "Replays are kept for good.")
+    log_storage_mb: int = _count(
+        2000, "Storage for logs, in MB", 1, "For the whole site. Past it, the oldest logs go early."
+    )
+
+    class Meta:
+        verbose_name_plural = "policy"
+
+    def __str__(self) -> str:
+        return "The site's policy"
+
+    @classmethod
+    def current(cls) -> "Policy":
+        return cls.objects.get_or_create(pk=1)[0]

@@ -1,0 +1,28 @@
+from allauth.account import views as allauth
+from django.contrib.auth.views import PasswordResetConfirmView
+from django.urls import path, reverse_lazy
+
+from callbreak_platform.accounts import views
+
+set_password = PasswordResetConfirmView.as_view(
+    template_name="accounts/set_password.html",
+    post_reset_login=True,
+    success_url=reverse_lazy("my-bots"),
+)
+
+urlpatterns = [
+    # Only those of allauth's pages that need no mail server.
+    path("accounts/signup/", allauth.signup, name="account_signup"),
+    path("accounts/login/", allauth.login, name="account_login"),
+    path("accounts/logout/", allauth.logout, name="account_logout"),
+    path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
+    path("accounts/password/change/", allauth.password_change, name="account_change_password"),
+    path("accounts/password/set/", allauth.password_set, name="account_set_password"),
+    path("accounts/password/<uidb64>/<token>/", set_password, name="set-password"),
+    path("accounts/first-organiser/<key>/", views.first_organiser, name="first-organiser"),
+    path("account/", views.account, name="account"),
+    path("account/tokens/", views.new_token, name="new-token"),
+    path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
+    path("teams/<int:team_id>/", views.team, name="team"),
+    path("organise/settings/", views.policy, name="policy"),
+]

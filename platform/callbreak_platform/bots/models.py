@@ -1,0 +1,74 @@
+from django.db import models
+from django.urls import reverse
+
+from callbreak_platform.accounts.models import Team
+from callbreak_platform.names import MAX_NAME_LENGTH
+
+
+class Bot(models.Model):
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        ACTIVE = "active"
+        REJECTED = "rejected"
+        RETIRED = "retired"
+
+    team = models.ForeignKey(Team, models.PROTECT, related_name="bots")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    key = models.TextField(unique=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    active_version = models.OneToOneField("Version", models.PROTECT, null=True, related_name="+")
+    # Staff have struck it out: no set that it played in is rated, and it cannot come back.
+    voided = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("bot", args=[self.pk])
+
+
+class Version(models.Model):
+    """One upload. Only its verdict is ever written after it is stored."""
+
+    class Status(models.TextChoices):
+        BUILDING = "building"
+        ON_TRIAL = "on_trial"
+        PASSED = "passed"
+        REJECTED = "rejected"
+
+    UNDECIDED = (Status.BUILDING, Status.ON_TRIAL)
+
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    # Empty for a house bot, whose program is part of the package.
+    file = models.FileField()
+    file_name = models.CharField(max_length=255)
+    size = models.PositiveBigIntegerField(default=0)
+    language = models.CharField(max_length=20)
+    # A held version plays challenges only, and stakes no rank.
+    held = models.BooleanField(default=False)
+    status = models.CharField(max_length=10, choices=Status, default=Status.BUILDING)
+    message = models.TextField()
+    # The version whose rating this one starts from.
+    previous = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [models.UniqueConstraint(fields=["bot", "number"], name="version_number")]
+
+    def __str__(self) -> str:
+        return f"{self.bot} v{self.number}"
+
+    @property
+    def is_house(self) -> bool:
+        return self.language == HOUSE_LANGUAGE
+
+    @property
+    def is_undecided(self) -> bool:
+        return self.status in self.UNDECIDED
+
+
+# Every worker has it, with a sandbox or without.
+HOUSE_LANGUAGE = "house"

@@ -1,0 +1,81 @@
+"""A version's trial match, and the verdict that makes it active or rejects it."""
+
+from django.db import transaction
+
+from callbreak_arena.play import Played
+from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.matches.seating import seat_set
+
+LOG_TAIL_CHARACTERS = 3000
+
+
+def queue_trial(version: Version) -> MatchSet:
+    table = [version, *table_fillers()[:3]]
+    return seat_set(MatchSet.Kind.TRIAL, table, Ladder.current(), MatchSet.Visibility.TEAM)
+
+
+def trial_failure(played: Played) -> str | None:
+    """What the bot on trial, at seat 0, did wrong, in words that its author can act on."""
+    for fault in played.replay.faults:
+        if fault.seat == 0:
+            log = played.logs[0][-LOG_TAIL_CHARACTERS:].strip()
+            return (
+                f"It had a fault ({fault.kind}) in its trial match: {fault.message}\n\n"
+                f"The end of its log:\n{log}"
+            )
+    return None
+
+
+def mark_built(version: Version) -> None:
+    Version.objects.filter(pk=version.pk, status=Version.Status.BUILDING).update(
+        status=Version.Status.ON_TRIAL, message="Built, and playing its trial match."
+    )
+
+
+@transaction.atomic
+def give_verdict(version: Version, failure: str | None) -> None:
+    bot = Bot.objects.select_for_update(no_key=True).get(pk=version.bot_id)
+    active = bot.active_version
+    if failure:
+        version.status = Version.Status.REJECTED
+        # PostgreSQL cannot store the null characters that a compiler or a bot may print.
+        version.message = failure.replace("\0", "\ufffd")
+    else:
+        version.status = Version.Status.PASSED
+        version.message = "It passed its trial match."
+        # Trials can end out of order, and the later upload is the one that its author wants.
+        superseded = active is not None and active.number > version.number
+        if not (version.held or superseded or bot.voided):
+            version.previous = _last_on_a_ladder(bot)
+            bot.active_version = version
+    version.save()
+    update_status(bot)
+
+
+def _last_on_a_ladder(bot: Bot) -> Version | None:
+    return bot.versions.filter(entrants__set__kind=MatchSet.Kind.LADDER).order_by("-pk").first()
+
+
+def update_status(bot: Bot) -> None:
+    """Saves the status that the bot's versions give it. The caller holds the lock on its row."""
+    if bot.active_version:
+        bot.status = Bot.Status.ACTIVE
+    elif bot.versions.filter(status__in=Version.UNDECIDED).exists():
+        bot.status = Bot.Status.PENDING
+    elif bot.versions.filter(status=Version.Status.PASSED).exists():
+        bot.status = Bot.Status.RETIRED
+    else:
+        bot.status = Bot.Status.REJECTED
+    bot.save()
+
+
+@transaction.atomic
+def retire(bot: Bot) -> None:
+    """Takes the bot off the ladder. A new version, or an old one made active, brings it back."""
+    bot = Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
+    bot.versions.filter(status__in=Version.UNDECIDED).update(held=True)
+    bot.active_version = None
+    update_status(bot)

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from callbreak_platform.bots import views
+
+urlpatterns = [
+    path("bots/", views.bot_list, name="bots"),
+    path("bots/mine/", views.my_bots, name="my-bots"),
+    path("bots/<int:bot_id>/", views.bot_page, name="bot"),
+    path("bots/<int:bot_id>/upload/", views.new_version, name="new-version"),
+    path("bots/<int:bot_id>/retire/", views.retire, name="retire"),
+    path("bots/<int:bot_id>/versions/<int:number>/activate/", views.activate, name="activate"),
+]

@@ -1,0 +1,40 @@
+"""The folder in which a site keeps all that it stores."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+DEFAULT = "~/.local/share/callbreak"
+
+
+def data_folder() -> Path:
+    folder = Path(os.environ.get("CALLBREAK_DATA") or DEFAULT).expanduser().absolute()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def private_folder(folder: Path) -> Path:
+    """A folder that other users cannot enter, even inside a data folder that they can."""
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def private_file(path: Path) -> Path:
+    """A file that other users cannot read. SQLite gives its journal files the same mode."""
+    # Opened only if new: closing a database file would drop this process's locks on it.
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+    return path
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    if not path.exists():
+        # A link appears whole or not at all, so processes that start together agree on one key.
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text().strip()

@@ -1,0 +1,21 @@
+"""Runs one part of a site. `serve` starts each of its parts through here."""
+
+import sys
+
+from callbreak_platform.startup import start_django
+
+if __name__ == "__main__":
+    start_django()
+    match sys.argv[1:]:
+        case ["web", bind]:
+            from callbreak_platform.hosting.webserver import run_web_server
+
+            run_web_server(bind)
+        case ["worker", name, slots]:
+            from callbreak_platform.work.worker import run_worker
+
+            run_worker(name, int(slots))
+        case ["scheduler"]:
+            from callbreak_platform.work.scheduler import run_scheduler
+
+            run_scheduler()

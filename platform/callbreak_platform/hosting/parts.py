@@ -1,0 +1,53 @@
+"""Child processes that are started again when they die, and that never outlive their parent."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+RESTART_SECONDS = 2
+STOP_SECONDS = 8
+
+
+@dataclass
+class Part:
+    name: str
+    command: Sequence[str]
+    stop_signal: signal.Signals = signal.SIGTERM
+    pass_fds: Sequence[int] = ()
+    process: subprocess.Popen[bytes] = field(init=False)
+    started_at: float = field(init=False)
+
+    def start(self) -> None:
+        # In a session of its own, Ctrl-C reaches only the parent, which stops the parts in order.
+        self.process = subprocess.Popen(
+            ["setpriv", "--pdeathsig", self.stop_signal.name.removeprefix("SIG"), *self.command],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # Celery's banners. Logs go to standard error.
+            pass_fds=self.pass_fds,
+            start_new_session=True,
+        )
+        self.started_at = time.monotonic()
+
+    def needs_restart(self) -> bool:
+        """A part that dies as it starts waits a little, so that it cannot spin."""
+        dead = self.process.poll() is not None
+        return dead and time.monotonic() - self.started_at > RESTART_SECONDS
+
+    def kill_leftovers(self) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+
+
+def stop_parts(parts: Sequence[Part]) -> None:
+    for part in parts:
+        part.process.send_signal(part.stop_signal)
+    deadline = time.monotonic() + STOP_SECONDS
+    for part in parts:
+        with suppress(subprocess.TimeoutExpired):
+            part.process.wait(max(deadline - time.monotonic(), 0))
+        part.kill_leftovers()
+        part.process.wait()

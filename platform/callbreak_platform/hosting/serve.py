@@ -1,0 +1,133 @@
+"""The whole site on one machine.
+
+serve --+-- redis-server    on a private Unix socket; holds only wake-ups, so saves nothing
+        +-- web             gunicorn, on the socket that serve has bound
+        +-- worker          Celery, with one process for each slot
+        +-- scheduler
+"""
+
+import fcntl
+import os
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+
+from callbreak_platform.accounts.links import first_organiser_link
+from callbreak_platform.hosting import address
+from callbreak_platform.hosting.database import migrate
+from callbreak_platform.hosting.parts import Part, stop_parts
+from callbreak_platform.matches import queue, workers
+from callbreak_platform.work.health import idle_part
+from callbreak_sandbox.errors import InputError
+
+Say = Callable[[str], None]
+
+
+def serve(host: str, port: int, slots: int, say: Say) -> None:
+    """Runs until SIGINT, SIGTERM or SIGHUP."""
+    for program, package in (("redis-server", "redis-server"), ("setpriv", "util-linux")):
+        if shutil.which(program) is None:
+            raise InputError(f"{program} is missing. Install it: sudo apt-get install {package}")
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stopping.set())
+    with (
+        address.listen(host, port) as listener,
+        _only_server(),
+        # Not in the data folder or TMPDIR, whose paths may be too long for a socket.
+        tempfile.TemporaryDirectory(prefix="callbreak-redis-", dir="/tmp") as redis_folder,
+    ):
+        migrate()
+        address.remember_address(listener)
+        os.environ["CALLBREAK_REDIS_URL"] = f"redis+socket://{redis_folder}/redis.sock"
+        # On a network, people come by any of the machine's names. No link is built from the host
+        # header for anyone but its sender, so accepting all of them gives nothing away.
+        hosts = [*settings.ALLOWED_HOSTS, address.host_of(listener)]
+        os.environ.setdefault(
+            "CALLBREAK_HOSTS", ",".join(hosts) if address.is_local(listener) else "*"
+        )
+        with (
+            _running([_redis(redis_folder)]) as redis,
+            _running(_own_parts(listener, slots)) as own,
+        ):
+            announced = False
+            while not stopping.wait(0.25):
+                _restart_the_dead([*redis, *own], say)
+                if not announced and idle_part() is None:
+                    _announce(listener, say)
+                    announced = True
+            say("Stopping.")
+
+
+@contextmanager
+def _only_server() -> Iterator[None]:
+    with (settings.DATA_FOLDER / "serve.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                f"Another `callbreak serve` is using {settings.DATA_FOLDER}, at "
+                f"{address.site_address()}. Set CALLBREAK_DATA to start a second site."
+            ) from None
+        yield
+
+
+def _redis(folder: str) -> Part:
+    options = ["--port", "0", "--unixsocket", f"{folder}/redis.sock", "--unixsocketperm", "700"]
+    return Part(
+        "Redis", ["redis-server", *options, "--save", "", "--dir", folder, "--logfile", "redis.log"]
+    )
+
+
+def _own_parts(listener: socket.socket, slots: int) -> list[Part]:
+    part = [sys.executable, "-P", "-m", "callbreak_platform.hosting"]
+    name = f"serve@{socket.gethostname()}"
+    # A server that was killed had no chance to do these.
+    queue.hand_back(name)
+    workers.sign_off(name)
+    socket_fd = listener.fileno()
+    return [
+        Part("the web server", [*part, "web", f"fd://{socket_fd}"], pass_fds=[socket_fd]),
+        Part("the worker", [*part, "worker", name, str(slots)], stop_signal=signal.SIGQUIT),
+        Part("the scheduler", [*part, "scheduler"]),
+    ]
+
+
+@contextmanager
+def _running(parts: list[Part]) -> Iterator[list[Part]]:
+    for part in parts:
+        part.start()
+    try:
+        yield parts
+    finally:
+        stop_parts(parts)
+
+
+def _restart_the_dead(parts: list[Part], say: Say) -> None:
+    for part in parts:
+        if part.needs_restart():
+            say(f"Starting {part.name} again: it ended with status {part.process.returncode}.")
+            part.kill_leftovers()
+            part.start()
+
+
+def _announce(listener: socket.socket, say: Say) -> None:
+    site = address.site_address()
+    say(f"Call Break Arena is serving at {site}/ (Ctrl-C stops it)")
+    say(f"Its data is in {settings.DATA_FOLDER}")
+    if not address.is_local(listener) and not settings.HTTPS:
+        say(
+            "Other machines can reach it by this machine's name or address, over plain HTTP. That "
+            "suits a classroom. The open internet needs HTTPS: see docs/hosting.md."
+        )
+    if problem := workers.site_abilities().problem:
+        say(f"Only the house bots play, and uploads are refused. {problem}")
+    if link := first_organiser_link():
+        say(f"Make the first organiser with this one-time link:\n  {site}{link}")

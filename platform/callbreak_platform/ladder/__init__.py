@@ -1,0 +1,1 @@
+"""The ladder: seating rated sets, and the leaderboard that their results give."""

@@ -1,0 +1,74 @@
+"""Unrated sets that authors ask for, against opponents of their choice."""
+
+import random
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.bots.uploads import require_own
+from callbreak_platform.ladder.models import Challenge, Ladder
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.matches.seating import seat_set
+from callbreak_platform.matches.workers import site_abilities
+from callbreak_sandbox.errors import InputError
+
+# So that one team's challenges never keep the other teams from the workers.
+MAX_WAITING = 5
+
+
+def challenges_left(team: Team) -> int:
+    today = team.challenges.filter(set__created_at__gt=timezone.now() - timedelta(days=1))
+    return max(Policy.current().challenges_per_day - today.count(), 0)
+
+
+@transaction.atomic
+def challenge(
+    user: User, bot: Bot, opponents: Sequence[Bot], version: int | None = None
+) -> MatchSet:
+    """`version` is the number of any that has passed, by default the active one."""
+    require_own(user, bot)
+    team = Team.objects.select_for_update(no_key=True).get(pk=user.team_id)
+    _check_allowance(team)
+    if len(opponents) > 3 or len({bot, *opponents}) <= len(opponents):
+        raise InputError("Choose up to three opponents, each once and none the bot itself.")
+    table = [_challenger(bot, version), *map(_in_play, opponents)]
+    table += [filler for filler in table_fillers() if filler not in table][: 4 - len(table)]
+    abilities = site_abilities()
+    for language in {each.language for each in table} - set(abilities.playable):
+        abilities.require_language(language)
+    random.shuffle(table)
+    match_set = seat_set(MatchSet.Kind.CHALLENGE, table, Ladder.current())
+    Challenge.objects.create(set=match_set, team=team)
+    return match_set
+
+
+def _check_allowance(team: Team) -> None:
+    if not challenges_left(team):
+        raise InputError(
+            f"Your team has had its {Policy.current().challenges_per_day} challenges in the last "
+            "24 hours. `callbreak compare` plays as many as you like on your own machine."
+        )
+    if team.challenges.filter(set__status=MatchSet.Status.QUEUED).count() >= MAX_WAITING:
+        raise InputError(f"Your team has {MAX_WAITING} challenges waiting. Let one start first.")
+
+
+def _challenger(bot: Bot, number: int | None) -> Version:
+    if bot.voided:
+        raise InputError(f"An organiser has voided {bot.name}.")
+    if number is None:
+        return _in_play(bot)
+    version = bot.versions.filter(number=number, status=Version.Status.PASSED).first()
+    if version is None:
+        raise InputError(f"{bot.name} has no version {number} that has passed its trial.")
+    return version
+
+
+def _in_play(bot: Bot) -> Version:
+    if bot.active_version is None:
+        raise InputError(f"{bot.name} has no active version.")
+    return bot.active_version

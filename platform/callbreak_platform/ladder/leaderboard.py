@@ -1,0 +1,81 @@
+"""The leaderboard, with what it does not know yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from callbreak_arena.ladder.ratings import Rating, is_clearly_stronger
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.ladder.models import Ladder, Standing
+from callbreak_platform.names import name_key
+
+
+class Place(NamedTuple):
+    rank: int
+    standing_id: int
+    # Whether it has been shown to be stronger than the next bot down. None for the last.
+    clear_of_next: bool | None
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int
+    standing: Standing
+    clear_of_next: bool | None
+    # Where the interval's ends and its middle lie, in per cent of the width of the drawing.
+    low: float
+    middle: float
+    high: float
+
+
+def chosen_ladder(ladder_id: int | None) -> Ladder:
+    return Ladder.current() if ladder_id is None else get_object_or_404(Ladder, pk=ladder_id)
+
+
+def _listed(ladder: Ladder) -> QuerySet[Standing]:
+    standings = Standing.objects.filter(ladder=ladder, newest=True)
+    return standings if ladder.closed_at else standings.filter(bot__status=Bot.Status.ACTIVE)
+
+
+def places(ladder: Ladder, search: str = "") -> list[Place]:
+    """Every listed bot, best first. It reads only numbers, so it is cheap for a large field."""
+    numbers = _listed(ladder).values_list("pk", "mu", "sigma", "bot__key")
+    order = sorted(
+        ((Rating(mu, sigma), pk, key) for pk, mu, sigma, key in numbers),
+        key=lambda row: (-row[0].shown, row[2]),
+    )
+    wanted = name_key(search)
+    return [
+        Place(rank, pk, is_clearly_stronger(rating, order[rank][0]) if rank < len(order) else None)
+        for rank, (rating, pk, key) in enumerate(order, start=1)
+        if wanted in key
+    ]
+
+
+def rows(page: Sequence[Place]) -> list[Row]:
+    """The rows for one page of places, with their intervals drawn to one scale."""
+    standings = Standing.objects.select_related("bot__team", "version").in_bulk(
+        [place.standing_id for place in page]
+    )
+    ends = [end for standing in standings.values() for end in standing.rating.interval]
+    left, right = min(ends, default=0), max(ends, default=1)
+
+    def across(skill: float) -> float:
+        return round(2 + 96 * (skill - left) / (right - left), 1)
+
+    return [
+        Row(
+            place.rank,
+            standing,
+            place.clear_of_next,
+            across(standing.rating.interval[0]),
+            across(standing.mu),
+            across(standing.rating.interval[1]),
+        )
+        for place in page
+        # A rebuild may have replaced the standings since the places were read.
+        if (standing := standings.get(place.standing_id))
+    ]

@@ -1,0 +1,115 @@
+"""Keeps just enough rated sets in the queue, so that each is chosen on fresh ratings."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from callbreak_arena.ladder.matchmaking import RECENT_SETS, Contender, choose_table
+from callbreak_arena.ladder.ratings import first_rating
+from callbreak_arena.limits import Limits
+from callbreak_arena.rules import Rules
+from callbreak_platform.accounts.models import Policy
+from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.ladder.models import Ladder, LadderSet, Standing
+from callbreak_platform.matches.models import Entrant, MatchSet
+from callbreak_platform.matches.seating import seat_set
+from callbreak_platform.matches.workers import live_workers, site_abilities
+from callbreak_sandbox.errors import InputError
+
+Status = MatchSet.Status
+
+# With this many sets waiting to be tried again the host is in trouble, and more would not help.
+MAX_RETRYING = 20
+
+
+@transaction.atomic
+def start_ladder(rules: Rules, limits: Limits) -> Ladder:
+    """Starts afresh under new conditions. The old ladder stays, to be read."""
+    old = Ladder.objects.select_for_update(no_key=True).latest("pk")
+    if old.closed_at:
+        raise InputError("Another organiser has just started a new ladder.")
+    if (old.rules, old.limits) == (rules, limits):
+        raise InputError("Those are the current ladder's rules and limits, so nothing has changed.")
+    old.closed_at = timezone.now()
+    old.save(update_fields=["closed_at"])
+    MatchSet.objects.filter(
+        on_ladder__ladder=old, status__in=[Status.QUEUED, Status.FAILED]
+    ).delete()
+    ladder = Ladder()
+    ladder.rules, ladder.limits = rules, limits
+    ladder.save()
+    return ladder
+
+
+def top_up(rng: random.Random) -> None:
+    ladder = Ladder.current()
+    if _room() <= 0:
+        return
+    field = _contenders(ladder)
+    while table := choose_table(list(field.values()), rng):
+        if not _seat(ladder, table):
+            return
+        for contender in table:
+            field[contender.id] = replace(contender, waiting=contender.waiting + 1)
+
+
+@transaction.atomic
+def _seat(ladder: Ladder, table: list[Contender]) -> bool:
+    # The lock lets a second scheduler see the first one's sets.
+    locked = Ladder.objects.select_for_update(no_key=True).get(pk=ladder.pk)
+    ids = [contender.id for contender in table]
+    versions = Version.objects.filter(bot__status=Bot.Status.ACTIVE).in_bulk(ids)
+    if locked.closed_at or len(versions) < 4 or _room() <= 0:
+        return False
+    match_set = seat_set(MatchSet.Kind.LADDER, [versions[id] for id in ids], ladder)
+    LadderSet.objects.create(set=match_set, ladder=ladder)
+    return True
+
+
+def _ladder_sets() -> QuerySet[MatchSet]:
+    return MatchSet.objects.filter(kind=MatchSet.Kind.LADDER)
+
+
+def _room() -> int:
+    """How many more sets may be queued: enough to last until the scheduler's next turn."""
+    attempts = list(_ladder_sets().filter(status=Status.QUEUED).values_list("attempts", flat=True))
+    if len(attempts) - attempts.count(0) >= MAX_RETRYING:
+        return 0
+    slots = live_workers().aggregate(slots=Sum("slots", default=0))["slots"]
+    pace = MatchSet.objects.filter(finished_at__gt=Now() - timedelta(seconds=2)).count()
+    today = _ladder_sets().filter(created_at__gt=timezone.now() - timedelta(days=1)).count()
+    return int(min(slots + pace - attempts.count(0), Policy.current().ladder_sets_per_day - today))
+
+
+def _contenders(ladder: Ladder) -> dict[object, Contender]:
+    active = Bot.objects.filter(
+        status=Bot.Status.ACTIVE, active_version__language__in=site_abilities().playable
+    ).values_list("active_version", "active_version__previous", "team", "team__is_house")
+    standings = {
+        each.version_id: each for each in Standing.objects.filter(ladder=ladder, newest=True)
+    }
+    # A failed set counts as waiting, so that a bot that no worker can run is not seated for ever.
+    unfinished = _ladder_sets().filter(status__in=[Status.QUEUED, Status.RUNNING, Status.FAILED])
+    waiting = Counter(Entrant.objects.filter(set__in=unfinished).values_list("version", flat=True))
+    recent = _ladder_sets().order_by("-created_at").values("pk")[:RECENT_SETS]
+    team_sets = Counter(Entrant.objects.filter(set__in=recent).values_list("bot__team", flat=True))
+
+    field: dict[object, Contender] = {}
+    for version, previous, team, is_house in active:
+        own, inherited = standings.get(version), standings.get(previous or 0)
+        field[version] = Contender(
+            id=version,
+            team=None if is_house else team,
+            rating=own.rating if own else first_rating(inherited.rating if inherited else None),
+            sets=own.sets if own else 0,
+            waiting=waiting[version],
+            faulted_sets=own.faulted_sets if own else 0,
+            team_sets=team_sets[team],
+        )
+    return field

@@ -1,0 +1,86 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins, pagination, permissions, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from callbreak_platform.ladder.voiding import void_set
+from callbreak_platform.matches import downloads, queue, secrecy
+from callbreak_platform.matches.listing import find_matches, rows_for, with_seats
+from callbreak_platform.matches.models import Match, MatchSet
+from callbreak_platform.matches.serializers import (
+    MatchFilterSerializer,
+    MatchSerializer,
+    SetSerializer,
+)
+from callbreak_platform.web.api_parts import asked
+
+
+class MatchPagination(pagination.CursorPagination):
+    """Unlike numbered pages, a cursor skips and repeats nothing while new matches come in."""
+
+    ordering = "-pk"
+    page_size = 100
+
+
+class MatchViewSet(viewsets.GenericViewSet[Any]):
+    queryset = Match.objects.none()
+    serializer_class = MatchSerializer
+    pagination_class = MatchPagination
+    lookup_value_converter = "int"
+
+    @extend_schema(parameters=[MatchFilterSerializer])
+    def list(self, request: Request) -> Response:
+        """Matches, newest first. Trials are listed only with `kind=trial`, for their own team."""
+        matches = find_matches(request.user, **asked(request, MatchFilterSerializer))
+        rows = rows_for(request.user, self.paginate_queryset(matches) or [])
+        return self.get_paginated_response(self.get_serializer(rows, many=True).data)
+
+    def retrieve(self, request: Request, pk: int) -> Response:
+        """One match."""
+        match = get_object_or_404(with_seats(secrecy.matches_for(request.user)), pk=pk)
+        return Response(MatchSerializer(rows_for(request.user, [match])[0]).data)
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def replay(self, request: Request, pk: int) -> HttpResponse:
+        """The replay, once the match is `finished`."""
+        return downloads.replay_download(request.user, pk)
+
+    @extend_schema(responses={(200, "text/plain"): OpenApiTypes.STR})
+    @action(
+        detail=True, url_path="logs/<int:seat>", permission_classes=[permissions.IsAuthenticated]
+    )
+    def log(self, request: Request, pk: int, seat: int) -> HttpResponse:
+        """What the bot in this seat printed, for its team and staff. Empty once it has expired."""
+        return downloads.log_download(request.user, pk, seat)
+
+
+@extend_schema_view(retrieve=extend_schema(description="One set, with the ids of its matches."))
+class SetViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[MatchSet]):
+    queryset = MatchSet.objects.none()
+    serializer_class = SetSerializer
+    lookup_value_converter = "int"
+
+    def get_queryset(self) -> QuerySet[MatchSet]:
+        return secrecy.sets_for(self.request.user)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, permission_classes=[permissions.IsAdminUser])
+    def void(self, request: Request, pk: int) -> Response:
+        """Rebuilds the ladder without this set, for staff."""
+        void_set(self.get_object())
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, permission_classes=[permissions.IsAdminUser])
+    def retry(self, request: Request, pk: int) -> Response:
+        """Queues a failed set again, for staff."""
+        queue.retry(self.get_object())
+        return self.retrieve(request)

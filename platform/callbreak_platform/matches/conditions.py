@@ -1,0 +1,119 @@
+"""The conditions of play, which are rules and limits, as a form and the API take them."""
+
+import dataclasses
+from typing import Any, get_args, get_type_hints
+
+import msgspec
+from django import forms
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from callbreak_arena.limits import RANGES, Limits
+from callbreak_arena.rules import PRESETS, Rules
+from callbreak_arena.typed_files import rules_from_keys
+from callbreak_platform.matches.models import Conditions
+from callbreak_sandbox.errors import InputError
+
+RULE_LABELS = {
+    "rounds": "Rounds in a match",
+    "min_call": "Lowest call",
+    "max_call": "Highest call",
+    "must_beat": "Must beat the best card",
+    "when_void": "With none of the suit led",
+    "extra_trick": "Points for a spare trick",
+    "max_extra_tricks": "Most spare tricks, or null",
+    "bonus_call": "Call that earns the bonus, or null",
+    "bonus_points": "Bonus points, or null",
+    "redeal_no_spade": "Redeal a hand with no spade",
+    "redeal_no_face": "Redeal a hand with no J, Q, K or A",
+    "min_call_total": "Redeal when the calls add up to less than",
+    "direction": "Direction of play",
+}
+LIMIT_LABELS = {
+    "startup_ms": "Time to start, in ms",
+    "round_ms": "Time for a deal, in ms",
+    "memory_mib": "Memory, in MiB",
+}
+
+
+def read_rules(given: object) -> Rules:
+    """From a preset's name, or from keys that change `standard` or the `preset` among them."""
+    keys = {"preset": given} if isinstance(given, str) else given
+    if not isinstance(keys, dict):
+        raise InputError("The rules must be a preset's name, or an object of keys.")
+    changes = {key.lower(): value for key, value in keys.items()}
+    name = str(changes.pop("preset", "standard")).strip().lower()
+    if name not in PRESETS:
+        raise InputError(f"{name!r:.60} is no preset. The presets are {', '.join(PRESETS)}.")
+    return rules_from_keys(dataclasses.asdict(PRESETS[name]) | changes)
+
+
+@extend_schema_field({"oneOf": [{"type": "string", "enum": list(PRESETS)}, {"type": "object"}]})
+class RulesField(serializers.Field[Rules, object, dict[str, Any], Any]):
+    def to_internal_value(self, data: object) -> Rules:
+        try:
+            return read_rules(data)
+        except InputError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+    def to_representation(self, value: Rules) -> dict[str, Any]:
+        return dataclasses.asdict(value)
+
+
+@extend_schema_field({"type": "object", "properties": {key: {"type": "integer"} for key in RANGES}})
+class LimitsField(serializers.Field[Limits, object, dict[str, Any], Any]):
+    def to_internal_value(self, data: object) -> Limits:
+        if isinstance(data, dict) and data.keys() - RANGES.keys():
+            raise serializers.ValidationError(f"The only limits are {', '.join(RANGES)}.")
+        try:
+            return msgspec.convert(data, Limits)
+        except (msgspec.ValidationError, TypeError) as error:
+            raise serializers.ValidationError(str(error)) from None
+
+    def to_representation(self, value: Limits) -> dict[str, Any]:
+        return msgspec.structs.asdict(value)
+
+
+def _rule_field(key: str, kind: Any) -> forms.Field:
+    words = ["true", "false"] if kind is bool else get_args(kind)
+    choices = [(word, word.replace("_", " ")) for word in words if isinstance(word, str)]
+    label = RULE_LABELS[key]
+    if choices:
+        return forms.ChoiceField(choices=[("", "as preset"), *choices], required=False, label=label)
+    hint = forms.TextInput({"placeholder": "as preset"})
+    return forms.CharField(max_length=10, required=False, label=label, widget=hint)
+
+
+class ConditionsForm(forms.Form):
+    """A preset, a change to any of its keys, and the limits. Gives `rules` and `limits`."""
+
+    preset = forms.ChoiceField(choices=[(name, name) for name in PRESETS], label="Rules")
+
+    def __init__(self, data: Any, start: Conditions, **options: Any) -> None:
+        super().__init__(data, **options)
+        preset, changes = start.preset_and_changes()
+        self.initial.update(preset=preset, **changes, **start.stored_limits)
+        for key, kind in get_type_hints(Rules).items():
+            self.fields[key] = _rule_field(key, kind)
+        for key, (low, high) in RANGES.items():
+            self.fields[key] = forms.IntegerField(
+                min_value=low, max_value=high, label=LIMIT_LABELS[key]
+            )
+
+    def rule_fields(self) -> list[forms.BoundField]:
+        return [self[key] for key in RULE_LABELS]
+
+    def limit_fields(self) -> list[forms.BoundField]:
+        return [self[key] for key in RANGES]
+
+    def clean(self) -> dict[str, Any]:
+        cleaned = dict(self.cleaned_data)
+        if self.errors:
+            return cleaned
+        typed = {key: cleaned.pop(key) for key in ("preset", *RULE_LABELS)}
+        try:
+            cleaned["rules"] = read_rules({key: text for key, text in typed.items() if text})
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        cleaned["limits"] = Limits(**{key: cleaned.pop(key) for key in RANGES})
+        return cleaned

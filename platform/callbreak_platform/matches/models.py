@@ -1,0 +1,190 @@
+import dataclasses
+import json
+
+import msgspec
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from callbreak_arena.limits import Limits
+from callbreak_arena.rules import PRESETS, Rules
+from callbreak_platform.bots.models import Bot, Version
+
+
+def standard_rules() -> dict[str, object]:
+    return dataclasses.asdict(Rules())
+
+
+def default_limits() -> dict[str, object]:
+    return msgspec.structs.asdict(Limits())
+
+
+class Conditions(models.Model):
+    """Rules and limits. They are stored whole, so that no later change of a default moves them."""
+
+    stored_rules = models.JSONField(default=standard_rules)
+    stored_limits = models.JSONField(default=default_limits)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(**self.stored_rules)
+
+    @rules.setter
+    def rules(self, rules: Rules) -> None:
+        self.stored_rules = dataclasses.asdict(rules)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(**self.stored_limits)
+
+    @limits.setter
+    def limits(self, limits: Limits) -> None:
+        self.stored_limits = msgspec.structs.asdict(limits)
+
+    def preset_and_changes(self) -> tuple[str, dict[str, str]]:
+        """The nearest preset, and the keys that differ from it, with values as they are typed."""
+        changes = {
+            name: {
+                key: json.dumps(value).strip('"')
+                for key, value in self.stored_rules.items()
+                if value != getattr(preset, key)
+            }
+            for name, preset in PRESETS.items()
+        }
+        return min(changes.items(), key=lambda item: len(item[1]))
+
+
+class MatchSet(Conditions):
+    """One job for a worker: the four matches of a set, or a version's build and trial match."""
+
+    class Kind(models.TextChoices):
+        # In the order in which the queue serves them.
+        TRIAL = "trial"
+        SEASON = "season"
+        CHALLENGE = "challenge"
+        LADDER = "ladder"
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FINISHED = "finished"
+        FAILED = "failed"
+
+    class Visibility(models.TextChoices):
+        # Staff see everything.
+        PUBLIC = "public"
+        SEALED = "sealed", "listed, but its results are held back"
+        HIDDEN = "hidden", "not even listed"
+        TEAM = "team", "for the team of the bot in its first seat"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    visibility = models.CharField(max_length=10, choices=Visibility)
+    rated = models.BooleanField(default=False)
+    seed = models.CharField(max_length=64)
+    replays = models.FileField()
+    logs = models.FileField()
+    logs_size = models.PositiveBigIntegerField(default=0)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    priority = models.PositiveSmallIntegerField()
+    paused = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    claim = models.UUIDField(null=True)
+    worker = models.CharField(max_length=255)
+    # When a queued set may next be tried, or when a running set's lease lapses.
+    due_at = models.DateTimeField(null=True)
+    failure = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        verbose_name = "set"
+        indexes = [
+            models.Index(fields=["status", "priority", "id"], name="set_queue"),
+            models.Index(fields=["kind", "created_at"], name="set_kind"),
+            models.Index(fields=["id"], condition=Q(logs_size__gt=0), name="set_with_logs"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Set {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("set", args=[self.pk])
+
+
+class Entrant(models.Model):
+    """A version's part in a set, and once the set is finished, its result over all of it."""
+
+    set = models.ForeignKey(MatchSet, models.CASCADE, related_name="entrants", db_index=False)
+    position = models.PositiveSmallIntegerField()
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="entrants", db_index=False)
+    version = models.ForeignKey(Version, models.PROTECT, related_name="entrants")
+    counted_total = models.BigIntegerField(null=True, help_text="In tenths.")
+    faults = models.PositiveSmallIntegerField(default=0)
+    # The stand-in's calls are left out.
+    calls = models.PositiveSmallIntegerField(default=0)
+    calls_made = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["set", "position"], name="entrant_position")]
+        indexes = [models.Index(fields=["bot", "set"], name="entrant_bot")]
+
+    def __str__(self) -> str:
+        return f"{self.version} in set {self.set_id}"
+
+
+class Match(models.Model):
+    set = models.ForeignKey(MatchSet, models.CASCADE, related_name="matches")
+    number = models.PositiveSmallIntegerField(help_text="Its place in the set, from 0.")
+
+    class Meta:
+        verbose_name_plural = "matches"
+
+    def __str__(self) -> str:
+        return f"Match {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.pk])
+
+
+class Seat(models.Model):
+    """What lists show and filter by. The replay has the rest."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="seats", db_index=False)
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    total = models.BigIntegerField(null=True, help_text="In tenths.")
+    place = models.PositiveSmallIntegerField(null=True)
+    fault = models.CharField(max_length=10)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="seat_number")]
+        indexes = [
+            models.Index(fields=["bot", "match"], name="seat_bot"),
+            models.Index(fields=["match"], condition=~Q(fault=""), name="seat_fault"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.number} of match {self.match_id}"
+
+
+class Worker(models.Model):
+    """What a worker process last said of itself."""
+
+    name = models.CharField(max_length=255, unique=True)
+    slots = models.PositiveSmallIntegerField()
+    # Each language's key, with its title and version.
+    languages = models.JSONField()
+    sandbox_problem = models.TextField()
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

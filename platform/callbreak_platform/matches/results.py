@@ -1,0 +1,111 @@
+"""Stores what a worker has played, and reads it back.
+
+A set has two files, each gzipped: its replays, one to a line, and its logs, as a JSON list of each
+match's four. The files are written first, under names of their own, and a row then points to them.
+"""
+
+import gzip
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import msgspec
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db.models.fields.files import FieldFile
+
+from callbreak_arena.play import Played
+from callbreak_arena.replay import Replay, SeatRecord, decode_replay, encode_replay
+from callbreak_arena.rules import is_made, tenths
+from callbreak_platform.matches.models import Entrant, Match, MatchSet, Seat
+from callbreak_platform.matches.queue import ClaimLostError, finishing
+from callbreak_platform.matches.seating import seated
+
+
+@contextmanager
+def recording(job: MatchSet, entrants: list[Entrant], played: Sequence[Played]) -> Iterator[None]:
+    """Writes the result. What the caller does with it is part of the same transaction."""
+    replays = [each.replay for each in played]
+    for number, replay in enumerate(replays):
+        _label(replay, job, entrants, number)
+    replays_name = _store(job, "replays", b"".join(map(encode_replay, replays)))[0]
+    logs = [each.logs for each in played]
+    logs_name, logs_size = (
+        _store(job, "logs", msgspec.json.encode(logs)) if any(map(any, logs)) else ("", 0)
+    )
+    try:
+        with finishing(job):
+            MatchSet.objects.filter(pk=job.pk).update(
+                replays=replays_name, logs=logs_name, logs_size=logs_size
+            )
+            _write_seats(job, replays)
+            _write_entrants(entrants, replays)
+            yield
+    except ClaimLostError:
+        for name in filter(None, (replays_name, logs_name)):
+            default_storage.delete(name)
+        raise
+
+
+def _label(replay: Replay, job: MatchSet, entrants: list[Entrant], number: int) -> None:
+    replay.set, replay.rated = job.pk, job.rated
+    replay.seats = [
+        SeatRecord(version.bot.name, version.bot_id, version.pk, version.previous_id)
+        for version in seated([entrant.version for entrant in entrants], number)
+    ]
+
+
+def _store(job: MatchSet, folder: str, content: bytes) -> tuple[str, int]:
+    packed = gzip.compress(content, compresslevel=6)
+    name = f"{folder}/{job.pk // 1000}/{job.pk}-{job.claim}.gz"
+    return default_storage.save(name, ContentFile(packed)), len(packed)
+
+
+def _write_seats(job: MatchSet, replays: list[Replay]) -> None:
+    rows = Seat.objects.filter(match__set=job).values_list("pk", "match__number", "number")
+    for pk, match_number, seat in rows:
+        replay = replays[match_number]
+        Seat.objects.filter(pk=pk).update(
+            total=tenths(replay.totals[seat]),
+            place=replay.places[seat],
+            fault=next((fault.kind for fault in replay.faults if fault.seat == seat), ""),
+        )
+
+
+def _write_entrants(entrants: list[Entrant], replays: list[Replay]) -> None:
+    for entrant in entrants:
+        seats = [(replay, (entrant.position - number) % 4) for number, replay in enumerate(replays)]
+        made = [made for replay, seat in seats for made in _own_calls_made(replay, seat)]
+        entrant.counted_total = sum(replay.counted_totals()[seat] for replay, seat in seats)
+        entrant.faults = sum(f.seat == seat for replay, seat in seats for f in replay.faults)
+        entrant.calls, entrant.calls_made = len(made), sum(made)
+        entrant.save(update_fields=["counted_total", "faults", "calls", "calls_made"])
+
+
+def _own_calls_made(replay: Replay, seat: int) -> list[bool]:
+    """For each round that the bot played to the end itself, whether it made its call."""
+    fault_round = next((f.round or 1 for f in replay.faults if f.seat == seat), None)
+    rounds = replay.rounds if fault_round is None else replay.rounds[: fault_round - 1]
+    return [is_made(each.calls[seat], each.won[seat], replay.rules) for each in rounds]
+
+
+def _unpacked(file: FieldFile) -> bytes:
+    with file.open("rb") as stored:
+        return gzip.decompress(stored.read())
+
+
+def replays_of(match_set: MatchSet) -> list[Replay]:
+    replays = [decode_replay(line) for line in _unpacked(match_set.replays).splitlines()]
+    for replay in replays:
+        replay.rated = match_set.rated  # Staff may have voided the set since.
+    return replays
+
+
+def replay_of(match: Match) -> Replay:
+    return replays_of(match.set)[match.number]
+
+
+def logs_of(match: Match) -> list[str]:
+    """By seat. They are empty once they have expired."""
+    if not match.set.logs:
+        return [""] * 4
+    return msgspec.json.decode(_unpacked(match.set.logs), type=list[list[str]])[match.number]

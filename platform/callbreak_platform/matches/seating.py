@@ -1,0 +1,48 @@
+"""Puts a set in the queue."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from callbreak_arena.dealing import new_seed
+from callbreak_arena.rules import SEATS
+from callbreak_platform.bots.models import Version
+from callbreak_platform.matches.models import Conditions, Entrant, Match, MatchSet, Seat
+from callbreak_platform.matches.wakeup import wake_a_worker
+
+
+def seated(table: Sequence[Version], match_number: int) -> list[Version]:
+    """Who sits where in one match of a set, as `play_set` moves them round."""
+    return [table[(seat + match_number) % 4] for seat in SEATS]
+
+
+@transaction.atomic
+def seat_set(
+    kind: MatchSet.Kind,
+    table: Sequence[Version],
+    conditions: Conditions,
+    visibility: MatchSet.Visibility = MatchSet.Visibility.PUBLIC,
+    seed: str | None = None,
+) -> MatchSet:
+    match_set = MatchSet.objects.create(
+        kind=kind,
+        visibility=visibility,
+        rated=kind == MatchSet.Kind.LADDER,
+        priority=MatchSet.Kind.values.index(kind),
+        seed=seed or new_seed(),
+        stored_rules=conditions.stored_rules,
+        stored_limits=conditions.stored_limits,
+    )
+    Entrant.objects.bulk_create(
+        Entrant(set=match_set, position=position, bot_id=version.bot_id, version=version)
+        for position, version in enumerate(table)
+    )
+    count = 1 if kind == MatchSet.Kind.TRIAL else 4
+    matches = Match.objects.bulk_create(Match(set=match_set, number=n) for n in range(count))
+    Seat.objects.bulk_create(
+        Seat(match=match, number=seat, bot_id=version.bot_id, version=version)
+        for match in matches
+        for seat, version in enumerate(seated(table, match.number))
+    )
+    transaction.on_commit(wake_a_worker)
+    return match_set

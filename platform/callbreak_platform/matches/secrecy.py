@@ -1,0 +1,62 @@
+"""Who may see which sets, and when. Every page and endpoint asks here."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from callbreak_platform.accounts.models import User, Visitor, is_insider
+from callbreak_platform.matches.models import Entrant, Match, MatchSet
+
+Status, Visibility = MatchSet.Status, MatchSet.Visibility
+
+
+def listed_for(visitor: Visitor, path: str = "") -> Q:
+    """The sets that exist as far as the visitor knows. `path` leads from the rows to their set."""
+    if visitor.is_staff:
+        return Q()
+    listed = Q(**{f"{path}visibility__in": [Visibility.PUBLIC, Visibility.SEALED]})
+    if not isinstance(visitor, User):
+        return listed
+    own = Entrant.objects.filter(set=OuterRef(f"{path}pk"), position=0, bot__team=visitor.team_id)
+    return listed | Q(Exists(own), **{f"{path}visibility": Visibility.TEAM})
+
+
+def shown_to(visitor: Visitor, path: str = "") -> Q:
+    """The sets whose results the visitor may have."""
+    finished = listed_for(visitor, path) & Q(**{f"{path}status": Status.FINISHED})
+    return finished if visitor.is_staff else finished & ~Q(**{f"{path}visibility": "sealed"})
+
+
+def status_for(visitor: Visitor, match_set: MatchSet) -> str:
+    """A set reads as running until its results may be had."""
+    held_back = match_set.visibility == Visibility.SEALED and not visitor.is_staff
+    return Status.RUNNING if held_back and match_set.status == Status.FINISHED else match_set.status
+
+
+def sets_for(visitor: Visitor) -> QuerySet[MatchSet]:
+    return MatchSet.objects.filter(listed_for(visitor))
+
+
+def matches_for(visitor: Visitor) -> QuerySet[Match]:
+    return Match.objects.filter(listed_for(visitor, "set__")).select_related("set")
+
+
+def finished_match(visitor: Visitor, match_id: int) -> Match:
+    match = get_object_or_404(matches_for(visitor), pk=match_id)
+    if status_for(visitor, match.set) != Status.FINISHED:
+        raise Http404("This match's results are not out yet.")
+    return match
+
+
+def own_seats(visitor: Visitor, match: Match) -> list[int]:
+    """The seats whose logs the visitor may read."""
+    teams = match.seats.values_list("number", "bot__team")
+    return [seat for seat, team in teams if is_insider(visitor, team)]
+
+
+def require_own_seat(visitor: Visitor, match: Match, seat: int) -> None:
+    if seat > 3:
+        raise Http404("The seats are 0 to 3.")
+    if seat not in own_seats(visitor, match):
+        raise PermissionDenied("A log is for its bot's team and staff only.")

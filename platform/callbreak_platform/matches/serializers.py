@@ -1,0 +1,59 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from callbreak_arena.rules import points
+from callbreak_platform.bots.serializers import BotNameSerializer
+from callbreak_platform.matches.listing import OUTCOMES, MatchRow
+from callbreak_platform.matches.models import MatchSet, Seat
+from callbreak_platform.matches.secrecy import status_for
+
+
+@extend_schema_field(float)
+class PointsField(serializers.Field[int, float, float, Any]):
+    """Tenths, shown as points."""
+
+    def to_representation(self, value: int) -> float:
+        return points(value)
+
+
+class SeatSerializer(serializers.ModelSerializer[Seat]):
+    bot = BotNameSerializer()
+    total = PointsField(allow_null=True)
+    fault = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Seat
+        fields = ["bot", "version", "total", "place", "fault"]
+
+    def get_fault(self, seat: Seat) -> str | None:
+        return seat.fault or None
+
+
+class MatchSerializer(serializers.Serializer[MatchRow]):
+    id = serializers.IntegerField()
+    status = serializers.ChoiceField(MatchSet.Status.choices)
+    set = serializers.IntegerField(source="set.pk")
+    kind = serializers.ChoiceField(MatchSet.Kind.choices, source="set.kind")
+    rated = serializers.BooleanField(source="set.rated")
+    seats = SeatSerializer(many=True)
+
+
+class MatchFilterSerializer(serializers.Serializer[None]):
+    bot = serializers.IntegerField(required=False)
+    team = serializers.IntegerField(required=False)
+    set = serializers.IntegerField(required=False)
+    kind = serializers.ChoiceField(MatchSet.Kind.choices, required=False)
+    outcome = serializers.ChoiceField(list(OUTCOMES), required=False)
+
+
+class SetSerializer(serializers.ModelSerializer[MatchSet]):
+    status = serializers.SerializerMethodField()
+
+    class Meta:
+        model = MatchSet
+        fields = ["id", "kind", "status", "rated", "matches"]
+
+    def get_status(self, match_set: MatchSet) -> str:
+        return status_for(self.context["request"].user, match_set)

@@ -1,0 +1,43 @@
+"""The Celery side of the queue. A message names no job: it only tells a worker to look for one.
+
+So a lost message costs a second, until the scheduler sends another, and a doubled one nothing.
+"""
+
+import logging
+from functools import cache
+
+from celery import Celery
+from django.conf import settings
+from kombu.exceptions import OperationalError
+
+TASK = "callbreak.work"
+# Long enough to reach an idle worker. While all are busy, messages must not pile up.
+EXPIRY_SECONDS = 10
+
+logger = logging.getLogger(__name__)
+
+
+@cache
+def celery_app() -> Celery:
+    app = Celery("callbreak", broker=settings.REDIS_URL or None, fixups=[])
+    app.conf.update(
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        # Without these, a request that queues a set would hang while Redis is away.
+        broker_transport_options={"max_retries": 0, "socket_timeout": 5},
+        task_publish_retry=False,
+        task_ignore_result=True,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        worker_prefetch_multiplier=1,
+    )
+    return app
+
+
+def wake_a_worker() -> None:
+    if not settings.REDIS_URL:
+        return  # As in `manage.py shell` beside `serve`, whose Redis is private.
+    try:
+        celery_app().send_task(TASK, expires=EXPIRY_SECONDS)
+    except OperationalError as error:
+        logger.warning("Could not wake a worker: %s", error)

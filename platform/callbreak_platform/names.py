@@ -1,0 +1,26 @@
+"""The names that people give to bots, teams and seasons."""
+
+import unicodedata
+
+from callbreak_sandbox.errors import InputError
+
+MAX_NAME_LENGTH = 64
+# Devanagari and emoji need these two invisible characters.
+_JOINERS = "\u200c\u200d"
+
+
+def clean_name(typed: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", typed).split())
+    if not name_key(name):
+        raise InputError("The name is empty.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"The name has {len(name)} characters; the limit is {MAX_NAME_LENGTH}.")
+    if any(unicodedata.category(each)[0] == "C" and each not in _JOINERS for each in name):
+        raise InputError("The name holds a control character or an invisible one.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """What makes two names the same name: letter case and joiners do not count."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(each for each in folded if each not in _JOINERS).strip()

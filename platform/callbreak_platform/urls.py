@@ -1,0 +1,43 @@
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.routers import SimpleRouter
+
+from callbreak_platform.accounts import api as accounts_api
+from callbreak_platform.bots.api import BotViewSet
+from callbreak_platform.ladder import api as ladder_api
+from callbreak_platform.matches.api import MatchViewSet, SetViewSet
+
+# The admin signs in through the site's own page, which has the rate limits.
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+admin.site.site_header = "Call Break Arena"
+
+# YAML, or JSON for whoever asks for it.
+schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
+
+router = SimpleRouter(use_regex_path=False)
+router.register("bots", BotViewSet, "api-bot")
+router.register("matches", MatchViewSet, "api-match")
+router.register("sets", SetViewSet, "api-set")
+router.register("leaderboard", ladder_api.LeaderboardViewSet, "api-leaderboard")
+router.register("ladders", ladder_api.LadderViewSet, "api-ladder")
+router.register("challenges", ladder_api.ChallengeViewSet, "api-challenge")
+
+api = [
+    path("schema/", schema, name="api-schema"),
+    path("me/", accounts_api.MeView.as_view(), name="api-me"),
+    path("policy/", accounts_api.PolicyView.as_view(), name="api-policy"),
+    *router.urls,
+]
+
+urlpatterns = [
+    path("", include("callbreak_platform.web.urls")),
+    path("", include("callbreak_platform.accounts.urls")),
+    path("", include("callbreak_platform.bots.urls")),
+    path("", include("callbreak_platform.matches.urls")),
+    path("", include("callbreak_platform.ladder.urls")),
+    path("api/v1/", include(api)),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,1 @@
+"""What all pages and endpoints share, and the pages that belong to no one app."""

@@ -1,0 +1,46 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from callbreak_sandbox.uploads import MAX_PACKED_BYTES
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+# An upload, and room for the form around it.
+MAX_REQUEST_BYTES = MAX_PACKED_BYTES + 100_000
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response["Content-Security-Policy"] = POLICY
+        return response
+
+    return middleware
+
+
+def refuse_unusable_requests(get_response: Handler) -> Handler:
+    """Refuses, before its body is stored anywhere, a request that no view could use."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        problem = _problem(request)
+        if problem is None:
+            return get_response(request)
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": problem}, status=400)
+        return render(request, "400.html", {"problem": problem}, status=400)
+
+    return middleware
+
+
+def _problem(request: HttpRequest) -> str | None:
+    if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_REQUEST_BYTES:
+        return f"The upload is too large: the limit is {MAX_PACKED_BYTES >> 20} MB packed."
+    if "%00" in request.get_full_path():
+        return "The address holds a null character."
+    return None

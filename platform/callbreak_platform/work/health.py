@@ -1,0 +1,28 @@
+"""Whether the site can take an upload and play it."""
+
+from django.core.cache import cache
+from django.db import Error
+
+from callbreak_platform.matches.workers import live_workers, site_abilities
+
+_SCHEDULER = "scheduler-is-alive"
+
+
+def report_scheduler_alive() -> None:
+    cache.set(_SCHEDULER, True, timeout=30)
+
+
+def idle_part() -> str | None:
+    """Which of the parts that play matches is not at work, if any."""
+    if not live_workers().exists():
+        return "No worker is running, or none can reach Redis."
+    if not cache.get(_SCHEDULER):
+        return "The scheduler is not running."
+    return None
+
+
+def health_problem() -> str | None:
+    try:
+        return idle_part() or site_abilities().problem
+    except Error:
+        return "The database does not answer."

@@ -1,0 +1,63 @@
+"""What a worker does with a job that it has claimed."""
+
+import logging
+
+from callbreak_arena.play import play_match, play_set
+from callbreak_platform.bots import trials
+from callbreak_platform.bots.builds import program_of
+from callbreak_platform.bots.models import Version
+from callbreak_platform.ladder.counting import count_set
+from callbreak_platform.matches import queue
+from callbreak_platform.matches.models import Entrant, MatchSet
+from callbreak_platform.matches.results import recording
+from callbreak_sandbox.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+def work_on(job: MatchSet) -> None:
+    """Ends with the job finished, queued again or set aside. A host's failure blames no bot."""
+    matches = ", ".join(str(pk) for pk in job.matches.order_by("pk").values_list("pk", flat=True))
+    what = f"Set {job.pk} (matches {matches}), attempt {job.attempts}"
+    try:
+        with queue.lease_kept(job):
+            entrants = list(job.entrants.select_related("version__bot"))
+            if job.kind == MatchSet.Kind.TRIAL:
+                _play_trial(job, entrants)
+            else:
+                _play_set(job, entrants)
+    except queue.ClaimLostError:
+        logger.warning("%s ended after its claim was lost, so its result is dropped", what)
+    except Exception as error:
+        logger.exception("%s failed", what)
+        queue.give_up_attempt(job, f"{type(error).__name__}: {error}")
+    else:
+        logger.info("%s finished", what)
+
+
+def _play_set(job: MatchSet, entrants: list[Entrant]) -> None:
+    bots = [program_of(entrant.version) for entrant in entrants]
+    played = play_set(bots, job.rules, job.limits, job.seed)
+    with recording(job, entrants, played):
+        if job.kind == MatchSet.Kind.LADDER:
+            count_set(job, entrants)
+
+
+def _play_trial(job: MatchSet, entrants: list[Entrant]) -> None:
+    version = entrants[0].version
+    try:
+        program = program_of(version)
+    except InputError as error:
+        _reject_unbuilt(job, version, str(error))
+        return
+    trials.mark_built(version)
+    bots = [program, *(program_of(entrant.version) for entrant in entrants[1:])]
+    played = play_match(bots, job.rules, job.limits, job.seed)
+    with recording(job, entrants, [played]):
+        trials.give_verdict(version, trials.trial_failure(played))
+
+
+def _reject_unbuilt(job: MatchSet, version: Version, cause: str) -> None:
+    with queue.finishing(job):
+        trials.give_verdict(version, cause)
+        job.delete()  # No match was played, so there is none to show.

@@ -1,0 +1,67 @@
+"""The scheduler: a loop of duties, each of which is safe to do twice or to stop half way."""
+
+import logging
+import random
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import close_old_connections
+
+from callbreak_platform.ladder.counting import rebuild_outdated
+from callbreak_platform.ladder.scheduling import top_up
+from callbreak_platform.matches import queue
+from callbreak_platform.matches.expiry import expire_logs
+from callbreak_platform.matches.wakeup import wake_a_worker
+from callbreak_platform.matches.workers import forget_old_workers
+from callbreak_platform.work.health import report_scheduler_alive
+
+TICK_SECONDS = 1
+
+logger = logging.getLogger(__name__)
+
+
+class Duty(NamedTuple):
+    do: Callable[[], None]
+    every_seconds: int = TICK_SECONDS
+
+
+def top_up_ladder() -> None:
+    top_up(random.Random())
+
+
+def wake_for_waiting_sets() -> None:
+    if queue.ready_sets().exists():
+        wake_a_worker()
+
+
+DUTIES = (
+    Duty(report_scheduler_alive, 5),
+    Duty(queue.requeue_lapsed),
+    Duty(rebuild_outdated),
+    Duty(top_up_ladder),
+    Duty(wake_for_waiting_sets),
+    Duty(expire_logs, 60),
+    Duty(forget_old_workers, 3600),
+    Duty(SessionStore.clear_expired, 3600),
+)
+
+
+def run_scheduler() -> None:
+    due = dict.fromkeys(DUTIES, 0.0)
+    while True:
+        for duty in DUTIES:
+            if time.monotonic() >= due[duty]:
+                due[duty] = time.monotonic() + duty.every_seconds
+                _do(duty)
+        time.sleep(TICK_SECONDS)
+
+
+def _do(duty: Duty) -> None:
+    try:
+        duty.do()
+    except Exception:
+        # One duty's trouble, or a database that is restarting, must not stop the others.
+        logger.exception("The scheduler could not %s", duty.do.__name__.replace("_", " "))
+        close_old_connections()

@@ -1,0 +1,58 @@
+"""The Celery worker: one task, which takes whichever job is the most urgent."""
+
+import logging
+import warnings
+from typing import Any
+
+from celery import signals
+from celery.exceptions import SecurityWarning
+from django.db import Error, close_old_connections, connection
+
+from callbreak_platform.bots.builds import drop_unused_builds
+from callbreak_platform.matches import queue, workers
+from callbreak_platform.matches.wakeup import TASK, celery_app, wake_a_worker
+from callbreak_platform.work.playing import work_on
+
+logger = logging.getLogger(__name__)
+
+
+def run_worker(name: str, slots: int) -> None:
+    """Plays up to `slots` sets at once. SIGTERM lets them finish, and SIGQUIT hands them back."""
+    # Tried once here, so that the pool's processes inherit the answer.
+    playable = workers.own_abilities().playable
+    app = celery_app()
+    # Celery warns root because of pickled messages. These are JSON, and bots never run as root.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
+
+    def work() -> None:
+        close_old_connections()
+        if job := queue.claim_next(name, playable):
+            wake_a_worker()  # There may be more, and another worker idle.
+            work_on(job)
+            wake_a_worker()
+
+    def report(**_: Any) -> None:
+        try:
+            workers.report_for_duty(name, slots)
+            drop_unused_builds()
+        except (Error, OSError) as error:
+            logger.warning("Could not report for duty: %s", error)
+        finally:
+            connection.close()  # This process forks, and a connection must not be shared.
+
+    app.task(name=TASK)(work)
+    # Celery's heartbeat stops while Redis is away, and a worker that cannot be woken is not live.
+    signals.heartbeat_sent.connect(report)
+    connection.close()
+    try:
+        app.Worker(
+            hostname=name,
+            concurrency=slots,
+            heartbeat_interval=workers.REPORT_SECONDS,
+            without_gossip=True,
+            without_mingle=True,
+            quiet=True,
+        ).start()
+    finally:
+        queue.hand_back(name)
+        workers.sign_off(name)

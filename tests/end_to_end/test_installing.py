@@ -1,0 +1,47 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.live_site import LiveSite
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def uv(*arguments):
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *map(str, arguments)], check=True)
+
+
+def built_wheel(folder):
+    uv("build", "--wheel", "--out-dir", folder, CHECKOUT)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    """A repository of the files as they are now, committed or not."""
+    git = ["git", "--git-dir", folder / "arena.git", "--work-tree", CHECKOUT]
+    git += ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    subprocess.run(["git", "init", "--quiet", "--bare", folder / "arena.git"], check=True)
+    subprocess.run([*git, "add", "--all"], check=True, cwd=CHECKOUT)
+    subprocess.run([*git, "commit", "--quiet", "--message", "All"], check=True, cwd=CHECKOUT)
+    return f"git+file://{folder}/arena.git"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", [built_wheel, git_url])
+def test_match_and_serve_work_outside_the_checkout(source, tmp_path):
+    venv = tmp_path / "venv"
+    uv("venv", "--python", os.path.realpath(sys.executable), venv)
+    pins = ["--constraint", CHECKOUT / "requirements.lock"]
+    uv("pip", "install", "--python", venv / "bin/python", *pins, source(tmp_path))
+
+    with LiveSite(tmp_path / "site", [venv / "bin/callbreak"]) as site:
+        played = site.run("match", "house:steady", "house:random", "house:simple", "house:greedy")
+        assert played.returncode == 0, played.stderr
+        site.start()
+        assert site.add_user("asha").upload("first")["status"] == "active"
+        for path in ("/", "/static/viewer/viewer.js", "/static/web/site.css", "/admin/login/"):
+            assert httpx.get(site.url + path, follow_redirects=True).status_code == 200, path

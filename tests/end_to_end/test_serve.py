@@ -1,0 +1,97 @@
+import os
+import re
+import signal
+import socket
+import stat
+
+import httpx
+import pytest
+
+from tests.live_site import LiveSite, wait_for
+from tests.processes import alive, descendants
+from tests.uploads import FIRST_LEGAL, zipped
+
+
+def test_an_uploaded_bot_is_rated_and_its_replay_holds(new_site, tmp_path):
+    site = new_site.start()
+    author, visitor = site.add_user("asha"), site.api()
+    assert httpx.get(f"{site.url}/healthz").status_code == 200
+
+    bot = author.upload("first", zipped({"first/main.py": FIRST_LEGAL}), "first.zip")
+    assert bot["status"] == "active"
+    (row,) = wait_for(lambda: visitor.rows("leaderboard/", search="first"))
+    assert row["rating"] == pytest.approx(row["mu"] - 3 * row["sigma"])
+
+    match = visitor.rows("matches/", bot=bot["id"], outcome="finished")[0]
+    replay = visitor.get(f"matches/{match['id']}/replay/")
+    assert replay.json()["rated"] is True
+    (tmp_path / "replay.json").write_bytes(replay.content)
+    assert site.run("verify", tmp_path / "replay.json").returncode == 0
+
+    seat = [each["name"] for each in replay.json()["seats"]].index("first")
+    assert "a private thought" in author.get(f"matches/{match['id']}/logs/{seat}/").text
+    assert visitor.get(f"matches/{match['id']}/logs/{seat}/").status_code == 401
+
+    for name in ("secret-key", "site.sqlite3", "files"):
+        assert not (site.folder / "data" / name).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
+    second = site.run("serve", "--port", "0")
+    assert (second.returncode, "Another `callbreak serve`" in second.stderr) == (2, True)
+
+    parts = descendants(site.process.pid)
+    site.process.send_signal(signal.SIGINT)
+    assert site.process.wait(60) == 0
+    wait_for(lambda: not alive(parts), 10)
+    assert "Traceback" not in site.output()
+
+
+def test_a_classroom_signs_in_and_uploads_under_the_machines_name(new_site):
+    site = new_site.start("--host", "0.0.0.0")
+    assert "HTTPS" in site.output()
+    host = {"Host": "teachers-desk:8000", "Origin": "http://teachers-desk:8000"}
+    browser = httpx.Client(base_url=site.url, headers=host)
+
+    def submit(path, fields, files=None):
+        form = browser.get(path).text
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', form)[1]
+        return browser.post(path, data={**fields, "csrfmiddlewaretoken": token}, files=files)
+
+    link = wait_for(lambda: re.search(r"/accounts/first-organiser/\S+", site.output()))[0]
+    passwords = {"password1": "spades are trump", "password2": "spades are trump"}
+    assert submit(link, {"username": "teacher", **passwords}).status_code == 302
+    assert browser.get(link).status_code == 404
+
+    browser.cookies.clear()
+    signed_in = submit("/accounts/login/", {"login": "Teacher", "password": "spades are trump"})
+    assert signed_in.status_code == 302
+    assert browser.get("/organise/").status_code == 200
+    uploaded = submit("/bots/mine/", {"name": "desk"}, {"file": ("bot.py", FIRST_LEGAL)})
+    assert re.fullmatch(r"/bots/\d+/", uploaded.headers["Location"])
+
+    parts = descendants(site.process.pid)
+    site.process.kill()
+    wait_for(lambda: not alive(parts), 30)
+
+
+def test_a_port_in_use_is_named(new_site):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        refused = new_site.run("serve", "--port", port)
+    assert refused.returncode == 2
+    assert f"Port {port} is in use" in refused.stderr
+
+
+def test_with_no_sandbox_the_house_plays_and_uploads_are_refused(tmp_path):
+    broken = tmp_path / "bin" / "bwrap"
+    broken.parent.mkdir()
+    broken.write_text("#!/bin/sh\necho 'bwrap: No permissions to make a namespace' >&2; exit 1\n")
+    broken.chmod(0o755)
+    with LiveSite(tmp_path / "site", PATH=f"{broken.parent}:{os.environ['PATH']}") as site:
+        site.start()
+        wait_for(lambda: "uploads are refused" in site.output())
+        refused = site.add_user("asha").post(
+            "bots/", data={"name": "first"}, files={"file": ("bot.py", FIRST_LEGAL)}
+        )
+        assert refused.status_code == 400
+        assert "takes no uploads" in refused.text
+        assert httpx.get(f"{site.url}/healthz").status_code == 503
+        assert wait_for(lambda: site.api().rows("matches/", outcome="finished"))

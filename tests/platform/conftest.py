@@ -1,0 +1,43 @@
+import pytest
+from django.db.models.functions import Now
+
+from callbreak_arena.rules import Rules
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.matches.models import Worker
+from tests.platform import furniture
+
+
+@pytest.fixture(autouse=True)
+def _site(db, settings, tmp_path):
+    """A site with one worker that has Python, and a ladder of one-round matches."""
+    settings.MEDIA_ROOT = tmp_path / "files"
+    Worker.objects.create(name="here", slots=1, languages={"python": "Python 3"}, seen_at=Now())
+    ladder = Ladder.current()
+    ladder.rules = Rules(rounds=1)
+    ladder.save()
+
+
+@pytest.fixture
+def asha():
+    return furniture.Person("asha")
+
+
+@pytest.fixture
+def bikram():
+    return furniture.Person("bikram")
+
+
+@pytest.fixture
+def organiser():
+    return furniture.Person("organiser", staff=True)
+
+
+@pytest.fixture
+def visitor():
+    return furniture.Person(None)
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Seats each bot's strategy in this process, for tests that need many sets and no sandbox."""
+    furniture.play_in_process(monkeypatch)

@@ -1,0 +1,27 @@
+"""Finds the processes that a test's own process has led to."""
+
+from contextlib import suppress
+from pathlib import Path
+
+
+def children(pid):
+    found = []
+    with suppress(OSError):
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            found += map(int, (task / "children").read_text().split())
+    return found
+
+
+def descendants(pid):
+    return [each for child in children(pid) for each in (child, *descendants(child))]
+
+
+def command_of(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
+    return ""
+
+
+def alive(pids):
+    """Those that are running. A zombie has no command line."""
+    return [pid for pid in pids if command_of(pid)]

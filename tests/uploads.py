@@ -1,0 +1,27 @@
+"""Small bots, as authors would upload them."""
+
+import io
+import zipfile
+
+FIRST_LEGAL = b"""\
+import json, sys
+
+for line in sys.stdin:
+    request = json.loads(line)
+    if request["type"] == "start":
+        print("a private thought", file=sys.stderr)
+        print(json.dumps({"ready": True}), flush=True)
+    elif request["type"] == "call":
+        print(json.dumps({"call": 2}), flush=True)
+    elif request["type"] == "play":
+        print(json.dumps({"card": request["legal"][0]}), flush=True)
+"""
+CRASHING = FIRST_LEGAL.replace(b'{"call": 2}', b'{"call": 2 // 0}')
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
