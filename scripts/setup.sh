@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# What scripts/run and scripts/test share. Each step does nothing when it has been done before.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "This is not Debian or Ubuntu, so install these yourself if they are missing: $*"
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
+      missing+=("$package")
+  done
+  [ ${#missing[@]} = 0 ] && return
+  say "Installing system packages: ${missing[*]}"
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+install_python_packages() {
+  local wanted
+  wanted="$PWD $(/usr/bin/python3 -V) $(cat requirements.lock pyproject.toml | sha256sum)"
+  [ "$(cat .venv/installed 2>/dev/null)" = "$wanted" ] && return
+  say "Installing Python packages into .venv"
+  /usr/bin/python3 -m venv --clear .venv
+  .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps \
+    --requirement requirements.lock --editable . >&2
+  echo "$wanted" >.venv/installed
+}
+
+# From Ubuntu 24.04 on, a program needs a profile of its own to make user namespaces.
+offer_apparmor_profile() {
+  local profile=/etc/apparmor.d/callbreak-bwrap answer=n
+  [ "$(cat /proc/sys/kernel/apparmor_restrict_unprivileged_userns 2>/dev/null)" = 1 ] || return 0
+  .venv/bin/python -c \
+    'from callbreak_sandbox.host import sandbox_problem as p; exit(p() is not None)' && return
+  say "AppArmor stops the sandbox. A profile in $profile would let bubblewrap alone start one."
+  if [ -t 0 ]; then
+    read -r -p "Add it? [Y/n] " answer
+  elif [ "${CI:-}" = true ]; then
+    answer=y
+  fi
+  if [[ "$answer" == [nN]* ]]; then
+    say "Left as it is. Run this from a terminal to be asked, or see: .venv/bin/callbreak doctor"
+    return
+  fi
+  .venv/bin/python -c 'from callbreak_sandbox.host import APPARMOR_PROFILE as p; print(p)' |
+    as_root tee "$profile" >/dev/null
+  as_root apparmor_parser -r "$profile"
+}
+
+install_what_a_site_needs() {
+  install_packages bubblewrap ca-certificates libseccomp2 python3 python3-numpy python3-venv \
+    redis-server
+  install_python_packages
+  offer_apparmor_profile
+}
