@@ -68,9 +68,9 @@ def _reply(found: re.Match[bytes]) -> Reply | None:
             value = msgspec.json.decode(text)
         else:
             _check_json(text)
-    except (msgspec.ValidationError, UnicodeDecodeError, RecursionError):
+    except (msgspec.ValidationError, RecursionError):
         pass  # It has an answer's form, and a value that is no use.
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, UnicodeDecodeError):
         return None
     return Reply(found[1].decode(), value, found[0][: 2 * _MAX_VALUE_BYTES])
 

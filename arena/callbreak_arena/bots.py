@@ -35,14 +35,20 @@ def build_bot(name: str, path: Path, into: Path, *, sandboxed: bool = True) -> B
     Raises InputError for its author's mistakes and SandboxError for the host's, and then leaves no
     folder. Only an author's own bot may go without the sandbox.
     """
-    if sandboxed and (problem := sandbox_problem()):
-        raise SandboxError(problem)
+    if sandboxed:
+        _require_sandbox()
     return Bot(name, build_program(path, into, sandboxed))
 
 
 def open_bot(name: str, folder: Path) -> Bot:
     """The bot that `build_bot` left in a folder, which may have been moved since."""
+    _require_sandbox()
     return Bot(name, open_program(folder))
+
+
+def _require_sandbox() -> None:
+    if problem := sandbox_problem():
+        raise SandboxError(problem)
 
 
 def house_bot(name: str, *, sandboxed: bool = True) -> Bot:

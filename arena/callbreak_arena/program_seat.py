@@ -50,6 +50,8 @@ class ProgramSeat:
         return Answer(reply.key, reply.value, ms)
 
     def tell(self, message: Message) -> None:
+        if self._log.place.request == "round_end":
+            self._running.process.settle()  # No answer shows when it has finished with that one.
         if message["type"] != "start":
             self._running.catch_up()
         self._log.place = _place_of(message, self._log.place)

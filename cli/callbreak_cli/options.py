@@ -14,7 +14,6 @@ from callbreak_arena.bots import Bot, build_bot, house_bot
 from callbreak_arena.house import PREFIX
 from callbreak_arena.limits import RANGES, Limits
 from callbreak_arena.rules import PRESETS
-from callbreak_arena.typed_files import load_rules
 from callbreak_sandbox.errors import InputError, SandboxError
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.scratch import scratch_folder
@@ -29,13 +28,12 @@ _LIMITS = {
 
 
 def rules_option(command: Command) -> Command:
-    """Passes `rules`."""
+    """Passes `rules`, for `load_rules`."""
     return click.option(
         "--rules",
         default="standard",
         metavar="NAME|FILE",
         show_default=True,
-        callback=lambda context, option, text: load_rules(text),
         help=f"A preset ({', '.join(PRESETS)}), or a TOML or JSON file.",
     )(command)
 

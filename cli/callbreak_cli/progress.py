@@ -10,8 +10,8 @@ Item = TypeVar("Item")
 
 
 def with_progress(items: Iterable[Item], count: int, label: str) -> Iterator[Item]:
-    hidden = count == 1 or not sys.stderr.isatty()
-    with click.progressbar(
-        items, length=count, label=label, show_pos=True, file=sys.stderr, hidden=hidden
-    ) as bar:
+    if count == 1 or not sys.stderr.isatty():
+        yield from items
+        return
+    with click.progressbar(items, length=count, label=label, show_pos=True, file=sys.stderr) as bar:
         yield from bar

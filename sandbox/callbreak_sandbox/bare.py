@@ -85,6 +85,9 @@ class BareProcess:
     def rest(self, firmly: bool) -> None:
         """Not every system can pause a process."""
 
+    def settle(self) -> None:
+        """Nor can every system tell when a process has gone back to sleep."""
+
     def wait_for_exit(self, timeout_s: float) -> Exit | None:
         try:
             status = self._child.wait(timeout_s)

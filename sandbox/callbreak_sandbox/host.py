@@ -45,6 +45,8 @@ def sandbox_problem() -> str | None:
     try:
         _try(Launch(command=["/bin/sh", "-c", "echo hello"], files={}, memory_mib=_TRIAL_MIB))
     except SandboxError as error:
+        if "Unknown option" in str(error):
+            return f"{error}\nThe sandbox needs bubblewrap 0.8 or later. Upgrade it."
         return f"{error}\n{advice_on_namespaces(_SETTINGS)}"
     python = LANGUAGES["python"]
     try:

@@ -62,6 +62,9 @@ class Process(Protocol):
     def rest(self, firmly: bool) -> None:
         """Its turn is over. Unless `firmly`, one that looks harmless may be left unpaused."""
 
+    def settle(self) -> None:
+        """Gives it a moment to deal with what it has been sent."""
+
     def wait_for_exit(self, timeout_s: float) -> Exit | None: ...
 
     def collect(self, into: Path, max_bytes: int) -> bool:

@@ -23,7 +23,8 @@ PREFIX = "callbreak-scratch-"
 def scratch_folder() -> Iterator[Path]:
     """A new folder that only its owner can enter."""
     if fcntl is None:
-        with tempfile.TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True) as name:
+        # Under another name, or a process that can lock would sweep it away.
+        with tempfile.TemporaryDirectory(prefix="callbreak-", ignore_cleanup_errors=True) as name:
             yield Path(name)
         return
     sweep()

@@ -13,7 +13,7 @@ from callbreak_arena.limits import Limits
 from callbreak_arena.play import Played, play_deals
 from callbreak_arena.replay import encode_replay
 from callbreak_arena.rules import Rules
-from callbreak_arena.typed_files import DealsFile, load_deals
+from callbreak_arena.typed_files import DealsFile, load_deals, load_rules
 from callbreak_cli.jobs import in_order, usable_cores
 from callbreak_cli.options import limit_options, ready_bots, rules_option, sandbox_option
 from callbreak_cli.progress import with_progress
@@ -76,7 +76,7 @@ class Table:
 @sandbox_option
 def command(
     bots: tuple[str, ...],
-    rules: Rules,
+    rules: str,
     seed: str | None,
     deals: Path | None,
     games: int,
@@ -96,11 +96,11 @@ def command(
     if len(bots) != 4:
         raise click.UsageError(f"A match needs four bots, not {len(bots)}.")
     _check_seed(seed, deals)
-    _check_outputs(out, logs, inputs=[*map(Path, bots), *filter(None, [deals])])
-    listed = load_deals(deals) if deals else None
+    _check_outputs(out, logs, inputs=[*map(Path, [*bots, rules]), *filter(None, [deals])])
+    chosen, listed = load_rules(rules), load_deals(deals) if deals else None
     with ExitStack() as stack:
         seated = stack.enter_context(ready_bots(bots, sandboxed=not no_sandbox))
-        table = Table(seated, rules, Limits(**limits), listed)
+        table = Table(seated, chosen, Limits(**limits), listed)
         seeds = itertools.islice(_seeds(new_seed() if seed is None else seed), games)
         at_once = min(jobs or usable_cores(), games)
         results = stack.enter_context(closing(in_order(table.play, seeds, at_once)))

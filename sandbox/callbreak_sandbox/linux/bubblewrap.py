@@ -36,21 +36,32 @@ _SYSTEM += ["/etc/alternatives", "/etc/ld.so.cache"]
 _ENVIRONMENT = {"PATH": "/usr/bin:/bin", "HOME": "/tmp", "USER": "bot", "LANG": "C.UTF-8"}
 _HOSTS = b"127.0.0.1 localhost sandbox\n"
 
-# Limits are set inside, where the count of processes is the sandbox's own. The launcher says when
-# all is in place and waits for a line, so that any failure before that line is known to be the
-# host's. bubblewrap keeps its standard output open, so the program gets another, which can end.
+# The shell is process 1. bubblewrap's own would be orphaned at each exit, and a container with no
+# reaper would fill with them. Limits are set inside, where the count of processes is the sandbox's
+# own. The shell's child says when all is in place and waits for a line, so any failure before that
+# line is known to be the host's. The program alone holds its standard output, so that it can end.
 _LAUNCHER = f"""
 ulimit -c 0 && ulimit -n {_MAX_OPEN_FILES} && ulimit -d "$0" &&
 {{ ulimit -u {MAX_PROCESSES + 1} 2>&- || ulimit -p {MAX_PROCESSES + 1}; }} || exit
 test -x "$1" || {{ echo "$1 cannot be run" >&2; exit 1; }}
-echo ready && read -r go && exec "$@" >&{OUTPUT_FD} {OUTPUT_FD}>&-
+exec 4<&0
+{{ echo ready && read -r go && exec "$@" >&{OUTPUT_FD} {OUTPUT_FD}>&-; }} <&4 4<&- &
+exec {OUTPUT_FD}>&-
+wait $!
 """
 
 
 def command_line(launch: Launch, hand_over: Callable[[bytes], int], stack: ExitStack) -> list[str]:
     """`hand_over` gives the descriptor from which bubblewrap can read some bytes."""
     host_view, sources = _host_view(tuple(launch.paths))
-    line = [_tool("bwrap"), "--unshare-all", "--unshare-user", "--hostname", "sandbox"]
+    line = [
+        _tool("bwrap"),
+        "--unshare-all",
+        "--unshare-user",
+        "--as-pid-1",
+        "--hostname",
+        "sandbox",
+    ]
     line += ["--uid", str(NOBODY), "--gid", str(NOBODY), "--die-with-parent", "--new-session"]
     line += ["--info-fd", str(INFO_FD), "--seccomp", str(hand_over(compiled_filter()))]
     # Larger than the limit, so that a program which fills it is stopped for its memory.

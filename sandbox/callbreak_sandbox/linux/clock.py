@@ -21,7 +21,7 @@ class Clock:
         # When the program was last seen, or let run again.
         self.since_ns = time.monotonic_ns()
         self._reaped_seen_ns = self._lost_ns = self._total_ns = 0
-        # The launcher's own work is not the program's.
+        # The shell's own work is not the program's.
         self._start_ns = self._main_ns = own_ns(main) or 0
         self._reading_ns = 0
 
@@ -49,8 +49,10 @@ class Clock:
         after = walk(self._init, before)
         if before.keys() - after.keys():
             # Read the parents again: by now they have the account of each child that they reaped.
-            again = walk(self._init, after)
-            after = {pid: again.get(pid, member) for pid, member in after.items()}
+            for _ in range(3):
+                earlier, after = after, walk(self._init, after)
+                if earlier.keys() <= after.keys():
+                    break
             self._settle(before, after, min(now_ns - self.since_ns, _LONGEST_GAP_NS))
         self.members, self.since_ns = after, now_ns
         living_ns = sum(member.own_ns for pid, member in after.items() if pid != self._init)

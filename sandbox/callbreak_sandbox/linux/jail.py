@@ -2,12 +2,12 @@
 
     this process
     └─ bubblewrap            outside; dies with the thread that started it
-       └─ init               process 1 inside; dies with bubblewrap, and all inside die with it
-          └─ launcher, which becomes the program
+       └─ init               a shell, process 1 inside; dies with bubblewrap, and all die with it
+          └─ the program
              └─ its helpers
 
 Three pipes carry the program's standard streams. A fourth brings init's number from bubblewrap
-and "ready" from the launcher. All that is inside stays in init's process group.
+and "ready" from the shell. All that is inside stays in init's process group.
 """
 
 import fcntl
@@ -81,7 +81,9 @@ class Jail:
             chunk = os.read(self._report, 4096) if _readable(self._report, _SETUP_S) else b""
             if not chunk:
                 said = os.read(self._errors, 2000) if _readable(self._errors, 1) else b"no answer"
-                raise SandboxError(f"The sandbox did not start: {said.decode(errors='replace')}")
+                raise SandboxError(
+                    f"The sandbox did not start: {said.decode(errors='replace').strip()}"
+                )
             report += chunk
         self._init = init = int(re.findall(rb'"child-pid": *(\d+)', report)[0])
         self._init_fd = self._keep(os.pidfd_open(init))
@@ -167,6 +169,12 @@ class Jail:
         self._paused = True
         self._signal_all(signal.SIGSTOP)
 
+    def settle(self) -> None:
+        for step in range(8):
+            if self.look() == 1:
+                return
+            time.sleep(0.0001 * 2**step)
+
     def _signal_all(self, number: signal.Signals) -> None:
         # Once init has gone, its number may be given to a stranger.
         if self._init_fd is not None and not _readable(self._init_fd, 0):
@@ -184,7 +192,7 @@ class Jail:
         if self._status < 0:
             # Nothing inside can signal bubblewrap.
             raise SandboxError(f"The sandbox {Exit(None, -self._status)} from outside.")
-        # bubblewrap reports a signal as a shell does.
+        # This is how a shell reports a signal.
         if 128 < self._status <= 128 + signal.SIGRTMAX:
             return Exit(None, self._status - 128)
         return Exit(self._status, None)

@@ -16,6 +16,8 @@ _FILE_BYTES = _KIB
 _SOCKET_BYTES = 256 * _KIB
 _CONNECTION_BYTES = 4096 * _KIB
 _LEAST_MAPPING_BYTES = 2048 * _KIB
+# Its record of any mapping, by the length of that mapping's line in /proc.
+_BYTES_PER_LISTED_BYTE = 8
 
 _STATUS = re.compile(rb"\n(VmSize|RssAnon|VmPTE|VmSwap):\s+(\d+)")
 _SHARE = re.compile(rb"\n(?:Pss_Anon|SwapPss):\s+(\d+)")
@@ -61,14 +63,18 @@ class Scales:
     def _mapping_bytes(self, folders: list[str]) -> int:
         """A shared mapping keeps its pages while any part is mapped, so it counts in full."""
         mappings: dict[bytes, int] = {}
+        records = 0
         for folder in folders:
             maps = read_proc(f"{folder}/maps")
+            records += len(maps) * _BYTES_PER_LISTED_BYTE
+            if records > self._limit_bytes:
+                break
             for start, end, offset, inode in _MAPPING.findall(maps) if b"/zero" in maps else []:
                 extent = int(offset, 16) + int(end, 16) - int(start, 16)
                 known = mappings.get(inode) or self._mappings.get(inode, _LEAST_MAPPING_BYTES)
                 mappings[inode] = max(known, extent)
         self._mappings = mappings
-        return sum(mappings.values())
+        return records + sum(mappings.values())
 
     def _scratch_bytes(self) -> int:
         usage = os.fstatvfs(self._scratch)

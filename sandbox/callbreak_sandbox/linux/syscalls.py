@@ -22,6 +22,7 @@ _ALLOWED = """
     getdents getdents64 getcwd chdir fchdir readlink readlinkat umask
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat
     chmod fchmod fchmodat chown fchown lchown fchownat truncate ftruncate fallocate mknod mknodat
+    getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
     epoll_pwait2 eventfd eventfd2 signalfd signalfd4 timerfd_create timerfd_settime timerfd_gettime
     brk mmap munmap mremap mprotect msync membarrier
@@ -32,9 +33,9 @@ _ALLOWED = """
     alarm getitimer setitimer timer_create timer_settime timer_gettime timer_getoverrun timer_delete
     nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage
     getpid getppid gettid getuid geteuid getgid getegid getresuid getresgid getgroups
-    getpgid getpgrp getsid getpriority getrlimit setrlimit prlimit64 capget getcpu
+    setresuid setresgid getpgid getpgrp getsid getpriority getrlimit setrlimit prlimit64 capget
     sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_min
-    sched_get_priority_max uname sysinfo getrandom
+    sched_get_priority_max getcpu uname sysinfo getrandom
     bind listen accept accept4 connect shutdown getsockname getpeername getsockopt
     sendto recvfrom recvmsg recvmmsg sendmsg sendmmsg
 """

@@ -1,0 +1,132 @@
+import os
+import signal
+import time
+
+import pytest
+
+from callbreak_sandbox.running import watching
+from tests.sandbox.scripts import Talk, launch_of, run
+
+IGNORE = "signal.signal(signal.SIGCHLD, signal.SIG_IGN)"
+# SA_NOCLDWAIT does the same as ignoring, and does not show in /proc.
+NO_WAIT = """
+import ctypes
+ctypes.CDLL(None).sigaction(signal.SIGCHLD, bytes(136) + (2).to_bytes(16, sys.byteorder), None)
+"""
+CHILDREN = """
+for _ in range({count}):
+    if os.fork() == 0:
+        burn({ms})
+        os._exit(0)
+    refusal(os.wait)
+"""
+THREADS = """
+import threading
+for _ in range(3):
+    thread = threading.Thread(target=burn, args=[100])
+    thread.start()
+    thread.join()
+"""
+ORPHAN = """
+reader, writer = os.pipe()
+if os.fork() == 0:
+    if os.fork() == 0:
+        burn(300)
+    os._exit(0)
+os.close(writer)
+os.read(reader, 1)
+"""
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        pytest.param("burn(300)", id="itself"),
+        pytest.param(THREADS, id="ended threads"),
+        pytest.param(CHILDREN.format(count=3, ms=100), id="reaped children"),
+        pytest.param(ORPHAN, id="an orphan"),
+        pytest.param(IGNORE + CHILDREN.format(count=3, ms=100), id="SIGCHLD ignored"),
+        pytest.param(NO_WAIT + CHILDREN.format(count=3, ms=100), id="SA_NOCLDWAIT"),
+    ],
+)
+def test_300_ms_of_work_is_charged_once_whoever_does_it(work):
+    assert 270 <= run(work).ms <= 520
+
+
+@pytest.mark.parametrize("setting", ["", IGNORE], ids=["reaped", "ignored"])
+def test_children_that_are_shorter_than_a_tick_cannot_hide_work(setting):
+    assert run(setting + CHILDREN.format(count=400, ms=2), allowance_ms=250).stopped == "time"
+
+
+def test_a_program_that_spins_is_stopped():
+    assert run("burn(5000)", allowance_ms=100).stopped == "time"
+
+
+def test_waiting_is_not_charged():
+    assert run("time.sleep(0.4)").ms < 200
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        "time.sleep(30)",
+        "os.kill(os.getpid(), signal.SIGSTOP)",
+        "for _ in range(600): print('.'); time.sleep(0.05)",
+        # posix_spawn holds the parent, as a slow disk would, while the child waits on the pipe.
+        "os.mkfifo('/tmp/f'); os.posix_spawn('/bin/true', ['true'], {}, "
+        "file_actions=[(os.POSIX_SPAWN_OPEN, 0, '/tmp/f', os.O_RDONLY, 0)])",
+    ],
+    ids=["sleeps", "stops itself", "chatters", "blocks in vfork"],
+)
+def test_a_program_that_waits_is_stopped(wait):
+    assert run(wait, allowance_ms=150).stopped == "waiting"
+
+
+TWO_TURNS = """
+input()
+{meanwhile}
+print("done")
+input()
+print("done")
+time.sleep(60)
+"""
+SPINNING_HELPER = "if os.fork() == 0:\n    os.setsid()\n    burn(5000)\n    os._exit(0)"
+SPINNING_THREAD = "import threading\nthreading.Thread(target=burn, args=[5000]).start()"
+
+
+@pytest.mark.parametrize("meanwhile", [SPINNING_HELPER, SPINNING_THREAD], ids=["child", "thread"])
+def test_a_program_is_paused_while_another_has_the_turn(meanwhile):
+    with watching() as watch:
+        eager = Talk(watch, launch_of(TWO_TURNS.format(meanwhile=meanwhile)))
+        slow = Talk(watch, launch_of("burn(200); time.sleep(0.4); print('done'); input()"))
+        eager.turn()
+        slow.turn()
+        assert eager.turn().ms < 120
+
+
+def test_thinking_that_is_done_out_of_turn_is_paid_for():
+    with watching() as watch:
+        script = "input(); print('done'); burn(200); open('/tmp/x', 'w'); input(); print('done')"
+        talk = Talk(watch, launch_of(script + "; time.sleep(60)"))
+        first = talk.turn()
+        time.sleep(0.3)  # With nobody watching, nobody pauses it.
+        assert first.ms + talk.turn().ms >= 200
+
+
+def test_a_program_that_is_woken_out_of_turn_is_still_watched():
+    script = "print('done'); time.sleep(0.3); held = b'x' * (200 << 20); time.sleep(60)"
+    with watching() as watch:
+        sly = Talk(watch, launch_of(script, memory_mib=64))
+        slow = Talk(watch, launch_of("while input() == '': time.sleep(0.03); print('done')"))
+        sly.turn()
+        for _ in range(500):
+            slow.turn()
+            if ended := sly.running.process.wait_for_exit(0):
+                break
+            os.killpg(sly.running.process._init, signal.SIGCONT)  # As a timer of its own can.
+        assert ended
+        assert sly.turn().stopped == "memory"
+
+
+def test_without_a_sandbox_the_wall_clock_stops_a_program():
+    assert run("time.sleep(30)", allowance_ms=200, sandboxed=False).stopped == "time"

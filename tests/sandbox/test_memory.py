@@ -1,0 +1,102 @@
+import pytest
+
+from tests.sandbox.scripts import run
+
+LIMIT_MIB = 64
+HOLD = "\ntime.sleep(0.05); burn(30)"
+
+HOGS = {
+    "its heap": "held = b'x' * (100 << 20)",
+    "one huge request": "held = b'x' * (3 << 30)",
+    "children that are each within the limit": """
+reader, writer = os.pipe()
+for _ in range(4):
+    if os.fork() == 0:
+        held = b'x' * (30 << 20)
+        os.write(writer, b'.')
+        time.sleep(60)
+    os.read(reader, 1)
+""",
+    "a shared mapping": """
+import mmap
+held = mmap.mmap(-1, 100 << 20)
+for _ in range(100):
+    held.write(b'x' * (1 << 20))
+    held.madvise(mmap.MADV_DONTNEED)
+""",
+    "files in /tmp": """
+for number in range(100):
+    open(f'/tmp/{number}', 'wb').write(bytes(1 << 20))
+""",
+    "a deleted file in /dev/shm": """
+file = open('/dev/shm/held', 'wb')
+os.unlink(file.name)
+for _ in range(100):
+    file.write(bytes(1 << 20))
+""",
+    "heap and files together": """
+held = b'x' * (40 << 20)
+file = open('/tmp/held', 'wb')
+for _ in range(40):
+    file.write(bytes(1 << 20))
+""",
+    "the buffers of sockets": """
+import socket
+held = [socket.socketpair() for _ in range(200)]
+""",
+    "a thread that outlives the main one": """
+import ctypes, threading
+def hog():
+    time.sleep(0.05)
+    held = b'x' * (100 << 20)
+    burn(30)
+    print('done')
+    time.sleep(60)
+threading.Thread(target=hog).start()
+ctypes.CDLL(None).pthread_exit(0)
+""",
+}
+
+
+@pytest.mark.parametrize("way", HOGS)
+def test_memory_is_counted_wherever_it_is_held(way):
+    assert run(HOGS[way] + HOLD, memory_mib=LIMIT_MIB).stopped == "memory"
+
+
+MODEST = {
+    "pages that forked children share": """
+held = b'x' * (35 << 20)
+for _ in range(4):
+    if os.fork() == 0:
+        time.sleep(60)
+""",
+    "a parent's pages during vfork": """
+import ctypes, threading
+held = b'x' * (35 << 20)
+os.mkfifo('/tmp/gate')
+libc, actions = ctypes.CDLL(None), ctypes.create_string_buffer(128)
+libc.posix_spawn_file_actions_addopen(actions, 0, b'/tmp/gate', os.O_RDONLY, 0)
+spawn = [None, b'/bin/true', actions, None, (ctypes.c_char_p * 2)(b'true'), None]
+threading.Thread(target=libc.posix_spawn, args=spawn).start()
+""",
+    "addresses that are only reserved": """
+import mmap
+held = mmap.mmap(-1, 2 << 30, flags=mmap.MAP_PRIVATE)
+""",
+    "memory that has been given back": """
+for _ in range(5):
+    len(b'x' * (35 << 20))
+""",
+}
+
+
+@pytest.mark.parametrize("way", MODEST)
+def test_memory_that_is_not_really_taken_is_not_counted(way):
+    assert run(MODEST[way] + HOLD, memory_mib=LIMIT_MIB).stopped is None
+
+
+def test_scratch_space_has_a_hard_end():
+    script = (
+        "print(refusal(os.posix_fallocate, os.open('/tmp/f', os.O_CREAT | os.O_RDWR), 0, 1 << 30))"
+    )
+    assert run(script, memory_mib=LIMIT_MIB).text == "ENOSPC"
