@@ -23,7 +23,7 @@ RECENT_SETS = 200
 # A team that is this many recent sets ahead of another that needs sets lets the other go first.
 FAIR_LEAD = 40
 # The share of opponents who are drawn from the whole field, which keeps it connected.
-MIXING = 0.1
+MIXING = 1 / 3
 # How far in mu an opponent usually is from the anchor, at most. Much closer tables stretch the
 # scale, until the leaderboard tells apart bots that it should not.
 REACH = 3 * BETA
@@ -102,9 +102,12 @@ def _worth(contender: Contender, neighbours: Sequence[Rating]) -> float:
     for other in neighbours:
         spread = math.hypot(rating.sigma, other.sigma)
         crowding += _bell(rating.mu - other.mu, spread) / spread
-    # A set in which it faults tells the others nothing about it.
-    played_through = 1 - contender.faulted_sets / (contender.sets + 1)
-    return (variance**2 * crowding * played_through) ** 2
+    return (variance**2 * crowding * _played_through(contender)) ** 2
+
+
+def _played_through(contender: Contender) -> float:
+    """The chance that it finishes a set. The others learn nothing from a seat that faults."""
+    return 1 - contender.faulted_sets / (contender.sets + 1)
 
 
 def _choose_anchor(in_need: Sequence[_Prospect], rng: random.Random) -> Contender:
@@ -117,7 +120,7 @@ def _choose_opponent(
     anchor: Contender, prospects: Sequence[_Prospect], rng: random.Random
 ) -> Contender:
     if rng.random() < MIXING:
-        return _draw(prospects, [1.0] * len(prospects), rng)
+        return _draw(prospects, [_played_through(each.contender) for each in prospects], rng)
     mu = anchor.rating.mu
     weights = [each.worth * _bell(each.contender.rating.mu - mu, REACH) for each in prospects]
     return _draw(prospects, weights, rng)

@@ -79,7 +79,13 @@ def test_opponents_are_mostly_near_but_the_far_end_is_met_too():
 
     taken = seats_taken([veteran("anchor", 100), *near, *far])
 
-    assert 20 < sum(taken[each.id] for each in far) < 150
+    assert 50 < sum(taken[each.id] for each in far) < 250
+
+
+def test_a_bot_that_always_faults_is_seldom_an_opponent():
+    field = [*(veteran(n, 25) for n in range(8)), veteran("broken", 25, faulted_sets=100)]
+
+    assert seats_taken(field)["broken"] < 10
 
 
 def test_more_bots_buy_a_team_no_more_turns():
