@@ -13,7 +13,7 @@ import { Table } from "./table.js";
 import { timeline } from "./timeline.js";
 import { positionText } from "./words.js";
 
-const REST_MS = 80;
+const REST_MS = 150;
 
 class LoadError extends Error {}
 
@@ -38,15 +38,15 @@ function keepDrawn(player, parts) {
   draw();
 }
 
-/** For a part that nobody reads during a drag: it is drawn once the changes let up. */
-function unhurried(part) {
+/** For a part that nobody reads during a drag: it follows steps at once, and jumps after a rest. */
+function unhurried(player, part) {
   let timer;
-  let asked = -Infinity;
+  let index = player.index;
   const draw = () => {
     clearTimeout(timer);
-    if (performance.now() - asked > REST_MS) part.draw();
+    if (Math.abs(player.index - index) <= 1) part.draw();
     else timer = setTimeout(part.draw, REST_MS);
-    asked = performance.now();
+    index = player.index;
   };
   return { element: part.element, draw };
 }
@@ -67,7 +67,7 @@ function mountViewer(root, player) {
   const under = [commentary(player), timeline(player)];
   const buttons = [stepButtons(player), menus(player)];
   const [table, faults] = [new Table(player), faultNotice(player)];
-  const panels = [scoreSheet(player), moveList(player)].map(unhurried);
+  const panels = [scoreSheet(player), moveList(player)].map((part) => unhurried(player, part));
   const elements = (parts) => parts.map((part) => part.element);
   const controls = html("div", { class: "cb-controls" }, elements(buttons));
   const desk = html("div", { class: "cb-desk" }, elements(under), controls);
