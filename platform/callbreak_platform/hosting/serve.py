@@ -23,11 +23,13 @@ from callbreak_platform.accounts.links import first_organiser_link
 from callbreak_platform.hosting import address
 from callbreak_platform.hosting.database import migrate
 from callbreak_platform.hosting.parts import Part, stop_parts
-from callbreak_platform.matches import queue, workers
+from callbreak_platform.matches.workers import release_worker, site_abilities
 from callbreak_platform.work.health import idle_part
 from callbreak_sandbox.errors import InputError
 
 Say = Callable[[str], None]
+
+WORKER = f"serve@{socket.gethostname()}"
 
 
 def serve(host: str, port: int, slots: int, say: Say) -> None:
@@ -45,6 +47,7 @@ def serve(host: str, port: int, slots: int, say: Say) -> None:
         tempfile.TemporaryDirectory(prefix="callbreak-redis-", dir="/tmp") as redis_folder,
     ):
         migrate()
+        release_worker(WORKER)  # The last server may have been killed.
         address.remember_address(listener)
         os.environ["CALLBREAK_REDIS_URL"] = f"redis+socket://{redis_folder}/redis.sock"
         # On a network, people come by any of the machine's names. No link is built from the host
@@ -64,6 +67,7 @@ def serve(host: str, port: int, slots: int, say: Say) -> None:
                     _announce(listener, say)
                     announced = True
             say("Stopping.")
+        release_worker(WORKER)
 
 
 @contextmanager
@@ -88,14 +92,11 @@ def _redis(folder: str) -> Part:
 
 def _own_parts(listener: socket.socket, slots: int) -> list[Part]:
     part = [sys.executable, "-P", "-m", "callbreak_platform.hosting"]
-    name = f"serve@{socket.gethostname()}"
-    # A server that was killed had no chance to do these.
-    queue.hand_back(name)
-    workers.sign_off(name)
     socket_fd = listener.fileno()
     return [
         Part("the web server", [*part, "web", f"fd://{socket_fd}"], pass_fds=[socket_fd]),
-        Part("the worker", [*part, "worker", name, str(slots)], stop_signal=signal.SIGQUIT),
+        # Killed outright, which loses nothing: Celery's own shutdown hangs if Redis has gone first.
+        Part("the worker", [*part, "worker", WORKER, str(slots)], stop_signal=signal.SIGKILL),
         Part("the scheduler", [*part, "scheduler"]),
     ]
 
@@ -127,7 +128,7 @@ def _announce(listener: socket.socket, say: Say) -> None:
             "Other machines can reach it by this machine's name or address, over plain HTTP. That "
             "suits a classroom. The open internet needs HTTPS: see docs/hosting.md."
         )
-    if problem := workers.site_abilities().problem:
+    if problem := site_abilities().problem:
         say(f"Only the house bots play, and uploads are refused. {problem}")
     if link := first_organiser_link():
         say(f"Make the first organiser with this one-time link:\n  {site}{link}")

@@ -8,6 +8,7 @@ from django.db.models.functions import Now
 
 from callbreak_platform.bots.models import HOUSE_LANGUAGE
 from callbreak_platform.matches.models import Worker
+from callbreak_platform.matches.queue import hand_back
 from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.languages import installed_languages
@@ -68,7 +69,9 @@ def site_abilities() -> Abilities:
     return Abilities(languages, None if languages else workers[0].sandbox_problem)
 
 
-def sign_off(name: str) -> None:
+def release_worker(name: str) -> None:
+    """For a worker that has stopped: its sets go back in the queue without waiting for a lease."""
+    hand_back(name)
     Worker.objects.filter(name=name).update(seen_at=Now() - SILENCE)
 
 

@@ -54,5 +54,4 @@ def run_worker(name: str, slots: int) -> None:
             quiet=True,
         ).start()
     finally:
-        queue.hand_back(name)
-        workers.sign_off(name)
+        workers.release_worker(name)
