@@ -3,6 +3,7 @@
 import random
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from typing import cast
 
 import trueskill
 
@@ -70,7 +71,7 @@ class SiteLadder:
             seated = choose_table(contenders, self.rng)
             if seated is None:
                 return played
-            self.play([contender.id for contender in seated])
+            self.play([cast(int, contender.id) for contender in seated])
         return most
 
     def board(self) -> dict[int, Rating]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from callbreak_arena.ladder.matchmaking import FAIR_LEAD, MAX_SETS, Contender, choose_table
-from callbreak_arena.ladder.ratings import Rating, first_rating, is_provisional, rate_set
+from callbreak_arena.ladder.ratings import BETA, Rating, first_rating, is_provisional, rate_set
 
 NEW = first_rating(None)
 HOUSE = [Contender(f"house {n}", None, Rating(10 + 5 * n, 0.5), 500, 0) for n in range(4)]
@@ -55,8 +55,8 @@ def test_no_table_is_chosen_when_four_cannot_be_seated():
     assert tables([*HOUSE[:2], upload("a", "team"), upload("b", "team")], 1) == [None]
 
 
-def test_every_order_round_the_table_comes_up():
-    assert len({tuple(table) for table in tables([upload(name) for name in "abcd"])}) == 24
+def test_every_order_round_the_table_comes_up_whoever_needed_the_set():
+    assert len({tuple(table) for table in tables([*HOUSE[:3], upload("new")])}) == 24
 
 
 def test_a_new_version_plays_first():
@@ -156,3 +156,17 @@ def test_the_champion_of_a_weak_field_ends_below_stronger_arrivals_and_above_wea
 
     order = sorted(ladder, key=lambda bot: -ladder[bot].rating.shown)
     assert order[:4] == ["best", "better", "champion", "worse"]
+
+
+@pytest.mark.parametrize("inherited", [-10, 70])
+def test_a_new_version_sheds_its_predecessors_luck_good_or_bad(inherited):
+    rng = random.Random(4)
+    field = [veteran(mu, mu, sets=MAX_SETS) for mu in range(10, 41, 5)]
+    heir = upload("heir", rating=first_rating(Rating(inherited, 0.5)))
+
+    def total(bot):
+        return round(10 * rng.gauss(27.5 if bot == "heir" else bot, BETA))
+
+    ladder, _ = play_until_rest([*field, heir], total)
+
+    assert ladder[25].rating.mu < ladder["heir"].rating.mu < ladder[30].rating.mu
