@@ -7,6 +7,7 @@ from callbreak_arena.bots import Bot
 from callbreak_arena.dealing import Deals, SeededDeals
 from callbreak_arena.limits import Limits
 from callbreak_arena.program_seat import ProgramSeat
+from callbreak_arena.protocol import start_request
 from callbreak_arena.referee import referee_match
 from callbreak_arena.replay import Replay
 from callbreak_arena.rules import SEATS, Rules
@@ -27,6 +28,8 @@ def play_match(bots: Sequence[Bot], rules: Rules, limits: Limits, seed: str) -> 
 def play_deals(bots: Sequence[Bot], rules: Rules, limits: Limits, deals: Deals) -> Played:
     with watching() as watch:
         seats = [ProgramSeat(watch, bot, limits) for bot in bots]
+        for number, seat in enumerate(seats):
+            seat.start_early(start_request(number, rules, limits))
         replay = referee_match(seats, [bot.name for bot in bots], rules, limits, deals)
         return Played(replay, [seat.leave(replay) for seat in seats])
 

@@ -34,11 +34,19 @@ class ProgramSeat:
         else:
             self._log.write(chunk)
 
+    def start_early(self, request: Message) -> None:
+        """Sends `start` before the referee asks, so that the four bots start side by side."""
+        self._running.refill(self._limits.startup_ms)
+        self.tell(request)
+        self._running.give_head_start(self._reader.waiting.__len__, self._limits.startup_ms)
+        self._request = request
+
     def ask(self, request: Message, allowance_ms: float) -> Answer:
         waiting = self._reader.waiting
-        self.tell(request)
-        self._request, self._reply, self._answered_early = request, None, bool(waiting)
-        self._reader.last_other_line = b""
+        if request["type"] != "start" or not self._request:
+            self.tell(request)
+            self._request, self._reply, self._answered_early = request, None, bool(waiting)
+            self._reader.last_other_line = b""
         if request["type"] != "play":
             self._running.refill(allowance_ms)
         try:
@@ -56,6 +64,8 @@ class ProgramSeat:
             self._running.catch_up()
         self._log.place = _place_of(message, self._log.place)
         self._running.send(_encode(message) + b"\n")
+        if message["type"] == "end":
+            self._running.process.close_input()
 
     def dismiss(self, fault: Fault) -> None:
         self._running.stop()

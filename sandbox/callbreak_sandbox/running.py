@@ -1,18 +1,22 @@
 """Runs programs that take turns, and holds each to its limits.
 
-Only the program whose turn it is has any business running. On every tick the others are paused,
-and whatever one has used all the same is charged to its next turn.
+Once they have started, only the program whose turn it is has any business running. The others are
+paused, and whatever one has used all the same is charged to its next turn. One with helpers or
+threads is paused as it answers; a plain one, which is asleep anyway, only when a turn drags on.
 """
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from callbreak_sandbox.bare import BareProcess
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.processes import STDERR, STDOUT, Exit, Launch, Process
 from callbreak_sandbox.scratch import sweep
+
+if TYPE_CHECKING:
+    from callbreak_sandbox.linux.cores import Cores
 
 MIB = 1024 * 1024
 MAX_LINE_BYTES = MIB
@@ -21,6 +25,8 @@ MAX_OUTPUT_BYTES = 16 * MIB
 TICK_S = 0.01
 # If a tick comes later than this, the host was busy or frozen, and no program is to blame.
 _LONGEST_TICK_S = 0.05
+# While turns are quick, those who are waiting for theirs are looked at only this often.
+_PATROL_S = 0.04
 # Memory takes processor time to fill, so it is counted again only after this much.
 _WEIGH_AFTER_MS = 10
 _LAST_WORDS_MS = 200
@@ -44,7 +50,9 @@ class Watch:
     def __init__(self, stack: ExitStack) -> None:
         self._stack = stack
         self.programs: list[Running] = []
-        self.next_tick = 0.0
+        self.next_tick = time.monotonic() + TICK_S
+        self.next_patrol = 0.0
+        self._cores: Iterator[Cores] | None = None
 
     def start(self, launch: Launch, listener: Listener) -> "Running":
         """`listener` is given all of the output, each piece with STDOUT or STDERR."""
@@ -54,9 +62,8 @@ class Watch:
             from callbreak_sandbox.linux.cores import one_core
             from callbreak_sandbox.linux.jail import Jail
 
-            if not any(program.sandboxed for program in self.programs):
-                self._stack.enter_context(one_core())
-            process = Jail(launch)
+            self._cores = self._cores or self._stack.enter_context(one_core())
+            process = Jail(launch, next(self._cores))
         else:
             process = BareProcess(launch)
         self._stack.callback(process.close)
@@ -83,7 +90,7 @@ def watching() -> Iterator[Watch]:
 class Running:
     def __init__(self, process: Process, launch: Launch, listener: Listener, watch: Watch) -> None:
         self.process = process
-        self.sandboxed = launch.sandboxed
+        self._sandboxed = launch.sandboxed
         self._max_memory_bytes = launch.memory_mib * MIB
         self._listener = listener
         self._watch = watch
@@ -92,6 +99,7 @@ class Running:
         self._output_bytes = self._line_bytes = 0
         self._paid_ms = self._patience_ms = 0.0
         self._weighed_ms: float | None = None
+        self._head_start: tuple[Callable[[], object], float] | None = None
 
     def refill(self, allowance_ms: float) -> None:
         """Sets how long the coming turns may take in all, whether it works or waits."""
@@ -99,16 +107,22 @@ class Running:
 
     def catch_up(self) -> None:
         """Hands over what it has printed since its last turn."""
-        while self._hear(0):
-            pass
+        # Bounded, since one that is still running could keep this going and so go unwatched.
+        for _ in range(16):
+            if not self._hear(0):
+                return
 
     def send(self, data: bytes) -> None:
         if not self._stopped:
             self.process.write(data)
 
+    def give_head_start(self, done: Callable[[], object], allowance_ms: float) -> None:
+        """Lets it work on its next turn during the others' turns, until `done()`."""
+        self._head_start = done, allowance_ms
+
     def take_turn(self, done: Callable[[], object], allowance_ms: float) -> float:
         """Runs it until `done()`, and returns the processor time since its last turn, in ms."""
-        watch, since = self._watch, time.monotonic()
+        watch, since, self._head_start = self._watch, time.monotonic(), None
         while not done():
             if STDOUT not in self._open_streams and not self._stopped:
                 self._find_out_why_it_ended()
@@ -116,7 +130,7 @@ class Running:
                 raise self._stopped
             self._hear(max(watch.next_tick - time.monotonic(), 0.001))
             if (now := time.monotonic()) >= watch.next_tick:
-                idle = self._tick()
+                idle = self._tick(dragging=now - since > TICK_S / 2)
                 if not done():
                     self._patience_ms -= idle * min(now - since, _LONGEST_TICK_S) * 1000
                     self._check(allowance_ms)
@@ -158,14 +172,26 @@ class Running:
         self._stopped = self._stopped or why
         self.process.kill()
 
-    def _tick(self) -> float:
-        for program in self._watch.programs:
-            if program is not self and not program._stopped:
-                program.process.rest(firmly=True)
-                program._weigh(program.process.used_ms())
+    def _tick(self, dragging: bool) -> float:
+        if dragging or time.monotonic() >= self._watch.next_patrol:
+            for program in self._watch.programs:
+                if program is not self and not program._stopped:
+                    program._watch_out_of_turn()
+            self._watch.next_patrol = time.monotonic() + _PATROL_S
         idle = self.process.look()
         self._watch.next_tick = time.monotonic() + TICK_S
         return idle
+
+    def _watch_out_of_turn(self) -> None:
+        if self._head_start:
+            done, allowance_ms = self._head_start
+            self.catch_up()
+            if not done():
+                self.process.look()
+                self._check(allowance_ms)
+                return
+        self.process.rest(firmly=True)
+        self._weigh(self.process.used_ms())
 
     def _check(self, allowance_ms: float) -> float:
         used_ms = self.process.used_ms()
@@ -215,8 +241,8 @@ class Running:
             used_ms = self.process.used_ms()
             self.catch_up()
             exit = self.process.wait_for_exit(TICK_S)
-            left_ms -= self._tick() * TICK_S * 1000 + self.process.used_ms() - used_ms
-            left_ms -= 0 if self.sandboxed else TICK_S * 1000
+            left_ms -= self._tick(dragging=True) * TICK_S * 1000 + self.process.used_ms() - used_ms
+            left_ms -= 0 if self._sandboxed else TICK_S * 1000
             self._weigh(self.process.used_ms())
         if self.process.memory_bytes() > self._max_memory_bytes:
             self._stop(StoppedError("memory"))

@@ -186,10 +186,24 @@ def test_a_busy_helper_costs_a_bot_nothing_while_others_think_and_is_gone_afterw
         if kind == "start":
             os.posix_spawn("/bin/sh", ["sh", "-c", "while :; do :; done", {mark!r}], {{}})
     """)
-    slow = bot_with("if kind == 'start': time.sleep(0.4)")
-    played = play_match([eager, slow, slow, slow], ONE_ROUND, Limits(round_ms=700), "seed")
+    slow = bot_with("if kind in ('start', 'call'): time.sleep(0.8 if kind == 'start' else 0.3)")
+    limits = Limits(startup_ms=400, round_ms=700)
+    played = play_match([slow, slow, slow, eager], ONE_ROUND, limits, "seed")
     assert played.replay.faults == []
     assert processes_with(mark) == []
+
+
+def test_bots_start_side_by_side_and_then_share_one_core(bot_with):
+    bot = bot_with("""
+        if kind == "start":
+            print(time.monotonic()); time.sleep(1); print(time.monotonic())
+        if kind == "call":
+            print(*os.sched_getaffinity(0))
+    """)
+    logs = map(split_log, play_match([bot] * 4, ONE_ROUND, Limits(), "seed").logs)
+    starts, cores = zip(*((start.text.split(), call.text) for start, call in logs), strict=True)
+    assert float(starts[3][0]) < float(starts[2][1])
+    assert len(set(cores)) == len(cores[0].split()) == 1
 
 
 def test_each_slow_starter_has_the_whole_allowance(bot_with):

@@ -46,7 +46,7 @@ def test_doctor_tries_the_sandbox_and_every_language():
 def refusing_host(tmp_path):
     """A PATH whose bubblewrap fails as it does where user namespaces are denied."""
     (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'bwrap: No permissions' >&2; exit 1\n")
-    (tmp_path / "setpriv").write_text('#!/bin/sh\nshift 3; exec "$@"\n')
+    (tmp_path / "unshare").write_text('#!/bin/sh\nshift 3; exec "$@"\n')
     for tool in tmp_path.iterdir():
         tool.chmod(0o755)
     return str(tmp_path)

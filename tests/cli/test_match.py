@@ -160,7 +160,7 @@ def test_no_worker_or_bot_outlives_the_command(tmp_path, ending):
         env={**os.environ, "TMPDIR": str(tmp_path)},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
-        assert eventually(lambda: len(processes_with(mark)) == 2)
+        assert eventually(lambda: len(processes_with(mark)) >= 8)
         command.send_signal(ending)
         # The pipe ends only when every worker has.
         assert "Traceback" not in command.communicate(timeout=20)[1]

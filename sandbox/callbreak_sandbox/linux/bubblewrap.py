@@ -169,7 +169,8 @@ def _stage(folder: Path, stack: ExitStack) -> Path:
 
 def _drop_root(sources: tuple[Path, ...]) -> list[str]:
     """Real root escapes the limit on processes, even in a sandbox, so it becomes nobody first."""
-    line = [_tool("setpriv"), f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+    # This also clears its other groups. Unlike setpriv, it spends no time on looking up names.
+    line = [_tool("unshare"), f"--setuid={NOBODY}", f"--setgid={NOBODY}", "--"]
     closed = {source: gate for source in sources if (gate := _closed_folder_above(source))}
     if not closed:
         return line

@@ -16,8 +16,10 @@ _LONGEST_GAP_NS = 30_000_000
 
 class Clock:
     def __init__(self, init: int, main: int) -> None:
-        self._init, self._main = init, main
+        self._init, self.main = init, main
         self.members: dict[int, Member] = {}
+        # Whether the last look found one thread and no helpers.
+        self.is_solitary = False
         # When the program was last seen, or let run again.
         self.since_ns = time.monotonic_ns()
         self._reaped_seen_ns = self._lost_ns = self._total_ns = 0
@@ -25,17 +27,9 @@ class Clock:
         self._start_ns = self._main_ns = own_ns(main) or 0
         self._reading_ns = 0
 
-    @property
-    def has_helpers(self) -> bool:
-        return len(self.members) > 2
-
-    @property
-    def has_threads(self) -> bool:
-        return any(len(member.threads) > 1 for member in self.members.values())
-
     def used_ns(self) -> int:
         """The last look, and what the main process has used since."""
-        since_look = (own_ns(self._main) or self._main_ns) - self._main_ns
+        since_look = (own_ns(self.main) or self._main_ns) - self._main_ns
         self._reading_ns = max(self._reading_ns, self._total_ns + since_look)
         return self._reading_ns
 
@@ -55,11 +49,12 @@ class Clock:
                     break
             self._settle(before, after, min(now_ns - self.since_ns, _LONGEST_GAP_NS))
         self.members, self.since_ns = after, now_ns
+        self.is_solitary = sum(len(member.threads) for member in after.values()) == 2
         living_ns = sum(member.own_ns for pid, member in after.items() if pid != self._init)
         reaped_ns = max(sum(member.reaped_ns for member in after.values()), self._reaped_seen_ns)
         self._total_ns = living_ns + reaped_ns + self._lost_ns - self._start_ns
-        if self._main in after:
-            self._main_ns = after[self._main].own_ns
+        if self.main in after:
+            self._main_ns = after[self.main].own_ns
 
     def _settle(self, before: dict[int, Member], after: dict[int, Member], gap_ns: int) -> None:
         gone = [member for pid, member in before.items() if pid not in after]

@@ -1,37 +1,68 @@
-"""Keeps a match on one core. Its programs take turns, and a turn passes fastest within a core."""
+"""Keeps a match on one core. Its programs take turns, and a turn passes fastest within a core.
 
+A match claims its core by a name in the abstract namespace of sockets, which lapses however its
+holder ends. Programs start side by side, so for that they borrow cores that no match has claimed.
+"""
+
+import itertools
 import os
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+_MOST_BORROWED = 3
+
+
+class Cores(NamedTuple):
+    """Where a program starts and ends, and where it takes its turns."""
+
+    start: int
+    home: int
 
 
 @contextmanager
-def one_core() -> Iterator[None]:
-    """Confines this thread, and all that it starts, to a core that no other match has if it can."""
+def one_core() -> Iterator[Iterator[Cores]]:
+    """Confines this thread and all that it starts. Gives the cores for each program in turn."""
     allowed = os.sched_getaffinity(0)
     policy = os.sched_getscheduler(0)
-    with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM) as claim:
-        os.sched_setaffinity(0, {_claim_core(claim, allowed)})
-        if policy == os.SCHED_OTHER:
-            # Whoever writes a line then runs on until it blocks, so a turn costs two switches.
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as claim:
+        home = _claim_core(claim, allowed)
+        spare = itertools.islice(filter(_is_free, allowed - {home}), _MOST_BORROWED)
         try:
-            yield
+            os.sched_setaffinity(0, {home})
+            if policy == os.SCHED_OTHER:
+                # Whoever writes a line then runs on until it blocks, so a turn costs two switches.
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            yield (Cores(start, home) for start in itertools.cycle([*spare, home]))
         finally:
             if policy == os.SCHED_OTHER:
                 os.sched_setscheduler(0, policy, os.sched_param(0))
             os.sched_setaffinity(0, allowed)
 
 
+def move(thread: int, core: int) -> None:
+    with suppress(OSError):  # It has ended, or keeps the one core that it had.
+        os.sched_setaffinity(thread, {core})
+
+
+def _name(core: int, sharers: int) -> str:
+    return f"\0callbreak-core-{core}-{sharers}"
+
+
 def _claim_core(claim: socket.socket, allowed: set[int]) -> int:
-    """A claim is a name in the abstract namespace, which lapses however its holder ends."""
+    """The core with the fewest matches, and among those the one that the kernel has chosen."""
     with open("/proc/thread-self/stat", "rb", buffering=0) as stat:
         current = int(stat.read().rpartition(b")")[2].split()[36])
     cores = sorted(allowed, key=lambda core: core != current)
     for sharers in range(8):
         for core in cores:
             with suppress(OSError):
-                claim.bind(f"\0callbreak-core-{core}-{sharers}")
+                claim.bind(_name(core, sharers))
                 return core
     return cores[0]
+
+
+def _is_free(core: int) -> bool:
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as probe:
+        return probe.connect_ex(_name(core, 0)) != 0

@@ -10,13 +10,10 @@ Three pipes carry the program's standard streams. A fourth brings init's number 
 and "ready" from the shell. All that is inside stays in init's process group.
 """
 
-import fcntl
 import os
 import re
 import select
-import shutil
 import signal
-import stat
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -24,17 +21,18 @@ from pathlib import Path
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.linux.bubblewrap import INFO_FD, OUTPUT_FD, command_line
 from callbreak_sandbox.linux.clock import Clock
+from callbreak_sandbox.linux.cores import Cores, move
+from callbreak_sandbox.linux.descriptors import above_wiring, copy_out, readable, spawn
 from callbreak_sandbox.linux.memory import Scales
-from callbreak_sandbox.linux.tree import read_proc
+from callbreak_sandbox.linux.tree import is_running, read_proc
 from callbreak_sandbox.processes import STDERR, STDOUT, Exit, Launch
 
 _SETUP_S = 60
-_MAX_BUILT_FILES = 20_000
-_SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
 
 
 class Jail:
-    def __init__(self, launch: Launch) -> None:
+    def __init__(self, launch: Launch, cores: Cores) -> None:
+        self._cores, self._away = cores, cores.start != cores.home
         self._memory_bytes = launch.memory_mib << 20
         self._clock: Clock | None = None
         self._init_fd: int | None = None
@@ -51,14 +49,15 @@ class Jail:
             wiring |= {OUTPUT_FD: their_output, INFO_FD: their_report}
 
             def hand_over(content: bytes) -> int:
-                file = _above_wiring(os.memfd_create("file"))
+                file = above_wiring(os.memfd_create("file"))
                 theirs.callback(os.close, file)
                 if os.pwrite(file, content, 0) != len(content):
                     raise SandboxError("The host has no memory left for a program's files.")
                 wiring[file] = file
                 return file
 
-            self._pid = _spawn(command_line(launch, hand_over, self._cleanup), wiring)
+            self._pid = spawn(command_line(launch, hand_over, self._cleanup), wiring)
+            move(self._pid, cores.start)
             self._cleanup = self._cleanup.pop_all()
         # Standard error first, so that what was printed before an answer is logged before it.
         self._streams = {self._errors: STDERR, output: STDOUT}
@@ -67,7 +66,7 @@ class Jail:
             self._poll.register(pipe, select.POLLIN)
 
     def _pipe(self, theirs: ExitStack, ours: int) -> tuple[int, int]:
-        reader, writer = ends = tuple(map(_above_wiring, os.pipe()))
+        reader, writer = ends = tuple(map(above_wiring, os.pipe()))
         self._cleanup.callback(os.close, ends[ours])
         theirs.callback(os.close, ends[1 - ours])
         os.set_blocking(ends[ours], False)
@@ -78,9 +77,9 @@ class Jail:
         """Waits until the sandbox is ready, takes hold of it, and lets the program start."""
         report = b""
         while not report.endswith(b"ready\n"):
-            chunk = os.read(self._report, 4096) if _readable(self._report, _SETUP_S) else b""
+            chunk = os.read(self._report, 4096) if readable(self._report, _SETUP_S) else b""
             if not chunk:
-                said = os.read(self._errors, 2000) if _readable(self._errors, 1) else b"no answer"
+                said = os.read(self._errors, 2000) if readable(self._errors, 1) else b"no answer"
                 raise SandboxError(
                     f"The sandbox did not start: {said.decode(errors='replace').strip()}"
                 )
@@ -113,6 +112,8 @@ class Jail:
             self._signal_all(signal.SIGCONT)
 
     def close_input(self) -> None:
+        if self._clock and self._clock.is_solitary and self._is_alive():
+            move(self._clock.main, self._cores.start)
         self._closing_input = True
         self.write(b"")
 
@@ -155,36 +156,42 @@ class Jail:
 
     def rest(self, firmly: bool) -> None:
         clock = self._clock
-        if clock is None:
+        if clock is None or (clock.is_solitary and not (firmly or self._away)):
             return
-        if firmly:
-            # A paused program can have a timer wake it, so its clocks are read all the same.
-            if self._paused and not clock.has_moved():
-                clock.since_ns = time.monotonic_ns()
-                return
-        elif len(clock.members) == 2 and not clock.has_threads:
+        # A paused program can have a timer wake it, so its clocks are read all the same.
+        if self._paused and not clock.has_moved():
+            clock.since_ns = time.monotonic_ns()
             return
-        if firmly or clock.has_helpers or not clock.members:
-            self.look()
         self._paused = True
         self._signal_all(signal.SIGSTOP)
+        if firmly or self._away or len(clock.members) != 2:
+            self.look()
+        if self._away:
+            self._away = False
+            for member in clock.members.values():
+                for thread in member.threads:
+                    move(int(thread.folder.rpartition("/")[2]), self._cores.home)
 
     def settle(self) -> None:
+        clock = self._clock
         for step in range(8):
-            if self.look() == 1:
+            if not (is_running(clock.main) if clock and clock.is_solitary else self.look() < 1):
                 return
             time.sleep(0.0001 * 2**step)
 
+    def _is_alive(self) -> bool:
+        """Once init has gone, the numbers of its processes may be given to strangers."""
+        return self._init_fd is not None and not readable(self._init_fd, 0)
+
     def _signal_all(self, number: signal.Signals) -> None:
-        # Once init has gone, its number may be given to a stranger.
-        if self._init_fd is not None and not _readable(self._init_fd, 0):
+        if self._is_alive():
             with suppress(ProcessLookupError):
                 os.killpg(self._init, number)
 
     def wait_for_exit(self, timeout_s: float) -> Exit | None:
         if self._status is None:
             handle = os.pidfd_open(self._pid)
-            ended = _readable(handle, timeout_s)
+            ended = readable(handle, timeout_s)
             os.close(handle)
             if not ended:
                 return None
@@ -200,19 +207,7 @@ class Jail:
     def collect(self, into: Path, max_bytes: int) -> bool:
         self.kill()
         self._wait_until_empty()
-        count = 0
-        for parent, _, names, folder in os.fwalk("out", dir_fd=self._scratch):
-            target = into / Path(parent).relative_to("out")
-            target.mkdir(parents=True)
-            for name in names:
-                found = os.lstat(name, dir_fd=folder)
-                max_bytes, count = max_bytes - found.st_size, count + 1
-                if max_bytes < 0 or count > _MAX_BUILT_FILES:
-                    return False
-                if stat.S_ISREG(found.st_mode):
-                    shutil.copyfile(f"/proc/self/fd/{folder}/{name}", target / name)
-                    (target / name).chmod(0o755)
-        return True
+        return copy_out(self._scratch, into, max_bytes)
 
     def kill(self) -> None:
         if self._killed:
@@ -229,7 +224,7 @@ class Jail:
     def _wait_until_empty(self) -> None:
         """The kernel lets init go only after every other process inside."""
         if self._init_fd is not None:
-            _readable(self._init_fd, _SETUP_S)
+            readable(self._init_fd, _SETUP_S)
 
     def close(self) -> None:
         with self._cleanup:
@@ -240,34 +235,3 @@ class Jail:
             if self._status is None:
                 os.kill(self._pid, signal.SIGKILL)
                 self._status = os.waitpid(self._pid, 0)[1]
-
-
-def _readable(file: int, timeout_s: float) -> bool:
-    poll = select.poll()
-    poll.register(file, select.POLLIN)
-    return bool(poll.poll(timeout_s * 1000))
-
-
-def _above_wiring(file: int) -> int:
-    """The same file, under a number that the child's wiring will not overwrite."""
-    if file > INFO_FD:
-        return file
-    try:
-        return fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, INFO_FD + 1)
-    finally:
-        os.close(file)
-
-
-def _spawn(line: list[str], wiring: dict[int, int]) -> int:
-    """subprocess cannot give the child a file as number 3, and a shell can name none above 9."""
-    actions: list[tuple[int, ...]] = []
-    for file in map(int, os.listdir("/proc/self/fd")):
-        with suppress(OSError):
-            if file > INFO_FD and os.get_inheritable(file):
-                actions.append((os.POSIX_SPAWN_CLOSE, file))
-    actions += [(os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in wiring.items()]
-    # No environment, or the program could read it from init. A process group of its own keeps
-    # Ctrl-C from it.
-    return os.posix_spawn(
-        line[0], line, {}, file_actions=actions, setpgroup=0, setsigdef=_SIGNALS, setsigmask=()
-    )

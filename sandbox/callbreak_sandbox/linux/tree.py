@@ -25,8 +25,8 @@ class Member(NamedTuple):
     threads: list[Thread]
 
 
-def read_proc(path: str) -> bytes:
-    """Empty if the process has gone."""
+def read_proc(path: str, short: bool = False) -> bytes:
+    """Empty if the process has gone. A `short` file comes whole in the first read."""
     try:
         file = os.open(path, os.O_RDONLY)
     except _GONE:
@@ -34,6 +34,8 @@ def read_proc(path: str) -> bytes:
     try:
         chunks = []
         while chunk := os.read(file, 65536):
+            if short:
+                return chunk
             chunks.append(chunk)
         return b"".join(chunks)
     except _GONE:
@@ -92,10 +94,14 @@ def _read_member(pid: int, group: int) -> Member | None:
 
 
 def _read_thread(folder: str, fields: list[bytes]) -> Thread:
-    children = list(map(int, read_proc(f"{folder}/children").split()))
+    children = list(map(int, read_proc(f"{folder}/children", short=True).split()))
     return Thread(folder, fields[0] if fields else b"X", children)
+
+
+def is_running(pid: int) -> bool:
+    return _stat(f"/proc/{pid}")[:1] == [b"R"]
 
 
 def _stat(folder: str) -> list[bytes]:
     """The fields after the name, which the program chooses and may fill with brackets."""
-    return read_proc(f"{folder}/stat").rpartition(b")")[2].split()
+    return read_proc(f"{folder}/stat", short=True).rpartition(b")")[2].split()

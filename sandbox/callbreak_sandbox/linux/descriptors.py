@@ -1,0 +1,63 @@
+"""Starts a process with chosen descriptors, waits on them, and copies out through one."""
+
+import fcntl
+import os
+import select
+import shutil
+import signal
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from callbreak_sandbox.linux.bubblewrap import INFO_FD
+
+_MAX_COPIED_FILES = 20_000
+_SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
+
+
+def readable(file: int, timeout_s: float) -> bool:
+    poll = select.poll()
+    poll.register(file, select.POLLIN)
+    return bool(poll.poll(timeout_s * 1000))
+
+
+def above_wiring(file: int) -> int:
+    """The same file, under a number that the child's wiring will not overwrite."""
+    if file > INFO_FD:
+        return file
+    try:
+        return fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, INFO_FD + 1)
+    finally:
+        os.close(file)
+
+
+def spawn(line: list[str], wiring: dict[int, int]) -> int:
+    """subprocess cannot give the child a file as number 3, and a shell can name none above 9."""
+    actions: list[tuple[int, ...]] = []
+    for file in map(int, os.listdir("/proc/self/fd")):
+        with suppress(OSError):
+            if file > INFO_FD and os.get_inheritable(file):
+                actions.append((os.POSIX_SPAWN_CLOSE, file))
+    actions += [(os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in wiring.items()]
+    # No environment, or the program could read it from init. A process group of its own keeps
+    # Ctrl-C from it.
+    return os.posix_spawn(
+        line[0], line, {}, file_actions=actions, setpgroup=0, setsigdef=_SIGNALS, setsigmask=()
+    )
+
+
+def copy_out(scratch: int, into: Path, max_bytes: int) -> bool:
+    """Copies the ordinary files of out/, in a dead sandbox's /tmp. False if they are too large."""
+    count = 0
+    for parent, _, names, folder in os.fwalk("out", dir_fd=scratch):
+        target = into / Path(parent).relative_to("out")
+        target.mkdir(parents=True)
+        for name in names:
+            found = os.lstat(name, dir_fd=folder)
+            max_bytes, count = max_bytes - found.st_size, count + 1
+            if max_bytes < 0 or count > _MAX_COPIED_FILES:
+                return False
+            if stat.S_ISREG(found.st_mode):
+                shutil.copyfile(f"/proc/self/fd/{folder}/{name}", target / name)
+                (target / name).chmod(0o755)
+    return True
