@@ -47,8 +47,8 @@ class ProgramSeat:
             self.tell(request)
             self._request, self._reply, self._answered_early = request, None, bool(waiting)
             self._reader.last_other_line = b""
-        if request["type"] != "play":
-            self._running.refill(allowance_ms)
+            if request["type"] != "play":
+                self._running.refill(allowance_ms)
         try:
             ms = self._running.take_turn(waiting.__len__, allowance_ms)
         except StoppedError as stopped:

@@ -4,6 +4,7 @@ import itertools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -30,8 +31,9 @@ def in_order(
         yield from map(work, jobs)
         return
     jobs = iter(jobs)
-    # Not forked, since a progress bar may have a thread running.
-    pool = ProcessPoolExecutor(at_once, multiprocessing.get_context("spawn"), _follow_parent)
+    # A fork starts at once, but is safe only on Linux and with no other thread.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    pool = ProcessPoolExecutor(at_once, multiprocessing.get_context(method), _follow_parent)
     try:
         ahead = deque(pool.submit(work, job) for job in itertools.islice(jobs, 4 * at_once))
         while ahead:

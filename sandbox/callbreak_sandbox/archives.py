@@ -130,10 +130,16 @@ def _checked(entries: Iterable[_Entry]) -> list[Member]:
             raise InputError(f"The upload has more than the limit of {MAX_FILES:,} files.")
         if size > MAX_UNPACKED_BYTES:
             raise _too_large()
-    folders = {PurePosixPath()} | {folder for path in members for folder in path.parents}
-    if both := folders & members.keys():
-        raise InputError(f"{quoted(min(both))} is both a file and a folder in the upload.")
+    _check_folders(set(members))
     return list(members.values())
+
+
+def _check_folders(paths: set[PurePosixPath]) -> None:
+    folders = {PurePosixPath()} | {folder for path in paths for folder in path.parents}
+    if len(folders) > MAX_FILES:
+        raise InputError(f"The upload has more than the limit of {MAX_FILES:,} folders.")
+    if both := folders & paths:
+        raise InputError(f"{quoted(min(both))} is both a file and a folder in the upload.")
 
 
 def _too_large() -> InputError:

@@ -18,15 +18,18 @@ _TRIAL_MS = 15_000
 _TRIAL_MIB = 512
 _SETTINGS = Path("/proc/sys")
 
-_APPARMOR = """\
+APPARMOR_PROFILE = """\
+abi <abi/4.0>,
+profile callbreak-bwrap /usr/bin/bwrap flags=(unconfined) {
+  userns,
+}"""
+
+_APPARMOR = f"""\
 AppArmor keeps ordinary users from making user namespaces, as it does from Ubuntu 24.04 on. \
 Let bubblewrap alone make them:
 
 sudo tee /etc/apparmor.d/callbreak-bwrap <<'END'
-abi <abi/4.0>,
-profile callbreak-bwrap /usr/bin/bwrap flags=(unconfined) {
-  userns,
-}
+{APPARMOR_PROFILE}
 END
 sudo apparmor_parser -r /etc/apparmor.d/callbreak-bwrap"""
 

@@ -93,6 +93,8 @@ def _build(path: Path, into: Path, sandboxed: bool) -> None:
         raise BuildError("The bot has too many source files for one build. Merge some.")
     if recipe.build:
         _compile(language, recipe.build, files, sandboxed)
+    if language.runtime is None and not (files / recipe.start[0]).is_file():
+        raise BuildError(f"The {language.title} build made no program.")
     manifest = {"language": language.key, "arguments": recipe.start}
     (into / _MANIFEST).write_text(json.dumps(manifest))
 

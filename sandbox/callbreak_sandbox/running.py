@@ -28,7 +28,7 @@ _LONGEST_TICK_S = 0.05
 # While turns are quick, those who are waiting for theirs are looked at only this often.
 _PATROL_S = 0.04
 # Memory takes processor time to fill, so it is counted again only after this much.
-_WEIGH_AFTER_MS = 10
+_WEIGH_AFTER_MS = 2
 _LAST_WORDS_MS = 200
 
 Reason = Literal["time", "waiting", "memory", "line", "output", "ended"]
@@ -98,6 +98,8 @@ class Running:
         self._stopped: StoppedError | None = None
         self._output_bytes = self._line_bytes = 0
         self._paid_ms = self._patience_ms = 0.0
+        # The time up to which its waiting has been counted.
+        self._since = 0.0
         self._weighed_ms: float | None = None
         self._head_start: tuple[Callable[[], object], float] | None = None
 
@@ -119,10 +121,11 @@ class Running:
     def give_head_start(self, done: Callable[[], object], allowance_ms: float) -> None:
         """Lets it work on its next turn during the others' turns, until `done()`."""
         self._head_start = done, allowance_ms
+        self._since = time.monotonic()
 
     def take_turn(self, done: Callable[[], object], allowance_ms: float) -> float:
         """Runs it until `done()`, and returns the processor time since its last turn, in ms."""
-        watch, since, self._head_start = self._watch, time.monotonic(), None
+        watch, self._since, self._head_start = self._watch, time.monotonic(), None
         while not done():
             if STDOUT not in self._open_streams and not self._stopped:
                 self._find_out_why_it_ended()
@@ -130,11 +133,10 @@ class Running:
                 raise self._stopped
             self._hear(max(watch.next_tick - time.monotonic(), 0.001))
             if (now := time.monotonic()) >= watch.next_tick:
-                idle = self._tick(dragging=now - since > TICK_S / 2)
+                idle = self._tick(dragging=now - self._since > TICK_S / 2)
                 if not done():
-                    self._patience_ms -= idle * min(now - since, _LONGEST_TICK_S) * 1000
+                    self._count_waiting(idle)
                     self._check(allowance_ms)
-                since = now
         self.process.rest(firmly=False)
         spent_ms = self._check(allowance_ms)
         if self._stopped and self._stopped.reason != "ended":
@@ -186,12 +188,16 @@ class Running:
         if self._head_start:
             done, allowance_ms = self._head_start
             self.catch_up()
-            if not done():
-                self.process.look()
+            if not done() and STDOUT in self._open_streams:
+                self._count_waiting(self.process.look())
                 self._check(allowance_ms)
                 return
         self.process.rest(firmly=True)
         self._weigh(self.process.used_ms())
+
+    def _count_waiting(self, idle: float) -> None:
+        since, self._since = self._since, time.monotonic()
+        self._patience_ms -= idle * min(self._since - since, _LONGEST_TICK_S) * 1000
 
     def _check(self, allowance_ms: float) -> float:
         used_ms = self.process.used_ms()

@@ -186,7 +186,7 @@ def test_a_busy_helper_costs_a_bot_nothing_while_others_think_and_is_gone_afterw
         if kind == "start":
             os.posix_spawn("/bin/sh", ["sh", "-c", "while :; do :; done", {mark!r}], {{}})
     """)
-    slow = bot_with("if kind in ('start', 'call'): time.sleep(0.8 if kind == 'start' else 0.3)")
+    slow = bot_with("if kind in ('start', 'call'): time.sleep(0.6 if kind == 'start' else 0.3)")
     limits = Limits(startup_ms=400, round_ms=700)
     played = play_match([slow, slow, slow, eager], ONE_ROUND, limits, "seed")
     assert played.replay.faults == []
@@ -206,10 +206,22 @@ def test_bots_start_side_by_side_and_then_share_one_core(bot_with):
     assert len(set(cores)) == len(cores[0].split()) == 1
 
 
+def test_a_bot_that_sleeps_at_the_start_gains_nothing_from_a_slower_one(bot_with):
+    bots = [bot_with(f"if kind == 'start': time.sleep({seconds})") for seconds in (60, 60, 60, 2.5)]
+    faults = play_match(bots, ONE_ROUND, Limits(startup_ms=150), "seed").replay.faults
+    assert [(fault.kind, fault.round) for fault in faults] == [("timeout", None)] * 4
+
+
 def test_each_slow_starter_has_the_whole_allowance(bot_with):
     # Six seconds in fifteen, at a twentieth of the scale.
     bots = [bot_with("if kind == 'start': burn(300)")] * 4
     assert play_match(bots, ONE_ROUND, Limits(startup_ms=750), "seed").replay.faults == []
+
+
+def keep_busy(stack, processes):
+    for _ in range(processes):
+        spin = ["sh", "-c", "ulimit -t 60; while :; do :; done"]
+        stack.callback(stack.enter_context(subprocess.Popen(spin, start_new_session=True)).kill)
 
 
 @pytest.mark.slow
@@ -217,15 +229,16 @@ def test_a_busy_host_is_never_a_bots_fault(bot_with):
     bot = bot_with("if kind == 'call': burn(50)")
     allowed = os.sched_getaffinity(0)
     with ExitStack() as stack:
-        # The host is one core, with three busy processes on it.
+        # The host is one core, with three busy processes on it, and at last with nine.
         stack.callback(os.sched_setaffinity, 0, allowed)
         os.sched_setaffinity(0, {max(allowed)})
-        for _ in range(3):
-            spin = ["timeout", "--foreground", "200", "sh", "-c", "while :; do :; done"]
-            busy = stack.enter_context(subprocess.Popen(spin, start_new_session=True))
-            stack.callback(busy.terminate)
+        keep_busy(stack, 3)
         for match in range(20):
             assert play_alone(bot, seed=str(match), round_ms=100).replay.faults == []
+        keep_busy(stack, 6)
+        assert (
+            play_alone(bot_with("if kind == 'call': burn(250)"), round_ms=500).replay.faults == []
+        )
 
 
 def test_in_a_set_every_bot_holds_every_hand(bot_with, tmp_path):

@@ -81,6 +81,13 @@ def test_a_seed_gives_the_same_games_in_the_same_order_however_many_jobs_play_th
     assert Path("logs/game-3/seat-0.log").exists()
 
 
+def test_the_bot_in_the_docs_plays_with_no_fault():
+    page = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
+    Path("mine.py").write_text(page.split("```python\n")[1].split("```")[0])
+    match(*FOUR, "--out", "out.jsonl")
+    assert replays()[0].faults == []
+
+
 def test_listed_deals_are_played_until_they_run_out():
     hands = SeededDeals("any").hands(1, 0)
     Path("deals.json").write_text(json.dumps({"first_dealer": 2, "deals": [hands]}))

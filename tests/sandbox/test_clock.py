@@ -27,6 +27,15 @@ for _ in range(3):
     thread.start()
     thread.join()
 """
+DAEMON = """
+reader, writer = os.pipe()
+if os.fork() == 0:
+    os.setsid()
+    burn(300)
+    os.write(writer, b".")
+    time.sleep(60)
+os.read(reader, 1)
+"""
 ORPHAN = """
 reader, writer = os.pipe()
 if os.fork() == 0:
@@ -44,6 +53,7 @@ os.read(reader, 1)
         pytest.param("burn(300)", id="itself"),
         pytest.param(THREADS, id="ended threads"),
         pytest.param(CHILDREN.format(count=3, ms=100), id="reaped children"),
+        pytest.param(DAEMON, id="a daemon"),
         pytest.param(ORPHAN, id="an orphan"),
         pytest.param(IGNORE + CHILDREN.format(count=3, ms=100), id="SIGCHLD ignored"),
         pytest.param(NO_WAIT + CHILDREN.format(count=3, ms=100), id="SA_NOCLDWAIT"),
@@ -114,7 +124,14 @@ def test_thinking_that_is_done_out_of_turn_is_paid_for():
 
 
 def test_a_program_that_is_woken_out_of_turn_is_still_watched():
-    script = "print('done'); time.sleep(0.3); held = b'x' * (200 << 20); time.sleep(60)"
+    script = """
+        if os.fork() == 0:
+            os.read(0, 1)
+            print("done")
+            time.sleep(0.3)
+            held = b"x" * (200 << 20)
+        time.sleep(60)
+    """
     with watching() as watch:
         sly = Talk(watch, launch_of(script, memory_mib=64))
         slow = Talk(watch, launch_of("while input() == '': time.sleep(0.03); print('done')"))

@@ -34,6 +34,13 @@ os.unlink(file.name)
 for _ in range(100):
     file.write(bytes(1 << 20))
 """,
+    "a program that cannot be read": """
+import shutil
+shutil.copyfile(sys.executable, '/tmp/hidden')
+os.chmod('/tmp/hidden', 0o111)
+hog = "import mmap, time; held = mmap.mmap(-1, 100 << 20); sum(range(10**6)); time.sleep(60)"
+os.execv('/tmp/hidden', [sys.executable, '-S', '-c', hog])
+""",
     "heap and files together": """
 held = b'x' * (40 << 20)
 file = open('/tmp/held', 'wb')

@@ -149,6 +149,7 @@ def test_of_two_compiled_candidates_the_one_with_a_main_function_starts(tmp_path
         ({"bot.py": CODE, "bot.py/x": CODE}, "both a file and a folder"),
         ({"bot.py": CODE, "a\x1b[2J": CODE}, "cannot be in a name"),
         ({"bot.py": CODE, "a/" * 40 + "b": CODE}, "nested more than 32"),
+        ({f"{number}/" * 30 + "x": b"" for number in range(200)}, "5,000 folders"),
         ({"bot.py": CODE, "त" * 100: CODE}, "too long"),
     ],
 )

@@ -32,6 +32,13 @@ class Scales:
         self._mappings: dict[bytes, int] = {}
 
     def weigh(self, members: dict[int, Member]) -> int:
+        try:
+            return self._add_up(members)
+        except PermissionError:
+            # A process that hides from its watcher must not pass, nor void the match.
+            return self._limit_bytes + 1
+
+    def _add_up(self, members: dict[int, Member]) -> int:
         spaces = dict(self._address_spaces(members))
         held = self._scratch_bytes() + self._socket_bytes() + self._mapping_bytes(list(spaces))
         held += sum(status[b"VmPTE"] for status in spaces.values()) * _KIB

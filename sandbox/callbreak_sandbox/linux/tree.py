@@ -1,12 +1,12 @@
 """Reads the processes of a sandbox from /proc."""
 
+import errno
 import os
 import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
 _NS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
-_GONE = (FileNotFoundError, ProcessLookupError)
 
 
 class Thread(NamedTuple):
@@ -27,21 +27,20 @@ class Member(NamedTuple):
 
 def read_proc(path: str, short: bool = False) -> bytes:
     """Empty if the process has gone. A `short` file comes whole in the first read."""
+    chunks = []
     try:
         file = os.open(path, os.O_RDONLY)
-    except _GONE:
-        return b""
-    try:
-        chunks = []
-        while chunk := os.read(file, 65536):
-            if short:
-                return chunk
-            chunks.append(chunk)
-        return b"".join(chunks)
-    except _GONE:
-        return b""
-    finally:
-        os.close(file)
+        try:
+            while chunk := os.read(file, 65536):
+                if short:
+                    return chunk
+                chunks.append(chunk)
+        finally:
+            os.close(file)
+    except OSError as error:
+        if error.errno not in (errno.ENOENT, errno.ESRCH, errno.ENXIO, errno.EINVAL):
+            raise
+    return b"".join(chunks)
 
 
 def own_ns(pid: int) -> int | None:
@@ -81,7 +80,7 @@ def _read_member(pid: int, group: int) -> Member | None:
     else:
         try:
             folders = [f"/proc/{pid}/task/{name}" for name in os.listdir(f"/proc/{pid}/task")]
-        except _GONE:
+        except (FileNotFoundError, ProcessLookupError):
             return None
         threads = [_read_thread(folder, _stat(folder)) for folder in folders]
     return Member(
