@@ -65,21 +65,16 @@ def python(program: Path) -> Toolchain:
     homes = [Path(prefix, "lib"), Path(prefix, "lib64"), Path(prefix, "local"), Path(base, "lib")]
     packages = [path for path in map(Path, search) if any(map(path.is_relative_to, homes))]
     packages = [path for path in packages if not (path / __package__).exists()]
-    libraries = [path for home in {prefix, base} for path in Path(home, "lib").glob("*.so*")]
-    if base == "/usr":
-        libraries = []
-    elif len(libraries) > 8:  # A conda environment keeps hundreds there.
-        libraries = sorted({path.parent for path in libraries})
-    return _toolchain(
-        version, Path(executable), [Path(prefix, "pyvenv.cfg"), *libraries, *packages]
-    )
+    paths = [Path(prefix, "pyvenv.cfg"), *_shared_libraries(Path(base)), *packages]
+    return _toolchain(version, Path(executable), paths)
 
 
 def node(program: Path) -> Toolchain:
     version, executable = _ask(program, "-p", "process.version + ' ' + process.execPath").split(
         maxsplit=1
     )
-    return _toolchain(_number(version), Path(executable), [])
+    program = Path(executable)
+    return _toolchain(_number(version), program, _shared_libraries(program.parent.parent))
 
 
 def gcc(program: Path) -> Toolchain:
@@ -104,6 +99,13 @@ def rust(program: Path) -> Toolchain:
 def go(program: Path) -> Toolchain:
     root, version = _ask(program, "env", "GOROOT", "GOVERSION").splitlines()
     return _toolchain(_number(version), Path(root, "bin", program.name), [Path(root)])
+
+
+def _shared_libraries(home: Path) -> list[Path]:
+    """Those that a runtime outside the system brings with it."""
+    found = [] if home == Path("/usr") else list((home / "lib").glob("*.so*"))
+    # Each is a mount, and a conda environment has hundreds.
+    return [home / "lib"] if len(found) > 8 else found
 
 
 def _installed_beside(program: Path) -> list[Path]:

@@ -113,7 +113,7 @@ def test_a_fault_is_named_in_public_and_explained_in_private(bot_with, slip, kin
         if kind == "play" and len(request["history"]) == 2:
             {slip}
     """)
-    replay, (log,) = play_alone(bot, round_ms=200, memory_mib=128 if kind == "memory" else 1024)
+    replay, (log,) = play_alone(bot, round_ms=200 if kind == "timeout" else 5000, memory_mib=128)
     (fault,) = replay.faults
     assert (fault.seat, fault.kind, fault.round, fault.trick) == (0, kind, 1, 3)
     assert "SECRET" not in fault.message
