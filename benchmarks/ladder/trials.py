@@ -23,6 +23,7 @@ FOUNDERS = 6
 UNTIL_REST = MAX_SETS * BOTS + 1
 SETS_BETWEEN_LOOKS = 20
 MOST_COPIES = 10
+NEWCOMER_SETS = 60
 
 
 @dataclass
@@ -43,6 +44,7 @@ def run_trial(bots: Field, seed: str) -> Trial:
     trial.wrong[MARGINS] = [wrong_pairs(order, bots.strengths) for order in _margins(table, rng)]
     _joining_at_random(bots, table, rng, trial)
     _joining_weakest_first(bots, table, rng, trial)
+    trial.figures |= _newcomer(bots, random.Random(f"{seed} newcomer"))
     return trial
 
 
@@ -129,6 +131,29 @@ def _joining_weakest_first(bots: Field, table: Table, rng: random.Random, trial:
     trial.figures |= {
         "Weakest first: % of pairs wrong at rest": _percent_wrong(ladder, bots),
         "Weakest first: places by which the veteran ends too high": too_high,
+    }
+
+
+def _newcomer(bots: Field, rng: random.Random) -> dict[str, float]:
+    """How far from its true place a bot stands, soon after it joins a field that is well known."""
+    chosen = SiteLadder(Table(bots.styles, rng), range(BOTS), rng)
+    for seated in random_tables(BOTS, MATCHES_PER_BOT[-1] // 4, rng):
+        chosen.play(seated)
+    bot = rng.randrange(BOTS)
+    del chosen.ratings[bot]
+    chosen.upload(bot)
+    drawn = SiteLadder(chosen.table, [], rng)
+    drawn.ratings = chosen.board()
+
+    chosen.play_chosen(NEWCOMER_SETS)
+    for seated in random_tables(BOTS, NEWCOMER_SETS * 4 // BOTS, rng):
+        drawn.play(seated)
+    true_place = sum(strength > bots.strengths[bot] for strength in bots.strengths)
+    return {
+        f"Newcomer: places off after {NEWCOMER_SETS} sets, {name}": abs(
+            ranked(ladder.board()).index(bot) - true_place
+        )
+        for name, ladder in {"random tables": drawn, "matchmaking": chosen}.items()
     }
 
 
