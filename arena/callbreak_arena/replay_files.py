@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import NamedTuple, TextIO, TypeVar
 
 import msgspec
 
@@ -17,6 +17,24 @@ Shape = TypeVar("Shape")
 
 class _Format(msgspec.Struct):
     format: int = FORMAT
+    season_format: int | None = None
+
+
+class Record(NamedTuple):
+    """One JSON object of a file: a replay, or the description with which a season's file opens."""
+
+    text: str
+    place: str
+    is_season: bool = False
+
+    def decode(self, shape: type[Shape]) -> Shape:
+        refusal = f"{self.place} is not a {'season' if self.is_season else 'replay'}"
+        try:
+            return msgspec.json.decode(self.text, type=shape)
+        except msgspec.DecodeError as error:
+            raise InputError(f"{refusal}: {error}") from None
+        except RecursionError:
+            raise InputError(f"{refusal}: it is nested too deeply.") from None
 
 
 def read_replays(path: Path) -> Iterator[Replay]:
@@ -25,12 +43,19 @@ def read_replays(path: Path) -> Iterator[Replay]:
 
 def read_replays_as(path: Path, shape: type[Shape]) -> Iterator[Shape]:
     """Each replay in turn, with only the keys that `shape` has. Memory stays flat."""
+    for record in read_records(path):
+        if not record.is_season:
+            yield record.decode(shape)
+
+
+def read_records(path: Path) -> Iterator[Record]:
+    """The file is read once, from start to end, so it can be a pipe."""
     found = False
     try:
         with path.open(encoding="utf-8-sig") as file:
             for line_number, text in _texts(file, path):
                 found = True
-                yield _decode(text, shape, f"{path}, line {line_number}")
+                yield _record(text, f"{path}, line {line_number}")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -58,15 +83,10 @@ def _texts(file: TextIO, path: Path) -> Iterator[tuple[int, str]]:
         yield line_number, text
 
 
-def _decode(text: str, shape: type[Shape], place: str) -> Shape:
-    try:
-        version = msgspec.json.decode(text, type=_Format).format
-        if version != FORMAT:
-            raise InputError(
-                f"{place}: the replay has format {version}, and this release reads format {FORMAT}."
-            )
-        return msgspec.json.decode(text, type=shape)
-    except msgspec.DecodeError as error:
-        raise InputError(f"{place} is not a replay: {error}") from None
-    except RecursionError:
-        raise InputError(f"{place} is not a replay: it is nested too deeply.") from None
+def _record(text: str, place: str) -> Record:
+    kind = Record(text, place).decode(_Format)
+    if kind.format != FORMAT:
+        raise InputError(
+            f"{place}: the replay has format {kind.format}, and this release reads format {FORMAT}."
+        )
+    return Record(text, place, is_season=kind.season_format is not None)

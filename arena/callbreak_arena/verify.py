@@ -29,40 +29,40 @@ def verify(replay: Replay) -> None:
     """Raises DiscrepancyError at the first thing in the replay that does not hold."""
     totals = [0] * 4
     for number, record in enumerate(replay.rounds[: replay.rules.rounds], start=1):
-        with _at(f"round {number}"):
+        with at(f"round {number}"):
             scores = _verify_round(replay, number, record)
         totals = [total + score for total, score in zip(totals, scores, strict=True)]
-    _expect("the number of rounds", len(replay.rounds), replay.rules.rounds)
+    expect("the number of rounds", len(replay.rounds), replay.rules.rounds)
     faulted = [fault.seat for fault in replay.faults]
     for fault in replay.faults:
         if faulted.count(fault.seat) > 1:
             raise DiscrepancyError(f"faults: seat {fault.seat} has more than one")
         if not _could_have_happened(fault, replay):
             raise DiscrepancyError(f"faults: seat {fault.seat}'s is at a turn that it never had")
-    _expect("totals", replay.totals, [points(total) for total in totals])
-    _expect("places", replay.places, places(totals, faulted))
+    expect("totals", replay.totals, [points(total) for total in totals])
+    expect("places", replay.places, places(totals, faulted))
 
 
 @contextmanager
-def _at(place: str) -> Iterator[None]:
+def at(place: str) -> Iterator[None]:
     try:
         yield
     except DiscrepancyError as error:
         raise DiscrepancyError(f"{place}, {error}") from None
 
 
-def _expect(what: str, recorded: object, right: object) -> None:
+def expect(what: str, recorded: object, right: object) -> None:
     if recorded != right:
-        raise DiscrepancyError(f"{what}: the replay has {recorded}, but the rules give {right}")
+        raise DiscrepancyError(f"{what}: the file has {recorded}, but the rules give {right}")
 
 
 def _verify_round(replay: Replay, number: int, record: RoundRecord) -> list[int]:
     seed = replay.seed
     first_dealer = replay.rounds[0].dealer if seed is None else SeededDeals(seed).first_dealer
-    _expect("dealer", record.dealer, (first_dealer + number - 1) % 4)
+    expect("dealer", record.dealer, (first_dealer + number - 1) % 4)
     low_calls = 0
     for attempt, redeal in enumerate(record.redeals):
-        with _at(f"redeal {attempt + 1}"):
+        with at(f"redeal {attempt + 1}"):
             _verify_hands(redeal.hands, seed, number, attempt)
             _verify_redeal(redeal, record.dealer, low_calls, replay)
         low_calls += redeal.reason == "low_calls"
@@ -75,11 +75,11 @@ def _verify_round(replay: Replay, number: int, record: RoundRecord) -> list[int]
     if redeals_for_low_calls(record.calls, low_calls, replay.rules):
         raise DiscrepancyError(f"calls: they add up to {sum(record.calls)}, so the rules redeal")
     for trick_number, trick in enumerate(record.tricks[:TRICKS], start=1):
-        with _at(f"trick {trick_number}"):
+        with at(f"trick {trick_number}"):
             _verify_trick(deal, trick)
-    _expect("the number of tricks", len(record.tricks), TRICKS)
-    _expect("won", record.won, deal.won)
-    _expect("scores", record.scores, [points(score) for score in deal.scores()])
+    expect("the number of tricks", len(record.tricks), TRICKS)
+    expect("won", record.won, deal.won)
+    expect("scores", record.scores, [points(score) for score in deal.scores()])
     return deal.scores()
 
 
@@ -100,7 +100,7 @@ def _verify_redeal(redeal: Redeal, dealer: int, low_calls: int, replay: Replay) 
     if reason == "no_spade" and redeal.reason == "no_face":
         # Both can apply to one deal, and another referee may have named the other.
         reason = redeal_reason(redeal.hands, replace(replay.rules, redeal_no_spade=False)) or reason
-    _expect("reason", redeal.reason, reason or "no redeal")
+    expect("reason", redeal.reason, reason or "no redeal")
 
 
 def _verify_calls(deal: Deal, calls: list[int]) -> None:
@@ -112,7 +112,7 @@ def _verify_calls(deal: Deal, calls: list[int]) -> None:
 
 
 def _verify_trick(deal: Deal, trick: TrickRecord) -> None:
-    _expect("leader", trick.leader, deal.leader)
+    expect("leader", trick.leader, deal.leader)
     for card in trick.cards:
         if card not in DECK:
             raise DiscrepancyError(f"seat {deal.turn} played {card[:20]!r}, which is no card")
@@ -120,7 +120,7 @@ def _verify_trick(deal: Deal, trick: TrickRecord) -> None:
             deal.play(card)
         except IllegalMoveError as error:
             raise DiscrepancyError(f"seat {deal.turn} {error}") from None
-    _expect("winner", trick.winner, deal.history[-1]["winner"])
+    expect("winner", trick.winner, deal.history[-1]["winner"])
 
 
 def _could_have_happened(fault: Fault, replay: Replay) -> bool:

@@ -1,0 +1,61 @@
+"""The formats of a season. Each is one entry in FORMATS."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from callbreak_arena.league import knockout, round_robin, swiss
+from callbreak_arena.league.season import Season, Table
+
+_BY_POINTS = "Ties on points go by score, then matches won, then fewer faults."
+
+
+def _full_rounds(count: int, rounds: int) -> list[int]:
+    return [-(-count // 4)] * rounds
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    words: str
+    max_entries: int
+    # From the number of entries, and the rounds that the organiser asked for.
+    plan_rounds: Callable[[int, int | None], int]
+    # Once every set so far is played. There are none when the season is over.
+    next_tables: Callable[[Season], list[Table]]
+    # The tables in each round, from the number of entries and the planned rounds.
+    table_counts: Callable[[int, int], list[int]] = _full_rounds
+    needs_tie_break: Callable[[Season, int], bool] = lambda season, table: False
+    # What ranks entries before their points do. Higher is better.
+    stages: Callable[[Season], Mapping[int, tuple[int, ...]]] = lambda season: {}
+
+
+FORMATS = {
+    "round_robin": Format(
+        "Round robin",
+        f"Every two bots meet, and all play the same number of sets. {_BY_POINTS}",
+        # The search for a schedule, and the season itself, grow with the square of the field.
+        300,
+        round_robin.plan_rounds,
+        round_robin.next_tables,
+    ),
+    "swiss": Format(
+        "Swiss",
+        f"Each round seats bots by their standing, avoiding repeats. {_BY_POINTS}",
+        2000,
+        swiss.plan_rounds,
+        swiss.next_tables,
+    ),
+    "knockout": Format(
+        "Knockout",
+        "The best two of each table go on, by points and then score at that table. A tie for going "
+        f"on, or for the title, is settled by up to {knockout.MAX_TIE_BREAK_SETS} more sets, then "
+        "by seeding, then by lot. Bots rank by the round that they reached, then by their place "
+        f"at their last table, then by points. {_BY_POINTS}",
+        2000,
+        knockout.plan_rounds,
+        knockout.next_tables,
+        lambda count, rounds: knockout.table_counts(count),
+        knockout.needs_tie_break,
+        knockout.stages,
+    ),
+}

@@ -1,0 +1,164 @@
+"""The file that proves a season: one line that describes it, then its replays, one to a line."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from callbreak_arena.house import PREFIX
+from callbreak_arena.league import knockout
+from callbreak_arena.league.formats import FORMATS
+from callbreak_arena.league.scoring import SCORINGS
+from callbreak_arena.league.season import Entry, Result, Round, Season, SetResults, Table, seed_hash
+from callbreak_arena.league.standings import Standing, standings
+from callbreak_arena.limits import Limits
+from callbreak_arena.replay import Replay
+from callbreak_arena.rules import Rules
+from callbreak_arena.verify import DiscrepancyError, at, expect, verify
+
+SEASON_FORMAT = 1
+
+
+class FrozenEntry(Entry, frozen=True, kw_only=True):
+    name: str
+    version: int
+
+
+class Fixture(Struct):
+    """One table of a round: its entries, and the ids of its sets in order."""
+
+    bots: Annotated[Table, Meta(min_length=1, max_length=4)]
+    sets: list[int]
+
+
+class SeasonFile(Struct, kw_only=True):
+    season_format: Annotated[int, Meta(ge=1, le=SEASON_FORMAT)] = SEASON_FORMAT
+    name: str
+    pairing: str
+    scoring: str
+    rules: Rules
+    limits: Limits
+    planned_rounds: Annotated[int, Meta(ge=1)]
+    sets_per_table: Annotated[int, Meta(ge=1)]
+    seed_hash: str
+    master_seed: str
+    entries: list[FrozenEntry]
+    rounds: list[list[Fixture]]
+    standings: list[Standing]
+    log: list[str] = []
+
+    def __post_init__(self) -> None:
+        if self.pairing not in FORMATS or self.scoring not in SCORINGS:
+            raise ValueError("its pairing or its scoring is not one that this release knows")
+
+
+def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
+    """Raises DiscrepancyError at the first deal, move, seat or point that does not hold."""
+    expect("the hash of the master seed", file.seed_hash, seed_hash(file.master_seed))
+    season = Season(
+        file.pairing,
+        file.scoring,
+        file.planned_rounds,
+        file.sets_per_table,
+        file.master_seed,
+        list(file.entries),
+        [],
+    )
+    for number, fixtures in enumerate(file.rounds, start=1):
+        with at(f"season round {number}"):
+            _verify_field(season, [fixture.bots for fixture in fixtures])
+            season.rounds.append(Round([each.bots for each in fixtures], [[] for _ in fixtures]))
+            for table, fixture in enumerate(fixtures):
+                with at(f"table {table + 1}"):
+                    _verify_table(file, season, table, replays)
+                    expect(
+                        "the number of sets", len(fixture.sets), len(season.rounds[-1].sets[table])
+                    )
+    if len(season.still_in()) > 1 and _due_to_play(season):
+        raise DiscrepancyError(f"it ends after {len(file.rounds)} rounds, but more were due")
+    if next(replays, None) is not None:
+        raise DiscrepancyError("it holds a replay that belongs to no fixture")
+    right = standings(season)
+    expect("the number of standings", len(file.standings), len(right))
+    for row, (recorded, derived) in enumerate(zip(file.standings, right, strict=True), start=1):
+        for key, value in msgspec.structs.asdict(derived).items():
+            expect(f"standings, row {row}, {key}", getattr(recorded, key), value)
+
+
+def _due_to_play(season: Season) -> list[int]:
+    done = len(season.rounds)
+    if season.format == "knockout" and done:
+        going_on = knockout.going_on(season, done)
+        return going_on if len(going_on) > 1 else []
+    return [entry.bot for entry in season.still_in()] if done < season.planned_rounds else []
+
+
+def _verify_field(season: Season, tables: list[Table]) -> None:
+    """Checks who plays, but not who sits with whom, so that the search for tables can improve."""
+    seated = sorted(bot for table in tables for bot in table)
+    expect("the entries seated", seated, sorted(_due_to_play(season)))
+    if not tables:
+        raise DiscrepancyError("it has no tables")
+
+
+def _verify_table(file: SeasonFile, season: Season, table: int, replays: Iterator[Replay]) -> None:
+    played = season.rounds[-1].sets[table]
+    needs_tie_break = FORMATS[season.format].needs_tie_break
+    ids = file.rounds[len(season.rounds) - 1][table].sets
+    # A table may have begun a tie-break before one of those tied was withdrawn.
+    excused = not all(
+        season.entry[bot].plays_after(len(season.rounds)) for bot in season.rounds[-1].tables[table]
+    )
+    while (
+        len(played) < season.sets_per_table
+        or needs_tie_break(season, table)
+        or (excused and len(played) < len(ids) and season.format == "knockout")
+    ):
+        if len(played) == len(ids):
+            raise DiscrepancyError(f"it has {len(ids)} sets, but another was due")
+        with at(f"set {ids[len(played)]}"):
+            played.append(_verify_set(file, season, table, replays))
+
+
+def _verify_set(
+    file: SeasonFile, season: Season, table: int, replays: Iterator[Replay]
+) -> SetResults:
+    round_number, latest = len(season.rounds), season.rounds[-1]
+    set_number = len(latest.sets[table]) + 1
+    results: SetResults = []
+    for number in range(4):
+        with at(f"match {number + 1}"):
+            replay = next(replays, None)
+            if replay is None:
+                raise DiscrepancyError("its replay is missing")
+            expect("the seed", replay.seed, season.set_seed(round_number, set_number))
+            expect("the rules", replay.rules, file.rules)
+            expect("the limits", replay.limits, file.limits)
+            verify(replay)
+            bots = _verify_seats(season, table, replay)
+            first = [result.bot for result in results[0]] if results else bots
+            order = season.round_the_table(first, round_number, set_number)
+            expect("the seats", bots, order[number:] + order[:number])
+        faulted = {fault.seat for fault in replay.faults}
+        totals = replay.counted_totals()
+        results.append([Result(bot, totals[n], n in faulted) for n, bot in enumerate(bots)])
+    return results
+
+
+def _verify_seats(season: Season, table: int, replay: Replay) -> list[int]:
+    """The table's entries, in their frozen versions, and house bots in the other seats."""
+    due = season.rounds[-1].tables[table]
+    bots = [seat.bot for seat in replay.seats if isinstance(seat.bot, int)]
+    if len(set(bots)) != 4:
+        raise DiscrepancyError("the seats are not four different bots")
+    for bot, seat in zip(bots, replay.seats, strict=True):
+        entry = season.entry[bot] if bot in due else None
+        if isinstance(entry, FrozenEntry):
+            expect(f"the version of {entry.name}", seat.version, entry.version)
+        elif not seat.name.startswith(PREFIX) or bot in season.entry:
+            raise DiscrepancyError(f"{seat.name} is not of this table")
+    for bot in due:
+        if bot not in bots and season.entry[bot].plays_after(len(season.rounds)):
+            raise DiscrepancyError(f"bot {bot} is of this table, but has no seat")
+    return bots
