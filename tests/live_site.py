@@ -93,6 +93,9 @@ class LiveSite:
         log = self.folder / "serve.log"
         return log.read_text() if log.exists() else ""
 
+    def first_organiser_link(self):
+        return wait_for(lambda: re.search(r"/accounts/first-organiser/\S+", self.output()))[0]
+
     def run(self, *arguments):
         return subprocess.run(
             [*self.callbreak, *map(str, arguments)],

@@ -1,4 +1,4 @@
-"""The names that people give to bots, teams and seasons."""
+"""Other people's text, made fit to store: names above all."""
 
 import unicodedata
 
@@ -18,6 +18,11 @@ def clean_name(typed: str) -> str:
     if any(unicodedata.category(each)[0] == "C" and each not in _JOINERS for each in name):
         raise InputError("The name holds a control character or an invisible one.")
     return name
+
+
+def storable(text: str) -> str:
+    """Without what a database refuses: null characters and lone surrogates."""
+    return text.replace("\0", "\ufffd").encode(errors="replace").decode()
 
 
 def name_key(name: str) -> str:

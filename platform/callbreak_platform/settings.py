@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "callbreak_platform.bots",
     "callbreak_platform.matches",
     "callbreak_platform.ladder",
+    "callbreak_platform.seasons",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -64,6 +65,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "callbreak_platform.web.middleware.refuse_unusable_requests",
+    "callbreak_platform.web.middleware.readers_time_zone",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
@@ -127,6 +129,8 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "my-bots"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+ACCOUNT_ADAPTER = "callbreak_platform.accounts.registration.Adapter"
+ACCOUNT_SIGNUP_FORM_CLASS = "callbreak_platform.accounts.signup.SignupFields"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 # A whole classroom may share one address, so the tight limit is the one on each account.

@@ -6,9 +6,12 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.routers import SimpleRouter
 
 from callbreak_platform.accounts import api as accounts_api
+from callbreak_platform.accounts import teams_api
 from callbreak_platform.bots.api import BotViewSet
 from callbreak_platform.ladder import api as ladder_api
 from callbreak_platform.matches.api import MatchViewSet, SetViewSet
+from callbreak_platform.seasons.api import SeasonViewSet
+from callbreak_platform.seasons.entries_api import EntryViewSet
 
 # The admin signs in through the site's own page, which has the rate limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -23,6 +26,10 @@ router.register("matches", MatchViewSet, "api-match")
 router.register("sets", SetViewSet, "api-set")
 router.register("leaderboard", ladder_api.LeaderboardViewSet, "api-leaderboard")
 router.register("ladders", ladder_api.LadderViewSet, "api-ladder")
+router.register("seasons", SeasonViewSet, "api-season")
+router.register("seasons/<int:season_id>/entries", EntryViewSet, "api-entry")
+router.register("teams", teams_api.TeamViewSet, "api-team")
+router.register("users", accounts_api.UserViewSet, "api-user")
 router.register("challenges", ladder_api.ChallengeViewSet, "api-challenge")
 
 api = [
@@ -38,6 +45,7 @@ urlpatterns = [
     path("", include("callbreak_platform.bots.urls")),
     path("", include("callbreak_platform.matches.urls")),
     path("", include("callbreak_platform.ladder.urls")),
+    path("", include("callbreak_platform.seasons.urls")),
     path("api/v1/", include(api)),
     path("admin/", admin.site.urls),
 ]

@@ -55,7 +55,7 @@ def test_a_classroom_signs_in_and_uploads_under_the_machines_name(new_site):
         token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', form)[1]
         return browser.post(path, data={**fields, "csrfmiddlewaretoken": token}, files=files)
 
-    link = wait_for(lambda: re.search(r"/accounts/first-organiser/\S+", site.output()))[0]
+    link = site.first_organiser_link()
     passwords = {"password1": "spades are trump", "password2": "spades are trump"}
     assert submit(link, {"username": "teacher", **passwords}).status_code == 302
     assert browser.get(link).status_code == 404

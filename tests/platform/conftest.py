@@ -1,6 +1,10 @@
+import random
+from types import SimpleNamespace
+
 import pytest
 from django.db.models.functions import Now
 
+from callbreak_arena import dealing
 from callbreak_arena.rules import Rules
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import Worker
@@ -8,8 +12,11 @@ from tests.platform import furniture
 
 
 @pytest.fixture(autouse=True)
-def _site(db, settings, tmp_path):
+def _site(db, settings, tmp_path, monkeypatch):
     """A site with one worker that has Python, and a ladder of one-round matches."""
+    rng = random.Random(0)
+    seeded = SimpleNamespace(token_hex=lambda size: rng.randbytes(size).hex())
+    monkeypatch.setattr(dealing, "secrets", seeded)
     settings.MEDIA_ROOT = tmp_path / "files"
     Worker.objects.create(name="here", slots=1, languages={"python": "Python 3"}, seen_at=Now())
     ladder = Ladder.current()

@@ -81,7 +81,7 @@ def test_a_failing_host_blames_no_bot_and_the_set_is_set_aside(asha, organiser, 
     assert asha.get(f"bots/{bot['id']}/").json()["status"] == "pending"
     assert "the disk is full" in organiser.page("/organise/")
 
-    assert organiser.post(f"sets/{job.pk}/retry/").status_code == 200
+    assert organiser.post(f"sets/{job.pk}/retry/").status_code == 204
     work_off()
     assert asha.get(f"bots/{bot['id']}/").json()["status"] == "active"
 

@@ -12,6 +12,12 @@ class FirstOrganiserForm(UserCreationForm[User]):
         fields = ["username"]
 
 
+class NewUserForm(forms.Form):
+    username = forms.CharField(max_length=150)
+    real_name = forms.CharField(max_length=150, required=False)
+    roll_number = forms.CharField(max_length=150, required=False)
+
+
 class PolicyForm(forms.ModelForm[Policy]):
     class Meta:
         model = Policy

@@ -1,6 +1,8 @@
+import secrets
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.urls import reverse
@@ -8,9 +10,14 @@ from django.urls import reverse
 from callbreak_platform.names import MAX_NAME_LENGTH, name_key
 
 
+def new_invitation() -> str:
+    return secrets.token_urlsafe(16)
+
+
 class Team(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     key = models.TextField(unique=True, editable=False)
+    invitation = models.CharField(max_length=32, unique=True, default=new_invitation)
     is_house = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -36,6 +43,10 @@ class Team(models.Model):
 
 class User(AbstractUser):
     team = models.ForeignKey(Team, models.PROTECT, related_name="members")
+    is_captain = models.BooleanField(default=False)
+    # Only staff see these two.
+    real_name = models.CharField(max_length=150, blank=True)
+    roll_number = models.CharField(max_length=150, blank=True)
 
     REQUIRED_FIELDS = []
 
@@ -43,7 +54,7 @@ class User(AbstractUser):
         # Here, because sign-up, the admin and `createsuperuser` have nothing else in common.
         with transaction.atomic():
             if self.team_id is None:
-                self.team = Team.named_after(self.username)
+                self.team, self.is_captain = Team.named_after(self.username), True
             super().save(*args, **kwargs)
 
 
@@ -75,6 +86,19 @@ def _count(default: int, label: str, low: int = 0, help_text: str = "") -> Any:
 class Policy(models.Model):
     """The site's settings that staff change from the browser. There is one row."""
 
+    class Registration(models.TextChoices):
+        OPEN = "open", "Open to anyone"
+        CODE = "code", "By invitation code"
+        CLOSED = "closed", "Closed: organisers add people"
+
+    registration = models.CharField(max_length=10, choices=Registration, default=Registration.OPEN)
+    invitation_code = models.CharField(max_length=100, blank=True)
+    ask_identity = models.BooleanField(
+        "Ask for a real name and a roll number",
+        default=False,
+        help_text="Only organisers see them.",
+    )
+    team_size: int = _count(4, "Members in a team", 1)
     ladder_sets_per_day: int = _count(
         20_000, "Ladder sets a day", help_text="The most in any 24 hours. 0 stops the ladder."
     )
@@ -93,6 +117,10 @@ class Policy(models.Model):
 
     def __str__(self) -> str:
         return "The site's policy"
+
+    def clean(self) -> None:
+        if self.registration == self.Registration.CODE and not self.invitation_code:
+            raise ValidationError({"invitation_code": "Give the code that people will type."})
 
     @classmethod
     def current(cls) -> "Policy":

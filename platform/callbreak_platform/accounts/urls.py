@@ -2,7 +2,7 @@ from allauth.account import views as allauth
 from django.contrib.auth.views import PasswordResetConfirmView
 from django.urls import path, reverse_lazy
 
-from callbreak_platform.accounts import views
+from callbreak_platform.accounts import staff_views, team_views, views
 
 set_password = PasswordResetConfirmView.as_view(
     template_name="accounts/set_password.html",
@@ -23,6 +23,13 @@ urlpatterns = [
     path("account/", views.account, name="account"),
     path("account/tokens/", views.new_token, name="new-token"),
     path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
-    path("teams/<int:team_id>/", views.team, name="team"),
-    path("organise/settings/", views.policy, name="policy"),
+    path("teams/", team_views.team_list, name="teams"),
+    path("teams/<int:team_id>/", team_views.team_page, name="team"),
+    path("teams/mine/<slug:name>/", team_views.act, name="team-act"),
+    path("teams/invitation/<slug:code>/", team_views.invitation, name="invitation"),
+    path("teams/invitation/<slug:code>/join/", team_views.join, name="join"),
+    path("organise/settings/", staff_views.policy, name="policy"),
+    path("organise/people/", staff_views.people, name="people"),
+    path("organise/people/<int:user_id>/password/", staff_views.reset_password, name="reset"),
+    path("organise/people/<int:user_id>/staff/", staff_views.set_staff, name="set-staff"),
 ]

@@ -7,11 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 
-from callbreak_platform.accounts.forms import FirstOrganiserForm, PolicyForm
+from callbreak_platform.accounts.forms import FirstOrganiserForm
 from callbreak_platform.accounts.links import first_organiser_link
-from callbreak_platform.accounts.models import Policy, Team
 from callbreak_platform.accounts.tokens import issue_token
-from callbreak_platform.web.pages import UserRequest, button, posted, staff_only
+from callbreak_platform.web.pages import UserRequest, button, posted
 
 
 @transaction.atomic
@@ -42,17 +41,3 @@ def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
     get_object_or_404(request.user.tokens, pk=token_id).delete()
     messages.success(request, "The token is revoked.")
     return redirect("account")
-
-
-def team(request: HttpRequest, team_id: int) -> HttpResponse:
-    return render(request, "accounts/team.html", {"team": get_object_or_404(Team, pk=team_id)})
-
-
-@staff_only
-def policy(request: UserRequest) -> HttpResponse:
-    form = PolicyForm(posted(request), instance=Policy.current())
-    if form.is_valid():
-        form.save()
-        messages.success(request, "The settings are saved.")
-        return redirect("organise")
-    return render(request, "accounts/policy.html", {"form": form})

@@ -20,7 +20,13 @@ from callbreak_platform.bots.source import source_download
 from callbreak_platform.ladder.voiding import void_bot
 from callbreak_platform.matches.downloads import replays_download
 from callbreak_platform.matches.listing import finished_sets_of
-from callbreak_platform.web.api_parts import REPLAY_LINES, asked, signed_in, validated
+from callbreak_platform.web.api_parts import (
+    REPLAY_LINES,
+    asked,
+    page_response,
+    signed_in,
+    validated,
+)
 
 SIGNED_IN = [permissions.IsAuthenticated]
 
@@ -47,8 +53,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     @action(detail=True, permission_classes=SIGNED_IN)
     def versions(self, request: Request, pk: int) -> Response:
         """The bot's versions, newest first, for its team and staff."""
-        page = self.paginate_queryset(self._versions())
-        return self.get_paginated_response(VersionSerializer(page, many=True).data)
+        return page_response(self, self._versions(), VersionSerializer)
 
     @extend_schema(request=serializers.NewVersionSerializer, responses={201: VersionSerializer})
     @versions.mapping.post

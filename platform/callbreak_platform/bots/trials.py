@@ -8,6 +8,7 @@ from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.seating import seat_set
+from callbreak_platform.names import storable
 
 LOG_TAIL_CHARACTERS = 3000
 
@@ -21,7 +22,7 @@ def trial_failure(played: Played) -> str | None:
     """What the bot on trial, at seat 0, did wrong, in words that its author can act on."""
     for fault in played.replay.faults:
         if fault.seat == 0:
-            log = played.logs[0][-LOG_TAIL_CHARACTERS:].strip()
+            log = storable(played.logs[0][-LOG_TAIL_CHARACTERS:].strip())
             return (
                 f"It had a fault ({fault.kind}) in its trial match: {fault.message}\n\n"
                 f"The end of its log:\n{log}"
@@ -41,8 +42,7 @@ def give_verdict(version: Version, failure: str | None) -> None:
     active = bot.active_version
     if failure:
         version.status = Version.Status.REJECTED
-        # PostgreSQL cannot store the null characters that a compiler or a bot may print.
-        version.message = failure.replace("\0", "\ufffd")
+        version.message = storable(failure)
     else:
         version.status = Version.Status.PASSED
         version.message = "It passed its trial match."

@@ -20,7 +20,7 @@ def _furnish_site(plan: Any = None, **_: Any) -> None:
 
     if any(backwards for _, backwards in plan or []):
         return
-    call_command("createcachetable")
+    call_command("createcachetable", verbosity=0)
     Policy.current()
     install_house_bots()
     if not Ladder.objects.exists():

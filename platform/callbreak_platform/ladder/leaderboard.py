@@ -15,6 +15,7 @@ from callbreak_platform.names import name_key
 
 class Place(NamedTuple):
     rank: int
+    bot: int
     standing_id: int
     # Whether it has been shown to be stronger than the next bot down. None for the last.
     clear_of_next: bool | None
@@ -42,15 +43,20 @@ def _listed(ladder: Ladder) -> QuerySet[Standing]:
 
 def places(ladder: Ladder, search: str = "") -> list[Place]:
     """Every listed bot, best first. It reads only numbers, so it is cheap for a large field."""
-    numbers = _listed(ladder).values_list("pk", "mu", "sigma", "bot__key")
+    numbers = _listed(ladder).values_list("mu", "sigma", "bot__key", "bot", "pk")
     order = sorted(
-        ((Rating(mu, sigma), pk, key) for pk, mu, sigma, key in numbers),
-        key=lambda row: (-row[0].shown, row[2]),
+        ((Rating(mu, sigma), key, bot, pk) for mu, sigma, key, bot, pk in numbers),
+        key=lambda row: (-row[0].shown, row[1]),
     )
     wanted = name_key(search)
     return [
-        Place(rank, pk, is_clearly_stronger(rating, order[rank][0]) if rank < len(order) else None)
-        for rank, (rating, pk, key) in enumerate(order, start=1)
+        Place(
+            rank,
+            bot,
+            pk,
+            is_clearly_stronger(rating, order[rank][0]) if rank < len(order) else None,
+        )
+        for rank, (rating, key, bot, pk) in enumerate(order, start=1)
         if wanted in key
     ]
 

@@ -65,7 +65,7 @@ def bot_record(bot: Bot, ladder: Ladder) -> Record | None:
     faults = Seat.objects.filter(~Q(fault=""), bot=bot, match__set__in=recent)
     return Record(
         standing=standings[-1],
-        rank=next((p.rank for p in places(ladder) if p.standing_id == standings[-1].pk), None),
+        rank=next((p.rank for p in places(ladder) if p.bot == bot.pk), None),
         chart=rating_chart(bot, ladder, sum(standing.sets for standing in standings)),
         sets=len(recent),
         faults=dict(faults.values_list("fault").annotate(Count("pk")).order_by("fault")),

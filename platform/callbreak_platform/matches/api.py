@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from callbreak_platform.ladder.voiding import void_set
-from callbreak_platform.matches import downloads, queue, secrecy
+from callbreak_platform.matches import downloads, secrecy
 from callbreak_platform.matches.listing import find_matches, rows_for, with_seats
 from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.matches.serializers import (
@@ -19,7 +19,8 @@ from callbreak_platform.matches.serializers import (
     MatchSerializer,
     SetSerializer,
 )
-from callbreak_platform.web.api_parts import asked
+from callbreak_platform.seasons.control import play_again
+from callbreak_platform.web.api_parts import asked, signed_in
 
 
 class MatchPagination(pagination.CursorPagination):
@@ -78,9 +79,9 @@ class SetViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[MatchSet]):
         void_set(self.get_object())
         return self.retrieve(request)
 
-    @extend_schema(request=None)
+    @extend_schema(request=None, responses={204: None})
     @action(["post"], detail=True, permission_classes=[permissions.IsAdminUser])
     def retry(self, request: Request, pk: int) -> Response:
         """Queues a failed set again, for staff."""
-        queue.retry(self.get_object())
-        return self.retrieve(request)
+        play_again(signed_in(request), self.get_object())
+        return Response(status=204)

@@ -37,6 +37,7 @@ def find_matches(
     bot: int | None = None,
     team: int | None = None,
     set: int | None = None,
+    season: int | None = None,
     kind: str = "",
     outcome: str = "",
     before: int | None = None,
@@ -45,6 +46,8 @@ def find_matches(
     matches = secrecy.matches_for(visitor)
     if set is not None:
         matches = matches.filter(set=set)
+    if season is not None:
+        matches = matches.filter(set__fixture__round__season=season)
     if kind:
         matches = matches.filter(set__kind=kind)
     elif set is None:

@@ -21,6 +21,7 @@ from django.db.models.functions import Now
 
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.wakeup import wake_a_worker
+from callbreak_platform.names import storable
 from callbreak_sandbox.errors import InputError
 
 Status = MatchSet.Status
@@ -105,7 +106,7 @@ def finishing(job: MatchSet) -> Iterator[None]:
 
 def give_up_attempt(job: MatchSet, cause: str) -> None:
     """Queues the job again after a wait, or sets it aside if it has failed too often."""
-    cause = cause.replace("\0", "")[:5000]
+    cause = storable(cause[:5000])
     if job.attempts >= MAX_ATTEMPTS:
         _as_claimed(job).update(status=Status.FAILED, due_at=None, failure=cause)
     else:
@@ -128,6 +129,6 @@ def hand_back(worker: str) -> None:
 
 def retry(job: MatchSet) -> None:
     failed = MatchSet.objects.filter(pk=job.pk, status=Status.FAILED)
-    if not failed.update(status=Status.QUEUED, attempts=0):
+    if not failed.update(status=Status.QUEUED, attempts=0, due_at=None):
         raise InputError(f"Set {job.pk} has not failed, so it is not played again.")
     transaction.on_commit(wake_a_worker)

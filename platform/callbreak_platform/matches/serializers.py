@@ -44,6 +44,7 @@ class MatchFilterSerializer(serializers.Serializer[None]):
     bot = serializers.IntegerField(required=False)
     team = serializers.IntegerField(required=False)
     set = serializers.IntegerField(required=False)
+    season = serializers.IntegerField(required=False)
     kind = serializers.ChoiceField(MatchSet.Kind.choices, required=False)
     outcome = serializers.ChoiceField(list(OUTCOMES), required=False)
 

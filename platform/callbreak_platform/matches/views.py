@@ -1,13 +1,13 @@
 import msgspec
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
 from callbreak_arena import viewer
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.matches import queue, secrecy
+from callbreak_platform.matches import secrecy
 from callbreak_platform.matches.listing import (
     OUTCOMES,
     find_matches,
@@ -17,6 +17,7 @@ from callbreak_platform.matches.listing import (
 )
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.results import logs_of, replay_of
+from callbreak_platform.seasons.control import play_again
 from callbreak_platform.web.pages import (
     PAGE_SIZE,
     UserRequest,
@@ -25,10 +26,11 @@ from callbreak_platform.web.pages import (
     number_asked,
     staff_only,
 )
+from callbreak_sandbox.errors import InputError
 
 
 def match_list(request: HttpRequest) -> HttpResponse:
-    numbers = {name: number_asked(request, name) for name in ("bot", "team", "before")}
+    numbers = {name: number_asked(request, name) for name in ("bot", "team", "season", "before")}
     words = {name: request.GET.get(name, "") for name in ("kind", "outcome")}
     rows = recent_matches(request.user, PAGE_SIZE + 1, **numbers, **words)
     context = {
@@ -51,7 +53,11 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
 
 
 def story(request: HttpRequest, match_id: int) -> HttpResponse:
-    return _json(viewer.story(replay_of(secrecy.finished_match(request.user, match_id))))
+    match = secrecy.finished_match(request.user, match_id)
+    try:
+        return _json(viewer.story(replay_of(match)))
+    except InputError as error:
+        return JsonResponse({"detail": str(error)}, status=422)
 
 
 @never_cache
@@ -85,6 +91,6 @@ def set_page(request: HttpRequest, set_id: int) -> HttpResponse:
 @staff_only
 @button
 def retry(request: UserRequest, set_id: int) -> HttpResponse:
-    queue.retry(get_object_or_404(MatchSet, pk=set_id))
+    play_again(request.user, get_object_or_404(MatchSet, pk=set_id))
     messages.success(request, f"Set {set_id} is queued again.")
     return go_back(request)

@@ -10,6 +10,7 @@ from rest_framework import negotiation, pagination, parsers, permissions
 from rest_framework.exceptions import NotAuthenticated, ParseError
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from callbreak_platform.accounts.models import User
 
@@ -66,15 +67,21 @@ def paged(view: Any, rows: list[Row]) -> list[Row]:
     return page
 
 
+def page_response(view: Any, rows: Iterable[Any], serializer: type[Any]) -> Response:
+    page = view.paginate_queryset(rows)
+    response: Response = view.get_paginated_response(serializer(page, many=True).data)
+    return response
+
+
 def signed_in(request: Request) -> User:
     if not isinstance(request.user, User):
         raise NotAuthenticated
     return request.user
 
 
-def validated(request: Request, serializer: type[Any]) -> dict[str, Any]:
+def validated(request: Request, serializer: type[Any], *, partial: bool = False) -> dict[str, Any]:
     """The request's body, as the serializer reads it."""
-    return _read(serializer(data=request.data))
+    return _read(serializer(data=request.data, partial=partial))
 
 
 def asked(request: Request, serializer: type[Any]) -> dict[str, Any]:

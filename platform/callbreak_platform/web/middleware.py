@@ -1,7 +1,9 @@
+import zoneinfo
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils import timezone
 
 from callbreak_sandbox.uploads import MAX_PACKED_BYTES
 
@@ -20,6 +22,18 @@ def content_security_policy(get_response: Handler) -> Handler:
         response = get_response(request)
         response["Content-Security-Policy"] = POLICY
         return response
+
+    return middleware
+
+
+def readers_time_zone(get_response: Handler) -> Handler:
+    """Times are shown and typed in the zone that the reader's browser has left in a cookie."""
+    zones = zoneinfo.available_timezones()
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        zone = request.COOKIES.get("zone")
+        with timezone.override(zone if zone in zones else None):
+            return get_response(request)
 
     return middleware
 

@@ -10,6 +10,9 @@ from callbreak_platform.ladder.counting import count_set
 from callbreak_platform.matches import queue
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.results import recording
+from callbreak_platform.seasons.checks import record_check
+from callbreak_platform.seasons.models import EntryCheck
+from callbreak_platform.seasons.rounds import advance
 from callbreak_sandbox.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -22,10 +25,14 @@ def work_on(job: MatchSet) -> None:
     try:
         with queue.lease_kept(job):
             entrants = list(job.entrants.select_related("version__bot"))
-            if job.kind == MatchSet.Kind.TRIAL:
-                _play_trial(job, entrants)
-            else:
+            if not entrants:
+                raise queue.ClaimLostError  # It was withdrawn as soon as it was claimed.
+            if job.kind != MatchSet.Kind.TRIAL:
                 _play_set(job, entrants)
+            elif check := EntryCheck.objects.filter(set=job).first():
+                _play_check(job, entrants, check)
+            else:
+                _play_trial(job, entrants)
     except queue.ClaimLostError:
         logger.warning("%s ended after its claim was lost, so its result is dropped", what)
     except Exception as error:
@@ -41,6 +48,16 @@ def _play_set(job: MatchSet, entrants: list[Entrant]) -> None:
     with recording(job, entrants, played):
         if job.kind == MatchSet.Kind.LADDER:
             count_set(job, entrants)
+    if job.kind == MatchSet.Kind.SEASON:
+        # The scheduler would do it too, but the workers would stand idle until its next turn.
+        advance(job.fixture.round.season)
+
+
+def _play_check(job: MatchSet, entrants: list[Entrant], check: EntryCheck) -> None:
+    bots = [program_of(entrant.version) for entrant in entrants]
+    played = play_match(bots, job.rules, job.limits, job.seed)
+    with recording(job, entrants, [played]):
+        record_check(check, trials.trial_failure(played))
 
 
 def _play_trial(job: MatchSet, entrants: list[Entrant]) -> None:

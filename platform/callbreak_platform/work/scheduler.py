@@ -15,6 +15,10 @@ from callbreak_platform.matches import queue
 from callbreak_platform.matches.expiry import expire_logs
 from callbreak_platform.matches.wakeup import wake_a_worker
 from callbreak_platform.matches.workers import forget_old_workers
+from callbreak_platform.seasons.exhibition import hold_exhibition
+from callbreak_platform.seasons.models import Season
+from callbreak_platform.seasons.rounds import advance
+from callbreak_platform.seasons.starting import prepare
 from callbreak_platform.work.health import report_scheduler_alive
 
 TICK_SECONDS = 1
@@ -31,6 +35,14 @@ def top_up_ladder() -> None:
     top_up(random.Random())
 
 
+def move_seasons_on() -> None:
+    for season in Season.objects.exclude(status__in=[*Season.ENDED, Season.Status.PAUSED]):
+        try:
+            (prepare if season.status in Season.NOT_BEGUN else advance)(season)
+        except Exception:
+            logger.exception("Season %s could not be moved on", season.pk)
+
+
 def wake_for_waiting_sets() -> None:
     if queue.ready_sets().exists():
         wake_a_worker()
@@ -40,8 +52,10 @@ DUTIES = (
     Duty(report_scheduler_alive, 5),
     Duty(queue.requeue_lapsed),
     Duty(rebuild_outdated),
+    Duty(move_seasons_on),
     Duty(top_up_ladder),
     Duty(wake_for_waiting_sets),
+    Duty(hold_exhibition, 3600),
     Duty(expire_logs, 60),
     Duty(forget_old_workers, 3600),
     Duty(SessionStore.clear_expired, 3600),

@@ -6,6 +6,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import callbreak_platform.accounts.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -22,6 +24,38 @@ class Migration(migrations.Migration):
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "registration",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open to anyone"),
+                            ("code", "By invitation code"),
+                            ("closed", "Closed: organisers add people"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("invitation_code", models.CharField(blank=True, max_length=100)),
+                (
+                    "ask_identity",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Only organisers see them.",
+                        verbose_name="Ask for a real name and a roll number",
+                    ),
+                ),
+                (
+                    "team_size",
+                    models.IntegerField(
+                        default=4,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1000000),
+                        ],
+                        verbose_name="Members in a team",
                     ),
                 ),
                 (
@@ -112,6 +146,14 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=64)),
                 ("key", models.TextField(editable=False, unique=True)),
+                (
+                    "invitation",
+                    models.CharField(
+                        default=callbreak_platform.accounts.models.new_invitation,
+                        max_length=32,
+                        unique=True,
+                    ),
+                ),
                 ("is_house", models.BooleanField(default=False, editable=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
@@ -183,6 +225,9 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, verbose_name="date joined"
                     ),
                 ),
+                ("is_captain", models.BooleanField(default=False)),
+                ("real_name", models.CharField(blank=True, max_length=150)),
+                ("roll_number", models.CharField(blank=True, max_length=150)),
                 (
                     "groups",
                     models.ManyToManyField(

@@ -1,0 +1,59 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from callbreak_platform.accounts import teams
+from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.bots.listing import find_bots
+from callbreak_platform.names import name_key
+from callbreak_platform.web.pages import UserRequest, button, page_of, whole_number
+
+
+def team_list(request: HttpRequest) -> HttpResponse:
+    found = Team.objects.filter(key__contains=name_key(request.GET.get("q", ""))).order_by("key")
+    page = page_of(request, found.annotate(bot_count=Count("bots")).prefetch_related("members"))
+    return render(request, "accounts/teams.html", {"page": page})
+
+
+def team_page(request: HttpRequest, team_id: int) -> HttpResponse:
+    context = {
+        "team": get_object_or_404(Team, pk=team_id),
+        "page": page_of(request, find_bots(team=team_id)),
+        "own": getattr(request.user, "team_id", None) == team_id,
+        "team_size": Policy.current().team_size,
+    }
+    return render(request, "accounts/team.html", context)
+
+
+@login_required
+def invitation(request: UserRequest, code: str) -> HttpResponse:
+    return render(request, "accounts/join.html", {"team": get_object_or_404(Team, invitation=code)})
+
+
+@button
+def join(request: UserRequest, code: str) -> HttpResponse:
+    team = get_object_or_404(Team, invitation=code)
+    teams.join(request.user, team)
+    messages.success(request, f"You have joined {team}.")
+    return redirect(team)
+
+
+@button
+def act(request: UserRequest, name: str) -> HttpResponse:
+    """Something that a member does to their own team."""
+    user = request.user
+    match name:
+        case "leave":
+            teams.leave(user)
+        case "rename":
+            teams.rename(user, request.POST.get("name", ""))
+        case "renew-invitation":
+            teams.renew_invitation(user)
+        case "hand-over" | "remove":
+            member = get_object_or_404(User, pk=whole_number(request.POST.get("member", "")))
+            (teams.hand_over if name == "hand-over" else teams.remove)(user, member)
+        case _:
+            raise Http404
+    return redirect(user.team)

@@ -1,0 +1,1 @@
+"""League seasons: entries, fixtures, the organiser's controls, and the published proof."""

@@ -1,0 +1,85 @@
+"""Which version each entry plays, and the checks under the season's own rules that decide it.
+
+It is the last version, uploaded in time, that passed both its trial and the season's check. If none
+passed the check, it is the last that passed its trial, and its faults count against it.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.models import Version
+from callbreak_platform.matches.models import Entrant, MatchSet
+from callbreak_platform.matches.seating import seat_set
+from callbreak_platform.seasons.models import EntryCheck, Season
+
+
+@dataclass
+class Choice:
+    """What one entry would play if the season started now."""
+
+    version: Version | None = None
+    # A trial or a check that is still to end could change the version.
+    waiting: bool = False
+    unchecked: Version | None = None
+    # The failed check of its newest version that has one.
+    failure: EntryCheck | None = None
+
+
+def choices(season: Season) -> dict[int, Choice]:
+    """By the id of each entry's bot."""
+    versions = Version.objects.filter(bot__entries__season=season, held=False).defer("message")
+    for cutoff in filter(None, (season.deadline, season.started_at)):
+        versions = versions.filter(created_at__lt=cutoff)
+    newest_first = defaultdict(list)
+    for version in versions.exclude(status=Version.Status.REJECTED):
+        newest_first[version.bot_id].append(version)
+    checks = {check.version_id: check for check in season.checks.all()}
+    tried = _tried_under_its_conditions(season)
+    return {
+        bot: _choose(newest_first[bot], checks, tried)
+        for bot in season.entries.values_list("bot", flat=True)
+    }
+
+
+def _tried_under_its_conditions(season: Season) -> set[int]:
+    """The versions that need no check, because their own trial was just the same."""
+    trials = Entrant.objects.filter(
+        bot__entries__season=season,
+        position=0,
+        set__kind=MatchSet.Kind.TRIAL,
+        set__entry_check=None,
+    ).values_list("version", "set__stored_rules", "set__stored_limits")
+    same = [season.stored_rules, season.stored_limits]
+    return {version for version, *conditions in trials if conditions == same}
+
+
+def _choose(newest_first: list[Version], checks: dict[int, EntryCheck], tried: set[int]) -> Choice:
+    choice = Choice()
+    for version in newest_first:
+        check = checks.get(version.pk)
+        if version.is_undecided:
+            choice.waiting = True
+        elif check and check.passed is False:
+            choice.failure = choice.failure or check
+            choice.version = choice.version or version
+        else:
+            choice.version = version
+            choice.unchecked = None if check or version.pk in tried else version
+            choice.waiting |= not (version.pk in tried or (check and check.passed))
+            break
+    return choice
+
+
+def queue_checks(season: Season, chosen: dict[int, Choice]) -> None:
+    """The caller holds the season's lock."""
+    for choice in chosen.values():
+        if choice.unchecked:
+            table = [choice.unchecked, *table_fillers()[:3]]
+            trial = seat_set(MatchSet.Kind.TRIAL, table, season, MatchSet.Visibility.TEAM)
+            season.checks.create(version=choice.unchecked, set=trial)
+
+
+def record_check(check: EntryCheck, failure: str | None) -> None:
+    check.passed, check.message = failure is None, failure or ""
+    check.save()

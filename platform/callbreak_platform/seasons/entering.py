@@ -1,0 +1,68 @@
+"""Entering bots in a season, and taking them out again before it starts."""
+
+from collections import Counter
+
+from django.core.exceptions import PermissionDenied
+
+from callbreak_platform.accounts.models import User, is_insider
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.seasons.acts import locked, log, require_status
+from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.seasons.planning import require_room
+from callbreak_sandbox.errors import InputError
+
+ENTERABLE = (Bot.Status.ACTIVE, Bot.Status.PENDING)
+
+
+def enter(user: User, season: Season, bot: Bot) -> Entry:
+    """Staff can enter a bot for its team."""
+    if not is_insider(user, bot.team_id):
+        raise PermissionDenied(f"{bot.name} belongs to another team.")
+    if bot.team.is_house:
+        raise InputError("House bots fill short tables, and cannot be entered.")
+    if bot.status not in ENTERABLE:
+        raise InputError(f"{bot.name} is {bot.status}. Upload a version that passes its trial.")
+    with locked(season) as season:
+        if season.entry_problem:
+            raise InputError(season.entry_problem)
+        if season.entries.filter(bot=bot).exists():
+            raise InputError(f"{bot.name} is entered already.")
+        if season.entries.filter(bot__team=bot.team_id).count() >= season.entries_per_team:
+            raise InputError(
+                f"A team can have {season.entries_per_team} of this season's entries, and "
+                f"{bot.team} has that many. Withdraw one first."
+            )
+        require_room(season, season.entries.count() + 1)
+        if bot.team_id != user.team_id:
+            log(season, user, f"Entered {bot.name}.")
+        return season.entries.create(bot=bot)
+
+
+def enter_every_team(user: User, season: Season) -> int:
+    """Enters, for each team with no entry, its bot with the latest upload that is still in play.
+
+    It works after the deadline too, since later uploads do not count anyway.
+    """
+    with locked(season) as season:
+        require_status(season, "entered", Season.Status.OPEN)
+        entered = Counter(season.entries.values_list("bot__team", flat=True))
+        bots = Bot.objects.filter(status__in=ENTERABLE, team__is_house=False, versions__held=False)
+        uploads = bots.values_list("team", "pk", "versions__created_at", "versions__status")
+        latest = {
+            team: bot
+            for team, bot, when, status in uploads.order_by("versions__pk")
+            if not entered[team]
+            and status != "rejected"
+            and (season.deadline is None or when < season.deadline)
+        }
+        require_room(season, entered.total() + len(latest))
+        Entry.objects.bulk_create(Entry(season=season, bot_id=bot) for bot in latest.values())
+        log(season, user, f"Entered every team that had a bot and no entry: {len(latest)} in all.")
+        return len(latest)
+
+
+def take_out(user: User, season: Season, entry: Entry, reason: str) -> None:
+    """Before the start, under the season's lock. Nothing is kept of the entry."""
+    if entry.bot.team_id != user.team_id or season.entry_problem:
+        log(season, user, f"Withdrew {entry.bot.name} before the start. {reason}".strip())
+    entry.delete()

@@ -1,0 +1,29 @@
+"""The short season between the house bots that a new site plays for its first visitor."""
+
+from django.db import transaction
+
+from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.seasons.acts import move_to
+from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.seasons.planning import open_season
+from callbreak_platform.seasons.rounds import pair_next_round
+
+
+@transaction.atomic
+def hold_exhibition() -> None:
+    Ladder.objects.select_for_update(no_key=True).earliest("pk")  # Against a second scheduler.
+    if Season.objects.exists():
+        return
+    season = open_season(
+        None,
+        Season(format="round_robin", rounds=3, planned_rounds=3, sets_per_table=1),
+        name="Exhibition",
+        description="The house bots play a short season, to show what one looks like.",
+    )
+    Entry.objects.bulk_create(
+        Entry(season=season, bot=version.bot, version=version) for version in table_fillers()
+    )
+    season.started_at = season.created_at
+    move_to(season, Season.Status.RUNNING, None, "Play began.")
+    pair_next_round(season)

@@ -1,0 +1,144 @@
+"""A season's downloads: its standings, its proof, the grade sheet and the frozen sources."""
+
+import csv
+import shutil
+import tempfile
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+from django.http import FileResponse, HttpResponse, StreamingHttpResponse
+from django.utils.text import slugify
+
+from callbreak_arena.league import proof
+from callbreak_platform.accounts.models import Team
+from callbreak_platform.matches.downloads import attachment, replay_lines
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.seasons.results import as_values, frozen_entries, standings_of
+from callbreak_platform.seasons.showing import Row, standings_rows
+from callbreak_sandbox.errors import InputError
+
+FIGURES = ("points", "score", "matches", "wins", "faults", "mean", "margin")
+Cell = str | float | None
+
+
+def _as_text(cell: Cell) -> Cell:
+    """A spreadsheet runs text that opens like a formula. Numbers stay numbers, negative or not."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell
+
+
+def _spreadsheet(file_name: str, rows: Iterable[Sequence[Cell]]) -> HttpResponse:
+    response = HttpResponse(content_type="text/csv; charset=utf-8", headers=attachment(file_name))
+    response.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
+    csv.writer(response).writerows([_as_text(cell) for cell in row] for row in rows)
+    return response
+
+
+def _figures(row: Row | None) -> list[Cell]:
+    values = [getattr(row.standing, name) if row else None for name in FIGURES]
+    return [None if value is None else round(value, 2) for value in values]
+
+
+def standings_csv(season: Season) -> HttpResponse:
+    rows = [
+        [
+            row.standing.rank,
+            row.entry.bot.name,
+            row.entry.bot.team.name,
+            *_figures(row),
+            row.entry.state,
+        ]
+        for row in standings_rows(season)
+    ]
+    header = ["rank", "bot", "team", *FIGURES, "state"]
+    return _spreadsheet(f"season-{season.pk}-standings.csv", [header, *rows])
+
+
+def grade_sheet(season: Season) -> HttpResponse:
+    """One line for each person and entry of their team, or one that says that it did not enter."""
+    results = {row.entry.pk: row for row in standings_rows(season)}
+    entries: dict[int, list[Entry | None]] = defaultdict(list)
+    for entry in season.entries.select_related("bot", "version"):
+        entries[entry.bot.team_id].append(entry)
+
+    def cells(entry: Entry | None) -> list[Cell]:
+        if entry is None:
+            return [None, None, "did not enter", None, *_figures(None)]
+        row, version = results.get(entry.pk), entry.version.number if entry.version else None
+        rank = row.standing.rank if row else None
+        return [entry.bot.name, version, entry.state, rank, *_figures(row)]
+
+    rows = [
+        [team.name, user.username, user.real_name, user.roll_number, *cells(entry)]
+        for team in Team.objects.prefetch_related("members").order_by("key")
+        for user in team.members.all()
+        for entry in entries[team.pk] or [None]
+        if entry or not user.is_staff
+    ]
+    header = ["team", "username", "real name", "roll number", "bot", "version", "state", "rank"]
+    return _spreadsheet(f"season-{season.pk}-grades.csv", [[*header, *FIGURES], *rows])
+
+
+def sources_zip(season: Season) -> FileResponse:
+    if not season.has_begun:
+        raise InputError("The sources are frozen when the season starts.")
+    packed = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it.
+    with zipfile.ZipFile(packed, "w") as archive:
+        for entry in frozen_entries(season).select_related("bot", "version"):
+            if entry.version and entry.version.file:
+                folder = f"{entry.bot_id}-{slugify(entry.bot.name)}-v{entry.version.number}"
+                with (
+                    entry.version.file.open("rb") as upload,
+                    archive.open(f"{folder}/{entry.version.file_name}", "w") as copy,
+                ):
+                    shutil.copyfileobj(upload, copy)
+    packed.seek(0)
+    return FileResponse(packed, as_attachment=True, filename=f"season-{season.pk}-sources.zip")
+
+
+def proof_download(season: Season) -> StreamingHttpResponse:
+    if season.status != Season.Status.FINISHED:
+        raise InputError("A season can be downloaded once it has finished.")
+    sets = MatchSet.objects.filter(fixture__round__season=season)
+    in_order = sets.order_by("fixture__round__number", "fixture__table", "fixture__number")
+    description = msgspec.json.encode(_season_file(season)) + b"\n"
+
+    def lines() -> Iterator[bytes]:
+        yield description
+        yield from replay_lines(in_order)
+
+    headers = attachment(f"season-{season.pk}.jsonl")
+    return StreamingHttpResponse(lines(), "application/jsonl", headers=headers)
+
+
+def _season_file(season: Season) -> proof.SeasonFile:
+    names = dict(frozen_entries(season).values_list("bot", "bot__name"))
+    versions = dict(frozen_entries(season).values_list("bot", "version"))
+    rounds = []
+    for each in season.season_rounds.prefetch_related("fixtures"):
+        rounds.append([proof.Fixture(bots, []) for bots in each.tables])
+        for fixture in each.fixtures.all():
+            rounds[-1][fixture.table].sets.append(fixture.pk)
+    return proof.SeasonFile(
+        name=season.name,
+        pairing=season.format,
+        scoring=season.scoring,
+        rules=season.rules,
+        limits=season.limits,
+        planned_rounds=season.planned_rounds or 0,
+        sets_per_table=season.sets_per_table,
+        seed_hash=season.seed_hash,
+        master_seed=season.master_seed,
+        entries=[
+            proof.FrozenEntry(
+                **msgspec.structs.asdict(entry), name=names[entry.bot], version=versions[entry.bot]
+            )
+            for entry in as_values(season, []).entries
+        ],
+        rounds=rounds,
+        standings=standings_of(season),
+        log=[str(act) for act in season.acts.all()],
+    )

@@ -1,0 +1,217 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from callbreak_arena.dealing import new_seed
+from callbreak_arena.league.formats import FORMATS, Format
+from callbreak_arena.league.scoring import SCORINGS
+from callbreak_arena.league.season import seed_hash
+from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.matches.models import Conditions, MatchSet
+from callbreak_platform.names import MAX_NAME_LENGTH
+
+MAX_ROUNDS = 100
+
+
+def _between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+def format_choices() -> dict[str, str]:
+    return {key: each.title for key, each in FORMATS.items()}
+
+
+def scoring_choices() -> dict[str, str]:
+    return {key: f"By {key}: {each.words}" for key, each in SCORINGS.items()}
+
+
+class Season(Conditions):
+    class Status(models.TextChoices):
+        OPEN = "open"
+        STARTING = "starting"
+        RUNNING = "running"
+        PAUSED = "paused"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+
+    NOT_BEGUN = (Status.OPEN, Status.STARTING)
+    UNDER_WAY = (Status.RUNNING, Status.PAUSED)
+    ENDED = (Status.FINISHED, Status.CANCELLED)
+
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    description = models.TextField(max_length=10_000, blank=True)
+    format = models.CharField(max_length=20, choices=format_choices, default="swiss")
+    scoring = models.CharField("points", max_length=20, choices=scoring_choices, default="place")
+    rounds = models.IntegerField(
+        "rounds of the season",
+        null=True,
+        blank=True,
+        validators=_between(1, MAX_ROUNDS),
+        help_text="Leave it empty to suit the field. A round robin adds rounds until all have met "
+        "evenly, and a knockout takes as many as it needs.",
+    )
+    sets_per_table = models.IntegerField(
+        default=2,
+        validators=_between(1, 50),
+        help_text="A set is four matches on the same cards. More sets leave less to luck.",
+    )
+    entries_per_team = models.IntegerField(default=1, validators=_between(1, 2000))
+    private_rounds = models.IntegerField(
+        default=0,
+        validators=_between(0, 1000),
+        help_text="This many of the last rounds are played in private, and you reveal them one at "
+        "a time.",
+    )
+    seeded_from = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        limit_choices_to={"status": "finished"},
+        help_text="A knockout is seeded from the ladder, unless you choose an earlier season.",
+    )
+    opens_at = models.DateTimeField("entries open", null=True, blank=True)
+    deadline = models.DateTimeField(null=True, blank=True)
+    starts_at = models.DateTimeField("starts by itself", null=True, blank=True)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
+    master_seed = models.CharField(max_length=64, default=new_seed)
+    planned_rounds = models.PositiveSmallIntegerField(null=True)
+    # It can be all played and still running, while private rounds wait to be revealed.
+    all_played = models.BooleanField(default=False)
+    # A copy of the standings' first place, so that a list of seasons need not work each one out.
+    champions = models.ManyToManyField(Bot, related_name="titles")
+    created_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("season", args=[self.pk])
+
+    @property
+    def pairing(self) -> Format:
+        return FORMATS[self.format]
+
+    @property
+    def scoring_words(self) -> str:
+        return SCORINGS[self.scoring].words
+
+    @property
+    def seed_hash(self) -> str:
+        return seed_hash(self.master_seed)
+
+    @property
+    def published_seed(self) -> str | None:
+        return self.master_seed if self.status in self.ENDED else None
+
+    @property
+    def has_begun(self) -> bool:
+        return self.planned_rounds is not None
+
+    @property
+    def entry_problem(self) -> str | None:
+        """Why it takes no entries now, if it does not."""
+        now = timezone.now()
+        if self.status != self.Status.OPEN:
+            return f"This season is {self.status}, so its entries are closed."
+        if self.opens_at and now < self.opens_at:
+            return "This season's entries are not open yet."
+        if self.deadline and now >= self.deadline:
+            return "The deadline for entries has passed."
+        return None
+
+
+class Entry(models.Model):
+    class State(models.TextChoices):
+        PLAYING = "playing"
+        WITHDRAWN = "withdrawn"
+        DISQUALIFIED = "disqualified"
+        LEFT_OUT = "left_out", "left out, with no passing version"
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="entries")
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="entries")
+    state = models.CharField(max_length=20, choices=State, default=State.PLAYING)
+    # These two are frozen at the start.
+    version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="entries")
+    seeding = models.PositiveIntegerField(default=1)
+    left_in_round = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["season", "bot"], name="one_entry")]
+
+    def __str__(self) -> str:
+        return f"{self.bot} in {self.season}"
+
+
+class EntryCheck(models.Model):
+    """A version's trial match under one season's rules and limits."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="checks")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    set = models.OneToOneField(MatchSet, models.CASCADE, related_name="entry_check")
+    passed = models.BooleanField(null=True)
+    message = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["season", "version"], name="one_check")]
+
+    def __str__(self) -> str:
+        return f"{self.version} for {self.season}"
+
+
+class Round(models.Model):
+    season = models.ForeignKey(Season, models.CASCADE, related_name="season_rounds")
+    number = models.PositiveSmallIntegerField()
+    # The ids of the bots at each table, without the house bots that fill it.
+    tables = models.JSONField()
+    private = models.BooleanField()
+    played = models.BooleanField(default=False)
+    shown = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["season", "number"], name="one_round")]
+
+    def __str__(self) -> str:
+        return f"Round {self.number} of {self.season}"
+
+
+class Fixture(models.Model):
+    set = models.OneToOneField(MatchSet, models.CASCADE, primary_key=True, related_name="fixture")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="fixtures", db_index=False)
+    table = models.PositiveSmallIntegerField(help_text="From 0.")
+    number = models.PositiveSmallIntegerField(help_text="Which of the table's sets, from 1.")
+
+    class Meta:
+        ordering = ["round_id", "table", "number"]
+        constraints = [
+            models.UniqueConstraint(fields=["round", "table", "number"], name="one_fixture")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.round}, table {self.table + 1}, set {self.number}"
+
+
+class Act(models.Model):
+    """A line of the season's log, which everyone can read."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="acts")
+    at = models.DateTimeField(auto_now_add=True)
+    by = models.CharField(max_length=150, help_text="A username, or empty for the site itself.")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.at:%Y-%m-%d %H:%M} UTC, {self.by or 'the site'}: {self.text}"

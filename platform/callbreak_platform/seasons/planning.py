@@ -1,0 +1,123 @@
+"""Opening a season, changing it before it starts, and saying how long it will take."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from statistics import fmean
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from callbreak_platform.accounts.models import User
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.matches.workers import live_workers
+from callbreak_platform.names import clean_name
+from callbreak_platform.seasons.acts import locked, log, require_status
+from callbreak_platform.seasons.models import Season
+from callbreak_sandbox.errors import InputError
+
+TIMES = ("opens_at", "deadline", "starts_at")
+COPIED = (
+    "description",
+    "format",
+    "scoring",
+    "rounds",
+    "sets_per_table",
+    "entries_per_team",
+    "private_rounds",
+)
+SETTINGS = ("name", *COPIED, "seeded_from", *TIMES)
+
+
+def copy_of(season: Season) -> Season:
+    """An unsaved season like this one, with no dates or entries, and a master seed of its own."""
+    copy = Season(**{key: getattr(season, key) for key in ("name", *COPIED)})
+    copy.rules, copy.limits = season.rules, season.limits
+    return copy
+
+
+@transaction.atomic
+def open_season(user: User | None, start: Season, **settings: Any) -> Season:
+    """`start` is unsaved, and has what `settings` does not give."""
+    _apply(start, settings)
+    log(start, user, f"Opened the season. The hash of its master seed is {start.seed_hash}.")
+    return start
+
+
+def change_season(user: User, season: Season, **settings: Any) -> Season:
+    with locked(season) as season:
+        require_status(season, "changed", Season.Status.OPEN)
+        changes = {key: new for key, new in settings.items() if new != getattr(season, key)}
+        _apply(season, changes)
+        if changes.keys() & {"rules", "limits"}:
+            MatchSet.objects.filter(entry_check__season=season).delete()
+        if changes:
+            log(season, user, f"Changed its {', '.join(changes).replace('_', ' ')}.")
+        return season
+
+
+def _apply(season: Season, changes: dict[str, Any]) -> None:
+    for key, value in changes.items():
+        setattr(season, key, value)
+    season.name = clean_name(season.name)
+    for key, what in (("deadline", "deadline"), ("starts_at", "start")):
+        when = getattr(season, key)
+        if changes.get(key) and when <= timezone.now():
+            raise InputError(f"The {what} is in the past.")
+        if when and season.opens_at and when <= season.opens_at:
+            raise InputError(f"The {what} must come after the entries open.")
+    if season.pk:
+        require_room(season, season.entries.count())
+    season.save()
+
+
+def require_room(season: Season, entries: int) -> None:
+    if entries > season.pairing.max_entries:
+        raise InputError(
+            f"A {season.pairing.title.lower()} takes at most {season.pairing.max_entries} entries."
+        )
+
+
+@dataclass(frozen=True)
+class Forecast:
+    entries: int
+    rounds: int
+    matches: int
+    # At the pace of the site's latest sets. None on a site that has played none.
+    seconds: int | None
+
+    @property
+    def duration(self) -> str:
+        seconds = self.seconds or 0
+        if seconds < 90:
+            return "a minute"
+        return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
+
+
+def forecast(season: Season, entries: int) -> Forecast:
+    """What a field of this size would play, without tie-breaks."""
+    require_room(season, entries)
+    entries = max(entries, 2)
+    rounds = season.pairing.plan_rounds(entries, season.rounds)
+    sets = [n * season.sets_per_table for n in season.pairing.table_counts(entries, rounds)]
+    slots = live_workers().aggregate(slots=Sum("slots"))["slots"] or 1
+    # A round waits for its last set, so it takes whole turns of the workers.
+    turns = sum(-(-count // slots) for count in sets)
+    pace = _seconds_a_deal()
+    seconds = None if pace is None else round(turns * 4 * season.rules.rounds * pace)
+    return Forecast(entries, rounds, 4 * sum(sets), seconds)
+
+
+def _seconds_a_deal() -> float | None:
+    latest = (
+        MatchSet.objects.filter(finished_at__isnull=False)
+        .exclude(kind=MatchSet.Kind.TRIAL)
+        .order_by("-finished_at")[:100]
+    )
+    paces = [
+        (each.finished_at - each.started_at) / timedelta(seconds=4 * each.rules.rounds)
+        for each in latest
+        if each.finished_at and each.started_at
+    ]
+    return fmean(paces) if paces else None

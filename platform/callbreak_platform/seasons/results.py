@@ -1,0 +1,69 @@
+"""Reads a season out of the database, as the values that the league's pure functions take."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from django.db.models import QuerySet
+
+from callbreak_arena.league import season as league
+from callbreak_arena.league.standings import Standing, standings
+from callbreak_arena.rules import counted_totals
+from callbreak_platform.matches.models import MatchSet, Seat
+from callbreak_platform.seasons.models import Entry, Round, Season
+
+
+def frozen_entries(season: Season) -> QuerySet[Entry]:
+    """Those that the season began with."""
+    return season.entries.exclude(version=None)
+
+
+def shown_rounds(season: Season) -> list[Round]:
+    return list(season.season_rounds.filter(shown=True))
+
+
+def as_values(season: Season, rounds: Sequence[Round]) -> league.Season:
+    """With the finished sets of these rounds, which run from the first."""
+    sets = _finished_sets(rounds)
+    entries = frozen_entries(season).values_list("bot", "seeding", "state", "left_in_round")
+    return league.Season(
+        format=season.format,
+        scoring=season.scoring,
+        planned_rounds=season.planned_rounds or 0,
+        sets_per_table=season.sets_per_table,
+        master_seed=season.master_seed,
+        entries=[league.Entry(*fields) for fields in entries],  # type: ignore[arg-type]
+        rounds=[
+            league.Round(each.tables, [sets[each.pk, n] for n in range(len(each.tables))])
+            for each in rounds
+        ],
+    )
+
+
+def _finished_sets(rounds: Sequence[Round]) -> dict[tuple[int, int], list[league.SetResults]]:
+    fixture = "match__set__fixture__"
+    place = (f"{fixture}round", f"{fixture}table", f"{fixture}number")
+    seats = (
+        Seat.objects.filter(
+            match__set__fixture__round__in=rounds, match__set__status=MatchSet.Status.FINISHED
+        )
+        .order_by(f"{fixture}round_id", *place[1:], "match__number", "number")
+        .values_list(*place, "bot", "total", "fault")
+    )
+    sets = defaultdict(list)
+    for (round_id, table, _), group in groupby(seats, key=itemgetter(0, 1, 2)):
+        rows = [row[3:] for row in group]
+        sets[round_id, table].append([_match(rows[n : n + 4]) for n in range(0, len(rows), 4)])
+    return sets
+
+
+def _match(seats: list[tuple[int, int, str]]) -> list[league.Result]:
+    faulted = {seat for seat, (_, _, fault) in enumerate(seats) if fault}
+    totals = counted_totals([total for _, total, _ in seats], faulted)
+    return [league.Result(bot, totals[n], n in faulted) for n, (bot, _, _) in enumerate(seats)]
+
+
+def standings_of(season: Season) -> list[Standing]:
+    """From the rounds that have been shown. Staff get the same, so they can project the page."""
+    return standings(as_values(season, shown_rounds(season)))

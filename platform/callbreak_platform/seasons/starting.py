@@ -1,0 +1,78 @@
+"""From open, through waiting for the last trials, to the first round."""
+
+from django.utils import timezone
+
+from callbreak_platform.accounts.models import User
+from callbreak_platform.ladder.leaderboard import places
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.seasons import checks
+from callbreak_platform.seasons.acts import locked, log, move_to, require_status
+from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.seasons.results import standings_of
+from callbreak_platform.seasons.rounds import pair_next_round
+from callbreak_sandbox.errors import InputError
+
+TOO_FEW = "A season needs at least two entries"
+
+
+def start(user: User | None, season: Season) -> Season:
+    with locked(season) as season:
+        require_status(season, "started", Season.Status.OPEN)
+        if (count := season.entries.count()) < 2:
+            raise InputError(f"{TOO_FEW}, and this one has {count}.")
+        season.started_at = timezone.now()
+        move_to(season, Season.Status.STARTING, user, "Started it. Later uploads do not count.")
+        _check_entries(season)
+        return season
+
+
+def prepare(season: Season) -> None:
+    """The scheduler's turn for a season that has not begun."""
+    with locked(season) as season:
+        due = season.starts_at is not None and season.starts_at <= timezone.now()
+        if season.status == Season.Status.OPEN and due:
+            season.started_at = season.starts_at
+            move_to(season, Season.Status.STARTING, None, "Started it at its set time.")
+        if season.status in Season.NOT_BEGUN:
+            _check_entries(season)
+
+
+def _check_entries(season: Season) -> None:
+    chosen = checks.choices(season)
+    checks.queue_checks(season, chosen)
+    if season.status == Season.Status.STARTING and not any(c.waiting for c in chosen.values()):
+        _begin(season, chosen)
+
+
+def _begin(season: Season, chosen: dict[int, checks.Choice]) -> None:
+    playable = [bot for bot, choice in chosen.items() if choice.version]
+    if len(playable) < 2:
+        season.started_at = season.starts_at = None
+        text = f"Opened it again. {TOO_FEW} with a passing version, and it had {len(playable)}."
+        move_to(season, Season.Status.OPEN, None, text)
+        return
+    seeding = _seeding(season, playable)
+    entries = list(season.entries.select_related("bot"))
+    for entry in entries:
+        entry.version = chosen[entry.bot_id].version
+        if entry.version:
+            entry.seeding = seeding[entry.bot_id]
+        else:
+            entry.state = Entry.State.LEFT_OUT
+            log(season, None, f"Left out {entry.bot.name}, which had no passing version in time.")
+    Entry.objects.bulk_update(entries, ["version", "seeding", "state"], batch_size=200)
+    season.planned_rounds = season.pairing.plan_rounds(len(playable), season.rounds)
+    text = f"Play began, with {len(playable)} entries and rounds 1 to {season.planned_rounds}."
+    move_to(season, Season.Status.RUNNING, None, text)
+    pair_next_round(season)
+
+
+def _seeding(season: Season, bots: list[int]) -> dict[int, int]:
+    """From 1. Bots with no rank to go by share the last number."""
+    if season.seeded_from:
+        ranks = {row.bot: row.rank for row in standings_of(season.seeded_from) if row.rank}
+    else:
+        ranks = {place.bot: place.rank for place in places(Ladder.current())}
+    known = sorted({ranks[bot] for bot in bots if bot in ranks})
+    number = {rank: n for n, rank in enumerate(known, start=1)}
+    return {bot: number[ranks[bot]] if bot in ranks else len(known) + 1 for bot in bots}

@@ -1,0 +1,172 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.utils import timezone
+
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.seasons.models import Season
+from callbreak_platform.work import playing
+from callbreak_platform.work.scheduler import move_seasons_on
+from tests.platform.furniture import work_off
+from tests.uploads import FIRST_LEGAL
+
+CALLS_ONE = FIRST_LEGAL.replace(b'{"call": 2}', b'{"call": 1}')
+
+PAST = "2001-01-01T00:00:00Z"
+FORM = {
+    "season-name": "Autumn",
+    "season-format": "swiss",
+    "season-scoring": "place",
+    "season-sets_per_table": 2,
+    "season-entries_per_team": 1,
+    "season-private_rounds": 0,
+    "preset": "quick",
+    "startup_ms": 1000,
+    "round_ms": 1000,
+    "memory_mib": 100,
+}
+
+
+def versions(league):
+    return [row["version"] for row in league.rows("entries")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"deadline": PAST}, "The deadline is in the past"),
+        ({"starts_at": PAST}, "The start is in the past"),
+        ({"opens_at": "2999-02-01T00:00Z", "deadline": "2999-01-01T00:00Z"}, "must come after"),
+        ({"rules": {"min_call": 9}}, "min_call (9) is above max_call (8)"),
+        ({"rules": "bridge"}, "is no preset"),
+        ({"rules": {"trumps": "hearts"}}, "'trumps' is not a key"),
+        ({"limits": {"round_ms": 0}}, "round_ms is 0"),
+        ({"format": "ladder"}, "not a valid choice"),
+        ({"sets_per_table": 0}, "sets_per_table"),
+        ({"name": " "}, "name"),
+    ],
+)
+def test_a_bad_season_is_refused_and_nothing_is_stored(organiser, fields, cause):
+    refused = organiser.post("seasons/", {"name": "Autumn", **fields})
+    assert refused.status_code == 400
+    assert cause in refused.text
+    assert not Season.objects.exists()
+
+
+def test_a_deadline_is_typed_and_shown_in_each_persons_own_zone(organiser, visitor):
+    organiser.browser.cookies["zone"] = "Asia/Katmandu"
+    made = organiser.browser.post("/seasons/new/", {**FORM, "season-deadline": "2999-01-01T17:45"})
+    assert Season.objects.get().deadline == datetime(2999, 1, 1, 12, tzinfo=UTC)
+    assert "1 Jan 2999, 17:45" in organiser.page(made.url)
+    visitor.browser.cookies["zone"] = "America/New_York"
+    assert "1 Jan 2999, 07:00 EST" in visitor.page(made.url)
+    visitor.browser.cookies["zone"] = "../../etc/passwd"
+    assert "1 Jan 2999, 12:00 UTC" in visitor.page(made.url)
+
+
+def test_the_form_says_how_long_a_season_is_before_it_is_opened(organiser):
+    page = organiser.browser.post("/seasons/new/", {**FORM, "forecast": "", "expected": 120}).text
+    assert f"7 rounds and {7 * 30 * 2 * 4} matches" in page
+    assert not Season.objects.exists()
+
+
+@pytest.mark.parametrize("name", ["round_robin", "swiss", "knockout"])
+def test_the_forecast_is_the_number_of_matches_played(league, name):
+    league.open(9, format=name)
+    expected = league.organiser.get(f"{league.path}forecast/").json()["matches"]
+    league.do("start").play()
+    assert 4 * MatchSet.objects.filter(fixture__number=1).count() == expected
+
+
+def test_a_copy_has_the_settings_but_a_seed_of_its_own(league, organiser):
+    first = league.open(format="knockout", scoring="prize", deadline="2999-01-01T00:00Z").season
+    copy = organiser.post("seasons/", {"name": "Winter", "copy_of": first.pk}).json()
+    assert (copy["format"], copy["scoring"], copy["rules"]["rounds"]) == ("knockout", "prize", 1)
+    assert (copy["deadline"], copy["seed_hash"] == first.seed_hash) == (None, False)
+    assert 'value="knockout" selected' in organiser.page("/seasons/new/", copy=first.pk)
+
+
+def test_bad_entries_are_refused_and_change_nothing(league, asha):
+    league.open(1)
+    author, entries = league.authors[0], f"{league.path}entries/"
+    second = author.active_bot("second")
+    assert "entered already" in author.post(entries, {"bot": league.bots[0].pk}).text
+    assert "Withdraw one first" in author.post(entries, {"bot": second.pk}).text
+    assert asha.post(entries, {"bot": second.pk}).status_code == 403
+    assert "at least two entries" in league.organiser.post(f"{league.path}start/").text
+
+    late = asha.active_bot("late")
+    Season.objects.update(deadline=timezone.now())
+    assert "deadline for entries has passed" in asha.post(entries, {"bot": late.pk}).text
+    Season.objects.update(deadline=None, opens_at=timezone.now() + timedelta(days=1))
+    assert "not open yet" in asha.post(entries, {"bot": late.pk}).text
+    assert (len(league.rows("entries")), league.season.status) == (1, "open")
+
+
+def test_staff_enter_every_team_once_by_its_latest_bot(league, asha, bikram):
+    league.open(1)
+    asha.active_bot("older")
+    asha.active_bot("newer")
+    league.do("enter-all").do("enter-all")
+    assert [row["bot"]["name"] for row in league.rows("entries")] == ["bot 0", "newer"]
+
+
+def test_the_start_waits_for_a_trial_and_a_later_upload_changes_nothing(league):
+    league.open(2)
+    league.authors[0].upload_version(league.bots[0])
+    league.do("start")
+    league.authors[1].upload_version(league.bots[1])
+    move_seasons_on()
+    assert league.season.status == "starting"
+    league.play()
+    assert (league.season.status, versions(league)) == ("finished", [2, 1])
+
+
+def test_an_upload_after_the_deadline_and_a_held_one_do_not_play(league):
+    league.open(2)
+    league.authors[0].upload_version(league.bots[0], hold=True)
+    Season.objects.update(deadline=timezone.now())
+    league.authors[1].upload_version(league.bots[1])
+    work_off()
+    league.do("start")
+    assert versions(league) == [1, 1]
+
+
+def test_it_starts_by_itself_at_its_set_time(league):
+    league.open(2, starts_at="2999-01-01T00:00Z").play()
+    assert league.season.status == "open"
+    Season.objects.update(starts_at=timezone.now())
+    assert league.play().season.status == "finished"
+
+
+def test_with_too_few_at_its_set_time_it_stays_open_and_says_why(league):
+    league.open(1)
+    Season.objects.update(starts_at=timezone.now())
+    assert league.play().season.status == "open"
+    assert league.log.count("at least two entries") == 1
+
+
+def test_a_check_under_the_seasons_own_rules_warns_the_author(league, visitor, monkeypatch):
+    league.open(2, rules={"preset": "pagat", "rounds": 1}).play()
+    monkeypatch.undo()  # The next version really runs, and always calls 1, which pagat forbids.
+    author = league.authors[0]
+    author.upload_version(league.bots[0], CALLS_ONE)
+    league.play()
+    (own, other) = [row["check"] for row in author.rows(f"{league.path}entries/")]
+    assert (own["version"], other) == (1, None)
+    assert "called 1, but must call from 2 to 12" in own["failure"]
+    assert "must call from 2 to 12" in author.page(f"/{league.path}")
+    assert "must call from 2 to 12" not in visitor.page(f"/{league.path}")
+    league.do("start")
+    assert versions(league) == [1, 1]
+
+
+def test_an_entry_with_no_passing_version_is_left_out(league, asha, monkeypatch):
+    league.open(2)
+    asha.post(f"{league.path}entries/", {"bot": asha.upload("broken").json()["id"]})
+    league.do("start")
+    monkeypatch.setattr(playing.trials, "trial_failure", lambda played: "It crashed.")
+    league.play()
+    assert [row["state"] for row in league.rows("entries")] == ["playing", "playing", "left_out"]
+    assert len(league.rows("standings")) == 2
+    assert "Left out broken" in league.log
