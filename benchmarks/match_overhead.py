@@ -6,7 +6,6 @@ bare pipes. It applies no rules and parses nothing. The command's time includes 
 
 import argparse
 import os
-import statistics
 import subprocess
 import tempfile
 import time
@@ -81,10 +80,11 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--cores", type=int, nargs="+", default=[1, 2])
+    parser.add_argument("--bots", nargs="+", default=["bot.py", "bot.c"])
     options = parser.parse_args()
     script, games = record_requests(), options.games
-    print("bot     cores  floor ms  command ms  ratio (median, then each run)")
-    for name in ("bot.py", "bot.c"):
+    print("bot     cores  floor ms  command ms  ratio (of the best times, then of each run)")
+    for name in options.bots:
         with tempfile.TemporaryDirectory() as scratch:
             source = write_bot(Path(scratch), name)
             launch = build_bot(name, source, Path(scratch, "built")).launch(Limits())
@@ -98,14 +98,11 @@ def main() -> None:
                         )
                         for _ in range(options.runs)
                     ]
-                floor, whole = (
-                    statistics.median(each) * 1000 / games for each in zip(*runs, strict=True)
-                )
-                ratios = [command / bare for bare, command in runs]
-                each_run = " ".join(f"{ratio:.2f}" for ratio in ratios)
+                # Other work on the machine only ever adds time.
+                floor, whole = (min(each) * 1000 / games for each in zip(*runs, strict=True))
+                each_run = " ".join(f"{command / bare:.2f}" for bare, command in runs)
                 print(
-                    f"{name:8}{cores:5}{floor:10.1f}{whole:12.1f}"
-                    f"{statistics.median(ratios):7.2f}  ({each_run})"
+                    f"{name:8}{cores:5}{floor:10.1f}{whole:12.1f}{whole / floor:7.2f}  ({each_run})"
                 )
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -22,7 +21,7 @@ def peak_mib(command: list[str]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -31,19 +30,17 @@ def main() -> None:
         # On one core, the wall time is at least the processor time.
         bare_start = [sys.executable, "-m", "callbreak_cli", "match", "--help"]
         with confined_to(1):
-            start = statistics.median(seconds_to_run(bare_start) for _ in range(5))
-            one = statistics.median(seconds_to_run(match_command(bot, 1, 1)) for _ in range(5))
+            start = min(seconds_to_run(bare_start) for _ in range(5))
+            one = min(seconds_to_run(match_command(bot, 1, 1)) for _ in range(5))
         print(f"One match on one core: {one - start:.2f} s beyond the command's {start:.2f} s")
 
-        ratios = []
-        for _ in range(options.runs):
-            seconds = {}
-            for jobs in (1, 2):
-                with confined_to(jobs):
-                    seconds[jobs] = seconds_to_run(match_command(bot, options.games, jobs))
-            ratios.append(seconds[1] / seconds[2])
-        each_run = " ".join(f"{ratio:.2f}" for ratio in ratios)
-        print(f"Two jobs on two cores: {statistics.median(ratios):.2f} times one ({each_run})")
+        seconds: dict[int, list[float]] = {1: [], 2: []}
+        for jobs in [1, 2] * options.runs:
+            with confined_to(jobs):
+                seconds[jobs].append(seconds_to_run(match_command(bot, options.games, jobs)))
+        alone, together = (options.games / min(seconds[jobs]) for jobs in (1, 2))
+        print(f"One job on one core: {alone:.1f} matches a second")
+        print(f"Two jobs on two cores: {together:.1f}, which is {together / alone:.2f} times that")
 
         quick = write_bot(Path(scratch), "bot.c")
         for games in (100, 1000):

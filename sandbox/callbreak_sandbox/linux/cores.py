@@ -15,8 +15,9 @@ _MOST_BORROWED = 3
 
 
 class Cores(NamedTuple):
-    """Where a program starts and ends, and where it takes its turns."""
+    """Where a sandbox is built, where its program starts and ends, and where it takes turns."""
 
+    build: set[int]
     start: int
     home: int
 
@@ -28,17 +29,27 @@ def one_core() -> Iterator[Iterator[Cores]]:
     policy = os.sched_getscheduler(0)
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as claim:
         home = _claim_core(claim, allowed)
-        spare = itertools.islice(filter(_is_free, allowed - {home}), _MOST_BORROWED)
+        cores = [*itertools.islice(filter(_is_free, allowed - {home}), _MOST_BORROWED), home]
         try:
             os.sched_setaffinity(0, {home})
             if policy == os.SCHED_OTHER:
                 # Whoever writes a line then runs on until it blocks, so a turn costs two switches.
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-            yield (Cores(start, home) for start in itertools.cycle([*spare, home]))
+            yield (Cores(set(cores), start, home) for start in itertools.cycle(cores))
         finally:
             if policy == os.SCHED_OTHER:
                 os.sched_setscheduler(0, policy, os.sched_param(0))
             os.sched_setaffinity(0, allowed)
+
+
+@contextmanager
+def spread_out(cores: Cores) -> Iterator[None]:
+    """A process that is started in this block may run on any of the borrowed cores."""
+    os.sched_setaffinity(0, cores.build)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, {cores.home})
 
 
 def move(thread: int, core: int) -> None:

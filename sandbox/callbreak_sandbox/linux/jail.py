@@ -21,7 +21,7 @@ from pathlib import Path
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.linux.bubblewrap import INFO_FD, OUTPUT_FD, command_line
 from callbreak_sandbox.linux.clock import Clock
-from callbreak_sandbox.linux.cores import Cores, move
+from callbreak_sandbox.linux.cores import Cores, move, spread_out
 from callbreak_sandbox.linux.descriptors import above_wiring, copy_out, readable, spawn
 from callbreak_sandbox.linux.memory import Scales
 from callbreak_sandbox.linux.tree import is_running, read_proc
@@ -56,8 +56,9 @@ class Jail:
                 wiring[file] = file
                 return file
 
-            self._pid = spawn(command_line(launch, hand_over, self._cleanup), wiring)
-            move(self._pid, cores.start)
+            line = command_line(launch, hand_over, self._cleanup)
+            with spread_out(cores):
+                self._pid = spawn(line, wiring)
             self._cleanup = self._cleanup.pop_all()
         # Standard error first, so that what was printed before an answer is logged before it.
         self._streams = {self._errors: STDERR, output: STDOUT}
@@ -90,6 +91,7 @@ class Jail:
         if not children:
             raise SandboxError("The sandbox was killed as it started.")
         main = int(children[0])
+        os.sched_setaffinity(main, {self._cores.start})
         self._scratch = self._keep(os.open(f"/proc/{main}/root/tmp", os.O_RDONLY))
         with open(f"/proc/{main}/oom_score_adj", "wb", buffering=0) as adjustment:
             adjustment.write(b"1000")  # A host that runs short kills programs before the site.
