@@ -1,0 +1,38 @@
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from callbreak_arena.starters import starter_files
+from callbreak_cli.terminal import printable
+from callbreak_sandbox.errors import InputError
+from callbreak_sandbox.languages import LANGUAGES
+
+
+@click.command("new")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--language",
+    default="python",
+    show_default=True,
+    metavar="L",
+    help=f"One of {', '.join(LANGUAGES)}.",
+)
+def command(folder: Path, language: str) -> None:
+    """Write a working bot in FOLDER, with two functions for you to change.
+
+    \b
+    callbreak new mybot --language rust
+    """
+    files = starter_files(language)
+    # Hidden files are let be, so that `git init` can come first.
+    if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+        raise InputError(f"{folder} is not empty. Name a new folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    entry = next(name for name in files if Path(name).stem.lower() in ("bot", "main"))
+    check = f"callbreak check {shlex.quote(folder.as_posix())}"
+    check += "" if sys.platform == "linux" else " --no-sandbox"
+    click.echo(printable(f"The bot is in {folder / entry}. Try it with: {check}"))
