@@ -42,9 +42,12 @@ class Api(httpx.Client):
         assert response.is_success, response.text
         return response.json() if response.content else None
 
-    def upload(self, name, source=FIRST_LEGAL, file_name="bot.py"):
+    def post_bot(self, name, source=FIRST_LEGAL, file_name="bot.py"):
+        return self.post("bots/", data={"name": name}, files={"file": (file_name, source)})
+
+    def upload(self, name, *file):
         """Returns the bot once it has its verdict."""
-        response = self.post("bots/", data={"name": name}, files={"file": (file_name, source)})
+        response = self.post_bot(name, *file)
         assert response.status_code == 201, response.text
         path = f"bots/{response.json()['id']}/"
         wait_for(lambda: self.json(path)["status"] != "pending")

@@ -1,15 +1,25 @@
-"""The site's settings, with its data in a folder that lasts as long as this process."""
+"""The site's settings, with its data in a folder that lasts as long as this process.
+
+The database is SQLite, or the PostgreSQL server that CALLBREAK_TEST_DATABASE_URL names.
+"""
 
 import os
 import tempfile
 
+# Whoever runs the tests may have a real site's settings in their shell.
+for _name in ("DATABASE_URL", "REDIS_URL", "S3_BUCKET", "URL", "HOSTS", "SECRET_KEY", "PROXIES"):
+    os.environ.pop(f"CALLBREAK_{_name}", None)
 _data = tempfile.TemporaryDirectory(prefix="callbreak-tests-")
 os.environ["CALLBREAK_DATA"] = _data.name
+os.environ["CALLBREAK_DATABASE_URL"] = os.environ.get("CALLBREAK_TEST_DATABASE_URL", "")
 
 from callbreak_platform.settings import *  # noqa: E402, F403
 from callbreak_platform.settings import DATABASES  # noqa: E402
 
-# A file, so that threads meet SQLite's real locks.
-DATABASES["default"]["TEST"] = {"NAME": f"{_data.name}/test.sqlite3"}
+# The sites that tests start choose their own.
+if not os.environ.pop("CALLBREAK_DATABASE_URL"):
+    # A file, so that threads meet SQLite's real locks.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_data.name}/test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 ALLOWED_HOSTS = ["*"]
+API_REQUESTS_A_MINUTE = 10**6

@@ -1,8 +1,27 @@
-"""The first step of the commands that run a site. Local commands never load Django."""
+"""What the commands that run a site share. Local commands never load Django."""
 
+import os
 import sys
 
+import click
+
 from callbreak_sandbox.errors import InputError
+
+host_option = click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="ADDRESS",
+    help="Where to listen. 0.0.0.0 lets other machines in.",
+)
+port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, 512),
+    default=lambda: len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1,
+    show_default="one for each core",
+    help="How many sets are played at once.",
+)
 
 
 def start_site() -> None:

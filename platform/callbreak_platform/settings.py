@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from callbreak_arena.viewer import STATIC_FOLDER as VIEWER_STATIC_FOLDER
 from callbreak_platform.data_folder import data_folder, private_file, private_folder, secret_key
@@ -40,6 +41,7 @@ INSTALLED_APPS = [
     "callbreak_platform.matches",
     "callbreak_platform.ladder",
     "callbreak_platform.seasons",
+    "callbreak_platform.operations",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -65,6 +67,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "callbreak_platform.web.middleware.refuse_unusable_requests",
+    "callbreak_platform.web.outages.OutageMiddleware",
     "callbreak_platform.web.middleware.readers_time_zone",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -88,11 +91,21 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES = {
-    "default": {
+if env.str("CALLBREAK_DATABASE_URL", ""):
+    database = env.db_url("CALLBREAK_DATABASE_URL")
+    if database.get("ENGINE") != "django.db.backends.postgresql":
+        raise ImproperlyConfigured("CALLBREAK_DATABASE_URL must begin with postgres://")
+    database["OPTIONS"] = {
+        "connect_timeout": 5,
+        # A process that is frozen or cut off in a transaction must not keep its locks for long.
+        "options": "-c idle_in_transaction_session_timeout=30s",
+        "tcp_user_timeout": 30_000,
+        **database.get("OPTIONS", {}),
+    }
+else:
+    database = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": private_file(DATA_FOLDER / "site.sqlite3"),
-        "CONN_MAX_AGE": 600,
         "OPTIONS": {
             # Without these two, writers in several processes get "database is locked".
             "init_command": "PRAGMA journal_mode=WAL",
@@ -100,17 +113,49 @@ DATABASES = {
             "timeout": 30,
         },
     }
-}
-# Rate limits are counted in the database, so that every web process sees the same counts.
-CACHES = {
+DATABASES = {"default": {**database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+
+REDIS_URL = env.str("CALLBREAK_REDIS_URL", "")
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
+    raise ImproperlyConfigured("CALLBREAK_REDIS_URL must begin with redis://, rediss:// or unix://")
+LEASE_SECONDS = max(env.int("CALLBREAK_LEASE_SECONDS", 20), 2)
+
+CACHES: dict[str, dict[str, object]] = {
+    # The limits on signing in are counted here, so that they hold while Redis is away.
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
-    }
+    },
+    "rates": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
-REDIS_URL = env.str("CALLBREAK_REDIS_URL", "")
+if REDIS_URL:
+    CACHES["rates"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": {"socket_timeout": 1},
+    }
+API_REQUESTS_A_MINUTE = env.int("CALLBREAK_API_REQUESTS_A_MINUTE", 1800)
+# How many proxies stand in front of the site, each adding to X-Forwarded-For.
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("CALLBREAK_PROXIES", 1 if HTTPS else 0)
 
+STORAGES: dict[str, dict[str, object]] = {
+    "default": {"BACKEND": "callbreak_platform.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if bucket := env.str("CALLBREAK_S3_BUCKET", ""):
+    from botocore.config import Config
+
+    # Short waits: the queue tries a failed set again anyway.
+    patience = Config(connect_timeout=5, read_timeout=15, retries={"total_max_attempts": 2})
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": bucket,
+            "endpoint_url": env.str("CALLBREAK_S3_ENDPOINT", "") or None,
+            "client_config": patience,
+        },
+    }
 MEDIA_ROOT = private_folder(DATA_FOLDER / "files")
 BUILDS_FOLDER = private_folder(DATA_FOLDER / "builds")
 FILE_UPLOAD_PERMISSIONS = 0o600
@@ -154,6 +199,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "callbreak_platform.web.api_parts.OneAnswerNegotiation",
     "DEFAULT_PAGINATION_CLASS": "callbreak_platform.web.api_parts.Pagination",
+    "DEFAULT_THROTTLE_CLASSES": ["callbreak_platform.web.api_throttle.Throttle"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "callbreak_platform.web.api_errors.handle_exception",
 }

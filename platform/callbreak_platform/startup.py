@@ -3,6 +3,9 @@
 import os
 
 import django
+from django.core.exceptions import ImproperlyConfigured
+
+from callbreak_sandbox.errors import InputError
 
 
 def choose_settings() -> None:
@@ -11,4 +14,7 @@ def choose_settings() -> None:
 
 def start_django() -> None:
     choose_settings()
-    django.setup()
+    try:
+        django.setup()
+    except (ImproperlyConfigured, ValueError) as error:
+        raise InputError(f"A setting cannot be used: {error}") from None

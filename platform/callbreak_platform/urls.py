@@ -10,6 +10,7 @@ from callbreak_platform.accounts import teams_api
 from callbreak_platform.bots.api import BotViewSet
 from callbreak_platform.ladder import api as ladder_api
 from callbreak_platform.matches.api import MatchViewSet, SetViewSet
+from callbreak_platform.operations.api import DeletionView
 from callbreak_platform.seasons.api import SeasonViewSet
 from callbreak_platform.seasons.entries_api import EntryViewSet
 
@@ -35,6 +36,7 @@ router.register("challenges", ladder_api.ChallengeViewSet, "api-challenge")
 api = [
     path("schema/", schema, name="api-schema"),
     path("me/", accounts_api.MeView.as_view(), name="api-me"),
+    path("me/delete/", DeletionView.as_view(), name="api-delete-account"),
     path("policy/", accounts_api.PolicyView.as_view(), name="api-policy"),
     *router.urls,
 ]
@@ -46,6 +48,7 @@ urlpatterns = [
     path("", include("callbreak_platform.matches.urls")),
     path("", include("callbreak_platform.ladder.urls")),
     path("", include("callbreak_platform.seasons.urls")),
+    path("", include("callbreak_platform.operations.urls")),
     path("api/v1/", include(api)),
     path("admin/", admin.site.urls),
 ]

@@ -88,9 +88,7 @@ def test_with_no_sandbox_the_house_plays_and_uploads_are_refused(tmp_path):
     with LiveSite(tmp_path / "site", PATH=f"{broken.parent}:{os.environ['PATH']}") as site:
         site.start()
         wait_for(lambda: "uploads are refused" in site.output())
-        refused = site.add_user("asha").post(
-            "bots/", data={"name": "first"}, files={"file": ("bot.py", FIRST_LEGAL)}
-        )
+        refused = site.add_user("asha").post_bot("first")
         assert refused.status_code == 400
         assert "takes no uploads" in refused.text
         assert httpx.get(f"{site.url}/healthz").status_code == 503

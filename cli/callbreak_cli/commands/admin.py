@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import click
 
 from callbreak_cli.site_start import start_site
+from callbreak_cli.terminal import printable
+from callbreak_sandbox.errors import InputError
 
 
 @click.group("admin")
@@ -21,10 +25,60 @@ def adduser(name: str, staff: bool) -> None:
     from callbreak_platform.accounts.registration import add_user
     from callbreak_platform.accounts.tokens import issue_token
     from callbreak_platform.hosting.address import site_address
-    from callbreak_platform.hosting.database import migrate
+    from callbreak_platform.hosting.readiness import migrate
 
     migrate()
     user = add_user(name, staff=staff)
     click.echo(f"Set the password of {user.username} at {site_address()}{password_link(user)}")
     click.echo("The API token is:")
     click.echo(issue_token(user))
+
+
+@command.command()
+@click.argument("name")
+def password(name: str) -> None:
+    """Print a one-time link at which NAME sets a new password."""
+    start_site()
+    from callbreak_platform.accounts.links import password_link
+    from callbreak_platform.accounts.models import User
+    from callbreak_platform.hosting.address import site_address
+    from callbreak_platform.hosting.readiness import migrate
+
+    migrate()
+    user = User.objects.filter(username__iexact=name).first()
+    if user is None:
+        raise InputError(f"There is no account named {name}.")
+    click.echo(f"{site_address()}{password_link(user)}")
+
+
+@command.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def backup(file: Path) -> None:
+    """Write the whole site to FILE, a zip, while it runs."""
+    start_site()
+    from callbreak_platform.operations.backup import back_up
+
+    manifest = back_up(file)
+    for name in manifest.missing:
+        click.echo(f"The storage no longer has {name}.", err=True)
+    click.echo(f"Backed up {manifest.summary} to {printable(str(file))}.")
+
+
+@command.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def restore(file: Path) -> None:
+    """Load a backup into an empty data folder or database, SQLite or PostgreSQL."""
+    start_site()
+    from callbreak_platform.operations import restore
+
+    click.echo(f"Restored {restore.restore(file).summary}.")
+
+
+@command.command()
+@click.argument("part", type=click.Choice(["worker", "scheduler"]))
+def alive(part: str) -> None:
+    """Exit with 1 unless a worker on this machine, or a scheduler, has reported lately."""
+    start_site()
+    from callbreak_platform.hosting.cluster import is_alive
+
+    raise SystemExit(0 if is_alive(part) else 1)

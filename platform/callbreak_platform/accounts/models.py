@@ -33,12 +33,16 @@ class Team(models.Model):
 
     @classmethod
     def named_after(cls, username: str) -> "Team":
-        stem = name = username[: MAX_NAME_LENGTH - 8]
+        return cls.objects.create(name=cls.free_name(username))
+
+    @classmethod
+    def free_name(cls, wanted: str) -> str:
+        stem = name = wanted[: MAX_NAME_LENGTH - 8]
         number = 1
         while cls.objects.filter(key=name_key(name)).exists():
             number += 1
             name = f"{stem} {number}"
-        return cls.objects.create(name=name)
+        return name
 
 
 class User(AbstractUser):

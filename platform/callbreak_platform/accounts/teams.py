@@ -9,7 +9,7 @@ from callbreak_platform.seasons.models import Entry, Season
 from callbreak_sandbox.errors import InputError
 
 
-def _lock(user: User, *others: Team) -> Team:
+def lock_team(user: User, *others: Team) -> Team:
     """The user's team as it is now. Locks go in the order of their ids, so none can deadlock."""
     teams = Team.objects.select_for_update(no_key=True).order_by("pk")
     locked = teams.in_bulk([user.team_id, *(team.pk for team in others)])
@@ -20,7 +20,7 @@ def _lock(user: User, *others: Team) -> Team:
 
 
 def _as_captain(user: User) -> Team:
-    team = _lock(user)
+    team = lock_team(user)
     if not user.is_captain:
         raise PermissionDenied("Only the team's captain can do that.")
     return team
@@ -29,14 +29,14 @@ def _as_captain(user: User) -> Team:
 @transaction.atomic
 def join(user: User, team: Team) -> None:
     """Someone who was a team of one brings their bots along."""
-    old = _lock(user, team)
+    old = lock_team(user, team)
     if old == team:
         raise InputError("You are in this team already.")
     if team.members.count() >= (limit := Policy.current().team_size):
         raise InputError(f"{team} is full: a team can have {limit} members.")
     alone = old.members.count() == 1
     if not alone:
-        _require_not_captain(user)
+        require_not_captain(user)
     # The bots of two teams could otherwise take more than one team's share of a season.
     elif Entry.objects.filter(bot__team=old).exclude(season__status__in=Season.ENDED).exists():
         raise InputError(
@@ -52,9 +52,9 @@ def join(user: User, team: Team) -> None:
 @transaction.atomic
 def leave(user: User) -> None:
     """The bots stay with the team."""
-    if _lock(user).members.count() == 1:
+    if lock_team(user).members.count() == 1:
         raise InputError("You are the only member of your team.")
-    _require_not_captain(user)
+    require_not_captain(user)
     _move(user, Team.named_after(user.username), is_captain=True)
 
 
@@ -91,7 +91,7 @@ def rename(user: User, name: str) -> None:
         raise InputError(f'The name "{name}" is taken. Choose another.') from None
 
 
-def _require_not_captain(user: User) -> None:
+def require_not_captain(user: User) -> None:
     if user.is_captain:
         raise InputError("You are the captain. Hand the team over to another member first.")
 

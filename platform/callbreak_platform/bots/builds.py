@@ -13,6 +13,8 @@ from callbreak_arena.house import PREFIX
 from callbreak_platform.bots.models import Version
 
 UNUSED_SECONDS = 7 * 24 * 3600
+# Longer than any build takes, since one that is under way belongs to no version yet either.
+ORPHAN_SECONDS = 3600
 
 
 def program_of(version: Version) -> programs.Bot:
@@ -44,6 +46,10 @@ def _build(version: Version, folder: Path) -> None:
 
 
 def drop_unused_builds() -> None:
-    for folder in settings.BUILDS_FOLDER.iterdir():
-        if folder.stat().st_mtime < time.time() - UNUSED_SECONDS:
+    """And those whose source has been deleted, since a build can hold it."""
+    folders = {f"uploads/{each.name}": each for each in settings.BUILDS_FOLDER.iterdir()}
+    stored = set(Version.objects.filter(file__in=folders).values_list("file", flat=True))
+    for name, folder in folders.items():
+        kept = UNUSED_SECONDS if name in stored else ORPHAN_SECONDS
+        if folder.stat().st_mtime < time.time() - kept:
             shutil.rmtree(folder, ignore_errors=True)

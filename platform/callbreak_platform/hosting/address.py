@@ -3,10 +3,14 @@
 import errno
 import ipaddress
 import socket
+from collections.abc import Callable
 
 from django.conf import settings
 
+from callbreak_platform.accounts.links import first_organiser_link
 from callbreak_sandbox.errors import InputError
+
+Say = Callable[[str], None]
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 
@@ -21,23 +25,39 @@ def listen(host: str, port: int) -> socket.socket:
         raise InputError(f"Cannot listen on {host}, port {port}: {error}") from None
 
 
-def is_local(listener: socket.socket) -> bool:
+def _is_local(listener: socket.socket) -> bool:
     return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 
-def host_of(listener: socket.socket) -> str:
+def _host_of(listener: socket.socket) -> str:
     address = ipaddress.ip_address(listener.getsockname()[0])
     if address.is_unspecified:
         return socket.gethostname()
     return f"[{address}]" if address.version == 6 else str(address)
 
 
-def remember_address(listener: socket.socket) -> None:
-    """Notes the address in the data folder, so that `callbreak admin` can print whole links."""
-    address = f"http://{host_of(listener)}:{listener.getsockname()[1]}"
-    (settings.DATA_FOLDER / "address").write_text(address)
+def host_names(listener: socket.socket) -> str:
+    """On a network, people come by any of the machine's names, so all are accepted.
+
+    That gives nothing away: a link built from a request's host goes only to whoever sent it.
+    """
+    return ",".join([*settings.ALLOWED_HOSTS, _host_of(listener)]) if _is_local(listener) else "*"
 
 
 def site_address() -> str:
     noted = settings.DATA_FOLDER / "address"
     return settings.SITE_URL or (noted.read_text() if noted.exists() else DEFAULT_ADDRESS)
+
+
+def announce(listener: socket.socket, say: Say) -> None:
+    own = f"http://{_host_of(listener)}:{listener.getsockname()[1]}"
+    (settings.DATA_FOLDER / "address").write_text(own)  # For the links of `callbreak admin`.
+    say(f"Call Break Arena is serving at {own}/ (Ctrl-C stops it)")
+    say(f"Its data is in {settings.DATA_FOLDER}")
+    if not _is_local(listener) and not settings.HTTPS:
+        say(
+            "Other machines can reach it by this machine's name or address, over plain HTTP. That "
+            "suits a classroom. The open internet needs HTTPS: see docs/hosting.md."
+        )
+    if link := first_organiser_link():
+        say(f"Make the first organiser with this one-time link:\n  {site_address()}{link}")

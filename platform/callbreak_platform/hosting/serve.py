@@ -14,20 +14,18 @@ import socket
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
 
-from callbreak_platform.accounts.links import first_organiser_link
 from callbreak_platform.hosting import address
-from callbreak_platform.hosting.database import migrate
+from callbreak_platform.hosting.address import Say
 from callbreak_platform.hosting.parts import Part, stop_parts
+from callbreak_platform.hosting.readiness import migrate
 from callbreak_platform.matches.workers import release_worker, site_abilities
 from callbreak_platform.work.health import idle_part
 from callbreak_sandbox.errors import InputError
-
-Say = Callable[[str], None]
 
 WORKER = f"serve@{socket.gethostname()}"
 
@@ -48,24 +46,16 @@ def serve(host: str, port: int, slots: int, say: Say) -> None:
     ):
         migrate()
         release_worker(WORKER)  # The last server may have been killed.
-        address.remember_address(listener)
-        os.environ["CALLBREAK_REDIS_URL"] = f"redis+socket://{redis_folder}/redis.sock"
-        # On a network, people come by any of the machine's names. No link is built from the host
-        # header for anyone but its sender, so accepting all of them gives nothing away.
-        hosts = [*settings.ALLOWED_HOSTS, address.host_of(listener)]
-        os.environ.setdefault(
-            "CALLBREAK_HOSTS", ",".join(hosts) if address.is_local(listener) else "*"
+        private = [] if settings.REDIS_URL else [_redis(redis_folder)]
+        os.environ["CALLBREAK_REDIS_URL"] = (
+            settings.REDIS_URL or f"unix://{redis_folder}/redis.sock"
         )
+        os.environ.setdefault("CALLBREAK_HOSTS", address.host_names(listener))
         with (
-            _running([_redis(redis_folder)]) as redis,
+            _running(private) as redis,
             _running(_own_parts(listener, slots)) as own,
         ):
-            announced = False
-            while not stopping.wait(0.25):
-                _restart_the_dead([*redis, *own], say)
-                if not announced and idle_part() is None:
-                    _announce(listener, say)
-                    announced = True
+            _watch([*redis, *own], listener, stopping, say)
             say("Stopping.")
         release_worker(WORKER)
 
@@ -119,16 +109,13 @@ def _restart_the_dead(parts: list[Part], say: Say) -> None:
             part.start()
 
 
-def _announce(listener: socket.socket, say: Say) -> None:
-    site = address.site_address()
-    say(f"Call Break Arena is serving at {site}/ (Ctrl-C stops it)")
-    say(f"Its data is in {settings.DATA_FOLDER}")
-    if not address.is_local(listener) and not settings.HTTPS:
-        say(
-            "Other machines can reach it by this machine's name or address, over plain HTTP. That "
-            "suits a classroom. The open internet needs HTTPS: see docs/hosting.md."
-        )
-    if problem := site_abilities().problem:
-        say(f"Only the house bots play, and uploads are refused. {problem}")
-    if link := first_organiser_link():
-        say(f"Make the first organiser with this one-time link:\n  {site}{link}")
+def _watch(parts: list[Part], listener: socket.socket, stopping: threading.Event, say: Say) -> None:
+    announced = False
+    while not stopping.wait(0.25):
+        _restart_the_dead(parts, say)
+        # Not before it can play, so that whoever follows the address can upload at once.
+        if not announced and idle_part() is None:
+            address.announce(listener, say)
+            if problem := site_abilities().problem:
+                say(f"Only the house bots play, and uploads are refused. {problem}")
+            announced = True

@@ -1,4 +1,4 @@
-"""Logs are the one thing that a site stores without end, so they expire."""
+"""Drops what would otherwise fill the disk of a site that is left alone."""
 
 from datetime import timedelta
 
@@ -6,10 +6,14 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from callbreak_platform.accounts.models import Policy
-from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.matches.models import HostFailure, MatchSet
 
 # For one go, so that the scheduler's other duties are never kept waiting long.
 BATCH = 2000
+
+
+def expire_host_failures() -> None:
+    HostFailure.objects.filter(at__lt=timezone.now() - timedelta(days=30)).delete()
 
 
 def expire_logs() -> None:

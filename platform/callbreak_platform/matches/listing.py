@@ -56,8 +56,12 @@ def find_matches(
         matches = matches.filter(secrecy.shown_to(visitor, "set__"))
 
     seats = _SEAT_OUTCOMES.get(outcome, Q())
-    seats &= Q() if bot is None else Q(bot=bot)
-    seats &= Q() if team is None else Q(bot__team=team)
+    if bot is not None:
+        # A join, and not only the test below, lets the database walk this bot's own seats.
+        matches = matches.filter(seats__bot=bot)
+        seats &= Q(bot=bot) if seats else Q()
+    if team is not None:
+        seats &= Q(bot__team=team)
     if seats:
         matches = matches.filter(Exists(Seat.objects.filter(seats, match=OuterRef("pk"))))
     if before is not None:

@@ -176,6 +176,18 @@ class Seat(models.Model):
         return f"Seat {self.number} of match {self.match_id}"
 
 
+class HostFailure(models.Model):
+    """An attempt at a set that failed with no bot to blame. It is kept for a month."""
+
+    set_number = models.BigIntegerField()
+    worker = models.CharField(max_length=255)
+    cause = models.TextField()
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Set {self.set_number} on {self.worker}"
+
+
 class Worker(models.Model):
     """What a worker process last said of itself."""
 

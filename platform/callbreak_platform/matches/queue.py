@@ -15,19 +15,20 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import Error, connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 
-from callbreak_platform.matches.models import Entrant, MatchSet
+from callbreak_platform.matches.models import Entrant, HostFailure, MatchSet
 from callbreak_platform.matches.wakeup import wake_a_worker
 from callbreak_platform.names import storable
 from callbreak_sandbox.errors import InputError
 
 Status = MatchSet.Status
 
-LEASE = timedelta(seconds=20)
-RENEWAL_SECONDS = 4
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)
+RENEWAL_SECONDS = settings.LEASE_SECONDS / 5
 # The wait after each failed attempt. They add up to outlast a restart of the storage, and each is
 # short enough for play to go on within a minute of its return.
 RETRY_SECONDS = (1, 2, 5, 10, 20, 30, 30, 30, 30)
@@ -108,15 +109,23 @@ def give_up_attempt(job: MatchSet, cause: str) -> None:
     """Queues the job again after a wait, or sets it aside if it has failed too often."""
     cause = storable(cause[:5000])
     if job.attempts >= MAX_ATTEMPTS:
-        _as_claimed(job).update(status=Status.FAILED, due_at=None, failure=cause)
+        given_up = _as_claimed(job).update(status=Status.FAILED, due_at=None, failure=cause)
     else:
         wait = timedelta(seconds=RETRY_SECONDS[job.attempts - 1])
-        _as_claimed(job).update(status=Status.QUEUED, due_at=Now() + wait, failure=cause)
+        given_up = _as_claimed(job).update(status=Status.QUEUED, due_at=Now() + wait, failure=cause)
+    if given_up:
+        HostFailure.objects.create(set_number=job.pk, worker=job.worker, cause=cause)
+
+
+def describe(job: MatchSet) -> str:
+    """How the logs name a job, so that a search for a match's id finds it."""
+    matches = job.matches.order_by("pk").values_list("pk", flat=True)
+    return f"set={job.pk} {' '.join(f'match={pk}' for pk in matches)} attempt={job.attempts}"
 
 
 def requeue_lapsed() -> None:
     for job in MatchSet.objects.filter(status=Status.RUNNING, due_at__lte=Now()):
-        logger.warning("The lease of set %s lapsed on %s", job.pk, job.worker)
+        logger.warning("%s: its lease lapsed on %s", describe(job), job.worker)
         give_up_attempt(job, f"The worker {job.worker} went silent.")
 
 

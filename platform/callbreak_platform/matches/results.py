@@ -6,7 +6,7 @@ match's four. The files are written first, under names of their own, and a row t
 
 import gzip
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import msgspec
 from django.core.files.base import ContentFile
@@ -106,6 +106,8 @@ def replay_of(match: Match) -> Replay:
 
 def logs_of(match: Match) -> list[str]:
     """By seat. They are empty once they have expired."""
-    if not match.set.logs:
-        return [""] * 4
-    return msgspec.json.decode(_unpacked(match.set.logs), type=list[list[str]])[match.number]
+    with suppress(FileNotFoundError):
+        if match.set.logs:
+            logs = msgspec.json.decode(_unpacked(match.set.logs), type=list[list[str]])
+            return logs[match.number]
+    return [""] * 4

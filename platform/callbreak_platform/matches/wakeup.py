@@ -19,7 +19,8 @@ logger = logging.getLogger(__name__)
 
 @cache
 def celery_app() -> Celery:
-    app = Celery("callbreak", broker=settings.REDIS_URL or None, fixups=[])
+    broker = settings.REDIS_URL.replace("unix://", "redis+socket://")  # As Celery spells it.
+    app = Celery("callbreak", broker=broker, fixups=[])
     app.conf.update(
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,

@@ -118,6 +118,15 @@ def withdraw(user: User, entry: Entry, reason: str = "") -> None:
             _remove(user, season, entry, Entry.State.WITHDRAWN, f"Withdrew {entry.bot}.", reason)
 
 
+def withdraw_ownerless(entry: Entry) -> None:
+    with locked(entry.season) as season:
+        if season.status in Season.NOT_BEGUN:
+            entry.delete()
+        else:
+            text = f"Withdrew {entry.bot}, whose author deleted their account."
+            _remove(None, season, entry, Entry.State.WITHDRAWN, text, "")
+
+
 def disqualify(user: User, entry: Entry, reason: str = "") -> None:
     """As a withdrawal, and it is placed last in every match that it played."""
     with locked(entry.season) as season:
@@ -125,7 +134,7 @@ def disqualify(user: User, entry: Entry, reason: str = "") -> None:
 
 
 def _remove(
-    user: User, season: Season, entry: Entry, state: Entry.State, text: str, reason: str
+    user: User | None, season: Season, entry: Entry, state: Entry.State, text: str, reason: str
 ) -> None:
     require_status(season, "changed in that way", *Season.UNDER_WAY, Status.FINISHED)
     entry.refresh_from_db()

@@ -12,11 +12,15 @@ def report_scheduler_alive() -> None:
     cache.set(_SCHEDULER, True, timeout=30)
 
 
+def scheduler_is_alive() -> bool:
+    return bool(cache.get(_SCHEDULER))
+
+
 def idle_part() -> str | None:
     """Which of the parts that play matches is not at work, if any."""
     if not live_workers().exists():
         return "No worker is running, or none can reach Redis."
-    if not cache.get(_SCHEDULER):
+    if not scheduler_is_alive():
         return "The scheduler is not running."
     return None
 

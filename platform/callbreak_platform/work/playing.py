@@ -20,8 +20,7 @@ logger = logging.getLogger(__name__)
 
 def work_on(job: MatchSet) -> None:
     """Ends with the job finished, queued again or set aside. A host's failure blames no bot."""
-    matches = ", ".join(str(pk) for pk in job.matches.order_by("pk").values_list("pk", flat=True))
-    what = f"Set {job.pk} (matches {matches}), attempt {job.attempts}"
+    what = queue.describe(job)
     try:
         with queue.lease_kept(job):
             entrants = list(job.entrants.select_related("version__bot"))
@@ -34,12 +33,12 @@ def work_on(job: MatchSet) -> None:
             else:
                 _play_trial(job, entrants)
     except queue.ClaimLostError:
-        logger.warning("%s ended after its claim was lost, so its result is dropped", what)
+        logger.warning("%s: it ended after its claim was lost, so its result is dropped", what)
     except Exception as error:
-        logger.exception("%s failed", what)
+        logger.exception("%s: the host failed", what)
         queue.give_up_attempt(job, f"{type(error).__name__}: {error}")
     else:
-        logger.info("%s finished", what)
+        logger.info("%s: finished", what)
 
 
 def _play_set(job: MatchSet, entrants: list[Entrant]) -> None:

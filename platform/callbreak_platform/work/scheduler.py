@@ -12,7 +12,7 @@ from django.db import close_old_connections
 from callbreak_platform.ladder.counting import rebuild_outdated
 from callbreak_platform.ladder.scheduling import top_up
 from callbreak_platform.matches import queue
-from callbreak_platform.matches.expiry import expire_logs
+from callbreak_platform.matches.expiry import expire_host_failures, expire_logs
 from callbreak_platform.matches.wakeup import wake_a_worker
 from callbreak_platform.matches.workers import forget_old_workers
 from callbreak_platform.seasons.exhibition import hold_exhibition
@@ -57,6 +57,7 @@ DUTIES = (
     Duty(wake_for_waiting_sets),
     Duty(hold_exhibition, 3600),
     Duty(expire_logs, 60),
+    Duty(expire_host_failures, 3600),
     Duty(forget_old_workers, 3600),
     Duty(SessionStore.clear_expired, 3600),
 )

@@ -1,6 +1,9 @@
 """The Celery worker: one task, which takes whichever job is the most urgent."""
 
+import itertools
 import logging
+import os
+import threading
 import warnings
 from typing import Any
 
@@ -13,36 +16,57 @@ from callbreak_platform.matches import queue, workers
 from callbreak_platform.matches.wakeup import TASK, celery_app, wake_a_worker
 from callbreak_platform.work.playing import work_on
 
+# How long the sets in play get to finish after SIGTERM, before they are handed back.
+GRACE_SECONDS = 20
+BEATS_BETWEEN_SWEEPS = 120
+
 logger = logging.getLogger(__name__)
 
 
 def run_worker(name: str, slots: int) -> None:
-    """Plays up to `slots` sets at once. SIGTERM lets them finish, and SIGQUIT hands them back."""
+    """Plays up to `slots` sets at once, until SIGTERM."""
     # Tried once here, so that the pool's processes inherit the answer.
     playable = workers.own_abilities().playable
-    app = celery_app()
+    app, beats = celery_app(), itertools.count()
     # Celery warns root because of pickled messages. These are JSON, and bots never run as root.
     warnings.filterwarnings("ignore", category=SecurityWarning)
 
     def work() -> None:
         close_old_connections()
-        if job := queue.claim_next(name, playable):
-            wake_a_worker()  # There may be more, and another worker idle.
-            work_on(job)
-            wake_a_worker()
+        try:
+            if job := queue.claim_next(name, playable):
+                wake_a_worker()  # There may be more, and another worker idle.
+                work_on(job)
+                wake_a_worker()
+        except Error as error:
+            # Any lease that it held will lapse, and the scheduler will wake a worker again.
+            logger.warning("The database is away: %s", error)
 
     def report(**_: Any) -> None:
         try:
             workers.report_for_duty(name, slots)
-            drop_unused_builds()
+            if next(beats) % BEATS_BETWEEN_SWEEPS == 0:
+                drop_unused_builds()
         except (Error, OSError) as error:
             logger.warning("Could not report for duty: %s", error)
         finally:
             connection.close()  # This process forks, and a connection must not be shared.
 
+    def hand_back() -> None:
+        try:
+            workers.release_worker(name)
+        finally:
+            os._exit(0)  # The pool's processes and their bots die with this one.
+
+    def start_grace(**_: Any) -> None:
+        timer = threading.Timer(GRACE_SECONDS, hand_back)
+        timer.daemon = True
+        timer.start()
+
     app.task(name=TASK)(work)
     # Celery's heartbeat stops while Redis is away, and a worker that cannot be woken is not live.
     signals.heartbeat_sent.connect(report)
+    signals.worker_shutting_down.connect(start_grace)
     connection.close()
     try:
         app.Worker(

@@ -1,0 +1,15 @@
+import click
+
+from callbreak_cli.site_start import host_option, port_option, start_site
+
+
+@click.command("web")
+@host_option
+@port_option
+@click.option("--processes", type=click.IntRange(1, 64), default=2, show_default=True)
+def command(host: str, port: int, processes: int) -> None:
+    """Run only the web server of a site on several machines, after migrating its database."""
+    start_site()
+    from callbreak_platform.hosting import cluster
+
+    cluster.web(host, port, processes, click.echo)

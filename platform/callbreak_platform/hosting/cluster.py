@@ -1,0 +1,52 @@
+"""The parts of a site that runs on several machines, each started by a command of its own."""
+
+import os
+import socket
+
+from django.db import connection
+
+from callbreak_platform.hosting import address
+from callbreak_platform.hosting.readiness import migrate, wait_until_ready
+from callbreak_platform.matches.workers import live_workers
+from callbreak_platform.work.health import scheduler_is_alive
+from callbreak_platform.work.scheduler import run_scheduler
+from callbreak_platform.work.worker import run_worker
+from callbreak_sandbox.errors import InputError
+
+
+def web(host: str, port: int, processes: int, say: address.Say) -> None:
+    from callbreak_platform.hosting.webserver import run_web_server
+
+    _require("CALLBREAK_REDIS_URL", "CALLBREAK_SECRET_KEY")
+    listener = address.listen(host, port)
+    migrate()
+    address.announce(listener, say)
+    connection.close()  # The web server forks, and a connection must not be shared.
+    run_web_server(f"fd://{listener.detach()}", processes)
+
+
+def worker(slots: int) -> None:
+    _require("CALLBREAK_REDIS_URL")
+    wait_until_ready()
+    run_worker(f"worker-{os.getpid()}@{socket.gethostname()}", slots)
+
+
+def scheduler() -> None:
+    _require("CALLBREAK_REDIS_URL")
+    wait_until_ready()
+    run_scheduler()
+
+
+def is_alive(part: str) -> bool:
+    """Whether a worker on this machine, or any scheduler, has reported lately."""
+    if part == "worker":
+        return live_workers().filter(name__endswith=f"@{socket.gethostname()}").exists()
+    return scheduler_is_alive()
+
+
+def _require(*variables: str) -> None:
+    if missing := [name for name in variables if not os.environ.get(name)]:
+        raise InputError(
+            f"Set {' and '.join(missing)}, to the same on every machine. On one machine, "
+            "`callbreak serve` needs no settings."
+        )

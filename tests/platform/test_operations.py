@@ -1,0 +1,148 @@
+import os
+import time
+
+import pytest
+from django.core.cache import caches
+from django.core.files.storage import default_storage
+from prometheus_client.parser import text_string_to_metric_families
+
+from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.bots import builds
+from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.models import Version
+from callbreak_platform.matches import queue
+from callbreak_platform.web import api_throttle
+from callbreak_platform.work.playing import work_on
+from tests.platform.furniture import Person, claim, queue_ladder_set, work_off
+from tests.platform.seasons.league import League
+from tests.uploads import CRASHING
+
+WRONG = {"login": "asha", "password": "a guess"}
+
+
+def test_the_metrics_tell_the_hosts_failures_from_bots_faults(asha, organiser, in_process):
+    cheat = asha.active_bot("first", b"# cheat")
+    queue_ladder_set([cheat.active_version, *table_fillers()[:3]])
+    work_off()
+    queue_ladder_set()
+    queue.give_up_attempt(claim(), "the disk is full")
+    values = {
+        (sample.name.removeprefix("callbreak_"), *sample.labels.values()): sample.value
+        for family in text_string_to_metric_families(organiser.api.get("/metrics").text)
+        for sample in family.samples
+    }
+    assert (values["host_failures",], values["bot_faults", "bad_reply"]) == (1, 4)
+    assert (values["sets_queued", "ladder"], values["sets_finished", "trial"]) == (1, 1)
+    assert (values["workers",], values["sets_oldest_wait_seconds", "ladder"] > 0) == (1, True)
+    assert "the disk is full" in organiser.page("/organise/operations/")
+
+
+def test_the_log_of_a_failure_carries_the_matches_ids(caplog, monkeypatch):
+    match = queue_ladder_set().matches.last()
+    monkeypatch.setattr("callbreak_platform.work.playing.play_set", None)
+    work_on(claim())
+    assert f"match={match.pk} " in caplog.text
+
+
+def test_deleting_an_account_takes_its_source_and_leaves_others_matches_whole(
+    organiser, in_process, visitor, django_capture_on_commit_callbacks
+):
+    league = League(organiser).open(5, rounds=2).do("start").play(sets=2)
+    author, bot = league.authors[0], league.bots[0]
+    author.upload_version(bot)
+    files = [version.file.name for version in bot.versions.all()]
+    match = visitor.rows("matches/", bot=bot.pk, outcome="finished")[0]["id"]
+    replay = visitor.get(f"matches/{match}/replay/").content
+
+    with django_capture_on_commit_callbacks(execute=True):
+        assert author.post("me/delete/", {"password": ""}).status_code == 204
+    assert author.get("me/").status_code == 401
+    assert not any(map(default_storage.exists, files))
+    assert organiser.get(f"bots/{bot.pk}/source/").status_code == 404
+    row = visitor.get(f"bots/{bot.pk}/").json()
+    assert (row["status"], row["team"]["name"]) == ("retired", "Deleted team")
+    assert visitor.get(f"matches/{match}/replay/").content == replay
+    assert league.play().season.status == "finished"
+    assert league.rows("standings")[-1]["state"] == "withdrawn"
+
+
+def test_nothing_that_quotes_deleted_source_is_kept(asha, settings, tmp_path):
+    settings.BUILDS_FOLDER = tmp_path / "builds"
+    settings.BUILDS_FOLDER.mkdir()
+    asha.active_bot("first", CRASHING)
+    (build,) = settings.BUILDS_FOLDER.iterdir()
+    os.utime(build, (0, time.time() - 2 * builds.ORPHAN_SECONDS))
+    builds.drop_unused_builds()
+    assert build.exists()
+    asha.post("me/delete/", {"password": ""})
+    builds.drop_unused_builds()
+    assert not build.exists()
+    assert "2 // 0" not in str(list(Version.objects.values()))
+
+
+def test_a_teams_bots_outlast_one_members_account(asha, bikram):
+    bikram.post("teams/join/", {"invitation": asha.user.team.invitation})
+    bot = bikram.upload("first").json()
+    assert "Hand the team over" in asha.post("me/delete/", {"password": ""}).text
+    bikram.post("me/delete/", {"password": ""})
+    assert asha.get(f"bots/{bot['id']}/source/").status_code == 200
+
+
+def test_deleting_takes_the_password_and_spares_the_last_organiser(asha, organiser):
+    assert "only organiser" in organiser.post("me/delete/", {"password": ""}).text
+    asha.user.set_password("spades are trump")
+    asha.user.save()
+    asha.browser.force_login(asha.user)
+    assert "not your password" in asha.browser.post("/account/delete/", {"password": "no"}).text
+    asha.browser.post("/account/delete/", {"password": "spades are trump"})
+    assert not User.objects.filter(username="asha").exists()
+    assert not Team.objects.filter(name="asha").exists()
+
+
+@pytest.fixture
+def _three_a_minute(settings, monkeypatch):
+    settings.API_REQUESTS_A_MINUTE = 3
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = 1
+    caches["rates"].clear()
+    monkeypatch.setattr(api_throttle, "time", type("Clock", (), {"time": lambda: 30.0}))
+
+
+@pytest.mark.usefixtures("_three_a_minute")
+def test_one_busy_user_is_slowed_and_their_classmates_are_not(asha, bikram):
+    assert [asha.get("me/").status_code for _ in range(4)] == [200, 200, 200, 429]
+    assert asha.get("me/")["Retry-After"] == "30"
+    assert bikram.get("me/").status_code == 200
+
+
+@pytest.mark.usefixtures("_three_a_minute")
+def test_behind_a_proxy_visitors_are_told_apart_by_the_address_that_it_adds(visitor):
+    def status(forwarded):
+        return visitor.api.get("/api/v1/ladders/", HTTP_X_FORWARDED_FOR=forwarded).status_code
+
+    assert [status(f"198.51.100.{claimed}, 203.0.113.1") for claimed in range(13)][-2:] == [
+        200,
+        429,
+    ]
+    assert status("203.0.113.2") == 200
+
+
+def test_guessing_one_password_locks_that_account_and_not_the_classroom(asha, bikram, visitor):
+    for person in (asha, bikram):
+        person.user.set_password("spades are trump")
+        person.user.save()
+    for _ in range(10):
+        visitor.browser.post("/accounts/login/", WRONG)
+    right = {"password": "spades are trump"}
+    assert "Too many" in visitor.browser.post("/accounts/login/", WRONG | right).text
+    assert visitor.browser.post("/accounts/login/", {"login": "bikram", **right}).status_code == 302
+
+
+def test_a_classroom_signs_up_at_once_and_a_flood_is_stopped(settings):
+    def sign_up(number):
+        passwords = {"password1": "spades are trump", "password2": "spades are trump"}
+        form = {"username": f"student{number}", **passwords}
+        return Person(None).browser.post("/accounts/signup/", form).status_code
+
+    assert {sign_up(number) for number in range(40)} == {302}
+    settings.ACCOUNT_RATE_LIMITS = {"signup": "2/m/ip"}
+    assert [sign_up(number) for number in range(40, 43)][-1] == 429
