@@ -1,0 +1,82 @@
+# A whole site on one machine. docs/hosting.md says what to put in .env.
+
+x-part: &part
+  build: .
+  restart: unless-stopped
+  init: true
+  cap_drop: [ALL]
+  security_opt: [no-new-privileges:true]
+  volumes: [data:/data]
+  environment:
+    CALLBREAK_URL: ${CALLBREAK_URL:?the address that people type}
+    CALLBREAK_SECRET_KEY: ${CALLBREAK_SECRET_KEY:?make one with openssl rand -hex 32}
+    CALLBREAK_DATABASE_URL: postgres://callbreak:${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}@postgres:5432/callbreak
+    CALLBREAK_REDIS_URL: redis://:${REDIS_PASSWORD:?make one with openssl rand -hex 32}@redis:6379/0
+  depends_on:
+    postgres: {condition: service_healthy}
+    redis: {condition: service_healthy}
+
+services:
+  web:
+    <<: *part
+    command: [web, --host, 0.0.0.0, --port, "8000"]
+    # On loopback, for the proxy that speaks HTTPS. CALLBREAK_LISTEN=0.0.0.0:8000 opens it up.
+    ports: ["${CALLBREAK_LISTEN:-127.0.0.1:8000}:8000"]
+    healthcheck:
+      test: [CMD, python3, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 30s
+      timeout: 10s
+      start_period: 60s
+
+  worker:
+    <<: *part
+    command: [worker]
+    stop_grace_period: 30s
+    # What bubblewrap needs, with no capability: Docker's seccomp profile refuses user namespaces,
+    # its AppArmor profile refuses mounts, and its masks on /proc stop a new one being mounted.
+    # Every bot gets a seccomp filter of its own.
+    security_opt:
+      - no-new-privileges:true
+      - seccomp=unconfined
+      - apparmor=unconfined
+      - systempaths=unconfined
+    healthcheck:
+      test: [CMD, callbreak, admin, alive, worker]
+      interval: 60s
+      timeout: 30s
+      start_period: 60s
+
+  scheduler:
+    <<: *part
+    command: [scheduler]
+    healthcheck:
+      test: [CMD, callbreak, admin, alive, scheduler]
+      interval: 60s
+      timeout: 30s
+      start_period: 60s
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: callbreak
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}
+    volumes: [postgres:/var/lib/postgresql/data]
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, callbreak]
+      interval: 5s
+
+  # It holds only wake-ups and rate counts, so it saves nothing.
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?make one with openssl rand -hex 32}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?make one with openssl rand -hex 32}
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+
+volumes:
+  data:
+  postgres:

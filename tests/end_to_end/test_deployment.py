@@ -1,0 +1,137 @@
+import json
+import sys
+import zipfile
+from pathlib import Path
+
+import httpx
+import pytest
+import yaml
+
+from callbreak_sandbox.languages import LANGUAGES
+from tests.cluster import CHECKOUT, SECRETS, compose
+from tests.live_site import LiveSite, wait_for
+from tests.services import S3, Postgres
+from tests.uploads import FIRST_LEGAL
+
+PRODUCTION = {"CALLBREAK_URL": "https://arena.example", **SECRETS}
+BACKUPS = sorted((CHECKOUT / "tests/backups").glob("*.zip"))
+
+
+@pytest.mark.slow
+def test_the_compose_file_is_valid_and_grants_the_least():
+    services = yaml.safe_load(compose(**PRODUCTION).stdout)["services"]
+    assert [name for name, service in services.items() if "ports" in service] == ["web"]
+    for name, service in services.items():
+        assert service["healthcheck"]
+        assert not {"privileged", "cap_add", "pid", "network_mode"} & service.keys()
+        assert "docker.sock" not in str(service)
+        assert ("unconfined" in str(service)) == (name == "worker")
+    for secret in SECRETS:
+        refused = compose(**PRODUCTION | {secret: ""})
+        assert (refused.returncode, secret in refused.stderr) == (1, True)
+
+
+def test_the_image_has_every_languages_packages():
+
+    packages = {word for language in LANGUAGES.values() for word in language.package.split()}
+    assert packages <= set((CHECKOUT / "Dockerfile").read_text().split())
+
+
+def test_the_production_settings_pass_the_deployment_checks(tmp_path):
+    manage = LiveSite(tmp_path, [sys.executable, CHECKOUT / "manage.py"], **PRODUCTION)
+    checked = manage.run("check", "--deploy", "--fail-level", "WARNING")
+    assert checked.returncode == 0, checked.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "variables", "cause"),
+    [
+        ("worker", {}, "Set CALLBREAK_REDIS_URL"),
+        ("serve", {"CALLBREAK_DATABASE_URL": "mysql://here/site"}, "must begin with postgres://"),
+    ],
+)
+def test_a_missing_or_wrong_setting_is_named(tmp_path, command, variables, cause):
+    refused = LiveSite(tmp_path, **variables).run(command)
+    assert (refused.returncode, cause in refused.stderr) == (2, True), refused.stderr
+
+
+def all_that_is_public(api):
+    seen = {path: api.rows(path) for path in ("leaderboard/", "matches/", "bots/", "seasons/")}
+    for row in seen["matches/"]:
+        seen[row["id"]] = api.json(f"matches/{row['id']}/replay/")
+    return seen
+
+
+@pytest.mark.slow
+def test_a_live_sqlite_site_is_carried_to_postgresql_and_s3(new_site, tmp_path):
+    old, backup = new_site.start(), tmp_path / "site.zip"
+    organiser = old.add_user("organiser", "--staff")
+    bot = organiser.upload("हुकुम")
+    # The ladder is still playing.
+    assert old.run("admin", "backup", tmp_path / "busy.zip").returncode == 0
+    organiser.tell("policy/", {"ladder_sets_per_day": 0}, "PATCH")
+    wait_for(lambda: organiser.json("seasons/1/")["status"] == "finished")
+    wait_for(lambda: {row["status"] for row in organiser.rows("matches/")} == {"finished"})
+    assert old.run("admin", "backup", backup).returncode == 0
+    assert backup.stat().st_mode & 0o077 == 0
+    before = all_that_is_public(organiser)
+    assert "never overwrites" in old.run("admin", "restore", backup).stderr
+    old.stop()
+    assert (
+        LiveSite(tmp_path / "busy").run("admin", "restore", tmp_path / "busy.zip").returncode == 0
+    )
+
+    with Postgres() as postgres, S3() as s3:
+        database = {"CALLBREAK_DATABASE_URL": postgres.url}
+        with LiveSite(tmp_path / "new", **database, **s3.variables) as new:
+            restored = new.run("admin", "restore", backup)
+            assert restored.returncode == 0, restored.stderr
+            organiser.base_url = f"{new.start().url}/api/v1/"
+            assert all_that_is_public(organiser) == before
+            assert organiser.get(f"bots/{bot['id']}/source/").content == FIRST_LEGAL
+            assert organiser.upload("second")["status"] == "active"
+            assert new.run("admin", "backup", tmp_path / "again.zip").returncode == 0
+        astray = LiveSite(tmp_path / "astray", **database).run("serve", "--port", "0")
+        assert "it is not this site's" in astray.stderr
+
+
+@pytest.mark.parametrize("backup", BACKUPS, ids=lambda path: path.stem)
+def test_the_backup_of_each_release_opens_whole(new_site, backup, tmp_path):
+    restored = new_site.run("admin", "restore", backup)
+    assert restored.returncode == 0, restored.stderr
+    api = new_site.start().add_user("auditor", "--staff")
+    expected = json.loads(backup.with_suffix(".json").read_text())
+    for path, rows in expected.items():
+        for row, restored_row in zip(rows, api.rows(path), strict=True):
+            assert row.items() <= restored_row.items(), path
+    (tmp_path / "season.jsonl").write_bytes(api.get("seasons/2/download/").content)
+    assert new_site.run("verify", tmp_path / "season.jsonl").returncode == 0
+    for bot in api.rows("bots/", search="bot"):
+        assert api.get(f"bots/{bot['id']}/source/").content == FIRST_LEGAL
+        assert httpx.get(f"{new_site.url}/bots/{bot['id']}/").status_code == 200
+
+
+def without_a_file(backup, damaged):
+    with zipfile.ZipFile(backup) as whole, zipfile.ZipFile(damaged, "w") as copy:
+        dropped = next(name for name in whole.namelist() if name.startswith("files/"))
+        for name in set(whole.namelist()) - {dropped}:
+            copy.writestr(name, whole.read(name))
+
+
+def with_a_flipped_byte(backup, damaged):
+    content = bytearray(backup.read_bytes())
+    member = max(zipfile.ZipFile(backup).infolist(), key=lambda each: each.compress_size)
+    content[member.header_offset + member.compress_size // 2] ^= 1
+    damaged.write_bytes(content)
+
+
+def cut_short(backup, damaged):
+    damaged.write_bytes(backup.read_bytes()[:-200])
+
+
+@pytest.mark.parametrize("damage", [without_a_file, with_a_flipped_byte, cut_short])
+def test_a_damaged_backup_is_refused_before_anything_is_written(new_site, damage, tmp_path):
+    damage(BACKUPS[-1], tmp_path / "damaged.zip")
+    refused = new_site.run("admin", "restore", tmp_path / "damaged.zip")
+    assert (refused.returncode, "is damaged" in refused.stderr) == (2, True), refused.stderr
+    assert not list(Path(new_site.environment["CALLBREAK_DATA"], "files").iterdir())
