@@ -1,5 +1,6 @@
 """One deal, from the first call to the last trick."""
 
+import copy
 from collections.abc import Sequence
 from typing import Literal, TypedDict
 
@@ -55,6 +56,8 @@ class Deal:
         self.leader = self.turn = (dealer + 1) % 4
         self.trick: list[Card] = []
         self.history: list[Trick] = []
+        # What `legal_cards` last gave for this turn, which `play` need not work out again.
+        self._offered: Sequence[Card] = ()
 
     @property
     def calling(self) -> bool:
@@ -64,6 +67,15 @@ class Deal:
     def over(self) -> bool:
         return len(self.history) == TRICKS
 
+    def copy(self) -> "Deal":
+        """A deal that goes on from here by itself."""
+        twin = copy.copy(self)
+        twin.hands = [hand.copy() for hand in self.hands]
+        twin.calls, twin.won = self.calls.copy(), self.won.copy()
+        twin.trick, twin.history = self.trick.copy(), self.history.copy()
+        twin._offered = ()
+        return twin
+
     def calls_made(self) -> list[int]:
         """All four calls by seat, once the calling is over."""
         return [call for call in self.calls if call is not None]
@@ -72,7 +84,8 @@ class Deal:
         return list(range(self.rules.min_call, self.rules.max_call + 1))
 
     def legal_cards(self) -> list[Card]:
-        return legal_cards(self.hands[self.turn], self.trick, self.rules)
+        self._offered = legal = legal_cards(self.hands[self.turn], self.trick, self.rules)
+        return legal.copy()
 
     def call(self, tricks: int) -> None:
         low, high = self.rules.min_call, self.rules.max_call
@@ -81,15 +94,17 @@ class Deal:
         if not low <= tricks <= high:
             raise IllegalMoveError(f"called {tricks}, but must call from {low} to {high}")
         self.calls[self.turn] = tricks
+        self._offered = ()
         self.turn = (self.turn + 1) % 4
 
     def play(self, card: Card) -> None:
         if self.calling:
             raise IllegalMoveError(f"played {card}, but the calling is not over")
-        if card not in self.legal_cards():
+        if card not in self._offered and card not in self.legal_cards():
             raise IllegalMoveError(self._objection(card))
         self.hands[self.turn].remove(card)
         self.trick.append(card)
+        self._offered = ()
         self.turn = (self.turn + 1) % 4
         if len(self.trick) == 4:
             self._gather_trick()

@@ -1,8 +1,9 @@
 """Who wins a trick, and which cards may be played to it."""
 
+import functools
 from collections.abc import Sequence
 
-from callbreak_arena.rules.cards import SPADES, SUIT_NAMES, Card, rank, suit
+from callbreak_arena.rules.cards import DECK, SPADES, SUIT_NAMES, Card, rank, suit
 from callbreak_arena.rules.variants import Rules
 
 
@@ -13,11 +14,16 @@ def beats(card: Card, best: Card) -> bool:
     return suit(card) == SPADES
 
 
+@functools.cache
+def _beating(best: Card) -> frozenset[Card]:
+    return frozenset(card for card in DECK if beats(card, best))
+
+
 def best_card(trick: Sequence[Card]) -> Card:
     """The highest spade, or without a spade the highest card of the suit led."""
     best = trick[0]
     for card in trick[1:]:
-        if beats(card, best):
+        if card in _beating(best):
             best = card
     return best
 
@@ -26,26 +32,31 @@ def legal_cards(hand: Sequence[Card], trick: Sequence[Card], rules: Rules) -> li
     """The cards that may be played to `trick`, in the order of the hand."""
     if not trick:
         return list(hand)
-    led, best = suit(trick[0]), best_card(trick)
-
-    following = [card for card in hand if suit(card) == led]
+    following = _of_suit(hand, suit(trick[0]))
     if following:
-        if rules.must_beat == "always":
-            return _heading(following, best) or following
+        # A lone card is played whether or not it heads the trick.
+        if len(following) > 1 and rules.must_beat == "always":
+            return _heading(following, best_card(trick)) or following
         return following
 
-    spades = [card for card in hand if suit(card) == SPADES]
-    heading = _heading(spades, best)
-    must_trump = {"trump": spades, "trump_if_winning": heading, "free": []}[rules.when_void]
-    if not must_trump:
+    spades = _of_suit(hand, SPADES)
+    if not spades or rules.when_void == "free":
+        return list(hand)
+    heading = _heading(spades, best_card(trick))
+    if not heading and rules.when_void == "trump_if_winning":
         return list(hand)
     if rules.must_beat == "never":
         return spades
     return heading or spades
 
 
+def _of_suit(cards: Sequence[Card], wanted: str) -> list[Card]:
+    return [card for card in cards if card[1] == wanted]
+
+
 def _heading(cards: Sequence[Card], best: Card) -> list[Card]:
-    return [card for card in cards if beats(card, best)]
+    beating = _beating(best)
+    return [card for card in cards if card in beating]
 
 
 def duty(hand: Sequence[Card], trick: Sequence[Card], rules: Rules) -> str:
