@@ -75,7 +75,7 @@ def _rule_value(key: str, value: object, kind: Any) -> Any:
         value = value.strip().lower()
     try:
         return msgspec.convert(value, kind, strict=False)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         choices = [choice for choice in get_args(kind) if isinstance(choice, str)]
         problem = f"it must be one of {', '.join(choices)}" if choices else error
         raise InputError(f"{key} cannot be {value!r:.60}: {problem}") from None
@@ -84,7 +84,7 @@ def _rule_value(key: str, value: object, kind: Any) -> Any:
 def load_deals(path: Path) -> DealsFile:
     try:
         typed = msgspec.convert(_read(path, _parse_json), DealsFile, strict=False)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(f"{path} is not a deals file: {error}") from None
     deals = [
         [[read_card(text) or text for text in hand] for hand in hands] for hands in typed.deals

@@ -47,12 +47,13 @@ def test_a_rules_file_changes_only_its_keys_however_it_was_saved(tmp_path, name,
         ("r.toml", "bonus_call = 9\nbonus_points = 16", "bonus_call (9) is above max_call"),
         ("r.toml", "max_call = 1", "min_call_total (8)"),
         ("r.toml", "rounds: 3", "not valid TOML"),
+        ("r.json", '{"rounds": "\\ud800"}', "rounds cannot be"),
         ("r.json", "[]", "keys with values"),
         ("r.json", "[" * 100_000, "nested too deeply"),
         ("r.toml", "rounds = 3".encode("utf-16"), "not UTF-8"),
         ("r.toml", b" " * (MAX_FILE_BYTES + 1), "larger than the limit"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_broken_rules_file_is_refused_by_name(tmp_path, name, content, cause):
     with pytest.raises(InputError) as refusal:

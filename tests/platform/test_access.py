@@ -1,0 +1,158 @@
+"""Every page and endpoint, tried by a visitor, another team, the owner and staff."""
+
+import re
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.urls import get_resolver, reverse
+
+from callbreak_platform.accounts.links import password_link
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.matches.models import Match, MatchSet
+from tests.platform.furniture import play_ladder, work_off
+from tests.platform.seasons.league import League
+from tests.uploads import FIRST_LEGAL
+
+ANYONE = {"visitor", "other", "owner", "staff"}
+SIGNED_IN = {"other", "owner", "staff"}
+INSIDERS = {"owner", "staff"}
+OWNER = {"owner"}
+STAFF = {"staff"}
+NOBODY = set()
+
+# The routes, by name, under who is let in and with which method.
+ACCESS = [
+    (ANYONE, "get", """
+        home healthz account_signup account_login account_logout account_inactive set-password
+        teams team bots bot matches match story set leaderboard
+        seasons season season-entries season-fixtures season-log season-csv
+        api-schema api-bot-list api-bot-detail api-bot-replays api-match-list api-match-detail
+        api-match-replay api-set-detail api-leaderboard-list api-ladder-list api-ladder-detail
+        api-ladder-replays api-season-list api-season-detail api-season-download
+        api-season-fixtures api-season-log api-season-progress api-season-standings api-entry-list
+        api-team-list api-team-detail
+    """),
+    (SIGNED_IN, "get", """
+        account account_change_password account_set_password invitation my-bots delete-account
+        api-me
+    """),
+    (SIGNED_IN, "post", """
+        new-token team-act join my-bots delete-account api-delete-account api-bot-list
+        api-team-hand-over api-team-join api-team-leave api-team-remove api-team-rename
+        api-team-renew-invitation
+    """),
+    (INSIDERS, "get", """
+        private-story api-bot-source api-bot-versions api-bot-one-version api-match-log
+    """),
+    (INSIDERS, "post", "season-enter season-withdraw api-entry-list api-entry-withdraw"),
+    (OWNER, "get", "new-version challenge"),
+    (OWNER, "post", """
+        revoke-token new-version retire activate challenge api-bot-versions api-bot-activate
+        api-bot-retire api-challenge-list
+    """),
+    (STAFF, "get", """
+        organise policy people new-ladder new-season season-change operations metrics api-policy
+        api-season-forecast api-season-grades api-season-sources api-user-list api-user-detail
+    """),
+    (STAFF, "post", """
+        policy people reset set-staff new-ladder retry-set void-bot void-set new-season
+        season-change season-act season-disqualify api-bot-void api-set-retry api-set-void
+        api-ladder-list api-season-list api-season-cancel api-season-enter-all api-season-pause
+        api-season-resume api-season-reveal api-season-start api-entry-disqualify api-user-list
+        api-user-password-link api-user-staff
+    """),
+    (STAFF, "patch", "api-policy api-season-detail"),
+    # The site has an organiser already.
+    (NOBODY, "get", "first-organiser"),
+]  # fmt: skip
+LISTED = [(name, method, who) for who, method, names in ACCESS for name in names.split()]
+
+
+def routes(patterns=None, prefix=""):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        if hasattr(each, "url_patterns"):
+            yield from routes(each.url_patterns, prefix + str(each.pattern))
+        else:
+            yield prefix + str(each.pattern), each
+
+
+def own_routes():
+    return {each.name: (path, each) for path, each in routes() if not path.startswith("admin/")}
+
+
+def test_every_route_and_every_method_of_the_api_is_listed():
+    assert set(own_routes()) == {name for name, _, _ in LISTED}
+    listed = {(name, method) for name, method, _ in LISTED}
+    for name, (_, route) in own_routes().items():
+        for method in getattr(route.callback, "actions", {}).keys() - {"head"}:
+            assert (name, method) in listed
+
+
+class Scene:
+    """The owner has a bot that has played, an entry in an open season, and a token."""
+
+    def __init__(self, organiser, other):
+        league = League(organiser).open(1)
+        self.owner, self.bot = league.authors[0], league.bots[0]
+        self.owner.upload_version(self.bot, hold=True)
+        work_off()
+        play_ladder(6)
+        seat = self.bot.seats.filter(match__set__kind=MatchSet.Kind.LADDER).first()
+        uidb64, token = password_link(other.user).split("/")[-3:-1]
+        self.ids = {
+            "bot": self.bot.pk,
+            "match": seat.match_id,
+            "set": Match.objects.get(pk=seat.match_id).set_id,
+            "ladder": Ladder.current().pk,
+            "season": league.id,
+            "entry": league.entry_of(self.bot),
+            "team": self.bot.team_id,
+            "user": self.owner.user.pk,
+            "token": self.owner.user.tokens.get().pk,
+        }
+        self.words = {"seat": seat.number, "number": 2, "uidb64": uidb64, "token": token}
+        self.words |= {"code": self.bot.team.invitation, "key": "any"}
+
+    def address(self, name):
+        names = re.findall(r"<(?:\w+:)?(\w+)>", own_routes()[name][0])
+        values = {f"{kind}_id": id for kind, id in self.ids.items()} | self.words
+        values["pk"] = self.ids.get(name.removeprefix("api-").partition("-")[0])
+        values["name"] = {"team-act": "leave", "season-act": "pause"}.get(name)
+        return reverse(name, kwargs={key: values[key] for key in names})
+
+    def body(self):
+        file = SimpleUploadedFile("bot.py", FIRST_LEGAL)
+        return {"bot": self.bot.pk, "name": "another", "file": file}
+
+
+def is_let_in(person, method, address, body):
+    """A refusal of what was sent, such as a 400, still means that they got past the door."""
+    client = person.api if address.startswith(("/api/", "/metrics")) else person.browser
+    with transaction.atomic():
+        response = getattr(client, method)(address, None if method == "get" else body)
+        transaction.set_rollback(True)
+    assert response.status_code not in (405, 500), address
+    sent_to_sign_in = "login/?next=" in response.get("Location", "")
+    return response.status_code not in (401, 403, 404) and not sent_to_sign_in
+
+
+def test_each_route_lets_in_just_those_whom_it_should(visitor, bikram, organiser, in_process):
+    scene = Scene(organiser, bikram)
+    people = {"visitor": visitor, "other": bikram, "owner": scene.owner, "staff": organiser}
+    wrong = []
+    for name, method, expected in LISTED:
+        for who in SIGNED_IN:
+            people[who].browser.force_login(people[who].user)  # Some routes sign them out.
+        address = scene.address(name)
+        let_in = {who for who in people if is_let_in(people[who], method, address, scene.body())}
+        if let_in != expected:
+            wrong.append((name, method, let_in))
+    assert wrong == []
+
+
+def test_the_admin_is_for_staff_and_shows_no_master_seed(visitor, asha, organiser, in_process):
+    season = League(organiser).open(1).season
+    lists = [f"/{path}" for path, each in routes() if (each.name or "").endswith("_changelist")]
+    for address in ["/admin/", *lists, f"/admin/seasons/season/{season.pk}/change/"]:
+        assert [is_let_in(each, "get", address, None) for each in (visitor, asha)] == [False] * 2
+        assert season.master_seed not in organiser.page(address)
