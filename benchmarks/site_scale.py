@@ -1,0 +1,116 @@
+"""A small and a large site on one PostgreSQL server: python -m benchmarks.site_scale
+
+The two take turns, so that whatever else the machine does weighs on both alike.
+"""
+
+import os
+import random
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+from callbreak_platform.startup import start_django
+from tests.processes import children
+from tests.services import Postgres
+
+SIZES = {"small": (100, 2_500), "large": (1_000, 250_000)}  # Bots, and sets of four matches.
+PAGES = {
+    "The leaderboard": "/leaderboard/",
+    "A bot's page": "/bots/{bot}/",
+    "The match list": "/matches/",
+    "A bot's matches": "/matches/?bot={bot}",
+    "The front page": "/",
+}
+TURNS, REPEATS = 4, 15
+
+
+def database_seconds(postgres: Postgres) -> float:
+    """The processor time so far of all of the server's processes."""
+    stats = (Path(f"/proc/{pid}/schedstat") for pid in children(postgres.process.pid))
+    return sum(int(stat.read_text().split()[0]) for stat in stats) / 1e9
+
+
+def measure(postgres: Postgres) -> None:
+    from django.core.management import call_command
+    from django.db import connection, transaction
+    from django.test import Client
+
+    from callbreak_arena.bots import house_bot
+    from callbreak_arena.limits import Limits
+    from callbreak_arena.play import play_set
+    from callbreak_arena.rules import Rules
+    from callbreak_platform.bots.house import table_fillers
+    from callbreak_platform.bots.models import Version
+    from callbreak_platform.ladder.counting import count_set
+    from callbreak_platform.ladder.models import Ladder, LadderSet
+    from callbreak_platform.matches import queue
+    from callbreak_platform.matches.models import MatchSet
+    from callbreak_platform.matches.results import recording
+    from callbreak_platform.matches.seating import seat_set
+
+    played = play_set([house_bot("steady")] * 4, Rules(), Limits(), "seed")
+    times: dict[tuple[str, str], list[float]] = defaultdict(list)
+
+    @contextmanager
+    def timing(what: str, size: str, clock: Callable[[], float] = time.monotonic) -> Iterator[None]:
+        start = clock()
+        yield
+        times[what, size].append(1000 * (clock() - start))
+
+    def use(size: str) -> None:
+        connection.close()
+        connection.settings_dict["NAME"] = size
+
+    def one_set(size: str, table: list[Version]) -> None:
+        with transaction.atomic():
+            ladder = Ladder.current()
+            LadderSet.objects.create(
+                set=seat_set(MatchSet.Kind.LADDER, table, ladder), ladder=ladder
+            )
+        job = queue.claim_next("benchmark", ["house", "python"])
+        entrants = list(job.entrants.select_related("version__bot"))
+        with timing("Taking in a result", size), recording(job, entrants, played):
+            count_set(job, entrants)
+
+    for size, (bots, sets) in SIZES.items():
+        connection.cursor().execute(f"CREATE DATABASE {size}")
+        use(size)
+        call_command("migrate", verbosity=0)
+        one_set("setting up", table_fillers())
+        sql = Path(__file__).with_suffix(".sql").read_text()
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET LOCAL session_replication_role = replica")  # No checks of keys.
+            cursor.execute(sql.replace(":bots", str(bots)).replace(":sets", str(sets)))
+        connection.cursor().execute("VACUUM ANALYZE")
+        connection.cursor().execute("CHECKPOINT")
+
+    rng, browser = random.Random(0), Client(headers={"host": "localhost"})
+    for size in [*SIZES] * TURNS:
+        use(size)
+        for _ in range(REPEATS):
+            ids = rng.sample(range(100, 100 + SIZES[size][0]), 4)
+            for what, page in PAGES.items():
+                with timing(what, size):
+                    assert browser.get(page.format(bot=ids[0])).status_code == 200
+            table = list(Version.objects.filter(pk__in=ids))
+            with timing("Database time for a set", size, lambda: database_seconds(postgres)):
+                one_set(size, table)
+
+    for what in [*PAGES, "Taking in a result", "Database time for a set"]:
+        small, large = (median(times[what, size]) for size in SIZES)
+        print(f"{what}: {small:.1f} ms small, {large:.1f} ms large, {large / small:.2f} times")
+
+
+def main() -> None:
+    with Postgres("-c", "max_wal_size=4GB") as postgres, tempfile.TemporaryDirectory() as folder:
+        os.environ.update(CALLBREAK_DATA=folder, CALLBREAK_DATABASE_URL=postgres.url)
+        start_django()
+        measure(postgres)
+
+
+if __name__ == "__main__":
+    main()
