@@ -23,8 +23,8 @@ from .playout import play_out, tricks_wanted
 from .table import Table, played_by, retrace
 
 # The work for a call, and for all of a deal's cards. More is stronger, if the clock allows.
-CALL_WORK = 22_000
-PLAY_WORK = 110_000
+CALL_WORK = 20_000
+PLAY_WORK = 96_000
 # What a guess costs for each live card, and what starting a playout costs, in cards played out.
 GUESS_WORK = 0.7
 START_WORK = 4

@@ -60,22 +60,26 @@ def patient_lead(hand: int, others: int, trumped: int) -> int:
     return choice
 
 
-@functools.lru_cache(maxsize=1 << 14)
+@functools.lru_cache(maxsize=1 << 11)
 def weigh_lead(mine: int, out: int, trumped: int, spades_out: bool) -> tuple[float, int]:
     """How much a patient player likes to lead one suit, and the card that it would lead."""
-    honours, live = "", mine | out
-    for honour in "AKQ":
-        top = 1 << live.bit_length() >> 1
-        live ^= top
-        if top & mine:
-            honours += honour
-    is_spades, is_winner = mine & SPADES > 0, mine > out
+    ace, king, queen = _best_three(mine | out)
+    honours = ("A" if mine & ace else "") + ("K" if mine & king else "")
+    honours += "Q" if mine & queen else ""
+    is_spades, is_winner, length = mine & SPADES > 0, mine > out, mine.bit_count()
     appeal = (
         HONOURS[honours][is_spades]
-        + LENGTH[min(mine.bit_count(), 5) - 1][is_spades]
+        + LENGTH[length - 1 if length < 5 else 4][is_spades]
         + OUT[(out.bit_count() + 1) // 2][is_spades]
     )
     if not is_spades:
         risk = "trumped" if trumped or not out else "unknown"
         appeal += RISK[risk if spades_out else "no spades out"][is_winner]
     return appeal, highest(mine) if is_winner or honours == "KQ" else lowest(mine)
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _best_three(live: int) -> tuple[int, int, int]:
+    ace = highest(live)
+    king = highest(live ^ ace)
+    return ace, king, highest(live ^ ace ^ king)
