@@ -18,7 +18,6 @@ from callbreak_arena.house.search import choice, habits
 from callbreak_arena.house.search.bits import BIT, NAME, bits, each
 from callbreak_arena.house.search.duties import allowed_from
 from callbreak_arena.house.search.playout import play_out
-from callbreak_arena.house.strategy import Strategy
 from callbreak_arena.limits import Limits
 from callbreak_arena.play import play_match
 from callbreak_arena.rules import PRESETS, Rules
@@ -26,7 +25,7 @@ from callbreak_arena.seats import StrategySeat
 from tests.arena.scripted import ScriptedSeat, any_rules, play
 from tests.arena.test_game import run_the_page
 
-CHAMPION = Strategy(search.call, search.play)
+CHAMPION = HOUSE_BOTS["search"]
 STEADY = HOUSE_BOTS["steady"]
 DUTIES = [
     Rules(rounds=1, must_beat=must_beat, when_void=when_void)
@@ -172,6 +171,19 @@ def test_the_documented_copy_plays_like_it_and_keeps_to_a_small_clock(tmp_path):
         [trick.cards for trick in each.tricks] for each in here.rounds
     ]
     assert play_match(bots, rules, Limits(round_ms=50), "seed").replay.faults == []
+
+
+def test_on_a_slow_host_it_stops_guessing_with_most_of_its_clock_left(monkeypatch):
+    clock_ms = itertools.count()
+    monkeypatch.setattr(choice, "time", mock.Mock(thread_time=lambda: next(clock_ms) / 1000))
+    search.call(Game(seed="slow").view() | {"time_left_ms": 100}, Rules())
+    assert next(clock_ms) < 25
+
+
+def test_with_its_clock_nearly_out_it_plays_as_steady():
+    for game in random_positions(Rules(rounds=1), "hurry"):
+        request = game.view() | {"time_left_ms": 5}
+        assert search.play(request, game.rules) == STEADY.play(request, game.rules)
 
 
 def test_the_small_house_bots_start_without_the_search():

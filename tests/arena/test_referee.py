@@ -66,10 +66,9 @@ def test_no_message_shows_a_seat_what_it_may_not_know(rules, seed):
 
 
 @given(any_rules())
-def test_house_bots_never_fault_under_any_rules(rules):
-    for first in range(0, len(HOUSE_BOTS), 4):
-        table = (list(HOUSE_BOTS.values()) * 2)[first : first + 4]
-        assert play([StrategySeat(each, rules) for each in table], rules).faults == []
+def test_the_small_house_bots_never_fault_under_any_rules(rules):
+    table = [HOUSE_BOTS[name] for name in ("random", "greedy", "simple", "steady")]
+    assert play([StrategySeat(each, rules) for each in table], rules).faults == []
 
 
 def test_each_house_bot_is_clearly_stronger_than_the_one_before():

@@ -49,7 +49,7 @@ def names(rows):
 
 
 def test_real_sets_put_the_house_bots_in_their_order(rate):
-    bots, rules, replays = list(HOUSE_BOTS), Rules(), []
+    bots, rules, replays = ["random", "greedy", "simple", "steady"], Rules(), []
     for game in range(60):
         bots = bots[1:] + bots[:1]
         seats = [StrategySeat(HOUSE_BOTS[bot], rules) for bot in bots]

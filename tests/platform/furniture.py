@@ -115,7 +115,8 @@ class _Player(NamedTuple):
 def play_in_process(monkeypatch):
     def program_of(version):
         if version.is_house:
-            word = version.bot.name.removeprefix(PREFIX)
+            # The champion would take a second for each set.
+            word = version.bot.name.removeprefix(PREFIX).replace("search", "steady")
         else:
             with version.file.open("rb") as file:
                 word = file.read().decode().strip("# \n")
