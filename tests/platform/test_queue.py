@@ -30,6 +30,14 @@ def test_a_trial_goes_ahead_of_the_ladder(asha):
     assert [claim().kind, claim().kind] == ["trial", "ladder"]
 
 
+def test_one_teams_many_uploads_do_not_hold_up_anothers_first(asha, bikram):
+    for number in range(3):
+        asha.upload(f"asha {number}")
+    bikram.upload("bikram 0")
+    order = [claim().entrants.first().bot.name for _ in range(4)]
+    assert order == ["asha 0", "bikram 0", "asha 1", "asha 2"]
+
+
 def test_a_worker_leaves_a_set_whose_language_it_lacks(asha):
     asha.upload("first")
     queue_ladder_set()

@@ -7,15 +7,19 @@ from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.seating import seat_set
+from callbreak_platform.matches.seating import PRIORITIES_OF_A_KIND, seat_set
 from callbreak_platform.names import storable
 
 LOG_TAIL_CHARACTERS = 3000
 
 
-def queue_trial(version: Version) -> MatchSet:
+def queue_trial(version: Version) -> None:
     table = [version, *table_fillers()[:3]]
-    return seat_set(MatchSet.Kind.TRIAL, table, Ladder.current(), MatchSet.Visibility.TEAM)
+    trial = seat_set(MatchSet.Kind.TRIAL, table, Ladder.current(), MatchSet.Visibility.TEAM)
+    # A team's first waiting trial goes ahead of every other team's second.
+    waiting = Version.objects.filter(bot__team=version.bot.team_id, status__in=Version.UNDECIDED)
+    trial.priority += min(waiting.count(), PRIORITIES_OF_A_KIND) - 1
+    trial.save(update_fields=["priority"])
 
 
 def trial_failure(played: Played) -> str | None:
@@ -46,6 +50,8 @@ def give_verdict(version: Version, failure: str | None) -> None:
     else:
         version.status = Version.Status.PASSED
         version.message = "It passed its trial match."
+        if version.held:
+            version.message += " It is held, so it plays only challenges until it is made active."
         # Trials can end out of order, and the later upload is the one that its author wants.
         superseded = active is not None and active.number > version.number
         if not (version.held or superseded or bot.voided):

@@ -10,6 +10,8 @@ from callbreak_platform.bots.models import Version
 from callbreak_platform.matches.models import Conditions, Entrant, Match, MatchSet, Seat
 from callbreak_platform.matches.wakeup import wake_a_worker
 
+PRIORITIES_OF_A_KIND = 100
+
 
 def seated(table: Sequence[Version], match_number: int) -> list[Version]:
     """Who sits where in one match of a set, as `play_set` moves them round."""
@@ -28,7 +30,7 @@ def seat_set(
         kind=kind,
         visibility=visibility,
         rated=kind == MatchSet.Kind.LADDER,
-        priority=MatchSet.Kind.values.index(kind),
+        priority=PRIORITIES_OF_A_KIND * MatchSet.Kind.values.index(kind),
         seed=seed or new_seed(),
         stored_rules=conditions.stored_rules,
         stored_limits=conditions.stored_limits,

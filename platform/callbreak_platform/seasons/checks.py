@@ -8,9 +8,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from callbreak_platform.bots.house import table_fillers
-from callbreak_platform.bots.models import Version
+from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.seating import seat_set
+from callbreak_platform.seasons.acts import locked
 from callbreak_platform.seasons.models import EntryCheck, Season
 
 
@@ -26,26 +27,25 @@ class Choice:
     failure: EntryCheck | None = None
 
 
-def choices(season: Season) -> dict[int, Choice]:
-    """By the id of each entry's bot."""
-    versions = Version.objects.filter(bot__entries__season=season, held=False).defer("message")
+def choices(season: Season, team: int | None = None) -> dict[int, Choice]:
+    """By the id of each entry's bot: one team's, or all."""
+    entries = season.entries.all() if team is None else season.entries.filter(bot__team=team)
+    bots = list(entries.values_list("bot", flat=True))
+    versions = Version.objects.filter(bot__in=bots, held=False).defer("message")
     for cutoff in filter(None, (season.deadline, season.started_at)):
         versions = versions.filter(created_at__lt=cutoff)
     newest_first = defaultdict(list)
     for version in versions.exclude(status=Version.Status.REJECTED):
         newest_first[version.bot_id].append(version)
-    checks = {check.version_id: check for check in season.checks.all()}
-    tried = _tried_under_its_conditions(season)
-    return {
-        bot: _choose(newest_first[bot], checks, tried)
-        for bot in season.entries.values_list("bot", flat=True)
-    }
+    checks = {check.version_id: check for check in season.checks.filter(version__bot__in=bots)}
+    tried = _tried_under_its_conditions(season, bots)
+    return {bot: _choose(newest_first[bot], checks, tried) for bot in bots}
 
 
-def _tried_under_its_conditions(season: Season) -> set[int]:
+def _tried_under_its_conditions(season: Season, bots: list[int]) -> set[int]:
     """The versions that need no check, because their own trial was just the same."""
     trials = Entrant.objects.filter(
-        bot__entries__season=season,
+        bot__in=bots,
         position=0,
         set__kind=MatchSet.Kind.TRIAL,
         set__entry_check=None,
@@ -71,13 +71,22 @@ def _choose(newest_first: list[Version], checks: dict[int, EntryCheck], tried: s
     return choice
 
 
-def queue_checks(season: Season, chosen: dict[int, Choice]) -> None:
-    """The caller holds the season's lock."""
+def check_entries(season: Season, team: int | None = None) -> dict[int, Choice]:
+    """Queues the checks that are due. The caller holds the season's lock."""
+    chosen = choices(season, team)
     for choice in chosen.values():
         if choice.unchecked:
             table = [choice.unchecked, *table_fillers()[:3]]
             trial = seat_set(MatchSet.Kind.TRIAL, table, season, MatchSet.Visibility.TEAM)
             season.checks.create(version=choice.unchecked, set=trial)
+    return chosen
+
+
+def check_again(bot: Bot) -> None:
+    """After a verdict on one of its versions, another may be the one that would play."""
+    for entered in Season.objects.filter(entries__bot=bot, status=Season.Status.OPEN):
+        with locked(entered) as season:
+            check_entries(season, bot.team_id)
 
 
 def record_check(check: EntryCheck, failure: str | None) -> None:

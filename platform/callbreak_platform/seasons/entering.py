@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied
 from callbreak_platform.accounts.models import User, is_insider
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.seasons.acts import locked, log, require_status
+from callbreak_platform.seasons.checks import check_entries
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import require_room
 from callbreak_sandbox.errors import InputError
@@ -35,10 +36,12 @@ def enter(user: User, season: Season, bot: Bot) -> Entry:
         require_room(season, season.entries.count() + 1)
         if bot.team_id != user.team_id:
             log(season, user, f"Entered {bot.name}.")
-        return season.entries.create(bot=bot)
+        entry = season.entries.create(bot=bot)
+        check_entries(season, bot.team_id)
+        return entry
 
 
-def enter_every_team(user: User, season: Season) -> int:
+def enter_every_team(user: User, season: Season) -> None:
     """Enters, for each team with no entry, its bot with the latest upload that is still in play.
 
     It works after the deadline too, since later uploads do not count anyway.
@@ -58,7 +61,7 @@ def enter_every_team(user: User, season: Season) -> int:
         require_room(season, entered.total() + len(latest))
         Entry.objects.bulk_create(Entry(season=season, bot_id=bot) for bot in latest.values())
         log(season, user, f"Entered every team that had a bot and no entry: {len(latest)} in all.")
-        return len(latest)
+        check_entries(season)
 
 
 def take_out(user: User, season: Season, entry: Entry, reason: str) -> None:

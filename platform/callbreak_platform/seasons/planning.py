@@ -14,6 +14,7 @@ from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.workers import live_workers
 from callbreak_platform.names import clean_name
 from callbreak_platform.seasons.acts import locked, log, require_status
+from callbreak_platform.seasons.checks import check_entries
 from callbreak_platform.seasons.models import Season
 from callbreak_sandbox.errors import InputError
 
@@ -53,6 +54,7 @@ def change_season(user: User, season: Season, **settings: Any) -> Season:
         if changes.keys() & {"rules", "limits"}:
             MatchSet.objects.filter(entry_check__season=season).delete()
         if changes:
+            check_entries(season)
             log(season, user, f"Changed its {', '.join(changes).replace('_', ' ')}.")
         return season
 

@@ -1,10 +1,12 @@
 """Reads a season out of the database, as the values that the league's pure functions take."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from operator import itemgetter
+from typing import TypeVar, cast
 
+from django.core.cache import cache
 from django.db.models import QuerySet
 
 from callbreak_arena.league import season as league
@@ -12,6 +14,8 @@ from callbreak_arena.league.standings import Standing, standings
 from callbreak_arena.rules import counted_totals
 from callbreak_platform.matches.models import MatchSet, Seat
 from callbreak_platform.seasons.models import Entry, Round, Season
+
+Figures = TypeVar("Figures")
 
 
 def frozen_entries(season: Season) -> QuerySet[Entry]:
@@ -66,4 +70,16 @@ def _match(seats: list[tuple[int, int, str]]) -> list[league.Result]:
 
 def standings_of(season: Season) -> list[Standing]:
     """From the rounds that have been shown. Staff get the same, so they can project the page."""
-    return standings(as_values(season, shown_rounds(season)))
+    return remembered(season, shown_rounds(season), standings)
+
+
+def remembered(
+    season: Season, shown: Sequence[Round], work_out: Callable[[league.Season], Figures]
+) -> Figures:
+    """A large season has 100,000 results, and all who watch it ask for them every few seconds.
+
+    They change only when it begins, a round is shown or an entry leaves.
+    """
+    playing = frozen_entries(season).filter(state=Entry.State.PLAYING).count()
+    key = f"season-{season.pk}-{work_out.__name__}-{len(shown)}-{playing}"
+    return cast(Figures, cache.get_or_set(key, lambda: work_out(as_values(season, shown)), 3600))

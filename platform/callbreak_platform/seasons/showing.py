@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from django.db.models import Count, Q
 
 from callbreak_arena.league import knockout
+from callbreak_arena.league import season as league
 from callbreak_arena.league.scoring import UNIT, tallies
 from callbreak_arena.league.standings import Standing
-from callbreak_platform.accounts.models import Visitor, is_insider
+from callbreak_platform.accounts.models import User, Visitor
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons import checks
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
-from callbreak_platform.seasons.results import as_values, shown_rounds, standings_of
+from callbreak_platform.seasons.results import remembered, shown_rounds, standings_of
 
 
 @dataclass(frozen=True)
@@ -68,12 +69,10 @@ def standings_rows(season: Season) -> list[Row]:
 
 
 def entry_rows(visitor: Visitor, season: Season) -> list[EntryRow]:
-    undecided = season.status in Season.NOT_BEGUN and visitor.is_authenticated
-    chosen = checks.choices(season) if undecided else {}
-    return [
-        EntryRow(entry, chosen.get(bot) if is_insider(visitor, entry.bot.team_id) else None)
-        for bot, entry in _entries(season).items()
-    ]
+    chosen = {}
+    if season.status in Season.NOT_BEGUN and isinstance(visitor, User):
+        chosen = checks.choices(season, None if visitor.is_staff else visitor.team_id)
+    return [EntryRow(entry, chosen.get(bot)) for bot, entry in _entries(season).items()]
 
 
 def _round_in_play(season: Season) -> Round | None:
@@ -96,26 +95,16 @@ def progress(season: Season) -> Progress | None:
 def round_views(season: Season) -> list[RoundView]:
     """The rounds that have been shown, then the tables of the one in play."""
     shown, in_play, entries = shown_rounds(season), _round_in_play(season), _entries(season)
-    values = as_values(season, shown)
+    results = remembered(season, shown, _table_results)
     sets = defaultdict(list)
     fixtures = Fixture.objects.filter(round__season=season).exclude(set__visibility="hidden")
     for round_id, table, set_id in fixtures.values_list("round", "table", "set"):
         sets[round_id, table].append(set_id)
 
     def seats(of_round: Round, table: int) -> list[TableSeat]:
-        bots = of_round.tables[table]
         if not of_round.shown:
-            return [TableSeat(entries[bot].bot) for bot in bots]
-        tally = tallies(values, values.rounds[of_round.number - 1].sets[table])
-        order, going_on = sorted(bots, key=lambda bot: tally[bot].merit, reverse=True), 0
-        if season.format == "knockout":
-            ranked = knockout.table_order(values, of_round.number, table)
-            order = ranked + [bot for bot in order if bot not in ranked]
-            going_on = min(knockout.GOING_ON if len(of_round.tables) > 1 else 1, len(ranked))
-        return [
-            TableSeat(entries[bot].bot, tally[bot].points / UNIT, tally[bot].score, n < going_on)
-            for n, bot in enumerate(order)
-        ]
+            return [TableSeat(entries[bot].bot) for bot in of_round.tables[table]]
+        return [TableSeat(entries[row[0]].bot, *row[1:]) for row in results[of_round.number, table]]
 
     return [
         RoundView(
@@ -125,3 +114,24 @@ def round_views(season: Season) -> list[RoundView]:
         )
         for each in [*shown, *filter(None, [in_play])]
     ]
+
+
+def _table_results(
+    season: league.Season,
+) -> dict[tuple[int, int], list[tuple[int, float, int, bool]]]:
+    """By round and table, best first: each bot, its points and score, and whether it goes on."""
+    results = {}
+    for number, played in enumerate(season.rounds, start=1):
+        for table, bots in enumerate(played.tables):
+            tally = tallies(season, played.sets[table])
+            merits = {bot: tally[bot].merit for bot in bots}
+            order, going_on = sorted(bots, key=merits.__getitem__, reverse=True), 0
+            if season.format == "knockout":
+                ranked = knockout.table_order(season, number, table)
+                order = ranked + [bot for bot in order if bot not in ranked]
+                going_on = min(knockout.GOING_ON if len(played.tables) > 1 else 1, len(ranked))
+            results[number, table] = [
+                (bot, tally[bot].points / UNIT, tally[bot].score, place < going_on)
+                for place, bot in enumerate(order)
+            ]
+    return results

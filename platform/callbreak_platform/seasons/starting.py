@@ -22,25 +22,29 @@ def start(user: User | None, season: Season) -> Season:
             raise InputError(f"{TOO_FEW}, and this one has {count}.")
         season.started_at = timezone.now()
         move_to(season, Season.Status.STARTING, user, "Started it. Later uploads do not count.")
-        _check_entries(season)
+        _begin_once_checked(season)
         return season
 
 
 def prepare(season: Season) -> None:
     """The scheduler's turn for a season that has not begun."""
+    if season.status == Season.Status.OPEN and not _is_due(season):
+        return
     with locked(season) as season:
-        due = season.starts_at is not None and season.starts_at <= timezone.now()
-        if season.status == Season.Status.OPEN and due:
+        if season.status == Season.Status.OPEN and _is_due(season):
             season.started_at = season.starts_at
             move_to(season, Season.Status.STARTING, None, "Started it at its set time.")
-        if season.status in Season.NOT_BEGUN:
-            _check_entries(season)
+        if season.status == Season.Status.STARTING:
+            _begin_once_checked(season)
 
 
-def _check_entries(season: Season) -> None:
-    chosen = checks.choices(season)
-    checks.queue_checks(season, chosen)
-    if season.status == Season.Status.STARTING and not any(c.waiting for c in chosen.values()):
+def _is_due(season: Season) -> bool:
+    return season.starts_at is not None and season.starts_at <= timezone.now()
+
+
+def _begin_once_checked(season: Season) -> None:
+    chosen = checks.check_entries(season)
+    if not any(choice.waiting for choice in chosen.values()):
         _begin(season, chosen)
 
 

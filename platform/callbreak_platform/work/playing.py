@@ -10,7 +10,7 @@ from callbreak_platform.ladder.counting import count_set
 from callbreak_platform.matches import queue
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.results import recording
-from callbreak_platform.seasons.checks import record_check
+from callbreak_platform.seasons.checks import check_again, record_check
 from callbreak_platform.seasons.models import EntryCheck
 from callbreak_platform.seasons.rounds import advance
 from callbreak_sandbox.errors import InputError
@@ -57,6 +57,7 @@ def _play_check(job: MatchSet, entrants: list[Entrant], check: EntryCheck) -> No
     played = play_match(bots, job.rules, job.limits, job.seed)
     with recording(job, entrants, [played]):
         record_check(check, trials.trial_failure(played))
+        check_again(entrants[0].version.bot)
 
 
 def _play_trial(job: MatchSet, entrants: list[Entrant]) -> None:
@@ -71,6 +72,7 @@ def _play_trial(job: MatchSet, entrants: list[Entrant]) -> None:
     played = play_match(bots, job.rules, job.limits, job.seed)
     with recording(job, entrants, [played]):
         trials.give_verdict(version, trials.trial_failure(played))
+        check_again(version.bot)
 
 
 def _reject_unbuilt(job: MatchSet, version: Version, cause: str) -> None:
