@@ -117,6 +117,11 @@ def assert_accessible(page):
 def assert_fits_width(page):
     width = page.evaluate("document.documentElement.scrollWidth")
     assert width <= page.viewport_size["width"], f"the page scrolls sideways: it is {width} px wide"
+    cut_off = page.evaluate(
+        """() => [...document.querySelectorAll(".sheet")]
+            .filter(box => box.scrollWidth > box.clientWidth).map(box => box.innerText)"""
+    )
+    assert not cut_off, f"a list is cut off at its edge: {cut_off}"
 
 
 def wait_for_viewer(page):

@@ -3,6 +3,7 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from callbreak_platform.accounts import teams
 from callbreak_platform.accounts.models import Policy, Team, User
@@ -18,8 +19,10 @@ def team_list(request: HttpRequest) -> HttpResponse:
 
 
 def team_page(request: HttpRequest, team_id: int) -> HttpResponse:
+    team = get_object_or_404(Team, pk=team_id)
     context = {
-        "team": get_object_or_404(Team, pk=team_id),
+        "team": team,
+        "invitation": request.build_absolute_uri(reverse("invitation", args=[team.invitation])),
         "page": page_of(request, find_bots(team=team_id)),
         "own": getattr(request.user, "team_id", None) == team_id,
         "team_size": Policy.current().team_size,

@@ -2,7 +2,7 @@ from django import forms
 
 from callbreak_platform.names import MAX_NAME_LENGTH
 
-FILE_HELP = "One source file, or a .zip or .tar.gz of a folder."
+FILE_HELP = "One source file, or a folder as .zip or .tar.gz."
 
 
 class NewBotForm(forms.Form):

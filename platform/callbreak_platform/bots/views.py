@@ -1,5 +1,8 @@
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -8,11 +11,19 @@ from callbreak_platform.bots import trials, uploads
 from callbreak_platform.bots.forms import NewBotForm, NewVersionForm
 from callbreak_platform.bots.listing import find_bots, with_newest_version
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.ladder.leaderboard import places
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.ladder.record import bot_record
-from callbreak_platform.matches.listing import recent_matches, versions_with_trials
+from callbreak_platform.matches.latest import latest_matches
+from callbreak_platform.matches.listing import OUTCOMES, versions_with_trials
 from callbreak_platform.matches.workers import site_abilities
 from callbreak_platform.web.pages import UserRequest, button, page_of, posted, refusal_shown_on
+from callbreak_sandbox.uploads import MAX_PACKED_BYTES
+
+RECENT_MATCHES = 8
+VERSIONS_ON_A_PAGE = 5
+BOTS_ON_A_PAGE = 20
+MAX_TITLES = 5
 
 
 def bot_list(request: HttpRequest) -> HttpResponse:
@@ -23,15 +34,24 @@ def bot_list(request: HttpRequest) -> HttpResponse:
 
 def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(Bot.objects.select_related("team", "active_version"), pk=bot_id)
-    context = {
+    return _bot_page(request, bot, NewVersionForm())
+
+
+def _bot_page(request: HttpRequest, bot: Bot, form: NewVersionForm) -> HttpResponse:
+    outcome = _outcome_asked(request)
+    context: dict[str, Any] = {
         "bot": bot,
-        "insider": is_insider(request.user, bot.team_id),
         "own": getattr(request.user, "team_id", None) == bot.team_id,
         "record": bot_record(bot, Ladder.current()),
-        "matches": recent_matches(request.user, 12, bot=bot.pk),
+        "titles": bot.titles.all()[:MAX_TITLES],
+        "outcome": outcome,
+        "matches": latest_matches(request.user, RECENT_MATCHES, bot=bot.pk, outcome=outcome),
     }
-    if context["insider"]:
-        context["versions"] = page_of(request, versions_with_trials(bot))
+    if is_insider(request.user, bot.team_id) and not bot.team.is_house:
+        context["versions"] = page_of(request, versions_with_trials(bot), VERSIONS_ON_A_PAGE)
+        context["on_trial"] = bot.versions.filter(status__in=Version.UNDECIDED).exists()
+    if context["own"] and not bot.voided:
+        context |= _upload_form(form)
     return render(request, "bots/bot.html", context)
 
 
@@ -41,14 +61,20 @@ def my_bots(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_shown_on(form):
             name, file = form.cleaned_data["name"], form.cleaned_data["file"]
-            return redirect(uploads.create_bot(request.user, name, file))
+            bot = uploads.create_bot(request.user, name, file)
+            # With scripts, the author stays here and watches the trial in place.
+            return redirect("my-bots" if request.headers.get("HX-Request") else bot)
+    team, outcome = request.user.team, _outcome_asked(request)
+    page = page_of(request, with_newest_version(team.bots.order_by("-pk")), BOTS_ON_A_PAGE)
+    ranks = {place.bot: place.rank for place in places(Ladder.current())}
     context = {
-        "form": form,
-        "bots": with_newest_version(request.user.team.bots.order_by("-pk")),
-        "abilities": site_abilities(),
-        "ladder": Ladder.current(),
+        "page": page,
+        "bots": [(bot, bot.newest[0], ranks.get(bot.pk)) for bot in page],
+        "on_trial": any(bot.newest[0].is_undecided for bot in page),
+        "outcome": outcome,
+        "matches": latest_matches(request.user, RECENT_MATCHES, team=team.pk, outcome=outcome),
     }
-    return render(request, "bots/mine.html", context)
+    return render(request, "bots/mine.html", context | _upload_form(form))
 
 
 @login_required
@@ -60,8 +86,21 @@ def new_version(request: UserRequest, bot_id: int) -> HttpResponse:
         with refusal_shown_on(form):
             uploads.upload_version(request.user, bot, **form.cleaned_data)
             return redirect(bot)
-    context = {"bot": bot, "form": form, "abilities": site_abilities(), "ladder": Ladder.current()}
-    return render(request, "bots/new_version.html", context)
+    return _bot_page(request, bot, form)
+
+
+def _outcome_asked(request: HttpRequest) -> str:
+    outcome = request.GET.get("outcome", "")
+    return outcome if outcome in OUTCOMES else ""
+
+
+def _upload_form(form: BaseForm) -> dict[str, Any]:
+    return {
+        "form": form,
+        "abilities": site_abilities(),
+        "ladder": Ladder.current(),
+        "max_bytes": MAX_PACKED_BYTES,
+    }
 
 
 @button

@@ -11,6 +11,7 @@ from callbreak_arena.ladder.ratings import Rating, is_clearly_stronger
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.ladder.models import Ladder, Standing
 from callbreak_platform.names import name_key
+from callbreak_platform.web.scale import Scale
 
 
 class Place(NamedTuple):
@@ -26,10 +27,6 @@ class Row:
     rank: int
     standing: Standing
     clear_of_next: bool | None
-    # Where the interval's ends and its middle lie, in per cent of the width of the drawing.
-    low: float
-    middle: float
-    high: float
 
 
 def chosen_ladder(ladder_id: int | None) -> Ladder:
@@ -62,26 +59,18 @@ def places(ladder: Ladder, search: str = "") -> list[Place]:
 
 
 def rows(page: Sequence[Place]) -> list[Row]:
-    """The rows for one page of places, with their intervals drawn to one scale."""
+    """The rows for one page of places."""
     standings = Standing.objects.select_related("bot__team", "version").in_bulk(
         [place.standing_id for place in page]
     )
-    ends = [end for standing in standings.values() for end in standing.rating.interval]
-    left, right = min(ends, default=0), max(ends, default=1)
-
-    def across(skill: float) -> float:
-        return round(2 + 96 * (skill - left) / (right - left), 1)
-
     return [
-        Row(
-            place.rank,
-            standing,
-            place.clear_of_next,
-            across(standing.rating.interval[0]),
-            across(standing.mu),
-            across(standing.rating.interval[1]),
-        )
+        Row(place.rank, standing, place.clear_of_next)
         for place in page
         # A rebuild may have replaced the standings since the places were read.
         if (standing := standings.get(place.standing_id))
     ]
+
+
+def scale_of(shown: Sequence[Row]) -> Scale:
+    ratings = [row.standing.rating for row in shown]
+    return Scale.covering(end for rating in ratings for end in (rating.shown, *rating.interval))

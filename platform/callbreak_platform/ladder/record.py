@@ -1,9 +1,10 @@
 """What a bot's page says of its play on the ladder."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import F, Sum
 
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.ladder.chart import Chart, rating_chart
@@ -52,7 +53,7 @@ class Record:
 
 def bot_record(bot: Bot, ladder: Ladder) -> Record | None:
     """None until the bot has played a rated set."""
-    standings = list(Standing.objects.filter(ladder=ladder, bot=bot).order_by("version"))
+    standings = list(Standing.objects.filter(ladder=ladder, bot=bot).order_by("version_id"))
     if not standings:
         return None
     own = bot.entrants.filter(
@@ -62,13 +63,15 @@ def bot_record(bot: Bot, ladder: Ladder) -> Record | None:
     calls = bot.entrants.filter(set__in=recent).aggregate(
         calls=Sum("calls", default=0), calls_made=Sum("calls_made", default=0)
     )
-    faults = Seat.objects.filter(~Q(fault=""), bot=bot, match__set__in=recent)
+    # With the bot in the query, SQLite would read all of its seats and not just these sets'.
+    seats = Seat.objects.filter(match__set__in=recent).values_list("bot", "fault")
+    faults = Counter(fault for holder, fault in seats if fault and holder == bot.pk)
     return Record(
         standing=standings[-1],
         rank=next((p.rank for p in places(ladder) if p.bot == bot.pk), None),
         chart=rating_chart(bot, ladder, sum(standing.sets for standing in standings)),
         sets=len(recent),
-        faults=dict(faults.values_list("fault").annotate(Count("pk")).order_by("fault")),
+        faults=dict(sorted(faults.items())),
         rivals=_rivals(bot, recent),
         **calls,
     )

@@ -27,10 +27,12 @@ REBUILDING = "The ratings are being worked out again without it."
 def leaderboard_page(request: HttpRequest) -> HttpResponse:
     ladder = leaderboard.chosen_ladder(number_asked(request, "ladder"))
     page = page_of(request, leaderboard.places(ladder, request.GET.get("q", "")))
+    rows = leaderboard.rows(list(page))
     context = {
         "ladder": ladder,
         "page": page,
-        "rows": leaderboard.rows(list(page)),
+        "rows": rows,
+        "scale": leaderboard.scale_of(rows),
         "others": Ladder.objects.exclude(pk=ladder.pk).order_by("-pk"),
     }
     return render(request, "ladder/leaderboard.html", context)

@@ -1,52 +1,85 @@
+import gzip
+import zlib
+from typing import Any
+
 import msgspec
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
 
 from callbreak_arena import viewer
+from callbreak_platform.accounts.models import Team
+from callbreak_platform.bots.listing import find_bots
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.matches import secrecy
+from callbreak_platform.matches.comparison import hands_of_round
+from callbreak_platform.matches.latest import latest_matches
 from callbreak_platform.matches.listing import (
     OUTCOMES,
     find_matches,
-    recent_matches,
     rows_for,
     with_seats,
 )
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.results import logs_of, replay_of
+from callbreak_platform.matches.results import logs_of, replay_of, replays_of
 from callbreak_platform.seasons.control import play_again
+from callbreak_platform.seasons.models import Season
 from callbreak_platform.web.pages import (
     PAGE_SIZE,
     UserRequest,
     button,
     go_back,
     number_asked,
+    page_of,
     staff_only,
 )
 from callbreak_sandbox.errors import InputError
+
+MAX_NAMESAKES = 8
+ROUNDS_ON_A_PAGE = 5
+# What a replay file that is missing, cut short or overwritten raises.
+UNREADABLE = (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError)
+DAMAGED = "The stored replay is missing or damaged. Tell an organiser."
 
 
 def match_list(request: HttpRequest) -> HttpResponse:
     numbers = {name: number_asked(request, name) for name in ("bot", "team", "season", "before")}
     words = {name: request.GET.get(name, "") for name in ("kind", "outcome")}
-    rows = recent_matches(request.user, PAGE_SIZE + 1, **numbers, **words)
+    named = _bots_named(search) if (search := request.GET.get("q", "").strip()) else None
+    if named:
+        numbers["bot"] = named[0].pk
+    rows = [] if named == [] else latest_matches(request.user, PAGE_SIZE + 1, **numbers, **words)
     context = {
         "matches": rows[:PAGE_SIZE],
         "older": rows[PAGE_SIZE - 1].id if len(rows) > PAGE_SIZE else None,
         "bot": Bot.objects.filter(pk=numbers["bot"] or 0).first(),
+        "team": Team.objects.filter(pk=numbers["team"] or 0).first(),
+        "season": Season.objects.filter(pk=numbers["season"] or 0).first(),
+        "named": named,
         "kinds": MatchSet.Kind,
         "outcomes": OUTCOMES,
     }
     return render(request, "matches/list.html", context)
 
 
+def _bots_named(search: str) -> list[Bot]:
+    """The shortest name is the nearest, and comes first."""
+    return list(find_bots(search).order_by(Length("key"), "key")[:MAX_NAMESAKES])
+
+
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_object_or_404(with_seats(secrecy.matches_for(request.user)), pk=match_id)
+    row = rows_for(request.user, [match])[0]
+    if request.headers.get("HX-Request") and row.status == MatchSet.Status.FINISHED:
+        # The page that was waiting needs the viewer's script.
+        return HttpResponseClientRefresh()
     context = {
-        "match": rows_for(request.user, [match])[0],
+        "match": row,
+        "siblings": match.set.matches.order_by("number"),
         "own_seats": secrecy.own_seats(request.user, match),
     }
     return render(request, "matches/match.html", context)
@@ -58,6 +91,8 @@ def story(request: HttpRequest, match_id: int) -> HttpResponse:
         return _json(viewer.story(replay_of(match)))
     except InputError as error:
         return JsonResponse({"detail": str(error)}, status=422)
+    except UNREADABLE:
+        return JsonResponse({"detail": DAMAGED}, status=422)
 
 
 @never_cache
@@ -77,15 +112,24 @@ def _json(content: object) -> HttpResponse:
 def set_page(request: HttpRequest, set_id: int) -> HttpResponse:
     match_set = get_object_or_404(secrecy.sets_for(request.user), pk=set_id)
     status = secrecy.status_for(request.user, match_set)
-    context = {
-        "set": match_set,
-        "status": status,
-        "matches": rows_for(request.user, find_matches(request.user, set=set_id).reverse()),
-    }
-    if status == MatchSet.Status.FINISHED:
-        entrants = match_set.entrants.select_related("bot", "version")
-        context["entrants"] = entrants.order_by("-counted_total")
+    matches = rows_for(request.user, find_matches(request.user, set=set_id).reverse())
+    context: dict[str, Any] = {"set": match_set, "status": status, "matches": matches}
+    if status == MatchSet.Status.FINISHED and match_set.kind != MatchSet.Kind.TRIAL:
+        context |= _side_by_side(request, match_set, [match.id for match in matches])
     return render(request, "matches/set.html", context)
+
+
+def _side_by_side(request: HttpRequest, match_set: MatchSet, ids: list[int]) -> dict[str, Any]:
+    best_first = match_set.entrants.order_by("-counted_total", "position")
+    entrants = list(best_first.select_related("bot__team", "version"))
+    page = page_of(request, list(range(1, match_set.rules.rounds + 1)), ROUNDS_ON_A_PAGE)
+    try:
+        replays = replays_of(match_set)
+    except UNREADABLE:
+        return {"entrants": entrants, "problem": DAMAGED}
+    columns = [entrant.position for entrant in entrants]
+    rounds = [(number, hands_of_round(number, replays, ids, columns)) for number in page]
+    return {"entrants": entrants, "page": page, "rounds": rounds}
 
 
 @staff_only

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from callbreak_arena.league.standings import Standing
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.matches.models import MatchSet
@@ -14,6 +15,9 @@ from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import forecast
 from callbreak_platform.seasons.rounds import unfinished_sets
 from callbreak_platform.web.pages import UserRequest, button, go_back, page_of, whole_number
+from callbreak_platform.web.scale import Scale
+
+LATEST_CHAMPIONS = 4
 
 
 def season_list(request: HttpRequest) -> HttpResponse:
@@ -21,15 +25,29 @@ def season_list(request: HttpRequest) -> HttpResponse:
     if status := request.GET.get("status"):
         seasons = seasons.filter(status=status)
     page = page_of(request, seasons.prefetch_related("champions"))
-    return render(request, "seasons/list.html", {"page": page, "statuses": Season.Status})
+    won = Season.objects.filter(status=Season.Status.FINISHED).order_by("-ended_at")
+    context = {
+        "page": page,
+        "statuses": Season.Status,
+        "won": won.prefetch_related("champions")[:LATEST_CHAMPIONS],
+    }
+    return render(request, "seasons/list.html", context)
 
 
 def season_page(request: HttpRequest, season_id: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=season_id)
     if season.has_begun:
         page = page_of(request, showing.standings_rows(season), size=200)
-        return _render(request, "standings", season, page=page)
+        rows = [(row, _mean_interval(row.standing)) for row in page]
+        scale = Scale.covering(end for _, ends in rows for end in ends or ())
+        return _render(request, "standings", season, page=page, rows=rows, scale=scale)
     return entries(request, season_id)
+
+
+def _mean_interval(standing: Standing) -> tuple[float, float] | None:
+    if standing.mean is None or standing.margin is None:
+        return None
+    return standing.mean - standing.margin, standing.mean + standing.margin
 
 
 def entries(request: HttpRequest, season_id: int) -> HttpResponse:
@@ -49,7 +67,9 @@ def fixtures(request: HttpRequest, season_id: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=season_id)
     rounds = showing.round_views(season)
     if season.format == "knockout":
-        return _render(request, "bracket", season, rounds=rounds)
+        last = 0 if season.ended_at else season.planned_rounds or 0
+        to_come = range(len(rounds) + 1, last + 1)
+        return _render(request, "bracket", season, rounds=rounds, to_come=to_come)
     return _render(request, "fixtures", season, page=page_of(request, rounds[::-1], size=5))
 
 

@@ -1,22 +1,40 @@
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from callbreak_platform.ladder import leaderboard
 from callbreak_platform.ladder.models import Ladder
-from callbreak_platform.matches.listing import recent_matches
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.workers import live_workers
+from callbreak_platform.seasons import showing
+from callbreak_platform.seasons.models import Season
 from callbreak_platform.web.pages import UserRequest, staff_only
+from callbreak_platform.web.showcase import showcase_match
 from callbreak_platform.work.health import health_problem
 
 
 def home(request: HttpRequest) -> HttpResponse:
+    top = leaderboard.rows(leaderboard.places(Ladder.current())[:5])
+    season = _current_season()
     context = {
-        "top": leaderboard.rows(leaderboard.places(Ladder.current())[:5]),
-        "matches": recent_matches(request.user, 5, outcome="finished"),
+        "showcase": showcase_match(),
+        "top": top,
+        "scale": leaderboard.scale_of(top),
+        "season": season,
+        "progress": season and showing.progress(season),
     }
     return render(request, "web/home.html", context)
+
+
+def _current_season() -> Season | None:
+    """One in play, or else one that takes entries, or else the last to have had a champion."""
+    seasons = Season.objects.annotate(entry_count=Count("entries")).order_by("-pk")
+    return (
+        seasons.filter(status__in=Season.UNDER_WAY).first()
+        or seasons.filter(status__in=Season.NOT_BEGUN).first()
+        or seasons.filter(status=Season.Status.FINISHED).first()
+    )
 
 
 @never_cache
@@ -31,6 +49,7 @@ def organise(request: UserRequest) -> HttpResponse:
         "ladder": Ladder.current(),
         "problem": health_problem(),
         "workers": live_workers(),
+        "seasons": Season.objects.exclude(status__in=Season.ENDED)[:20],
         "failed": MatchSet.objects.filter(status=MatchSet.Status.FAILED).order_by("-pk")[:50],
     }
     return render(request, "web/organise.html", context)

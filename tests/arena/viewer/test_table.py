@@ -196,3 +196,23 @@ def test_a_card_flies_from_its_place_in_the_hand(page, watch, replay):
         replay.rounds[1].tricks[0].cards[1],
     )
     assert after == pytest.approx(before, abs=2)
+
+
+def test_with_no_spoilers_the_result_comes_round_by_round(page, watch, replay):
+    watch(page, replay, "#round=1&scored=1", attributes="data-suspense")
+    scores, total = (
+        page.locator(".cb-sheet tbody b:visible"),
+        page.locator(".cb-sheet tfoot b").first,
+    )
+    fault = page.locator(".cb-fault-mark")
+    expect(scores).to_have_count(4)
+    expect(total).to_be_hidden()
+    expect(fault).to_be_hidden()
+    assert len(page.locator(".cb-chart polyline").first.get_attribute("points").split()) == 2
+    page.keyboard.press("End")
+    expect(total).to_be_visible()
+    page.keyboard.press("Home")
+    expect(scores).to_have_count(0)
+    page.get_by_label("No spoilers").press("Space")
+    expect(scores).to_have_count(4 * len(replay.rounds))
+    expect(fault).to_be_visible()

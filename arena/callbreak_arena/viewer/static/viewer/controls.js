@@ -84,11 +84,17 @@ export function sharing(player, downloadUrl) {
   const keys = KEY_HELP.map(([key, meaning]) =>
     html("li", {}, html("kbd", {}, key), ` ${meaning}`),
   );
+  const suspense = html("input", {
+    type: "checkbox",
+    checked: player.suspense,
+    change: () => player.keepSuspense(suspense.checked),
+  });
   return html(
     "div",
     { class: "cb-sharing" },
     copyButton("Copy link", link),
     downloadUrl && html("a", { href: downloadUrl, download: "replay.json" }, "Download replay"),
+    html("label", {}, suspense, "No spoilers"),
     html("details", {}, html("summary", {}, "Keys"), html("ul", {}, keys)),
   );
 }
@@ -112,8 +118,9 @@ export function listenToKeys(player, root) {
     const { key, target } = event;
     if (!Object.hasOwn(actions, key) || event.altKey || event.ctrlKey || event.metaKey) return;
     // Fields, and the rest of the page, keep the keys that they have a use for.
-    if (target.closest("select, textarea, input:not([type=range]), [contenteditable]")) return;
-    if (key === " " && target.closest("button, summary")) return;
+    const fields = "select, textarea, input:not([type=range], [type=checkbox]), [contenteditable]";
+    if (target.closest(fields)) return;
+    if (key === " " && target.closest("button, summary, [type=checkbox]")) return;
     const scrolls =
       target.matches(".cb-scroll") || !(root.contains(target) || target.contains(root));
     if (scrolls && !key.startsWith("Arrow")) return;

@@ -50,7 +50,7 @@ export function moveList(player) {
     const { position, seat } = player;
     if (shown !== position.deal) build(position);
     shown = position.deal;
-    setAttribute(table, "data-one-seat", seat !== null);
+    setAttribute(table, "data-hides-future", seat !== null || player.suspense);
     cells.forEach((cell, at) => {
       setAttribute(cell, "data-to-come", at >= position.step);
       setAttribute(cell, "aria-current", at === position.step - 1 && !position.scored);

@@ -18,6 +18,8 @@ export class Player {
   speed = 1;
   playing = false;
   loops = false;
+  /** Whether what is still to come is kept out of sight. */
+  suspense = false;
   #watchers = [];
   #timer;
 
@@ -53,6 +55,10 @@ export class Player {
 
   viewFrom(seat) {
     this.#change({ seat });
+  }
+
+  keepSuspense(suspense) {
+    this.#change({ suspense });
   }
 
   setSpeed(speed) {

@@ -1,4 +1,4 @@
-// The score sheet and the chart of totals. Both are drawn once: only the current round's mark moves.
+// The score sheet and the chart of totals. With no spoilers, they fill in round by round.
 
 import { html, panel, reveal, setAttribute, svg } from "./elements.js";
 import { STOPS } from "./positions.js";
@@ -52,9 +52,10 @@ function spread(heights) {
   return moved;
 }
 
-function chart({ rounds }) {
+/** Of the first `known` rounds, on an axis that has room for them all. */
+function chart({ rounds }, known) {
   const { width, height, left, right, top, bottom } = CHART;
-  const totals = [[0, 0, 0, 0], ...rounds.map((round) => round.totals)];
+  const totals = [[0, 0, 0, 0], ...rounds.slice(0, known).map((round) => round.totals)];
   const levels = ticks(Math.min(...totals.flat()), Math.max(...totals.flat()));
   const x = (number) => left + ((right - left) * number) / rounds.length;
   const y = (total) =>
@@ -103,6 +104,7 @@ export function scoreSheet(player) {
     );
   });
   const totals = SEATS.map((seat) => totalCell(story, seat));
+  const foot = html("tfoot", {}, html("tr", {}, html("th", { scope: "row" }, "Total"), totals));
   const box = html(
     "div",
     { class: "cb-scroll", tabindex: 0, role: "group", "aria-label": "Call/won, then score" },
@@ -111,13 +113,24 @@ export function scoreSheet(player) {
       { class: "cb-sheet" },
       seatHeadings(story, "Round"),
       html("tbody", {}, rows),
-      html("tfoot", {}, html("tr", {}, html("th", { scope: "row" }, "Total"), totals)),
+      foot,
     ),
   );
-  const lines = chart(story);
+  let known = rows.length;
+  let lines = chart(story, known);
   let current;
+  const fillIn = (count) => {
+    const old = lines.element;
+    [known, lines] = [count, chart(story, count)];
+    old.replaceWith(lines.element);
+    lines.mark(player.position.number);
+    rows.forEach((row, at) => setAttribute(row, "data-to-come", at >= known));
+    setAttribute(foot, "data-to-come", known < rows.length);
+  };
   const draw = () => {
-    const { number } = player.position;
+    const { number, scored } = player.position;
+    const count = player.suspense ? number - (scored ? 0 : 1) : rows.length;
+    if (count !== known) fillIn(count);
     if (current === rows[number - 1]) return;
     current?.removeAttribute("aria-current");
     current = rows[number - 1];

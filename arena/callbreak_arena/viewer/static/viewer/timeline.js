@@ -11,7 +11,7 @@ export function timeline(player) {
   const mark = (kind, index, label, shape) =>
     svg(
       "svg",
-      { x: along(index), class: kind, "data-mark": true, click: () => player.goTo(index) },
+      { x: along(index), class: kind, "data-mark": index, click: () => player.goTo(index) },
       svg("title", {}, `${positionText(positions[index])}: ${label}`),
       shape,
     );
@@ -56,7 +56,15 @@ export function timeline(player) {
     broken.length > 0 && "× broken call",
     faults.length > 0 && html("span", { class: "cb-fault-key" }, "▲ fault"),
   );
+  let markedUpTo = last;
   const draw = () => {
+    const upTo = player.suspense ? player.index : last;
+    if (upTo !== markedUpTo) {
+      for (const one of [...broken, ...faulted]) {
+        setAttribute(one, "display", Number(one.dataset.mark) > upTo && "none");
+      }
+      markedUpTo = upTo;
+    }
     const text = positionText(player.position);
     slider.value = player.index;
     setAttribute(slider, "aria-valuetext", text);

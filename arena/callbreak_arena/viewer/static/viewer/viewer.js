@@ -63,6 +63,7 @@ function mountShowcase(root, player) {
 }
 
 function mountViewer(root, player) {
+  player.suspense = "suspense" in root.dataset;
   followAddress(player);
   const under = [commentary(player), timeline(player)];
   const buttons = [stepButtons(player), menus(player)];

@@ -1,0 +1,47 @@
+"""The newest matches that fit some filters, found by walking back along one index.
+
+Given the whole query, SQLite starts from the sets' status or a bot's seats, and sorts all that it
+finds. That takes seconds among a million matches. So the walk is chosen here, and `find_matches`
+only judges each match that it passes.
+"""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from callbreak_platform.accounts.models import Visitor
+from callbreak_platform.matches.listing import MatchRow, find_matches, rows_for, with_seats
+from callbreak_platform.matches.models import Match, MatchSet, Seat
+
+
+def latest_matches(visitor: Visitor, count: int, **filters: Any) -> list[MatchRow]:
+    """The filters are those of `find_matches`."""
+    rows, key = _shortest_walk(**filters)
+    if filters.get("before") is not None:
+        rows = rows.filter(**{f"{key}__lt": filters["before"]})
+    fits = Exists(find_matches(visitor, **filters).filter(pk=OuterRef(key)))
+    ids = rows.filter(fits).order_by(f"-{key}").values_list(key, flat=True).distinct()[:count]
+    matches = Match.objects.filter(pk__in=list(ids)).select_related("set").order_by("-pk")
+    return rows_for(visitor, with_seats(matches))
+
+
+def _shortest_walk(
+    bot: int | None = None,
+    team: int | None = None,
+    season: int | None = None,
+    kind: str = "",
+    outcome: str = "",
+    **_: Any,
+) -> tuple[QuerySet[Any], str]:
+    """Rows that lead to every match that could fit, and their field that holds its id."""
+    faulted = ~Q(fault="") if outcome == "faults" else Q()
+    if season is not None:
+        return Match.objects.filter(set__fixture__round__season=season), "pk"
+    if kind and kind != MatchSet.Kind.LADDER:
+        return Match.objects.filter(set__kind=kind), "pk"
+    if bot is not None:
+        return Seat.objects.filter(faulted, bot=bot), "match_id"
+    if team is not None:
+        seats = Seat.objects.filter(faulted, bot__team=team)
+        return Match.objects.filter(pk__in=seats.values("match")), "pk"
+    return (Seat.objects.filter(faulted), "match_id") if faulted else (Match.objects.all(), "pk")

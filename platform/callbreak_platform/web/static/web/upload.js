@@ -1,0 +1,72 @@
+// The upload form: a file dropped anywhere on its page, and what goes wrong on the way.
+
+const ONE_FILE = "Drop one file. For a folder or several files, make a .zip or .tar.gz of them first.";
+
+function watchUploads(form) {
+  const { file: input, name } = form.elements;
+  const chosen = form.querySelector("[data-chosen]");
+  const progress = form.querySelector("progress");
+  const invitation = chosen.textContent;
+  const refusal = () => document.getElementById("refusal");
+  let suggestedName = "";
+
+  function refuse(text) {
+    const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert" });
+    notice.textContent = text;
+    refusal().replaceChildren(notice);
+  }
+
+  function showChoice() {
+    const limit = Number(form.dataset.maxBytes);
+    refusal().replaceChildren();
+    if (input.files[0]?.size > limit) {
+      refuse(`${input.files[0].name} is too large: the limit is ${limit >> 20} MB packed.`);
+      input.value = "";
+    }
+    const [file] = input.files;
+    chosen.textContent = file?.name ?? invitation;
+    if (file && name?.value === suggestedName) {
+      suggestedName = name.value = file.name.replace(/(\.tar)?\.\w+$/i, "").slice(0, name.maxLength);
+    }
+  }
+
+  input.addEventListener("change", showChoice);
+  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
+  document.addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    form.toggleAttribute("data-dragging", true);
+  });
+  document.addEventListener("dragleave", () => form.removeAttribute("data-dragging"));
+  document.addEventListener("drop", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    form.removeAttribute("data-dragging");
+    const { files, items } = event.dataTransfer;
+    if (files.length !== 1 || items[0].webkitGetAsEntry()?.isDirectory) return refuse(ONE_FILE);
+    input.files = files;
+    showChoice();
+    (name ?? form.querySelector("button")).focus();
+  });
+
+  form.addEventListener("htmx:xhr:progress", ({ detail: { loaded, total } }) => {
+    if (total) Object.assign(progress, { hidden: false, max: total, value: loaded });
+  });
+  form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+    progress.hidden = true;
+    if (xhr.status === 0) {
+      refuse("The file did not arrive. Check the connection, choose the file again, and retry.");
+    } else if (xhr.status !== 200) {
+      refuse(`The site answered with status ${xhr.status}. Reload the page and try again.`);
+    } else if (!xhr.responseText.includes('id="live"')) {
+      refuse("You have been signed out. Reload the page to sign in again.");
+    } else if (!refusal().hasChildNodes()) {
+      form.reset();
+      suggestedName = "";
+      showChoice();
+      document.querySelector(".stages")?.closest("li").scrollIntoView({ block: "nearest" });
+    }
+  });
+}
+
+document.querySelectorAll("#upload").forEach(watchUploads);
