@@ -6,6 +6,7 @@ from pathlib import Path
 from callbreak_arena.bot_library import python_library
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.limits import Limits
+from callbreak_arena.smartbots import behind_adapter
 from callbreak_sandbox.errors import InputError, SandboxError
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.processes import Launch
@@ -26,7 +27,13 @@ class Bot:
 
     def launch(self, limits: Limits) -> Launch:
         library = python_library() if self.program.language == "python" else {}
-        return self.program.launch(limits.memory_mib, library)
+        launch = self.program.launch(limits.memory_mib, library)
+        return behind_adapter(launch) if self.program.protocol == "smartbots" else launch
+
+    @property
+    def takes_host_port(self) -> bool:
+        """If so, only one such bot can run at a time."""
+        return self.program.protocol == "smartbots" and not self.program.sandboxed
 
 
 def build_bot(name: str, path: Path, into: Path, *, sandboxed: bool = True) -> Bot:

@@ -37,6 +37,7 @@ class Program:
     arguments: tuple[str, ...]
     files: Path | Mapping[str, bytes]
     sandboxed: bool = True
+    protocol: str = "stdio"
 
     def launch(self, memory_mib: int, library: Mapping[str, bytes]) -> Launch:
         """Python finds the modules of `library` by their names."""
@@ -80,7 +81,8 @@ def open_program(folder: Path, sandboxed: bool = True) -> Program:
     except (OSError, ValueError) as error:
         raise SandboxError(f"There is no finished build in {folder}: {error}") from error
     files = folder.absolute() / _FILES
-    return Program(manifest["language"], tuple(manifest["arguments"]), files, sandboxed)
+    arguments = tuple(manifest["arguments"])
+    return Program(manifest["language"], arguments, files, sandboxed, manifest["protocol"])
 
 
 def _build(path: Path, into: Path, sandboxed: bool) -> None:
@@ -95,7 +97,7 @@ def _build(path: Path, into: Path, sandboxed: bool) -> None:
         _compile(language, recipe.build, files, sandboxed)
     if language.runtime is None and not (files / recipe.start[0]).is_file():
         raise BuildError(f"The {language.title} build made no program.")
-    manifest = {"language": language.key, "arguments": recipe.start}
+    manifest = {"language": language.key, "arguments": recipe.start, "protocol": source.protocol}
     (into / _MANIFEST).write_text(json.dumps(manifest))
 
 

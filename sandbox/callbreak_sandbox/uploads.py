@@ -16,10 +16,11 @@ from callbreak_sandbox.archives import (
 )
 from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.languages import LANGUAGES, Language, language_named, language_of
+from callbreak_sandbox.servers import plain_server, server_entry
 
 __all__ = ["MAX_PACKED_BYTES", "Source", "inspect_upload", "unpack_upload"]
 
-PROTOCOLS = ("stdio",)
+PROTOCOLS = ("stdio", "smartbots")
 MAX_SETTINGS_BYTES = 16 * 1024
 _SETTINGS = "bot.toml"
 _SUFFIXES = ", ".join(language.suffixes[0] for language in LANGUAGES.values())
@@ -71,8 +72,11 @@ def _understand(path: Path, members: list[Member]) -> tuple[Source, Files]:
     else:
         settings = {"entry": str(members[0].path)}
     chosen = language_named(settings["language"]) if "language" in settings else None
+    protocol = _protocol(files, settings)
     if "entry" in settings:
         entry = _named_entry(files, settings["entry"])
+    elif protocol == "smartbots" and (server := server_entry(files)):
+        entry = server
     else:
         entry = _only_entry(files, chosen)
     language = chosen or language_of(entry)
@@ -81,13 +85,22 @@ def _understand(path: Path, members: list[Member]) -> tuple[Source, Files]:
             f"{quoted(entry)} is in no language that bots can use. A bot is a source file "
             f"({_SUFFIXES}), a folder, or a .zip or .tar.gz of one."
         )
+    return Source(language.key, str(entry), protocol), files
+
+
+def _protocol(files: Files, settings: dict[str, str]) -> str:
+    if "protocol" not in settings and (server := plain_server(files)):
+        raise InputError(
+            f"{quoted(server)} is an HTTP server for the Smartbots contest. To play it, put a file "
+            f'{_SETTINGS} at the top of the bot\'s folder, with the line: protocol = "smartbots"'
+        )
     protocol = settings.get("protocol", PROTOCOLS[0]).lower()
     if protocol not in PROTOCOLS:
         raise InputError(
             f"{_SETTINGS} asks for the protocol {quoted(protocol)}, "
             f"but it must be {' or '.join(PROTOCOLS)}."
         )
-    return Source(language.key, str(entry), protocol), files
+    return protocol
 
 
 def _unwrapped(files: Files) -> Files:

@@ -1,0 +1,45 @@
+"""Recognises an upload that is an HTTP server for the Smartbots contest, by its source."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from callbreak_sandbox.archives import Member
+from callbreak_sandbox.languages import language_of
+
+_SERVER_SIGNS = [re.compile(rb"""["'`]/?%s["'`/]""" % route) for route in (b"hi", b"bid", b"play")]
+# Any bot that speaks over standard output must say "ready", or have the house's code say it.
+_STDIO_SIGN = re.compile(rb"""["']ready\\?["']|\{\s{0,9}ready\s{0,9}:|callbreak_arena\.house""")
+# Where the contest's starters begin. Each has a bot.py or bot.js beside it that is no program.
+_USUAL_NAMES = ("app.py", "index.js")
+
+Files = Mapping[PurePosixPath, Member]
+
+
+def server_entry(files: Files) -> PurePosixPath | None:
+    """The file that starts the server, if only one can be meant."""
+    near = [path for path in files if str(path.parent).lower() in (".", "src")]
+    usual = [path for path in near if path.name.lower() in _USUAL_NAMES]
+    serving = [path for path in near if language_of(path) and _serves(files[path])]
+    for found in ([path for path in usual if path in serving], usual, serving):
+        if len(found) == 1:
+            return found[0]
+    return None
+
+
+def plain_server(files: Files) -> PurePosixPath | None:
+    """A file with the contest's routes, if nothing in the upload speaks the other protocol."""
+    sources = [path for path in files if language_of(path) and "node_modules" not in path.parts]
+    serving = next((path for path in sorted(sources) if _serves(files[path])), None)
+    if serving and not any(_STDIO_SIGN.search(_head(files[path])) for path in sources):
+        return serving
+    return None
+
+
+def _serves(member: Member) -> bool:
+    head = _head(member)
+    return all(sign.search(head) for sign in _SERVER_SIGNS)
+
+
+def _head(member: Member) -> bytes:
+    return next(member.chunks(), b"")
