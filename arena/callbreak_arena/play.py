@@ -5,13 +5,25 @@ from typing import NamedTuple
 
 from callbreak_arena.bots import Bot
 from callbreak_arena.dealing import Deals, SeededDeals
+from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.limits import Limits
 from callbreak_arena.program_seat import ProgramSeat
 from callbreak_arena.protocol import start_request
 from callbreak_arena.referee import referee_match
 from callbreak_arena.replay import Replay
 from callbreak_arena.rules import SEATS, Rules
-from callbreak_sandbox.running import watching
+from callbreak_arena.seats import Seat, StrategySeat
+from callbreak_sandbox.errors import InputError
+from callbreak_sandbox.running import Watch, watching
+
+
+class HouseOpponent(NamedTuple):
+    """A house bot that plays inside this process, which saves starting one and has no clock."""
+
+    name: str
+
+
+Player = Bot | HouseOpponent
 
 
 class Played(NamedTuple):
@@ -25,13 +37,25 @@ def play_match(bots: Sequence[Bot], rules: Rules, limits: Limits, seed: str) -> 
     return play_deals(bots, rules, limits, SeededDeals(seed))
 
 
-def play_deals(bots: Sequence[Bot], rules: Rules, limits: Limits, deals: Deals) -> Played:
+def play_deals(players: Sequence[Player], rules: Rules, limits: Limits, deals: Deals) -> Played:
+    if sum(isinstance(each, Bot) and each.takes_host_port for each in players) > 1:
+        raise InputError(
+            "Without a sandbox only one Smartbots bot can sit at a table, since all of them "
+            "listen on the same port."
+        )
     with watching() as watch:
-        seats = [ProgramSeat(watch, bot, limits) for bot in bots]
-        for number, seat in enumerate(seats):
+        seats = [_seat(watch, player, rules, limits) for player in players]
+        programs = {n: seat for n, seat in enumerate(seats) if isinstance(seat, ProgramSeat)}
+        for number, seat in programs.items():
             seat.start_early(start_request(number, rules, limits))
-        replay = referee_match(seats, [bot.name for bot in bots], rules, limits, deals)
-        return Played(replay, [seat.leave(replay) for seat in seats])
+        replay = referee_match(seats, [player.name for player in players], rules, limits, deals)
+        return Played(replay, [programs[n].leave(replay) if n in programs else "" for n in SEATS])
+
+
+def _seat(watch: Watch, player: Player, rules: Rules, limits: Limits) -> Seat:
+    if isinstance(player, Bot):
+        return ProgramSeat(watch, player, limits)
+    return StrategySeat(HOUSE_BOTS[player.name.removeprefix(PREFIX)], rules)
 
 
 def play_set(bots: Sequence[Bot], rules: Rules, limits: Limits, seed: str) -> list[Played]:

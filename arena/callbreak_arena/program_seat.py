@@ -1,5 +1,7 @@
 """A seat taken by a bot's program."""
 
+from typing import NamedTuple
+
 import msgspec
 
 from callbreak_arena.answers import AnswerReader, Reply, why_no_answer
@@ -16,17 +18,27 @@ from callbreak_sandbox.running import MAX_LINE_BYTES, MAX_OUTPUT_BYTES, MIB, Sto
 _encode = msgspec.json.Encoder().encode
 
 
+class Usage(NamedTuple):
+    """How much of each limit a bot has needed. Without a sandbox, memory reads as 0."""
+
+    startup_ms: float
+    round_ms: float
+    memory_bytes: int
+    output_bytes: int
+
+
 class ProgramSeat:
     def __init__(self, watch: Watch, bot: Bot, limits: Limits) -> None:
         self._limits = limits
         self._language = LANGUAGES[bot.program.language]
         self._log = BotLog()
         self._reader = AnswerReader(self._log.write)
-        self._running = watch.start(bot.launch(limits), self._hear)
+        self.running = watch.start(bot.launch(limits), self._hear)
         self._request: Message = {}
         self._reply: Reply | None = None
         self._answered_early = False
         self._stopped: StoppedError | None = None
+        self._startup_ms = self._deal_ms = self._longest_deal_ms = 0.0
 
     def _hear(self, stream: int, chunk: bytes) -> None:
         if stream == STDOUT:
@@ -36,9 +48,9 @@ class ProgramSeat:
 
     def start_early(self, request: Message) -> None:
         """Sends `start` before the referee asks, so that the four bots start side by side."""
-        self._running.refill(self._limits.startup_ms)
+        self.running.refill(self._limits.startup_ms)
         self.tell(request)
-        self._running.give_head_start(self._reader.waiting.__len__, self._limits.startup_ms)
+        self.running.give_head_start(self._reader.waiting.__len__, self._limits.startup_ms)
         self._request = request
 
     def ask(self, request: Message, allowance_ms: float) -> Answer:
@@ -48,35 +60,50 @@ class ProgramSeat:
             self._request, self._reply, self._answered_early = request, None, bool(waiting)
             self._reader.last_other_line = b""
             if request["type"] != "play":
-                self._running.refill(allowance_ms)
+                self.running.refill(allowance_ms)
         try:
-            ms = self._running.take_turn(waiting.__len__, allowance_ms)
+            ms = self.running.take_turn(waiting.__len__, allowance_ms)
         except StoppedError as stopped:
             self._stopped = stopped
             raise self._fault_for(stopped) from None
+        self._count(ms)
         self._reply = reply = waiting.popleft()
         return Answer(reply.key, reply.value, ms)
 
+    def _count(self, ms: float) -> None:
+        if self._request["type"] == "start":
+            self._startup_ms = ms
+        else:
+            self._deal_ms = ms + (self._deal_ms if self._request["type"] == "play" else 0)
+            self._longest_deal_ms = max(self._longest_deal_ms, self._deal_ms)
+
+    def usage(self) -> Usage:
+        memory, output = self.running.most_memory_bytes, self.running.output_bytes
+        return Usage(self._startup_ms, self._longest_deal_ms, memory, output)
+
     def tell(self, message: Message) -> None:
         if self._log.place.request == "round_end":
-            self._running.process.settle()  # No answer shows when it has finished with that one.
+            self.running.process.settle()  # No answer shows when it has finished with that one.
         if message["type"] != "start":
-            self._running.catch_up()
+            self.running.catch_up()
         self._log.place = _place_of(message, self._log.place)
-        self._running.send(_encode(message) + b"\n")
+        self.running.send(_encode(message) + b"\n")
         if message["type"] == "end":
-            self._running.process.close_input()
+            self.running.process.close_input()
 
     def dismiss(self, fault: Fault) -> None:
-        self._running.stop()
+        self.running.stop()
         lines = [f"{fault.kind}: {fault.message}", *self._hints(fault)]
         lines.append(f"The request was: {_encode(self._request).decode()}")
         self._log.closing_words = "\n".join(lines)
 
     def leave(self, replay: Replay) -> str:
         """Lets the program end, and returns its log."""
-        self._running.finish()
+        self.running.finish()
         self._reader.feed(b"")
+        return self.log(replay)
+
+    def log(self, replay: Replay) -> str:
         return self._log.text(lambda place: _with_every_deal_counted(place, replay))
 
     def _fault_for(self, stopped: StoppedError) -> SeatFaultError:

@@ -9,9 +9,15 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
+from callbreak_arena.bots import Bot
 from callbreak_sandbox.errors import SandboxError
+
+# A job that the host spoils is void, and is done this many times in all.
+ATTEMPTS = 3
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -23,10 +29,24 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def jobs_at_once(asked: int | None, count: int, bots: Iterable[Bot]) -> int:
+    if any(bot.takes_host_port for bot in bots):
+        return 1
+    return min(asked or usable_cores(), count)
+
+
+def _until_not_void(work: Callable[[Job], Result], job: Job) -> Result:
+    for _ in range(ATTEMPTS - 1):
+        with suppress(SandboxError):
+            return work(job)
+    return work(job)
+
+
 def in_order(
     work: Callable[[Job], Result], jobs: Iterable[Job], at_once: int
 ) -> Generator[Result, None, None]:
     """`work` and the jobs must pickle. Closing the generator ends the workers."""
+    work = partial(_until_not_void, work)
     if at_once == 1:
         yield from map(work, jobs)
         return

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import click
 
 from callbreak_arena.bots import Bot, build_bot, house_bot
+from callbreak_arena.dealing import derive_seed
 from callbreak_arena.house import PREFIX
 from callbreak_arena.limits import RANGES, Limits
 from callbreak_arena.rules import PRESETS
@@ -19,6 +20,8 @@ from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.scratch import scratch_folder
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+MAX_SEED_CHARACTERS = 200
 
 _LIMITS = {
     "startup_ms": "Processor time that a bot has to answer `start`.",
@@ -50,6 +53,34 @@ def limit_options(command: Command) -> Command:
             help=meaning,
         )(command)
     return command
+
+
+def seed_option(command: Command) -> Command:
+    """Passes `seed`, for `game_seeds`."""
+
+    def check(context: click.Context, option: click.Parameter, seed: str | None) -> str | None:
+        if seed and (len(seed) > MAX_SEED_CHARACTERS or not seed.isprintable()):
+            raise InputError(f"A seed is plain text of at most {MAX_SEED_CHARACTERS} characters.")
+        return seed
+
+    meaning = "The first game's seed; the later games' follow from it."
+    return click.option("--seed", callback=check, help=meaning)(command)
+
+
+def game_seeds(first: str, games: int) -> Iterator[str]:
+    yield first
+    for game in range(2, games + 1):
+        yield derive_seed(first, f"game {game}")
+
+
+def jobs_option(command: Command) -> Command:
+    """Passes `jobs`, for `jobs_at_once`."""
+    return click.option(
+        "--jobs",
+        type=click.IntRange(1, 1024),
+        metavar="N",
+        help="How many games to play at once.  [default: one for each core]",
+    )(command)
 
 
 def sandbox_option(command: Command) -> Command:
@@ -86,13 +117,15 @@ def _ready(argument: str, into: Path, sandboxed: bool) -> Bot:
         )
     if sandboxed and (problem := sandbox_problem()):
         raise SandboxError(f"{problem}\nBots of your own can play with --no-sandbox.")
-    name = Path(os.path.abspath(path)).name
-    if not path.is_dir():
-        name = Path(name).stem.removesuffix(".tar")
     try:
-        return build_bot(_text(name), path, into, sandboxed=sandboxed)
+        return build_bot(name_of(path), path, into, sandboxed=sandboxed)
     except InputError as error:
         raise InputError(f"{argument}: {error}") from None
+
+
+def name_of(path: Path) -> str:
+    name = Path(os.path.abspath(path)).name
+    return _text(name if path.is_dir() else Path(name).stem.removesuffix(".tar"))
 
 
 def _text(name: str) -> str:

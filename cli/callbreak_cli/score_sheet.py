@@ -5,20 +5,23 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
+from callbreak_arena.bot_log import split_log
 from callbreak_arena.replay import Fault, Replay
 from callbreak_arena.rules import SEATS, tenths
 from callbreak_cli.terminal import printable
 
+_LOG_LINES_SHOWN = 12
+
 
 def score_sheet(replay: Replay) -> str:
-    names = _names(replay)
+    names = seat_names(replay)
     rows = [["Round", *names]]
     for number, record in enumerate(replay.rounds, start=1):
         results = zip(record.calls, record.won, record.scores, strict=True)
         rows.append([str(number), *(f"{call}/{won} {score:5.1f}" for call, won, score in results)])
     rows.append(["Total", *(f"{total:.1f}" for total in replay.totals)])
     rows.append(["Place", *map(str, replay.places)])
-    lines = [_table(rows), "", "Each round shows call/won and the score."]
+    lines = [table(rows), "", "Each round shows call/won and the score."]
     lines += [describe_fault(fault, names) for fault in replay.faults]
     if replay.seed is not None:
         lines.append(f"Seed: {printable(replay.seed)}")
@@ -26,11 +29,26 @@ def score_sheet(replay: Replay) -> str:
 
 
 def describe_fault(fault: Fault, names: Sequence[str]) -> str:
+    return f"Fault: seat {fault.seat} ({names[fault.seat]}), {what_and_when(fault)}"
+
+
+def what_and_when(fault: Fault) -> str:
     if fault.round is None:
         when = "at the start"
     else:
         when = f"in round {fault.round}, {f'trick {fault.trick}' if fault.trick else 'the calls'}"
-    return f"Fault: seat {fault.seat} ({names[fault.seat]}), {fault.kind} {when}: {fault.message}"
+    return f"{fault.kind} {when}: {fault.message}"
+
+
+def end_of_log(log: str) -> str:
+    """A faulted bot's last words and the referee's, indented."""
+    return indented("".join(part.text for part in split_log(log)[-2:]))
+
+
+def indented(printed: str) -> str:
+    """The last lines. One may be as long as the longest request."""
+    lines = printed.splitlines()[-_LOG_LINES_SHOWN:]
+    return "\n".join(f"  {printable(line[:1500])}" for line in lines)
 
 
 class Summary:
@@ -48,7 +66,7 @@ class Summary:
     def add(self, replay: Replay) -> None:
         self._games += 1
         if self._games == 1:
-            self._names, self._seed = _names(replay), replay.seed
+            self._names, self._seed = seat_names(replay), replay.seed
         for seat in SEATS:
             self._tenths[seat] += tenths(replay.totals[seat])
             self._places[seat][replay.places[seat]] += 1
@@ -66,15 +84,15 @@ class Summary:
             rows.append([name, str(seat), mean, *places, str(self._faults[seat])])
         seed = "" if self._seed is None else f" Seed: {printable(self._seed)}"
         return "\n".join(
-            [_table(rows), "", *self._first_faults.values(), f"{self._games} games.{seed}"]
+            [table(rows), "", *self._first_faults.values(), f"{self._games} games.{seed}"]
         )
 
 
-def _names(replay: Replay) -> list[str]:
+def seat_names(replay: Replay) -> list[str]:
     return [" ".join(printable(seat.name).split()) for seat in replay.seats]
 
 
-def _table(rows: list[list[str]]) -> str:
+def table(rows: list[list[str]]) -> str:
     """The first column is set left and the rest right. No cell is ever cut to fit a terminal."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     lines = []

@@ -38,6 +38,10 @@ class BareProcess:
         for stream, pipe in [(STDOUT, self._child.stdout), (STDERR, self._child.stderr)]:
             threading.Thread(target=self._drain, args=[stream, pipe], daemon=True).start()
 
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
     def _feed(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
             for data in iter(self._input.get, None):

@@ -96,7 +96,7 @@ class Running:
         self._watch = watch
         self._open_streams = {STDOUT, STDERR}
         self._stopped: StoppedError | None = None
-        self._output_bytes = self._line_bytes = 0
+        self.output_bytes = self.most_memory_bytes = self._line_bytes = 0
         self._paid_ms = self._patience_ms = 0.0
         # The time up to which its waiting has been counted.
         self._since = 0.0
@@ -212,16 +212,17 @@ class Running:
     def _weigh(self, used_ms: float) -> None:
         if used_ms and (self._weighed_ms is None or used_ms - self._weighed_ms >= _WEIGH_AFTER_MS):
             self._weighed_ms = used_ms
-            if self.process.memory_bytes() > self._max_memory_bytes:
+            self.most_memory_bytes = max(self.most_memory_bytes, self.process.memory_bytes())
+            if self.most_memory_bytes > self._max_memory_bytes:
                 self._stop(StoppedError("memory"))
 
     def _hear(self, timeout_s: float) -> bool:
-        if self._output_bytes > MAX_OUTPUT_BYTES:
+        if self.output_bytes > MAX_OUTPUT_BYTES:
             return False
         pieces = self.process.read(timeout_s)
         for stream, chunk in pieces:
-            self._output_bytes += len(chunk)
-            if self._output_bytes > MAX_OUTPUT_BYTES:
+            self.output_bytes += len(chunk)
+            if self.output_bytes > MAX_OUTPUT_BYTES:
                 self._stop(StoppedError("output"))
             if not chunk:
                 self._open_streams.discard(stream)

@@ -1,30 +1,29 @@
-import itertools
-from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
-from callbreak_arena.bot_log import split_log
 from callbreak_arena.bots import Bot
-from callbreak_arena.dealing import SeededDeals, derive_seed, new_seed
+from callbreak_arena.dealing import SeededDeals, new_seed
 from callbreak_arena.limits import Limits
 from callbreak_arena.play import Played, play_deals
 from callbreak_arena.replay import encode_replay
 from callbreak_arena.rules import Rules
 from callbreak_arena.typed_files import DealsFile, load_deals, load_rules
-from callbreak_cli.jobs import in_order, usable_cores
-from callbreak_cli.options import limit_options, ready_bots, rules_option, sandbox_option
+from callbreak_cli.jobs import in_order, jobs_at_once
+from callbreak_cli.options import (
+    game_seeds,
+    jobs_option,
+    limit_options,
+    ready_bots,
+    rules_option,
+    sandbox_option,
+    seed_option,
+)
 from callbreak_cli.progress import with_progress
-from callbreak_cli.score_sheet import Summary, score_sheet
-from callbreak_cli.terminal import printable
-from callbreak_sandbox.errors import InputError, SandboxError
-
-MAX_SEED_CHARACTERS = 200
-# A match that the host spoils is void, and is played again this many times in all.
-ATTEMPTS = 3
-_LOG_LINES_SHOWN = 12
+from callbreak_cli.score_sheet import Summary, end_of_log, score_sheet
+from callbreak_sandbox.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -34,20 +33,15 @@ class Table:
     limits: Limits
     deals: DealsFile | None
 
-    def play(self, seed: str, attempts: int = ATTEMPTS) -> Played:
+    def play(self, seed: str) -> Played:
         deals = self.deals.for_one_match() if self.deals else SeededDeals(seed)
-        try:
-            return play_deals(self.bots, self.rules, self.limits, deals)
-        except SandboxError:
-            if attempts == 1:
-                raise
-            return self.play(seed, attempts - 1)
+        return play_deals(self.bots, self.rules, self.limits, deals)
 
 
 @click.command("match")
 @click.argument("bots", nargs=-1, metavar="BOT BOT BOT BOT")
 @rules_option
-@click.option("--seed", help="The first game's seed; the later games' follow from it.")
+@seed_option
 @click.option(
     "--deals",
     type=click.Path(path_type=Path),
@@ -57,12 +51,7 @@ class Table:
 @click.option(
     "--games", type=click.IntRange(1, 10**9), default=1, metavar="N", help="How many games to play."
 )
-@click.option(
-    "--jobs",
-    type=click.IntRange(1, 1024),
-    metavar="N",
-    help="How many games to play at once.  [default: one for each core]",
-)
+@jobs_option
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), help="Write the replays, one a line."
 )
@@ -95,14 +84,15 @@ def command(
     """
     if len(bots) != 4:
         raise click.UsageError(f"A match needs four bots, not {len(bots)}.")
-    _check_seed(seed, deals)
+    if seed is not None and deals:
+        click.echo("The cards come from --deals, so --seed has no effect.", err=True)
     _check_outputs(out, logs, inputs=[*map(Path, [*bots, rules]), *filter(None, [deals])])
     chosen, listed = load_rules(rules), load_deals(deals) if deals else None
     with ExitStack() as stack:
         seated = stack.enter_context(ready_bots(bots, sandboxed=not no_sandbox))
         table = Table(seated, chosen, Limits(**limits), listed)
-        seeds = itertools.islice(_seeds(new_seed() if seed is None else seed), games)
-        at_once = min(jobs or usable_cores(), games)
+        seeds = game_seeds(new_seed() if seed is None else seed, games)
+        at_once = jobs_at_once(jobs, games, seated)
         results = stack.enter_context(closing(in_order(table.play, seeds, at_once)))
         summary, replays = Summary(), None
         for game, played in enumerate(with_progress(results, games, "Playing"), start=1):
@@ -119,15 +109,6 @@ def command(
         _show_why_bots_faulted(played)
 
 
-def _check_seed(seed: str | None, deals: Path | None) -> None:
-    if seed is None:
-        return
-    if len(seed) > MAX_SEED_CHARACTERS or not seed.isprintable():
-        raise InputError(f"A seed is plain text of at most {MAX_SEED_CHARACTERS} characters.")
-    if deals:
-        click.echo("The cards come from --deals, so --seed has no effect.", err=True)
-
-
 def _check_outputs(out: Path | None, logs: Path | None, inputs: list[Path]) -> None:
     if out and not out.parent.is_dir():
         raise InputError(f"Cannot write {out}: there is no folder {out.parent}.")
@@ -135,12 +116,6 @@ def _check_outputs(out: Path | None, logs: Path | None, inputs: list[Path]) -> N
         raise InputError(f"--out would overwrite {out}, which this match reads.")
     if logs:
         logs.mkdir(parents=True, exist_ok=True)
-
-
-def _seeds(first: str) -> Iterator[str]:
-    yield first
-    for game in itertools.count(2):
-        yield derive_seed(first, f"game {game}")
 
 
 def _write_logs(played: Played, folder: Path) -> None:
@@ -151,8 +126,5 @@ def _write_logs(played: Played, folder: Path) -> None:
 
 def _show_why_bots_faulted(played: Played) -> None:
     for fault in played.replay.faults:
-        parts = split_log(played.logs[fault.seat])[-2:]
-        lines = "".join(part.text for part in parts).splitlines()[-_LOG_LINES_SHOWN:]
         click.echo(f"\nThe end of seat {fault.seat}'s log (--logs keeps all of it):", err=True)
-        for line in lines:
-            click.echo(f"  {printable(line[:400])}", err=True)
+        click.echo(end_of_log(played.logs[fault.seat]), err=True)

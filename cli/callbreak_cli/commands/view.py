@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from callbreak_arena.replay import Replay
-from callbreak_arena.replay_files import read_replays
 from callbreak_arena.viewer import standalone_page
+from callbreak_cli.replay_choice import chosen_replay, game_option
 from callbreak_cli.terminal import printable
 from callbreak_sandbox.errors import InputError
 
@@ -19,18 +18,13 @@ from callbreak_sandbox.errors import InputError
     type=click.Path(path_type=Path, dir_okay=False),
     help="Write the page here instead of opening it.",
 )
-@click.option(
-    "--game",
-    metavar="N",
-    type=click.IntRange(min=1),
-    help="Which replay of a file that holds several.  [default: the first]",
-)
+@game_option
 def command(file: Path, out: Path | None, game: int | None) -> None:
     """Watch the replay in FILE in a browser.
 
     The page is one file that needs no network, so it can be sent to anyone.
     """
-    page = standalone_page(_chosen_replay(file, game)).encode()
+    page = standalone_page(chosen_replay(file, game)).encode()
     if out is None:
         _open_in_browser(page)
         return
@@ -41,20 +35,6 @@ def command(file: Path, out: Path | None, game: int | None) -> None:
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}.") from None
     click.echo(printable(str(out)))
-
-
-def _chosen_replay(file: Path, game: int | None) -> Replay:
-    replays = read_replays(file)
-    if game is None:
-        first = next(replays)
-        if next(replays, None):
-            click.echo("This is the file's first replay. Choose another with --game N.", err=True)
-        return first
-    count = 0
-    for count, replay in enumerate(replays, start=1):
-        if count == game:
-            return replay
-    raise InputError(f"There is no game {game} in {file}: it holds {count}.")
 
 
 def _open_in_browser(page: bytes) -> None:

@@ -1,0 +1,1 @@
+"""Tells whether one version of a bot is stronger than another."""

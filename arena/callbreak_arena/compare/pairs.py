@@ -1,0 +1,63 @@
+"""Plays two versions on the same cards, in the same seat, against the same opponents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from callbreak_arena.bots import Bot
+from callbreak_arena.dealing import SeededDeals
+from callbreak_arena.limits import Limits
+from callbreak_arena.play import Player, play_deals
+from callbreak_arena.replay import Fault, Replay
+from callbreak_arena.rules import Rules
+from callbreak_arena.rules.scoring import FAULT_PENALTY_TENTHS
+
+
+class Game(NamedTuple):
+    seed: str
+    seat: int
+
+
+class Pair(NamedTuple):
+    seat: int
+    new: Replay
+    old: Replay
+
+    def fault_in(self, replay: Replay) -> Fault | None:
+        return next((fault for fault in replay.faults if fault.seat == self.seat), None)
+
+    @property
+    def difference(self) -> int:
+        """What the new version gained, in tenths.
+
+        A faulted seat counts as just behind its table, which can still be ahead of a poor version
+        that played on. So a version that alone has a fault always loses the game.
+        """
+        gain = self.new.counted_totals()[self.seat] - self.old.counted_totals()[self.seat]
+        match self.fault_in(self.new), self.fault_in(self.old):
+            case None, None:
+                return gain
+            case _, None:
+                return min(gain, -FAULT_PENALTY_TENTHS)
+            case None, _:
+                return max(gain, FAULT_PENALTY_TENTHS)
+            case _:
+                return 0
+
+
+@dataclass(frozen=True)
+class Comparison:
+    new: Bot
+    old: Bot
+    # Three, in the order that they follow the version.
+    opponents: Sequence[Player]
+    rules: Rules
+    limits: Limits
+
+    def play(self, game: Game) -> Pair:
+        return Pair(game.seat, self._match(self.new, game), self._match(self.old, game))
+
+    def _match(self, version: Bot, game: Game) -> Replay:
+        table = [version, *self.opponents]
+        seated = [table[(seat - game.seat) % 4] for seat in range(4)]
+        return play_deals(seated, self.rules, self.limits, SeededDeals(game.seed)).replay

@@ -1,0 +1,100 @@
+import itertools
+import json
+from contextlib import closing
+
+import click
+
+from callbreak_arena.bots import Bot
+from callbreak_arena.compare.pairs import Comparison, Game
+from callbreak_arena.dealing import new_seed
+from callbreak_arena.house import PREFIX
+from callbreak_arena.limits import Limits
+from callbreak_arena.play import HouseOpponent, Player
+from callbreak_arena.typed_files import load_rules
+from callbreak_cli import options
+from callbreak_cli.comparison import Tally
+from callbreak_cli.jobs import in_order, jobs_at_once
+from callbreak_cli.progress import with_progress
+
+INTERRUPTED = 130
+
+
+@click.command("compare")
+@click.argument("new")
+@click.argument("old")
+@click.option(
+    "--against",
+    multiple=True,
+    default=[f"{PREFIX}steady"],
+    show_default=True,
+    metavar="BOT",
+    help="An opponent. Give it up to three times; fewer are repeated to fill the table.",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1, 10**9),
+    default=2000,
+    show_default=True,
+    metavar="N",
+    help="The most games to play. In a game each version plays one match.",
+)
+@click.option("--play-all", is_flag=True, help="Play on after a verdict, to narrow the interval.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@options.rules_option
+@options.seed_option
+@options.jobs_option
+@options.limit_options
+@options.sandbox_option
+def command(
+    new: str,
+    old: str,
+    against: tuple[str, ...],
+    games: int,
+    play_all: bool,
+    as_json: bool,
+    rules: str,
+    seed: str | None,
+    jobs: int | None,
+    no_sandbox: bool,
+    **limits: int,
+) -> None:
+    """Say whether the bot NEW is stronger than the bot OLD.
+
+    Both play the same deals, in the same seats, against the same opponents. It stops as soon as it
+    can tell, and calls a bot better or worse than itself in at most 1 run in 20. Ctrl-C prints what
+    is known so far. The exit status is 1 if NEW is worse.
+
+    \b
+    callbreak compare mybot mybot-before
+    callbreak compare mybot house:steady --against house:simple --against rival.zip
+    """
+    if len(against) > 3:
+        raise click.UsageError(f"A table has room for three opponents, not {len(against)}.")
+    chosen, seed = load_rules(rules), new_seed() if seed is None else seed
+    tally, interrupted = Tally(chosen), False
+    with options.ready_bots([new, old, *against], sandboxed=not no_sandbox) as bots:
+        opponents = list(map(_opponent, against, bots[2:]))
+        comparison = Comparison(bots[0], bots[1], (opponents * 3)[:3], chosen, Limits(**limits))
+        fixtures = map(Game, options.game_seeds(seed, games), itertools.cycle(range(4)))
+        # Games are counted in their own order. Quick ones first, as after a crash, would be biased.
+        pairs = in_order(comparison.play, fixtures, jobs_at_once(jobs, games, bots))
+        try:
+            with closing(pairs):
+                for pair in with_progress(pairs, games, "Comparing", tally.in_brief):
+                    tally.add(pair)
+                    if tally.test.verdict != "undecided" and not play_all:
+                        break
+        except KeyboardInterrupt:
+            interrupted = True
+            click.echo("Stopped early. This is what is known so far.", err=True)
+    if as_json:
+        for line in tally.fault_lines():
+            click.echo(line, err=True)
+        click.echo(json.dumps(tally.as_json(seed)))
+    else:
+        click.echo(tally.in_words(bots[0].name, bots[1].name, seed))
+    raise SystemExit(INTERRUPTED if interrupted else int(tally.test.verdict == "worse"))
+
+
+def _opponent(argument: str, bot: Bot) -> Player:
+    return HouseOpponent(argument.lower()) if argument.lower().startswith(PREFIX) else bot

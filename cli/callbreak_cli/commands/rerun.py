@@ -1,0 +1,166 @@
+import json
+import math
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from callbreak_arena.bots import Bot
+from callbreak_arena.limits import Limits
+from callbreak_arena.program_seat import ProgramSeat
+from callbreak_arena.replay import Replay
+from callbreak_arena.rerun import Outcome, Step, steps, take_step
+from callbreak_arena.verify import DiscrepancyError, verify
+from callbreak_cli.differences import differences, printed_at, turn_name
+from callbreak_cli.options import ready_bots, sandbox_option
+from callbreak_cli.progress import with_progress
+from callbreak_cli.remote.options import site_option
+from callbreak_cli.replay_choice import chosen_replay, game_option
+from callbreak_cli.score_sheet import end_of_log, seat_names, what_and_when
+from callbreak_cli.terminal import printable
+from callbreak_sandbox.bare import BareProcess
+from callbreak_sandbox.errors import InputError
+from callbreak_sandbox.running import watching
+
+
+@click.command("rerun")
+@click.argument("match")
+@click.argument("bot")
+@click.option(
+    "--seat",
+    type=click.IntRange(0, 3),
+    help="Whose requests.  [default: the seat with BOT's name, or else your team's]",
+)
+@click.option(
+    "--stop-at",
+    metavar="ROUND:TRICK",
+    help="End with this turn, such as 2:7 or 2:call, and show its request and the bot's output. "
+    "With --no-sandbox the bot has no clock, and waits there for you to attach a debugger.",
+)
+@click.option(
+    "--requests",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the requests to a new file, to feed to the bot in a debugger.",
+)
+@game_option
+@site_option
+@sandbox_option
+def command(
+    match: str,
+    bot: str,
+    seat: int | None,
+    stop_at: str | None,
+    requests: Path | None,
+    game: int | None,
+    address: str | None,
+    no_sandbox: bool,
+) -> None:
+    """Send BOT the very requests that one seat of MATCH got, and show where its answers differ.
+
+    MATCH is a replay file, a match's link, or its number on the site that you signed in to.
+    Whatever BOT answers, the match goes on as it was played.
+
+    \b
+    callbreak rerun https://arena.example.org/matches/12/ mybot
+    callbreak rerun 12 mybot --stop-at 2:7 --no-sandbox
+    """
+    replay, own_seats = _open_match(match, game, address)
+    with ready_bots([bot], sandboxed=not no_sandbox) as (built,):
+        seat = _likely_seat(replay, built, own_seats) if seat is None else seat
+        to_send = list(steps(replay, seat))
+        if stop_at:
+            to_send = _up_to(stop_at, to_send)
+        if requests:
+            _write_requests(to_send, requests)
+        debugging = bool(stop_at) and no_sandbox
+        outcomes, log = _send(to_send, built, seat, replay, debugging)
+    click.echo(printable(f"Then: {seat_names(replay)[seat]} in seat {seat}. Now: {built.name}.\n"))
+    click.echo(differences(outcomes))
+    for fault in replay.faults:
+        if fault.seat == seat and not stop_at:
+            click.echo(printable(f"The requests end at a fault: {what_and_when(fault)}"))
+    last = outcomes[-1]
+    if last.fault:
+        click.echo(f"\nNow it has a fault: {what_and_when(last.fault)}\n{end_of_log(log)}")
+    elif stop_at and last.decision:
+        click.echo(f"\nThe request at {turn_name(last.decision)} was: {_line(to_send[-1])}")
+        click.echo(f"It answered {last.answer}, and printed:")
+        click.echo(printed_at(log, last.decision) or "  (nothing)")
+
+
+def _open_match(match: str, game: int | None, address: str | None) -> tuple[Replay, list[int]]:
+    if "://" in match or (re.fullmatch(r"[0-9]{1,18}", match) and not Path(match).is_file()):
+        # Imported late, so that a file's rerun starts without the HTTP client.
+        from callbreak_cli.remote.matches import fetch_match, own_seats
+
+        site, replay = fetch_match(match, address)
+        own = own_seats(site, replay)
+    else:
+        replay, own = chosen_replay(Path(match), game), []
+    try:
+        verify(replay)
+    except DiscrepancyError as error:
+        raise InputError(f"{match} does not hold, so it cannot be rerun: {error}") from None
+    return replay, own
+
+
+def _likely_seat(replay: Replay, bot: Bot, own: list[int]) -> int:
+    names = seat_names(replay)
+    same = [seat for seat, name in enumerate(names) if name.casefold() == bot.name.casefold()]
+    guests = [seat for seat, name in enumerate(names) if not name.startswith("house:")]
+    for seats in ([seat for seat in same if seat in own], own, same, guests):
+        if len(seats) == 1:
+            return seats[0]
+    listed = ", ".join(f"{seat} is {name}" for seat, name in enumerate(names))
+    raise InputError(f"Choose a seat with --seat: {listed}.")
+
+
+def _up_to(stop_at: str, all_steps: list[Step]) -> list[Step]:
+    """After a redeal, a round's call is its last one."""
+    typed = re.fullmatch(r"\s*0*([0-9]+)\s*[:.]\s*0*([0-9]+|call)\s*", stop_at.lower())
+    if typed is None:
+        raise InputError("--stop-at takes a round and a trick, such as 2:7, or such as 2:call.")
+    turns = {turn_name(step.decision): n for n, step in enumerate(all_steps) if step.decision}
+    turn = f"{typed[1]}:{typed[2]}"
+    if turn not in turns:
+        last = next(reversed(turns), "the start")
+        raise InputError(f"That seat got no request at {turn}. Its last was at {last}.")
+    return all_steps[: turns[turn] + 1]
+
+
+def _line(step: Step) -> str:
+    return json.dumps(step.message, separators=(",", ":"))
+
+
+def _write_requests(to_send: Sequence[Step], path: Path) -> None:
+    try:
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.writelines(f"{_line(step)}\n" for step in to_send)
+    except FileExistsError:
+        raise InputError(f"{path} exists already. Give --requests a new name.") from None
+
+
+def _send(
+    to_send: Sequence[Step], bot: Bot, seat: int, replay: Replay, debugging: bool
+) -> tuple[list[Outcome], str]:
+    outcomes = []
+    with watching() as watch:
+        program = ProgramSeat(watch, bot, replay.limits or Limits())
+        for step in to_send if debugging else with_progress(to_send, len(to_send), "Rerunning"):
+            if debugging and step is to_send[-1]:
+                _wait_for_debugger(program, step)
+            if outcome := take_step(program, seat, step, replay, math.inf if debugging else None):
+                outcomes.append(outcome)
+                if outcome.fault:
+                    break
+        return outcomes, program.leave(replay)
+
+
+def _wait_for_debugger(program: ProgramSeat, step: Step) -> None:
+    process = program.running.process
+    if isinstance(process, BareProcess):
+        click.echo(f"The next request is: {_line(step)}", err=True)
+        click.echo(f"The bot is process {process.pid}. Attach to it, then press Enter.", err=True)
+        sys.stdin.readline()

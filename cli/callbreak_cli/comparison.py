@@ -1,0 +1,70 @@
+"""What `callbreak compare` has learnt so far, and how it says so."""
+
+from collections import Counter
+
+from callbreak_arena.compare.pairs import Pair
+from callbreak_arena.compare.sequential import FALSE_ALARMS, SequentialTest
+from callbreak_arena.rules import Rules
+from callbreak_cli.score_sheet import what_and_when
+from callbreak_cli.terminal import printable
+
+_OPPONENTS = "the opponents"
+
+
+class Tally:
+    """Running sums, so that a long comparison takes no more room than a short one."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.test = SequentialTest.under(rules)
+        self._signs = Counter[int]()
+        self._faults = Counter[str]()
+        self._first_faults: dict[str, str] = {}
+
+    def add(self, pair: Pair) -> None:
+        difference = pair.difference
+        self.test.add(difference)
+        self._signs[(difference > 0) - (difference < 0)] += 1
+        for version, replay in [("NEW", pair.new), ("OLD", pair.old)]:
+            for fault in replay.faults:
+                who = version if fault.seat == pair.seat else _OPPONENTS
+                self._faults[who] += 1
+                where = f"{replay.seats[fault.seat].name} in seat {fault.seat}, seed {replay.seed}"
+                self._first_faults.setdefault(who, f"{where}: {what_and_when(fault)}")
+
+    def in_brief(self) -> str:
+        low, high = self.test.interval
+        return f"{self.test.mean:+.2f} ({low:+.1f} to {high:+.1f})"
+
+    def as_json(self, seed: str) -> dict[str, object]:
+        faults = {"new": "NEW", "old": "OLD", "opponents": _OPPONENTS}
+        return {
+            "verdict": self.test.verdict,
+            "difference": self.test.mean,
+            "interval": list(self.test.interval),
+            "games": self.test.games,
+            "faults": {key: self._faults[who] for key, who in faults.items()},
+            "seed": seed,
+        }
+
+    def fault_lines(self) -> list[str]:
+        return [
+            printable(f"Faults of {who}: {count:,}. The first was {self._first_faults[who]}")
+            for who, count in self._faults.items()
+        ]
+
+    def in_words(self, new: str, old: str, seed: str) -> str:
+        test, (low, high) = self.test, self.test.interval
+        if test.verdict == "undecided":
+            verdict = f"Undecided: {new} is not yet told apart from {old}."
+        else:
+            verdict = f"{test.verdict.title()}: {new} is {test.verdict} than {old}."
+        lines = [
+            verdict,
+            f"The difference is {test.mean:+.2f} points a match "
+            f"({1 - FALSE_ALARMS:.0%} interval: {low:+.2f} to {high:+.2f}).",
+            f"Games: {test.games:,}. It did better in {self._signs[1]:,}, "
+            f"worse in {self._signs[-1]:,} and the same in {self._signs[0]:,}.",
+            *(self.fault_lines() or ["There were no faults."]),
+            f"Seed: {seed}",
+        ]
+        return printable("\n".join(lines))

@@ -1,0 +1,1 @@
+"""An author's dealings with a site, over its API."""

@@ -1,0 +1,120 @@
+"""A site's bots and versions, as its API gives them."""
+
+import itertools
+import time
+import unicodedata
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+import click
+from msgspec import Struct
+
+from callbreak_cli.progress import waiting
+from callbreak_cli.remote.site import Site, SiteUnavailableError
+from callbreak_cli.terminal import printable
+from callbreak_sandbox.errors import InputError
+
+MAX_PAGES = 100
+# How long a site may stay silent, as while it restarts, before the wait for a verdict is given up.
+_SILENCE_S = 60
+
+Row = TypeVar("Row")
+
+
+class Page(Struct, Generic[Row]):
+    results: list[Row]
+    next: str | None = None
+
+
+class Named(Struct):
+    id: int
+    name: str
+
+
+class Account(Struct):
+    username: str
+    team: Named
+
+
+class SiteBot(Struct):
+    id: int
+    name: str
+    team: Named
+    active_version: int | None
+
+
+class Version(Struct):
+    bot: int
+    number: int
+    status: str
+    held: bool
+    message: str
+    created_at: str
+
+
+def rows(site: Site, path: str, row: type[Row], **query: str | int) -> Iterator[Row]:
+    """Asks for each page by its number, since a `next` link could lead to another host."""
+    for number in range(1, MAX_PAGES + 1):
+        page = site.get(path, Page[row], page=number, **query)  # type: ignore[valid-type]
+        yield from page.results
+        if not page.next:
+            return
+
+
+def account(site: Site) -> Account:
+    return site.get("me/", Account)
+
+
+def find_bot(site: Site, name: str) -> SiteBot | None:
+    """A name is unique on a site, whatever its letter case."""
+    name = " ".join(name.split())
+    found = rows(site, "bots/", SiteBot, search=name)
+    return next((bot for bot in found if _folded(bot.name) == _folded(name)), None)
+
+
+def bot_named(site: Site, name: str) -> SiteBot:
+    if bot := find_bot(site, name):
+        return bot
+    raise InputError(f"{site.address} has no bot named {name!r}.")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def await_verdict(site: Site, bot: SiteBot, number: int) -> None:
+    """Prints the version's verdict and link, and exits with 1 if it was rejected."""
+    title, link = f"Version {number} of {bot.name}", f"{site.address}/bots/{bot.id}/"
+    try:
+        version = _decided(site, f"bots/{bot.id}/versions/{number}/")
+    except (KeyboardInterrupt, InputError):
+        click.echo(printable(f"{title} is on the site. Its verdict will be at {link}"), err=True)
+        raise
+    if version.status == "rejected":
+        click.echo(printable(f"{title} was rejected. {version.message}\n{link}"))
+        raise SystemExit(1)
+    if version.held:
+        outcome = "is held: it plays unrated sets only, until you activate it"
+    elif site.get(f"bots/{bot.id}/", SiteBot).active_version == number:
+        outcome = "is active: it is on the ladder"
+    else:
+        outcome = "is not the active one"
+    click.echo(printable(f"{title} passed its trial, and {outcome}.\n{link}"))
+
+
+def _decided(site: Site, path: str) -> Version:
+    heard = time.monotonic()
+    with waiting("Waiting for the site") as show:
+        for turn in itertools.count(1):
+            try:
+                version = site.get(path, Version)
+            except SiteUnavailableError:
+                if time.monotonic() - heard > _SILENCE_S:
+                    raise
+            else:
+                if version.status in ("passed", "rejected"):
+                    break
+                heard = time.monotonic()
+                show(version.message)
+            time.sleep(min(0.2 * turn, 2))
+    return version

@@ -1,0 +1,30 @@
+"""Picks one replay out of a file that may hold many."""
+
+from pathlib import Path
+
+import click
+
+from callbreak_arena.replay import Replay
+from callbreak_arena.replay_files import read_replays
+from callbreak_sandbox.errors import InputError
+
+game_option = click.option(
+    "--game",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Which replay of a file that holds several.  [default: the first]",
+)
+
+
+def chosen_replay(file: Path, game: int | None) -> Replay:
+    replays = read_replays(file)
+    if game is None:
+        first = next(replays)
+        if next(replays, None):
+            click.echo("This is the file's first replay. Choose another with --game N.", err=True)
+        return first
+    count = 0
+    for count, replay in enumerate(replays, start=1):
+        if count == game:
+            return replay
+    raise InputError(f"There is no game {game} in {file}: it holds {count}.")
