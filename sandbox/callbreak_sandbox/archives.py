@@ -35,6 +35,8 @@ _LITTER = re.compile(
 )
 _BROKEN = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, ValueError)
 
+Choice = Callable[[PurePosixPath], bool]
+
 
 class Member(NamedTuple):
     """One ordinary file of an upload."""
@@ -71,14 +73,17 @@ def is_archive(path: Path) -> bool:
 
 
 @contextmanager
-def open_members(path: Path) -> Iterator[list[Member]]:
-    """The upload's files, less the litter. They can be read until the block ends."""
+def open_members(path: Path, leave_out: Choice = lambda path: False) -> Iterator[list[Member]]:
+    """The upload's files, less the litter. They can be read until the block ends.
+
+    In a folder, `leave_out` picks more files and folders to pass over.
+    """
     name = quoted(path.name or path)
     with _reading(name):
         found = path.stat()
     if stat.S_ISDIR(found.st_mode):
         with _reading(name):
-            members = _checked(_folder_entries(path, ""))
+            members = _checked(_folder_entries(path, "", leave_out))
         yield members
     elif not stat.S_ISREG(found.st_mode):
         raise InputError(f"{name} is neither a file nor a folder.")
@@ -171,16 +176,18 @@ def _opener(path: Path) -> Callable[[], IO[bytes]]:
     return lambda: path.open("rb")
 
 
-def _folder_entries(folder: Path, prefix: str) -> Iterator[_Entry]:
+def _folder_entries(folder: Path, prefix: str, leave_out: Choice) -> Iterator[_Entry]:
     for path in sorted(folder.iterdir()):
         name, found = prefix + path.name, path.lstat()
+        if leave_out(PurePosixPath(name)):
+            continue
         if stat.S_ISREG(found.st_mode):
             yield _Entry(name, found.st_size, _opener(path))
         elif not stat.S_ISDIR(found.st_mode):
             yield _Entry(name, 0, None, _LINK if stat.S_ISLNK(found.st_mode) else _SPECIAL)
         elif not _LITTER.search(name):
             yield _Entry(name, 0, None)
-            yield from _folder_entries(path, f"{name}/")
+            yield from _folder_entries(path, f"{name}/", leave_out)
 
 
 class _Rationed(io.BufferedIOBase):

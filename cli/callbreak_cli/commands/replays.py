@@ -1,0 +1,47 @@
+import os
+import tempfile
+from pathlib import Path
+
+import click
+
+from callbreak_cli.progress import waiting
+from callbreak_cli.remote.bots import bot_named
+from callbreak_cli.remote.options import site_option
+from callbreak_cli.remote.site import Site
+from callbreak_cli.terminal import printable
+from callbreak_sandbox.errors import InputError
+
+MAX_DOWNLOAD_GIB = 8
+
+
+@click.command("replays")
+@click.argument("name")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Where to write them.  [default: bot-ID.jsonl]",
+)
+@site_option
+def command(name: str, out: Path | None, address: str | None) -> None:
+    """Download all the replays of a site's bot NAME as one file, oldest first.
+
+    \b
+    callbreak replays mybot --out mybot.jsonl
+    """
+    site = Site.at(address)
+    bot = bot_named(site, name)
+    out = out or Path(f"bot-{bot.id}.jsonl")
+    if not out.parent.is_dir() or (out.exists() and not out.is_file()):
+        raise InputError(f"Cannot write {out}: name a file in a folder that exists.")
+    count = 0
+    # An older file stays as it was unless the whole of the new one comes.
+    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".callbreak-") as folder:
+        with Path(folder, "part").open("wb") as file, waiting("Downloading") as show:
+            for chunk in site.download(f"bots/{bot.id}/replays/"):
+                file.write(chunk)
+                count += chunk.count(b"\n")
+                show(f"{count:,} replays")
+                if file.tell() > MAX_DOWNLOAD_GIB << 30:
+                    raise InputError(f"The replays are past the limit of {MAX_DOWNLOAD_GIB} GiB.")
+        os.replace(file.name, out)
+    click.echo(printable(f"Wrote {count:,} replays of {bot.name} to {out}."))

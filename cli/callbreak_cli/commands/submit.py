@@ -1,0 +1,56 @@
+from pathlib import Path
+
+import click
+
+from callbreak_cli.options import name_of
+from callbreak_cli.progress import read_with_progress
+from callbreak_cli.remote.bots import SiteBot, Version, account, await_verdict, find_bot
+from callbreak_cli.remote.options import site_option
+from callbreak_cli.remote.packing import Packed, pack
+from callbreak_cli.remote.site import Site
+from callbreak_cli.terminal import printable
+from callbreak_sandbox.errors import InputError
+from callbreak_sandbox.scratch import scratch_folder
+
+_NAMES_SHOWN = 10
+
+
+@click.command("submit")
+@click.argument("path", metavar="BOT", type=click.Path(exists=True, path_type=Path))
+@click.option("--name", help="The bot's name on the site.  [default: the folder's or file's]")
+@click.option("--hold", is_flag=True, help="For unrated sets only, so that no rank is at stake.")
+@site_option
+def command(path: Path, name: str | None, hold: bool, address: str | None) -> None:
+    """Upload BOT to a site, wait for its trial match, and print the verdict and the link.
+
+    If your team has a bot of that name, this is its next version. Hidden files, keys, virtual
+    environments and build output are left out. The exit status is 1 if the version is rejected.
+
+    \b
+    callbreak login https://arena.example.org
+    callbreak submit mybot
+    """
+    site, name = Site.at(address), name_of(path) if name is None else name
+    with scratch_folder() as folder:
+        packed = pack(path, folder)
+        team, bot = account(site).team, find_bot(site, name)
+        if bot and bot.team.id != team.id:
+            raise InputError(f"{bot.name} is another team's name. Choose your own with --name.")
+        _say_what_goes(packed, site)
+        with read_with_progress(packed.path, "Uploading") as file:
+            files = {"file": (packed.path.name, file)}
+            if bot is None:
+                bot = site.post("bots/", SiteBot, data={"name": name, "hold": hold}, files=files)
+                number = 1
+            else:
+                versions = f"bots/{bot.id}/versions/"
+                number = site.post(versions, Version, data={"hold": hold}, files=files).number
+    await_verdict(site, bot, number)
+
+
+def _say_what_goes(packed: Packed, site: Site) -> None:
+    files = "1 file" if packed.files == 1 else f"{packed.files:,} files"
+    click.echo(f"Sending {files} to {site.address}.", err=True)
+    if names := packed.left_out:
+        more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+        click.echo(printable(f"Left out: {', '.join(names[:_NAMES_SHOWN])}{more}"), err=True)

@@ -1,0 +1,84 @@
+"""Packs a bot for upload, without its author's secrets and litter."""
+
+import re
+import zipfile
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from callbreak_sandbox.archives import is_archive, open_members
+from callbreak_sandbox.uploads import MAX_SETTINGS_BYTES, inspect_upload, unpack_upload
+
+_SECRETS = re.compile(
+    r".*\.(env|pem|key|p12|pfx|jks|keystore|ppk)|id_(rsa|dsa|ecdsa|ed25519).*"
+    r"|(secrets?|credentials?|tokens?)(\.(json|toml|ya?ml|txt|ini|cfg))?",
+    re.IGNORECASE,
+)
+_LITTER = re.compile(r".*(\.(o|obj|class|pyc|exe|pdb|log|swp|bak)|~)|a\.out", re.IGNORECASE)
+# Only at the top, since a library under node_modules keeps its code in such folders.
+_BUILD_FOLDERS = re.compile(r"build|dist|target|cmake-build-.*", re.IGNORECASE)
+# What shows a folder to be a virtual environment or a tool's cache, whatever its name.
+_SIGNS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt")
+# How a program begins on Linux and on macOS. A site builds its own.
+_PROGRAMS = (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+
+
+class Packed(NamedTuple):
+    path: Path
+    files: int
+    left_out: list[str]
+
+
+def pack(path: Path, folder: Path) -> Packed:
+    """Raises InputError for what a site would refuse. An archive is packed anew."""
+    if path.is_file() and is_archive(path):
+        unpack_upload(path, folder / "unpacked")
+        path = folder / "unpacked"
+    elif not path.is_dir():
+        inspect_upload(path)
+        return Packed(path, 1, [])
+    left_out: list[str] = []
+    settings = _settings(path)
+
+    def leave_out(name: PurePosixPath) -> bool:
+        unwanted = _is_unwanted(name, settings) or _is_built(path / name)
+        if unwanted:
+            left_out.append(str(name))
+        return unwanted
+
+    packed = folder / "bot.zip"
+    with (
+        open_members(path, leave_out) as members,
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        for member in members:
+            with archive.open(str(member.path), "w") as file:
+                file.writelines(member.chunks())
+    inspect_upload(packed)
+    return Packed(packed, len(members), left_out)
+
+
+def _settings(path: Path) -> str:
+    settings = next((each for each in path.glob("*") if each.name.lower() == "bot.toml"), None)
+    if settings is None or not settings.is_file():
+        return ""
+    with settings.open(encoding="utf-8", errors="replace") as file:
+        return file.read(MAX_SETTINGS_BYTES)
+
+
+def _is_unwanted(name: PurePosixPath, settings: str) -> bool:
+    if name.parts[0] != "node_modules" and _SECRETS.fullmatch(name.name):
+        return True
+    if name.name.startswith(".") or _LITTER.fullmatch(name.name):
+        return True
+    top = name.parts[0]
+    holds_entry = re.search(rf"""["'](\.[/\\]+)?{re.escape(top)}[/\\]""", settings, re.IGNORECASE)
+    return bool(_BUILD_FOLDERS.fullmatch(top)) and not holds_entry
+
+
+def _is_built(path: Path) -> bool:
+    if path.is_dir():
+        return any((path / sign).exists() for sign in _SIGNS)
+    if path.suffix or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) in _PROGRAMS
