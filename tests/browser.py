@@ -104,7 +104,7 @@ def page(new_page):
 def assert_accessible(page):
     """axe-core finds no serious or critical violation."""
     # Preloading copies style sheets into the page, which the content security policy refuses.
-    options = {"resultTypes": ["violations"], "preload": False}
+    options = {"reporter": "no-passes", "preload": False}
     violations = [
         f"{violation['id']}: {node['html']}\n{node['failureSummary']}"
         for violation in Axe().run(page, options=options).response["violations"]

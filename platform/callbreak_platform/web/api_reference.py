@@ -49,14 +49,18 @@ def api_reference() -> Reference:
 
 
 def _operation(method: str, path: str, given: Json, types: dict[str, list[Field]]) -> Operation:
-    query = [each for each in given.get("parameters", []) if each["in"] == "query"]
+    query = [
+        _field(each["name"], each["schema"] | each, each.get("required", False))
+        for each in given.get("parameters", [])
+        if each["in"] == "query"
+    ]
     bodies = list(given.get("requestBody", {}).get("content", {}).values())
     return Operation(
         given["operationId"],
         method.upper(),
         path,
         given.get("description", ""),
-        query=[_field(each["name"], each["schema"] | each, "required" in each) for each in query],
+        query=query,
         body=types.get(_type_name(bodies[0]["schema"]), []) if bodies else [],
         answers=[(status, _answer(answer)) for status, answer in given["responses"].items()],
     )

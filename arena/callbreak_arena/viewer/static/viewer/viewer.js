@@ -84,7 +84,8 @@ function mountViewer(root, player) {
 async function mountLogs(side, player, url) {
   try {
     const logs = (await load(url)).seats.map((seat) => seatLog(player, seat));
-    side.prepend(...logs.map((log) => log.element));
+    // Staff get all four, which would push the score sheet out of sight.
+    side[logs.length < 4 ? "prepend" : "append"](...logs.map((log) => log.element));
     keepDrawn(player, logs);
   } catch (error) {
     side.prepend(panel("Log", problem("The log cannot be shown.", error)));

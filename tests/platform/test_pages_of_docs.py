@@ -1,0 +1,60 @@
+import re
+from urllib.parse import urldefrag
+
+from callbreak_arena.rules import Rules, legal_cards
+from callbreak_platform.web.api_reference import api_reference
+from callbreak_platform.web.guides import FOLDER, read_guide
+
+
+def test_every_page_of_the_docs_is_served_and_its_links_lead_somewhere(visitor):
+    paths = [f"/docs/{file.stem}/" for file in FOLDER.glob("*.md")]
+    pages = {path: visitor.page(path) for path in paths}
+    assert "/docs/rules/" in pages
+    for path, page in pages.items():
+        assert not re.search(r"<[^>]* style=", page), path
+        for link in set(re.findall(r'(?:href|src)="(/docs/[^"]+|#[^"]+)"', page)):
+            target, anchor = urldefrag(link)
+            if target.startswith("/docs/images/"):
+                image = visitor.browser.get(target)
+                assert b"".join(image.streaming_content), link
+            else:
+                assert f'id="{anchor or "main"}"' in pages.get(target or path, ""), (path, link)
+
+
+def test_only_the_docs_are_served(visitor):
+    for path in ("/docs/README/", "/docs/images/..", "/docs/images/..%2F..%2Fpyproject.toml"):
+        assert visitor.browser.get(path).status_code in (400, 404), path
+
+
+def test_the_rules_examples_are_pictured_with_the_cards_that_are_legal(visitor):
+    examples = visitor.page("/docs/rules/").split('class="baize"')[1:]
+    assert examples
+    for example in examples:
+        trick = re.findall(r'data-card="(..)" role', example)
+        hand = dict(re.findall(r'data-card="(..)" data-legal="(\w+)"', example))
+        raised = [card for card, legal in hand.items() if legal == "true"]
+        assert raised == legal_cards(list(hand), trick, Rules())
+
+
+def test_a_guide_keeps_to_the_policy_and_drops_links_that_the_site_cannot_follow():
+    text = "# T\n## A `b`!\n## A b\n[in](x.md#y) [out](../LICENSE) <b>\n\n| n |\n|--:|\n| 1 |\n"
+    guide = read_guide("t", text)
+    assert guide.sections == [("a-b", "A b!"), ("a-b-1", "A b")]
+    assert '<a href="/docs/x/#y">in</a> <a>out</a> &lt;b&gt;' in guide.html
+    assert '<td class="align-right">' in guide.html
+
+
+def test_the_api_reference_has_every_operation_and_type_of_the_schema(visitor):
+    schema, page = visitor.get("schema/", format="json").json(), visitor.page("/api/docs/")
+    anchors = set(re.findall(r' id="([^"]+)"', page))
+    operations = {
+        each["operationId"] for path in schema["paths"].values() for each in path.values()
+    }
+    assert operations <= anchors
+    assert set(re.findall(r'href="#([^"]+)"', page)) <= anchors
+
+
+def test_the_api_reference_marks_only_what_is_required():
+    listing, upload = api_reference().groups["bots"][:2]
+    assert {field.required for field in listing.query} == {False}
+    assert [field.name for field in upload.body if field.required] == ["name", "file"]
