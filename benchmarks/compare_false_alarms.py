@@ -1,6 +1,6 @@
 """How often `callbreak compare` tells equal versions apart, and what pairing saves.
 
-Run it with `python -m benchmarks.compare_false_alarms`. It takes about two minutes.
+Run it with `python -m benchmarks.compare_false_alarms`. It takes about a minute.
 """
 
 import random
@@ -36,6 +36,7 @@ EQUAL_VERSIONS: dict[str, Draw] = {
     "50% zero, else +0.1 or rarely -8": weighted({0: 81, 1: 80, -80: 1}),
     "+0.1 or rarely -16": weighted({1: 160, -160: 1}),
     "+1 or rarely -16": weighted({10: 16, -160: 1}),
+    "+2 or rarely -16": weighted({20: 8, -160: 1}),
     "+0.5 or rarely -20, as by a fault": weighted({5: 40, -200: 1}),
 }
 

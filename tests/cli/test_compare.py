@@ -46,6 +46,7 @@ def test_a_bot_that_always_plays_alike_is_no_different_from_itself():
     assert found["interval"][0] == -found["interval"][1] < 0
 
 
+@pytest.mark.slow
 def test_it_stops_at_its_verdict_which_no_number_of_jobs_changes():
     write_bot("bold.py", call="return 8")
     alone, together = (compare("bold.py", "mine.py", "--json", "--jobs", n) for n in (1, 2))
@@ -78,6 +79,7 @@ def test_the_opponents_can_be_chosen_and_their_faults_are_reported():
     assert compare("mine.py", "mine.py", *against * 2).exit_code == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c_prints_what_is_known_so_far(tmp_path, jobs):
     starts = tmp_path / "starts"

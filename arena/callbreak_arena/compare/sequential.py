@@ -10,8 +10,8 @@ is at most a. The interval holds each mean that passes this test once it is take
 
 Lopsided differences have no such proof. The danger is a change that often gains a spare trick and
 now and then loses a call, which looks like a sure gain until the first loss. So r is set as if a
-loss of two and a half worst rounds had been seen already. With one and a half, simulation shows
-twice the false alarms allowed.
+loss of four worst rounds had been seen already. With much less, simulation shows too many false
+alarms.
 """
 
 import math
@@ -22,7 +22,7 @@ from callbreak_arena.rules import TRICKS, Rules, points, score
 from callbreak_arena.rules.scoring import FAULT_PENALTY_TENTHS
 
 FALSE_ALARMS = 0.05
-_ROUNDS_FEARED = 2.5
+_ROUNDS_FEARED = 4
 
 Verdict = Literal["better", "worse", "undecided"]
 

@@ -32,12 +32,12 @@ def test_two_points_a_match_are_found_within_a_few_hundred_games(gain, verdict):
 
 def test_a_run_of_spare_tricks_is_no_verdict_while_one_lost_call_could_undo_it():
     assert after([1] * 160).verdict == "undecided"
-    assert after([1] * 1500).verdict == "better"
+    assert after([1] * 2000).verdict == "better"
 
 
 def test_versions_that_never_differ_are_undecided_and_ever_closer():
     assert after([0] * 1000).verdict == "undecided"
-    assert after([0] * 1000).interval == pytest.approx((-0.1, 0.1), abs=0.002)
+    assert after([0] * 1000).interval == pytest.approx((-0.162, 0.162), abs=0.002)
 
 
 def test_before_any_game_the_interval_is_all_that_the_rules_allow():
