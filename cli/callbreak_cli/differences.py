@@ -12,6 +12,8 @@ def differences(outcomes: Sequence[Outcome]) -> str:
     """The calls and cards that differ, and a count."""
     turns = [(each.decision, each) for each in outcomes if each.decision]
     rows = [_row(decision, outcome) for decision, outcome in turns if outcome.differs]
+    if not turns:
+        return "There is no call or card to compare."
     if not rows:
         return f"All {len(turns)} answers are the same."
     heading = ["Turn", "On the table", "Hand", "Then", "Now"]

@@ -125,6 +125,7 @@ def test_a_server_in_another_language_plays_too():
     assert "exited with status 7" in logs[0]
 
 
+@pytest.mark.slow
 def test_without_a_sandbox_servers_take_the_port_one_at_a_time(monkeypatch):
     def match(*table):
         return callbreak("match", *table, "--no-sandbox", "--rules=one.toml", "--games=2")

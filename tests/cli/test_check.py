@@ -57,6 +57,12 @@ def test_a_bot_that_does_not_start_is_tried_once():
     assert "No module named 'nonesuch'" in result.stdout
 
 
+def test_a_bot_that_never_answers_is_not_waited_for_at_every_position():
+    result = check("--round-ms", "20", start="import time", call="time.sleep(60)")
+    assert (result.exit_code, len(failed(result))) == (1, 2)
+    assert "waited without answering" in result.stdout
+
+
 def test_it_reports_how_near_the_bot_came_to_its_limits():
     hungry = (
         'if hand[:7] == "AS KS QS JS TS 9S 8S".split():\n'

@@ -74,6 +74,7 @@ def test_every_download_plays_as_the_python_starter_however_its_json_is_laid_out
         assert moves(seat) == moves(StrategySeat(model, rules))
 
 
+@pytest.mark.slow
 def test_the_starter_beats_house_random():
     callbreak("new", "mine")
     result = callbreak("compare", "mine", "house:random", "--seed", "1", "--json", "--jobs", "1")

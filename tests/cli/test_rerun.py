@@ -52,6 +52,13 @@ def test_only_the_answers_that_differ_are_shown(recorded):
     assert re.search(rf"(?m)^2:call .* {called} +8\n\n1 of 28 answers differ", result.stdout)
 
 
+def test_a_seat_is_chosen_by_its_number_or_its_name(recorded):
+    recorded()
+    for seat in ("1", "House:Simple"):
+        said = callbreak("rerun", "match.json", "mine.py", "--seat", seat).stdout
+        assert "Then: house:simple in seat 1." in said
+
+
 def test_a_fault_is_reproduced_and_its_cure_is_shown(recorded):
     recorded(card='if len(request["history"]) == 4: return request["history"][0]["cards"][0]')
     again = callbreak("rerun", "match.json", "mine.py").stdout
@@ -78,6 +85,7 @@ def test_it_stops_at_a_trick_and_shows_what_the_bot_got_and_printed(recorded):
     assert said.endswith("and printed:\n  thinking at 7\n")
 
 
+@pytest.mark.slow
 def test_without_the_sandbox_the_bot_waits_for_a_debugger_and_has_no_clock(recorded):
     recorded("--round-ms=100")
     write_bot("mine.py", start="import time", card='time.sleep(request["won"] == [0] * 4)')
@@ -101,6 +109,7 @@ def test_input_that_cannot_be_used_is_refused_by_its_cause(recorded):
     Path("forged.json").write_bytes(encode_replay(replay))
     for arguments, cause in [
         (["two.json", "house:random"], "--seat: 0 is rival, 1 is house:simple, 2 is mine"),
+        (["match.json", "mine.py", "--seat=4"], "Choose a seat"),
         (["forged.json", "mine.py"], "does not hold"),
         (["match.json", "mine.py", "--stop-at=3:1"], "Its last was at 2:13"),
         (["match.json", "mine.py", "--stop-at=seven"], "such as 2:7"),

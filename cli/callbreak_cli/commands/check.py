@@ -47,8 +47,8 @@ def command(bot: str, rules: str, jobs: int | None, no_sandbox: bool, **limits: 
         with closing(in_order(examine, TRIALS, jobs_at_once(jobs, len(TRIALS), built))) as results:
             for finding in with_progress(results, len(TRIALS), "Checking"):
                 findings.append(finding)
-                if finding.fault and finding.fault.round is None:
-                    break  # One that does not start would only fail in the same way again.
+                if _is_hopeless(findings):
+                    break
     click.echo("\n".join(_line(finding, chosen) for finding in findings))
     _explain_faults(findings)
     usage = Usage(*map(max, zip(*(finding.usage for finding in findings), strict=True)))
@@ -58,6 +58,13 @@ def command(bot: str, rules: str, jobs: int | None, no_sandbox: bool, **limits: 
         click.echo(f"{name} would fault: it failed {faults} of the {len(findings)} tried.")
         raise SystemExit(1)
     click.echo(f"{name} passed, under the rules {printable(rules)}.")
+
+
+def _is_hopeless(findings: Sequence[Finding]) -> bool:
+    """One that does not start, or keeps timing out, would only be slow to fail again."""
+    faults = [finding.fault for finding in findings if finding.fault]
+    timeouts = sum(fault.kind == "timeout" for fault in faults)
+    return timeouts >= 2 or any(fault.round is None for fault in faults)
 
 
 def _line(finding: Finding, rules: Rules) -> str:

@@ -30,8 +30,9 @@ from callbreak_sandbox.running import watching
 @click.argument("bot")
 @click.option(
     "--seat",
-    type=click.IntRange(0, 3),
-    help="Whose requests.  [default: the seat with BOT's name, or else your team's]",
+    "which",
+    metavar="N|NAME",
+    help="Whose requests: 0 to 3, or a name.  [default: your team's, or the one with BOT's name]",
 )
 @click.option(
     "--stop-at",
@@ -50,7 +51,7 @@ from callbreak_sandbox.running import watching
 def command(
     match: str,
     bot: str,
-    seat: int | None,
+    which: str | None,
     stop_at: str | None,
     requests: Path | None,
     game: int | None,
@@ -68,7 +69,7 @@ def command(
     """
     replay, own_seats = _open_match(match, game, address)
     with ready_bots([bot], sandboxed=not no_sandbox) as (built,):
-        seat = _likely_seat(replay, built, own_seats) if seat is None else seat
+        seat = _seat(replay, which, built, own_seats)
         to_send = list(steps(replay, seat))
         if stop_at:
             to_send = _up_to(stop_at, to_send)
@@ -106,11 +107,13 @@ def _open_match(match: str, game: int | None, address: str | None) -> tuple[Repl
     return replay, own
 
 
-def _likely_seat(replay: Replay, bot: Bot, own: list[int]) -> int:
-    names = seat_names(replay)
-    same = [seat for seat, name in enumerate(names) if name.casefold() == bot.name.casefold()]
+def _seat(replay: Replay, typed: str | None, bot: Bot, own: list[int]) -> int:
+    if typed in ("0", "1", "2", "3"):
+        return int(typed)
+    names, wanted = seat_names(replay), (typed or bot.name).casefold()
+    same = [seat for seat, name in enumerate(names) if name.casefold() == wanted]
     guests = [seat for seat, name in enumerate(names) if not name.startswith("house:")]
-    for seats in ([seat for seat in same if seat in own], own, same, guests):
+    for seats in [same] if typed else [[each for each in same if each in own], own, same, guests]:
         if len(seats) == 1:
             return seats[0]
     listed = ", ".join(f"{seat} is {name}" for seat, name in enumerate(names))

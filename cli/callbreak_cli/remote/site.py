@@ -73,7 +73,7 @@ class Site:
                 # Neither a redirect nor a proxy may take a local site's token elsewhere.
                 follow_redirects=False,
                 trust_env=not self.is_local,
-                # Loading the certificates takes longer than a request.
+                # Plain HTTP has no use for certificates, which are slow to load.
                 verify=self.address.startswith("https:"),
                 **options,
             ) as response:
