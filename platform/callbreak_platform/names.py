@@ -7,6 +7,8 @@ from callbreak_sandbox.errors import InputError
 MAX_NAME_LENGTH = 64
 # Devanagari and emoji need these two invisible characters.
 _JOINERS = "\u200c\u200d"
+# These count as letters or symbols, and draw nothing.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def clean_name(typed: str) -> str:
@@ -15,7 +17,8 @@ def clean_name(typed: str) -> str:
         raise InputError("The name is empty.")
     if len(name) > MAX_NAME_LENGTH:
         raise InputError(f"The name has {len(name)} characters; the limit is {MAX_NAME_LENGTH}.")
-    if any(unicodedata.category(each)[0] == "C" and each not in _JOINERS for each in name):
+    controls = {each for each in name if unicodedata.category(each)[0] == "C"} - set(_JOINERS)
+    if controls or set(name) & set(_BLANKS):
         raise InputError("The name holds a control character or an invisible one.")
     return name
 

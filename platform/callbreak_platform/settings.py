@@ -20,6 +20,8 @@ DEBUG = False
 SITE_URL = env.str("CALLBREAK_URL", "").rstrip("/")
 ALLOWED_HOSTS = env.list("CALLBREAK_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 if SITE_URL:
+    if not SITE_URL.startswith(("http://", "https://")):
+        raise ImproperlyConfigured("CALLBREAK_URL must begin with https:// or http://")
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 

@@ -6,17 +6,31 @@ from typing import Any
 
 from django.core.files.storage import FileSystemStorage
 
+# Its presence shows that a storage can be reached, and is a site's.
+MARKER = "site.txt"
+
+
+class StorageAwayError(OSError):
+    """The data folder cannot be written, as when its disk is full."""
+
 
 class DurableStorage(FileSystemStorage):
     """A file is on the disk before a row points to it, so a power cut cannot leave only the row."""
 
     def save(self, name: str | None, content: Any, max_length: int | None = None) -> str:
-        name = super().save(name, content, max_length)
-        file = Path(self.path(name))
-        for path in (file, file.parent):
-            descriptor = os.open(path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        try:
+            name = super().save(name, content, max_length)
+            file = Path(self.path(name))
+            _flush(file)
+            _flush(file.parent)
+        except OSError as error:
+            raise StorageAwayError(f"Cannot store {name}: {error}") from error
         return name
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

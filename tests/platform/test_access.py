@@ -2,7 +2,6 @@
 
 import re
 
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import get_resolver, reverse
 
@@ -11,7 +10,6 @@ from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import Match, MatchSet
 from tests.platform.furniture import play_ladder, work_off
 from tests.platform.seasons.league import League
-from tests.uploads import FIRST_LEGAL
 
 ANYONE = {"visitor", "other", "owner", "staff"}
 SIGNED_IN = {"other", "owner", "staff"}
@@ -24,6 +22,7 @@ NOBODY = set()
 ACCESS = [
     (ANYONE, "get", """
         home healthz account_signup account_login account_logout account_inactive set-password
+        guides guide guide-image api-reference
         teams team bots bot matches match story set leaderboard
         seasons season season-entries season-fixtures season-log season-csv
         api-schema api-bot-list api-bot-detail api-bot-replays api-match-list api-match-detail
@@ -65,6 +64,8 @@ ACCESS = [
     # The site has an organiser already.
     (NOBODY, "get", "first-organiser"),
 ]  # fmt: skip
+NAMES = {"team-act": "leave", "season-act": "pause", "guide": "rules", "guide-image": "viewer.png"}
+NAME_A_BOT = ("season-enter", "api-entry-list", "api-challenge-list")
 LISTED = [(name, method, who) for who, method, names in ACCESS for name in names.split()]
 
 
@@ -117,12 +118,8 @@ class Scene:
         names = re.findall(r"<(?:\w+:)?(\w+)>", own_routes()[name][0])
         values = {f"{kind}_id": id for kind, id in self.ids.items()} | self.words
         values["pk"] = self.ids.get(name.removeprefix("api-").partition("-")[0])
-        values["name"] = {"team-act": "leave", "season-act": "pause"}.get(name)
+        values["name"] = NAMES.get(name)
         return reverse(name, kwargs={key: values[key] for key in names})
-
-    def body(self):
-        file = SimpleUploadedFile("bot.py", FIRST_LEGAL)
-        return {"bot": self.bot.pk, "name": "another", "file": file}
 
 
 def is_let_in(person, method, address, body):
@@ -144,7 +141,8 @@ def test_each_route_lets_in_just_those_whom_it_should(visitor, bikram, organiser
         for who in SIGNED_IN:
             people[who].browser.force_login(people[who].user)  # Some routes sign them out.
         address = scene.address(name)
-        let_in = {who for who in people if is_let_in(people[who], method, address, scene.body())}
+        body = {"bot": scene.bot.pk} if name in NAME_A_BOT else {}
+        let_in = {who for who in people if is_let_in(people[who], method, address, body)}
         if let_in != expected:
             wrong.append((name, method, let_in))
     assert wrong == []

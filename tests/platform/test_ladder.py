@@ -2,14 +2,16 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from django.db.models.functions import Now
 
 from callbreak_cli.main import main
 from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.models import Version
 from callbreak_platform.ladder import counting
 from callbreak_platform.ladder.models import Ladder, Standing
 from callbreak_platform.ladder.record import bot_record
-from callbreak_platform.matches.models import Entrant, MatchSet
+from callbreak_platform.matches.models import Entrant, MatchSet, Worker
 from callbreak_platform.matches.results import replays_of
 from callbreak_platform.work.playing import work_on
 from tests.platform.furniture import claim, play_ladder, queue_ladder_set, streamed, work_off
@@ -69,6 +71,16 @@ def test_two_bots_of_one_team_never_share_a_rated_table(asha):
     play_ladder(15)
     tables = list(Entrant.objects.filter(bot__in=bots, set__rated=True).values_list("set"))
     assert len(tables) == len(set(tables)) > 0
+
+
+def test_every_table_is_one_that_a_single_worker_can_play(asha, bikram):
+    asha.active_bot("in python")
+    Version.objects.filter(bot=bikram.active_bot("in rust")).update(language="rust")
+    Worker.objects.create(name="other", slots=30, languages={"rust": "Rust"}, seen_at=Now())
+    play_ladder(4)
+    tables = Entrant.objects.filter(set__rated=True).values_list("set", "version__language")
+    uploads = [each for each in tables if each[1] != "house"]
+    assert len(uploads) == len(dict(uploads)) > 0
 
 
 def test_a_voided_set_leaves_the_ratings_as_if_it_was_never_played(organiser, visitor):

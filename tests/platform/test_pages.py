@@ -39,6 +39,7 @@ def count_queries(tour):
     return counts
 
 
+@pytest.mark.slow
 def test_no_page_makes_more_queries_for_more_rows_or_lets_a_name_be_markup(organiser, asha):
     tour = Tour(organiser, asha)
     few, many = count_queries(tour.grow(1)), count_queries(tour.grow(3))

@@ -3,6 +3,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from callbreak_platform.accounts.models import Policy
+from callbreak_platform.bots import trials
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import MatchSet, Worker
 from callbreak_platform.work.playing import work_on
@@ -75,10 +76,10 @@ def test_a_held_version_plays_only_once_it_is_made_active(asha, in_process):
     assert streamed(asha.get(f"bots/{bot.pk}/source/")) == b"# steady"
 
 
-def test_a_retired_bot_stays_retired_when_a_waiting_trial_passes(asha, in_process):
+def test_a_bot_retired_during_a_trial_stays_retired(asha, in_process, monkeypatch):
     bot = asha.active_bot("first")
     asha.upload_version(bot)
-    asha.post(f"bots/{bot.pk}/retire/")
+    monkeypatch.setattr(trials, "mark_built", lambda _: asha.post(f"bots/{bot.pk}/retire/"))
     work_off()
     assert asha.get(f"bots/{bot.pk}/").json()["status"] == "retired"
 

@@ -46,7 +46,9 @@ def going_on(season: Season, round_number: int) -> list[int]:
 
 def table_order(season: Season, round_number: int, table: int) -> list[int]:
     """Best first: by the table's sets, then each tie-break set, then seeding, then lot."""
-    merits = _merits(season, round_number, table)
+    # A later disqualification sends nobody else on, but it does change the order of the final.
+    is_final = len(season.rounds[round_number - 1].tables) == 1
+    merits = _merits(season, round_number, table, as_it_ended=not is_final)
     return sorted(_by_seeding(season, merits), key=merits.__getitem__, reverse=True)
 
 
@@ -60,18 +62,19 @@ def needs_tie_break(season: Season, table: int) -> bool:
     return len(merits) > cut and merits[cut - 1] == merits[cut]
 
 
-def _merits(season: Season, round_number: int, table: int) -> dict[int, list[tuple[int, ...]]]:
-    """As things stood when the round ended: a later disqualification sends nobody else on."""
+def _merits(
+    season: Season, round_number: int, table: int, *, as_it_ended: bool = True
+) -> dict[int, list[tuple[int, ...]]]:
     played, regular = season.rounds[round_number - 1], season.sets_per_table
     sets = played.sets[table]
     parts = [
-        tallies(season, part, as_of_round=round_number)
+        tallies(season, part, as_of_round=round_number if as_it_ended else None)
         for part in (sets[:regular], *([each] for each in sets[regular:]))
     ]
     return {
         bot: [(part[bot].points, part[bot].score) for part in parts]
         for bot in played.tables[table]
-        if season.entry[bot].plays_after(round_number)
+        if season.entry[bot].plays_after(round_number if as_it_ended else round_number + 1)
     }
 
 

@@ -65,6 +65,8 @@ def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
         list(file.entries),
         [],
     )
+    for entry in file.entries:
+        _verify_state(entry)
     for number, fixtures in enumerate(file.rounds, start=1):
         with at(f"season round {number}"):
             _verify_field(season, [fixture.bots for fixture in fixtures])
@@ -84,6 +86,13 @@ def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
     for row, (recorded, derived) in enumerate(zip(file.standings, right, strict=True), start=1):
         for key, value in msgspec.structs.asdict(derived).items():
             expect(f"standings, row {row}, {key}", getattr(recorded, key), value)
+
+
+def _verify_state(entry: FrozenEntry) -> None:
+    state = "playing" if entry.left_in_round is None else "withdrawn"
+    if entry.disqualified_in_round is not None:
+        state = "disqualified"
+    expect(f"the state of {entry.name}", entry.state, state)
 
 
 def _due_to_play(season: Season) -> list[int]:
@@ -118,11 +127,11 @@ def _verify_table(file: SeasonFile, season: Season, table: int, replays: Iterato
         if len(played) == len(ids):
             raise DiscrepancyError(f"it has {len(ids)} sets, but another was due")
         with at(f"set {ids[len(played)]}"):
-            played.append(_verify_set(file, season, table, replays))
+            played.append(_verify_set(file, season, table, ids[len(played)], replays))
 
 
 def _verify_set(
-    file: SeasonFile, season: Season, table: int, replays: Iterator[Replay]
+    file: SeasonFile, season: Season, table: int, set_id: int, replays: Iterator[Replay]
 ) -> SetResults:
     round_number, latest = len(season.rounds), season.rounds[-1]
     set_number = len(latest.sets[table]) + 1
@@ -140,6 +149,7 @@ def _verify_set(
             first = [result.bot for result in results[0]] if results else bots
             order = season.round_the_table(first, round_number, set_number)
             expect("the seats", bots, order[number:] + order[:number])
+            expect("the set's id", set_id, replay.set)
         faulted = {fault.seat for fault in replay.faults}
         totals = replay.counted_totals()
         results.append([Result(bot, totals[n], n in faulted) for n, bot in enumerate(bots)])
@@ -155,6 +165,7 @@ def _verify_seats(season: Season, table: int, replay: Replay) -> list[int]:
     for bot, seat in zip(bots, replay.seats, strict=True):
         entry = season.entry[bot] if bot in due else None
         if isinstance(entry, FrozenEntry):
+            expect(f"the name of bot {bot}", entry.name, seat.name)
             expect(f"the version of {entry.name}", seat.version, entry.version)
         elif not seat.name.startswith(PREFIX) or bot in season.entry:
             raise DiscrepancyError(f"{seat.name} is not of this table")

@@ -48,9 +48,8 @@ def tallies(
 
     def standing(result: Result) -> tuple[bool, int]:
         entry = season.entry.get(result.bot)
-        struck = entry is not None and entry.state == "disqualified"
-        if entry is not None and as_of_round is not None and entry.plays_after(as_of_round):
-            struck = False
+        since = entry.disqualified_in_round if entry else None
+        struck = since is not None and (as_of_round is None or since <= as_of_round)
         return not struck, result.counted_total
 
     prizes = SCORINGS[season.scoring].prizes

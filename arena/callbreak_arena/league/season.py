@@ -16,8 +16,9 @@ class Entry(Struct, frozen=True):
     # From 1. Entries that nothing has told apart share a number.
     seeding: int = 1
     state: Literal["playing", "withdrawn", "disqualified"] = "playing"
-    # How many rounds had been paired when it was withdrawn or disqualified.
+    # How many rounds had been paired when it left, and when it was disqualified.
     left_in_round: int | None = None
+    disqualified_in_round: int | None = None
 
     def plays_after(self, round_number: int) -> bool:
         return self.left_in_round is None or self.left_in_round > round_number

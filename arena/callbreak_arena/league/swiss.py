@@ -1,10 +1,15 @@
 """Tables by standing, avoiding repeats."""
 
+import random
+from itertools import combinations
+
 from callbreak_arena.league.scoring import tallies
 from callbreak_arena.league.season import Season, Table
 from callbreak_arena.league.tables import Meetings, seat_round
 
 MIN_ROUNDS = 3
+# How many places a bot may be moved from its standing, in the search for a round with no repeat.
+MAX_LEEWAY = 24
 
 
 def plan_rounds(count: int, asked: int | None) -> int:
@@ -23,6 +28,19 @@ def next_tables(season: Season) -> list[Table]:
         meetings.add([[number[bot] for bot in table] for table in played.tables])
     order = sorted(number[entry.bot] for entry in season.still_in())
     order.sort(key=lambda n: tally[bots[n]].merit, reverse=True)
-    tables = seat_round(order, meetings.met, meetings.house)
+    tables = _with_fewest_repeats(order, meetings)
     tables.sort(key=lambda table: min(map(order.index, table)))
     return [[bots[n] for n in table] for table in tables]
+
+
+def _with_fewest_repeats(order: list[int], meetings: Meetings) -> list[Table]:
+    """Tries the standings as they are, then shaken more and more, until no pair meets again."""
+    rng, tries = random.Random(0), []
+    for leeway in range(MAX_LEEWAY + 1):
+        places = {bot: place + rng.uniform(0, leeway) for place, bot in enumerate(order)}
+        tables = seat_round(sorted(order, key=places.__getitem__), meetings.met, meetings.house)
+        repeats = sum(meetings.met[a][b] for table in tables for a, b in combinations(table, 2))
+        if not repeats:
+            return tables
+        tries.append((repeats, leeway, tables))
+    return min(tries)[2]

@@ -60,6 +60,10 @@ class PolicyView(generics.RetrieveUpdateAPIView[Policy]):
     def get_object(self) -> Policy:
         return Policy.current()
 
+    def partial_update(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        Policy.objects.update(**validated(request, PolicySerializer, partial=True))
+        return self.retrieve(request)
+
 
 class UserSerializer(serializers.ModelSerializer[User]):
     team = TeamNameSerializer()

@@ -5,6 +5,7 @@ from rest_framework import serializers
 from callbreak_platform.accounts.api import TeamNameSerializer
 from callbreak_platform.accounts.models import is_insider
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.web.api_parts import id_field
 
 
 def bot_id_field() -> serializers.PrimaryKeyRelatedField[Bot]:
@@ -60,7 +61,7 @@ class NewVersionSerializer(serializers.Serializer[None]):
 class BotFilterSerializer(serializers.Serializer[None]):
     search = serializers.CharField(required=False, help_text="A part of the name.")
     status = serializers.ChoiceField(Bot.Status.choices, required=False)
-    team = serializers.IntegerField(required=False)
+    team = id_field()
 
 
 class SourceFilterSerializer(serializers.Serializer[None]):

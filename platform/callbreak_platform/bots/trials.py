@@ -43,6 +43,7 @@ def mark_built(version: Version) -> None:
 @transaction.atomic
 def give_verdict(version: Version, failure: str | None) -> None:
     bot = Bot.objects.select_for_update(no_key=True).get(pk=version.bot_id)
+    version.refresh_from_db()  # Retiring its bot during the trial has held it.
     active = bot.active_version
     if failure:
         version.status = Version.Status.REJECTED

@@ -15,11 +15,11 @@ from django.db.migrations.executor import MigrationExecutor
 
 from callbreak_platform.bots.models import Version
 from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.storage import MARKER
 from callbreak_platform.web.outages import OUTAGES
 from callbreak_sandbox.errors import InputError
 
 # A worker that had the database but wrote its replays to its own disk would lose them for the site.
-MARKER = "site.txt"
 WRONG_STORAGE = (
     f"The storage has no {MARKER}, so it is not this site's. Every machine needs the same "
     "CALLBREAK_S3_BUCKET, or the same CALLBREAK_DATA folder."

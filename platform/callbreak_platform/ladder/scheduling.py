@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
 
@@ -19,7 +20,7 @@ from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.models import Ladder, LadderSet, Standing
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.seating import seat_set
-from callbreak_platform.matches.workers import live_workers, site_abilities
+from callbreak_platform.matches.workers import live_workers, playable_by
 from callbreak_sandbox.errors import InputError
 
 Status = MatchSet.Status
@@ -29,11 +30,12 @@ MAX_RETRYING = 20
 
 
 @transaction.atomic
-def start_ladder(rules: Rules, limits: Limits) -> Ladder:
+def start_ladder(rules: Rules | None = None, limits: Limits | None = None) -> Ladder:
     """Starts afresh under new conditions. The old ladder stays, to be read."""
     old = Ladder.objects.select_for_update(no_key=True).latest("pk")
     if old.closed_at:
         raise InputError("Another organiser has just started a new ladder.")
+    rules, limits = rules or old.rules, limits or old.limits
     if (old.rules, old.limits) == (rules, limits):
         raise InputError("Those are the current ladder's rules and limits, so nothing has changed.")
     old.closed_at = timezone.now()
@@ -51,7 +53,11 @@ def top_up(rng: random.Random) -> None:
     ladder = Ladder.current()
     if _room() <= 0:
         return
-    field = _contenders(ladder)
+    workers = list(live_workers())
+    if not workers:
+        return
+    # One worker plays a whole set, so the field is the bots that one of them can run.
+    field = _contenders(ladder, playable_by(rng.choice(workers)))
     while table := choose_table(list(field.values()), rng):
         if not _seat(ladder, table):
             return
@@ -87,9 +93,9 @@ def _room() -> int:
     return int(min(slots + pace - attempts.count(0), Policy.current().ladder_sets_per_day - today))
 
 
-def _contenders(ladder: Ladder) -> dict[object, Contender]:
+def _contenders(ladder: Ladder, languages: Collection[str]) -> dict[object, Contender]:
     active = Bot.objects.filter(
-        status=Bot.Status.ACTIVE, active_version__language__in=site_abilities().playable
+        status=Bot.Status.ACTIVE, active_version__language__in=languages
     ).values_list("active_version", "active_version__previous", "team", "team__is_house")
     standings = {
         each.version_id: each for each in Standing.objects.filter(ladder=ladder, newest=True)

@@ -1,7 +1,5 @@
 from rest_framework import serializers
 
-from callbreak_arena.limits import Limits
-from callbreak_arena.rules import Rules
 from callbreak_platform.bots.serializers import BotNameSerializer, bot_id_field
 from callbreak_platform.ladder.leaderboard import Row
 from callbreak_platform.ladder.models import Ladder
@@ -28,8 +26,8 @@ class LeaderboardFilterSerializer(serializers.Serializer[None]):
 
 
 class LadderSerializer(serializers.ModelSerializer[Ladder]):
-    rules = RulesField(default=Rules)
-    limits = LimitsField(default=Limits)
+    rules = RulesField(required=False, help_text="By default, as they are.")
+    limits = LimitsField(required=False, help_text="By default, as they are.")
 
     class Meta:
         model = Ladder

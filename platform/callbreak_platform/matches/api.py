@@ -4,44 +4,48 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import mixins, pagination, permissions, viewsets
+from drf_spectacular.utils import extend_schema, extend_schema_serializer, extend_schema_view
+from rest_framework import mixins, permissions, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
 from callbreak_platform.ladder.voiding import void_set
 from callbreak_platform.matches import downloads, secrecy
-from callbreak_platform.matches.listing import find_matches, rows_for, with_seats
+from callbreak_platform.matches.latest import latest_matches
+from callbreak_platform.matches.listing import rows_for, with_seats
 from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.matches.serializers import (
     MatchFilterSerializer,
+    MatchPageSerializer,
     MatchSerializer,
     SetSerializer,
 )
 from callbreak_platform.seasons.control import play_again
 from callbreak_platform.web.api_parts import asked, signed_in
 
-
-class MatchPagination(pagination.CursorPagination):
-    """Unlike numbered pages, a cursor skips and repeats nothing while new matches come in."""
-
-    ordering = "-pk"
-    page_size = 100
+PAGE_SIZE = 100
 
 
 class MatchViewSet(viewsets.GenericViewSet[Any]):
     queryset = Match.objects.none()
     serializer_class = MatchSerializer
-    pagination_class = MatchPagination
+    pagination_class = None
     lookup_value_converter = "int"
 
-    @extend_schema(parameters=[MatchFilterSerializer])
+    @extend_schema(
+        parameters=[MatchFilterSerializer],
+        responses=extend_schema_serializer(many=False)(MatchPageSerializer),
+    )
     def list(self, request: Request) -> Response:
         """Matches, newest first. Trials are listed only with `kind=trial`, for their own team."""
-        matches = find_matches(request.user, **asked(request, MatchFilterSerializer))
-        rows = rows_for(request.user, self.paginate_queryset(matches) or [])
-        return self.get_paginated_response(self.get_serializer(rows, many=True).data)
+        rows = latest_matches(request.user, PAGE_SIZE + 1, **asked(request, MatchFilterSerializer))
+        link = None
+        # Unlike numbered pages, this skips and repeats nothing while new matches come in.
+        if len(rows) > PAGE_SIZE:
+            link = replace_query_param(request.build_absolute_uri(), "before", rows[-2].id)
+        return Response(MatchPageSerializer({"next": link, "results": rows[:PAGE_SIZE]}).data)
 
     def retrieve(self, request: Request, pk: int) -> Response:
         """One match."""

@@ -36,23 +36,27 @@ LIMIT_LABELS = {
 }
 
 
-def read_rules(given: object) -> Rules:
-    """From a preset's name, or from keys that change `standard` or the `preset` among them."""
+def read_rules(given: object, base: Rules = PRESETS["standard"]) -> Rules:
+    """From a preset's name, or from keys that change the `preset` among them, or else `base`."""
     keys = {"preset": given} if isinstance(given, str) else given
     if not isinstance(keys, dict):
         raise InputError("The rules must be a preset's name, or an object of keys.")
     changes = {key.lower(): value for key, value in keys.items()}
-    name = str(changes.pop("preset", "standard")).strip().lower()
-    if name not in PRESETS:
-        raise InputError(f"{name!r:.60} is no preset. The presets are {', '.join(PRESETS)}.")
-    return rules_from_keys(dataclasses.asdict(PRESETS[name]) | changes)
+    if "preset" in changes:
+        name = str(changes.pop("preset")).strip().lower()
+        if name not in PRESETS:
+            raise InputError(f"{name!r:.60} is no preset. The presets are {', '.join(PRESETS)}.")
+        base = PRESETS[name]
+    return rules_from_keys(dataclasses.asdict(base) | changes)
 
 
 @extend_schema_field({"oneOf": [{"type": "string", "enum": list(PRESETS)}, {"type": "object"}]})
 class RulesField(serializers.Field[Rules, object, dict[str, Any], Any]):
     def to_internal_value(self, data: object) -> Rules:
         try:
-            return read_rules(data)
+            # A change to a stored row keeps the keys that it does not give.
+            stored = self.parent.instance
+            return read_rules(data, stored.rules) if stored else read_rules(data)
         except InputError as error:
             raise serializers.ValidationError(str(error)) from None
 
@@ -63,11 +67,12 @@ class RulesField(serializers.Field[Rules, object, dict[str, Any], Any]):
 @extend_schema_field({"type": "object", "properties": {key: {"type": "integer"} for key in RANGES}})
 class LimitsField(serializers.Field[Limits, object, dict[str, Any], Any]):
     def to_internal_value(self, data: object) -> Limits:
-        if isinstance(data, dict) and data.keys() - RANGES.keys():
+        if not isinstance(data, dict) or data.keys() - RANGES.keys():
             raise serializers.ValidationError(f"The only limits are {', '.join(RANGES)}.")
+        stored = self.parent.instance
         try:
-            return msgspec.convert(data, Limits)
-        except (msgspec.ValidationError, TypeError) as error:
+            return msgspec.convert((stored.stored_limits if stored else {}) | data, Limits)
+        except msgspec.ValidationError as error:
             raise serializers.ValidationError(str(error)) from None
 
     def to_representation(self, value: Limits) -> dict[str, Any]:

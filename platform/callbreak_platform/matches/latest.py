@@ -29,12 +29,15 @@ def _shortest_walk(
     bot: int | None = None,
     team: int | None = None,
     season: int | None = None,
+    set: int | None = None,
     kind: str = "",
     outcome: str = "",
     **_: Any,
 ) -> tuple[QuerySet[Any], str]:
     """Rows that lead to every match that could fit, and their field that holds its id."""
     faulted = ~Q(fault="") if outcome == "faults" else Q()
+    if set is not None:
+        return Match.objects.filter(set=set), "pk"
     if season is not None:
         return Match.objects.filter(set__fixture__round__season=season), "pk"
     if kind and kind != MatchSet.Kind.LADDER:

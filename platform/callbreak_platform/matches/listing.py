@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet, Subquery
 
@@ -57,9 +56,7 @@ def find_matches(
 
     seats = _SEAT_OUTCOMES.get(outcome, Q())
     if bot is not None:
-        # A join, and not only the test below, lets the database walk this bot's own seats.
-        matches = matches.filter(seats__bot=bot)
-        seats &= Q(bot=bot) if seats else Q()
+        seats &= Q(bot=bot)
     if team is not None:
         seats &= Q(bot__team=team)
     if seats:
@@ -84,10 +81,6 @@ def _row(visitor: Visitor, match: Match) -> MatchRow:
     if status != MatchSet.Status.FINISHED:
         seats = [Seat(number=seat.number, bot=seat.bot, version=seat.version) for seat in seats]
     return MatchRow(match.pk, match.number, match.set, status, seats)
-
-
-def recent_matches(visitor: Visitor, count: int, **filters: Any) -> list[MatchRow]:
-    return rows_for(visitor, find_matches(visitor, **filters)[:count])
 
 
 def finished_sets_of(bot: Bot, visitor: Visitor) -> QuerySet[MatchSet]:

@@ -11,7 +11,7 @@ and a late one is dropped. Leases run on the database's clock, which all machine
 import logging
 import threading
 import uuid
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -20,6 +20,7 @@ from django.db import Error, connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 
+from callbreak_platform.bots.models import HOUSE_LANGUAGE
 from callbreak_platform.matches.models import Entrant, HostFailure, MatchSet
 from callbreak_platform.matches.wakeup import wake_a_worker
 from callbreak_platform.names import storable
@@ -46,10 +47,14 @@ def ready_sets() -> QuerySet[MatchSet]:
     return MatchSet.objects.filter(due, status=Status.QUEUED, paused=False)
 
 
+def _needs_more_than(languages: Collection[str]) -> Exists:
+    entrants = Entrant.objects.filter(set=OuterRef("pk"))
+    return Exists(entrants.exclude(version__language__in=languages))
+
+
 def claim_next(worker: str, languages: Collection[str]) -> MatchSet | None:
     """Takes the most urgent set whose bots are all in these languages."""
-    foreign = Entrant.objects.filter(set=OuterRef("pk")).exclude(version__language__in=languages)
-    playable = ready_sets().filter(~Exists(foreign)).order_by("priority", "pk")
+    playable = ready_sets().filter(~_needs_more_than(languages)).order_by("priority", "pk")
     while (set_id := playable.values_list("pk", flat=True).first()) is not None:
         claim = uuid.uuid4()
         ready_sets().filter(pk=set_id).update(
@@ -127,6 +132,15 @@ def requeue_lapsed() -> None:
     for job in MatchSet.objects.filter(status=Status.RUNNING, due_at__lte=Now()):
         logger.warning("%s: its lease lapsed on %s", describe(job), job.worker)
         give_up_attempt(job, f"The worker {job.worker} went silent.")
+
+
+def set_aside_unplayable(language_sets: Iterable[Collection[str]]) -> None:
+    """Those for which none of these workers has every language. They would wait for ever."""
+    stranded = ready_sets().filter(*map(_needs_more_than, language_sets))
+    for job in stranded.filter(created_at__lt=Now() - timedelta(minutes=1)):
+        needed = set(job.entrants.values_list("version__language", flat=True)) - {HOUSE_LANGUAGE}
+        cause = f"No worker has all of its languages: {', '.join(sorted(needed))}."
+        ready_sets().filter(pk=job.pk).update(status=Status.FAILED, failure=cause)
 
 
 def hand_back(worker: str) -> None:

@@ -5,6 +5,7 @@ match's four. The files are written first, under names of their own, and a row t
 """
 
 import gzip
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -19,6 +20,15 @@ from callbreak_arena.rules import is_made, tenths
 from callbreak_platform.matches.models import Entrant, Match, MatchSet, Seat
 from callbreak_platform.matches.queue import ClaimLostError, finishing
 from callbreak_platform.matches.seating import seated
+from callbreak_sandbox.errors import InputError
+
+# What a file that is missing, cut short or overwritten raises.
+_UNREADABLE = (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError)
+
+
+class DamagedReplayError(InputError):
+    def __init__(self) -> None:
+        super().__init__("The stored replay is missing or damaged. Tell an organiser.")
 
 
 @contextmanager
@@ -94,7 +104,10 @@ def _unpacked(file: FieldFile) -> bytes:
 
 
 def replays_of(match_set: MatchSet) -> list[Replay]:
-    replays = [decode_replay(line) for line in _unpacked(match_set.replays).splitlines()]
+    try:
+        replays = [decode_replay(line) for line in _unpacked(match_set.replays).splitlines()]
+    except _UNREADABLE as error:
+        raise DamagedReplayError from error
     for replay in replays:
         replay.rated = match_set.rated  # Staff may have voided the set since.
     return replays
@@ -106,7 +119,7 @@ def replay_of(match: Match) -> Replay:
 
 def logs_of(match: Match) -> list[str]:
     """By seat. They are empty once they have expired."""
-    with suppress(FileNotFoundError):
+    with suppress(*_UNREADABLE):
         if match.set.logs:
             logs = msgspec.json.decode(_unpacked(match.set.logs), type=list[list[str]])
             return logs[match.number]

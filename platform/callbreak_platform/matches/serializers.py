@@ -8,6 +8,7 @@ from callbreak_platform.bots.serializers import BotNameSerializer
 from callbreak_platform.matches.listing import OUTCOMES, MatchRow
 from callbreak_platform.matches.models import MatchSet, Seat
 from callbreak_platform.matches.secrecy import status_for
+from callbreak_platform.web.api_parts import id_field
 
 
 @extend_schema_field(float)
@@ -40,11 +41,17 @@ class MatchSerializer(serializers.Serializer[MatchRow]):
     seats = SeatSerializer(many=True)
 
 
+class MatchPageSerializer(serializers.Serializer[Any]):
+    next = serializers.URLField(allow_null=True)
+    results = MatchSerializer(many=True)
+
+
 class MatchFilterSerializer(serializers.Serializer[None]):
-    bot = serializers.IntegerField(required=False)
-    team = serializers.IntegerField(required=False)
-    set = serializers.IntegerField(required=False)
-    season = serializers.IntegerField(required=False)
+    bot = id_field()
+    team = id_field()
+    set = id_field()
+    season = id_field()
+    before = id_field(help_text="Only matches with a lower id. The `next` link sets it.")
     kind = serializers.ChoiceField(MatchSet.Kind.choices, required=False)
     outcome = serializers.ChoiceField(list(OUTCOMES), required=False)
 

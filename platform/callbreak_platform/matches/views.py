@@ -1,5 +1,4 @@
-import gzip
-import zlib
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -25,7 +24,7 @@ from callbreak_platform.matches.listing import (
     with_seats,
 )
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.results import logs_of, replay_of, replays_of
+from callbreak_platform.matches.results import DamagedReplayError, logs_of, replay_of, replays_of
 from callbreak_platform.seasons.control import play_again
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.web.pages import (
@@ -41,9 +40,6 @@ from callbreak_sandbox.errors import InputError
 
 MAX_NAMESAKES = 8
 ROUNDS_ON_A_PAGE = 5
-# What a replay file that is missing, cut short or overwritten raises.
-UNREADABLE = (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError)
-DAMAGED = "The stored replay is missing or damaged. Tell an organiser."
 
 
 def match_list(request: HttpRequest) -> HttpResponse:
@@ -87,12 +83,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
 
 def story(request: HttpRequest, match_id: int) -> HttpResponse:
     match = secrecy.finished_match(request.user, match_id)
-    try:
-        return _json(viewer.story(replay_of(match)))
-    except InputError as error:
-        return JsonResponse({"detail": str(error)}, status=422)
-    except UNREADABLE:
-        return JsonResponse({"detail": DAMAGED}, status=422)
+    return _for_viewer(lambda: viewer.story(replay_of(match)))
 
 
 @never_cache
@@ -102,11 +93,15 @@ def private_story(request: HttpRequest, match_id: int) -> HttpResponse:
     if not seats:
         raise PermissionDenied("Logs are for their bots' teams and staff only.")
     logs = logs_of(match)
-    return _json(viewer.private_story(replay_of(match), {seat: logs[seat] for seat in seats}))
+    own = {seat: logs[seat] for seat in seats}
+    return _for_viewer(lambda: viewer.private_story(replay_of(match), own))
 
 
-def _json(content: object) -> HttpResponse:
-    return HttpResponse(msgspec.json.encode(content), "application/json")
+def _for_viewer(tell: Callable[[], object]) -> HttpResponse:
+    try:
+        return HttpResponse(msgspec.json.encode(tell()), "application/json")
+    except InputError as error:
+        return JsonResponse({"detail": str(error)}, status=422)
 
 
 def set_page(request: HttpRequest, set_id: int) -> HttpResponse:
@@ -125,8 +120,8 @@ def _side_by_side(request: HttpRequest, match_set: MatchSet, ids: list[int]) -> 
     page = page_of(request, list(range(1, match_set.rules.rounds + 1)), ROUNDS_ON_A_PAGE)
     try:
         replays = replays_of(match_set)
-    except UNREADABLE:
-        return {"entrants": entrants, "problem": DAMAGED}
+    except DamagedReplayError as error:
+        return {"entrants": entrants, "problem": str(error)}
     columns = [entrant.position for entrant in entrants]
     rounds = [(number, hands_of_round(number, replays, ids, columns)) for number in page]
     return {"entrants": entrants, "page": page, "rounds": rounds}

@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 
 from callbreak_platform.bots.models import HOUSE_LANGUAGE
 from callbreak_platform.matches.models import Worker
-from callbreak_platform.matches.queue import hand_back
+from callbreak_platform.matches.queue import hand_back, set_aside_unplayable
 from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.languages import installed_languages
@@ -58,6 +58,17 @@ def report_for_duty(name: str, slots: int) -> None:
 
 def live_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=Now() - SILENCE).order_by("name")
+
+
+def playable_by(worker: Worker) -> frozenset[str]:
+    return frozenset([HOUSE_LANGUAGE, *worker.languages])
+
+
+def set_aside_stranded_sets() -> None:
+    """A worker that is only restarting still counts, and so does every one while all are down."""
+    if live_workers().exists():
+        recent = Worker.objects.filter(seen_at__gt=Now() - timedelta(minutes=10))
+        set_aside_unplayable(set(map(playable_by, recent)))
 
 
 def site_abilities() -> Abilities:

@@ -62,8 +62,9 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
 
     def partial_update(self, request: Request, pk: int) -> Response:
         """Changes a season that has not started, for staff."""
-        settings = validated(request, serializers.SeasonSerializer, partial=True)
-        planning.change_season(signed_in(request), self.get_object(), **settings)
+        season = self.get_object()
+        settings = validated(request, serializers.SeasonSerializer, instance=season, partial=True)
+        planning.change_season(signed_in(request), season, **settings)
         return self.retrieve(request)
 
     @extend_schema(responses=serializers.StandingSerializer(many=True))

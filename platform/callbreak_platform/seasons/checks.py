@@ -31,7 +31,7 @@ def choices(season: Season, team: int | None = None) -> dict[int, Choice]:
     """By the id of each entry's bot: one team's, or all."""
     entries = season.entries.all() if team is None else season.entries.filter(bot__team=team)
     bots = list(entries.values_list("bot", flat=True))
-    versions = Version.objects.filter(bot__in=bots, held=False).defer("message")
+    versions = Version.objects.filter(bot__in=bots, bot__voided=False, held=False).defer("message")
     for cutoff in filter(None, (season.deadline, season.started_at)):
         versions = versions.filter(created_at__lt=cutoff)
     newest_first = defaultdict(list)

@@ -138,10 +138,13 @@ def _remove(
 ) -> None:
     require_status(season, "changed in that way", *Season.UNDER_WAY, Status.FINISHED)
     entry.refresh_from_db()
-    if entry.state != Entry.State.PLAYING:
+    if entry.state == state or entry.state not in (Entry.State.PLAYING, Entry.State.WITHDRAWN):
         raise InputError(f"{entry.bot} is {entry.get_state_display().lower()} already.")
     # Once all is played it counts as leaving after the last round, so that who went on still holds.
-    entry.left_in_round = season.season_rounds.count() + season.all_played
+    this_round = season.season_rounds.count() + season.all_played
+    entry.left_in_round = entry.left_in_round or this_round
+    if state == Entry.State.DISQUALIFIED:
+        entry.disqualified_in_round = this_round
     entry.state = state
     entry.save()
     log(season, user, f"{text} {_checked(reason)}".strip())

@@ -1,11 +1,9 @@
 """Entering bots in a season, and taking them out again before it starts."""
 
-from collections import Counter
-
 from django.core.exceptions import PermissionDenied
 
 from callbreak_platform.accounts.models import User, is_insider
-from callbreak_platform.bots.models import Bot
+from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.seasons.acts import locked, log, require_status
 from callbreak_platform.seasons.checks import check_entries
 from callbreak_platform.seasons.models import Entry, Season
@@ -42,23 +40,23 @@ def enter(user: User, season: Season, bot: Bot) -> Entry:
 
 
 def enter_every_team(user: User, season: Season) -> None:
-    """Enters, for each team with no entry, its bot with the latest upload that is still in play.
+    """For each team with no entry: the bot with its latest passing upload, or else one on trial.
 
     It works after the deadline too, since later uploads do not count anyway.
     """
     with locked(season) as season:
         require_status(season, "entered", Season.Status.OPEN)
-        entered = Counter(season.entries.values_list("bot__team", flat=True))
-        bots = Bot.objects.filter(status__in=ENTERABLE, team__is_house=False, versions__held=False)
-        uploads = bots.values_list("team", "pk", "versions__created_at", "versions__status")
-        latest = {
-            team: bot
-            for team, bot, when, status in uploads.order_by("versions__pk")
-            if not entered[team]
-            and status != "rejected"
-            and (season.deadline is None or when < season.deadline)
-        }
-        require_room(season, entered.total() + len(latest))
+        uploads = Version.objects.filter(
+            bot__status__in=ENTERABLE, bot__team__is_house=False, held=False
+        ).exclude(bot__team__in=season.entries.values("bot__team"))
+        if season.deadline:
+            uploads = uploads.filter(created_at__lt=season.deadline)
+        latest: dict[int, int] = {}
+        for statuses in (Version.UNDECIDED, [Version.Status.PASSED]):
+            latest.update(
+                uploads.filter(status__in=statuses).order_by("pk").values_list("bot__team", "bot")
+            )
+        require_room(season, season.entries.count() + len(latest))
         Entry.objects.bulk_create(Entry(season=season, bot_id=bot) for bot in latest.values())
         log(season, user, f"Entered every team that had a bot and no entry: {len(latest)} in all.")
         check_entries(season)

@@ -4,7 +4,6 @@ import csv
 import shutil
 import tempfile
 import zipfile
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
@@ -12,10 +11,10 @@ from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.utils.text import slugify
 
 from callbreak_arena.league import proof
-from callbreak_platform.accounts.models import Team
+from callbreak_platform.accounts.models import User
 from callbreak_platform.matches.downloads import attachment, replay_lines
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.results import as_values, frozen_entries, standings_of
 from callbreak_platform.seasons.showing import Row, standings_rows
 from callbreak_sandbox.errors import InputError
@@ -58,28 +57,29 @@ def standings_csv(season: Season) -> HttpResponse:
 
 
 def grade_sheet(season: Season) -> HttpResponse:
-    """One line for each person and entry of their team, or one that says that it did not enter."""
+    """A line for each member of an entry's team at the start, then one for everybody else."""
     results = {row.entry.pk: row for row in standings_rows(season)}
-    entries: dict[int, list[Entry | None]] = defaultdict(list)
-    for entry in season.entries.select_related("bot", "version"):
-        entries[entry.bot.team_id].append(entry)
-
-    def cells(entry: Entry | None) -> list[Cell]:
-        if entry is None:
-            return [None, None, "did not enter", None, *_figures(None)]
-        row, version = results.get(entry.pk), entry.version.number if entry.version else None
-        rank = row.standing.rank if row else None
-        return [entry.bot.name, version, entry.state, rank, *_figures(row)]
-
-    rows = [
-        [team.name, user.username, user.real_name, user.roll_number, *cells(entry)]
-        for team in Team.objects.prefetch_related("members").order_by("key")
-        for user in team.members.all()
-        for entry in entries[team.pk] or [None]
-        if entry or not user.is_staff
-    ]
+    entries = season.entries.select_related("version").order_by("bot__team__key", "pk")
+    rows: list[list[Cell]] = []
+    entered = set()
+    for entry in entries.prefetch_related("members", "bot__team__members"):
+        row, team = results.get(entry.pk), entry.bot.team
+        version = entry.version.number if entry.version else None
+        result = [entry.bot.name, version, entry.state, row.standing.rank if row else None]
+        members = list((entry if season.has_begun else team).members.all())
+        # It keeps its line when all of its authors have deleted their accounts.
+        people = [_person(user) for user in members] or [[None] * 3]
+        rows += [[team.name, *person, *result, *_figures(row)] for person in people]
+        entered.update(members)
+    absent = [None, None, "did not enter", None, *_figures(None)]
+    others = User.objects.filter(is_staff=False).select_related("team").order_by("team__key", "pk")
+    rows += [[user.team.name, *_person(user), *absent] for user in others if user not in entered]
     header = ["team", "username", "real name", "roll number", "bot", "version", "state", "rank"]
     return _spreadsheet(f"season-{season.pk}-grades.csv", [[*header, *FIGURES], *rows])
+
+
+def _person(user: User) -> list[Cell]:
+    return [user.username, user.real_name, user.roll_number]
 
 
 def sources_zip(season: Season) -> FileResponse:

@@ -7,6 +7,7 @@ from callbreak_arena.dealing import new_seed
 from callbreak_arena.league.formats import FORMATS, Format
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import seed_hash
+from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import Conditions, MatchSet
 from callbreak_platform.names import MAX_NAME_LENGTH
@@ -134,15 +135,17 @@ class Entry(models.Model):
         PLAYING = "playing"
         WITHDRAWN = "withdrawn"
         DISQUALIFIED = "disqualified"
-        LEFT_OUT = "left_out", "left out, with no passing version"
+        LEFT_OUT = "left_out", "left out"
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="entries")
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="entries")
     state = models.CharField(max_length=20, choices=State, default=State.PLAYING)
-    # These two are frozen at the start.
+    # These three are frozen at the start.
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="entries")
     seeding = models.PositiveIntegerField(default=1)
+    members = models.ManyToManyField(User, related_name="entries")
     left_in_round = models.PositiveSmallIntegerField(null=True)
+    disqualified_in_round = models.PositiveSmallIntegerField(null=True)
 
     class Meta:
         verbose_name_plural = "entries"

@@ -1,7 +1,7 @@
 """Opening a season, changing it before it starts, and saying how long it will take."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from statistics import fmean
 from typing import Any
 
@@ -19,6 +19,7 @@ from callbreak_platform.seasons.models import Season
 from callbreak_sandbox.errors import InputError
 
 TIMES = ("opens_at", "deadline", "starts_at")
+YEARS = range(2000, 3000)
 COPIED = (
     "description",
     "format",
@@ -49,7 +50,7 @@ def open_season(user: User | None, start: Season, **settings: Any) -> Season:
 def change_season(user: User, season: Season, **settings: Any) -> Season:
     with locked(season) as season:
         require_status(season, "changed", Season.Status.OPEN)
-        changes = {key: new for key, new in settings.items() if new != getattr(season, key)}
+        changes = {key: new for key, new in settings.items() if _differs(getattr(season, key), new)}
         _apply(season, changes)
         if changes.keys() & {"rules", "limits"}:
             MatchSet.objects.filter(entry_check__season=season).delete()
@@ -59,10 +60,18 @@ def change_season(user: User, season: Season, **settings: Any) -> Season:
         return season
 
 
+def _differs(old: object, new: object) -> bool:
+    # The form has no seconds, so it sends back without them a time that it was not given.
+    as_typed = old.replace(second=0, microsecond=0) if isinstance(old, datetime) else old
+    return new not in (old, as_typed)
+
+
 def _apply(season: Season, changes: dict[str, Any]) -> None:
     for key, value in changes.items():
         setattr(season, key, value)
     season.name = clean_name(season.name)
+    if any(changes.get(key) and changes[key].year not in YEARS for key in TIMES):
+        raise InputError(f"A time must be in the years {YEARS[0]} to {YEARS[-1]}.")
     for key, what in (("deadline", "deadline"), ("starts_at", "start")):
         when = getattr(season, key)
         if changes.get(key) and when <= timezone.now():

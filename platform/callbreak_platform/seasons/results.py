@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import TypeVar, cast
 
 from django.core.cache import cache
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from callbreak_arena.league import season as league
 from callbreak_arena.league.standings import Standing, standings
@@ -30,14 +30,14 @@ def shown_rounds(season: Season) -> list[Round]:
 def as_values(season: Season, rounds: Sequence[Round]) -> league.Season:
     """With the finished sets of these rounds, which run from the first."""
     sets = _finished_sets(rounds)
-    entries = frozen_entries(season).values_list("bot", "seeding", "state", "left_in_round")
+    entries = frozen_entries(season).values_list(*league.Entry.__struct_fields__)
     return league.Season(
         format=season.format,
         scoring=season.scoring,
         planned_rounds=season.planned_rounds or 0,
         sets_per_table=season.sets_per_table,
         master_seed=season.master_seed,
-        entries=[league.Entry(*fields) for fields in entries],  # type: ignore[arg-type]
+        entries=[league.Entry(*fields) for fields in entries],
         rounds=[
             league.Round(each.tables, [sets[each.pk, n] for n in range(len(each.tables))])
             for each in rounds
@@ -78,8 +78,10 @@ def remembered(
 ) -> Figures:
     """A large season has 100,000 results, and all who watch it ask for them every few seconds.
 
-    They change only when it begins, a round is shown or an entry leaves.
+    They change only when it begins, a round is shown or an entry is taken out.
     """
-    playing = frozen_entries(season).filter(state=Entry.State.PLAYING).count()
-    key = f"season-{season.pk}-{work_out.__name__}-{len(shown)}-{playing}"
+    counts = frozen_entries(season).aggregate(
+        Count("pk"), Count("left_in_round"), Count("disqualified_in_round")
+    )
+    key = f"season-{season.pk}-{work_out.__name__}-{len(shown)}-{sum(counts.values())}"
     return cast(Figures, cache.get_or_set(key, lambda: work_out(as_values(season, shown)), 3600))

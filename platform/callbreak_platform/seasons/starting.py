@@ -56,14 +56,18 @@ def _begin(season: Season, chosen: dict[int, checks.Choice]) -> None:
         move_to(season, Season.Status.OPEN, None, text)
         return
     seeding = _seeding(season, playable)
-    entries = list(season.entries.select_related("bot"))
+    entries = list(season.entries.prefetch_related("bot__team__members"))
     for entry in entries:
+        entry.members.set(entry.bot.team.members.all())
         entry.version = chosen[entry.bot_id].version
         if entry.version:
             entry.seeding = seeding[entry.bot_id]
         else:
             entry.state = Entry.State.LEFT_OUT
-            log(season, None, f"Left out {entry.bot.name}, which had no passing version in time.")
+            why = (
+                "an organiser had voided" if entry.bot.voided else "had no passing version in time"
+            )
+            log(season, None, f"Left out {entry.bot.name}, which {why}.")
     Entry.objects.bulk_update(entries, ["version", "seeding", "state"], batch_size=200)
     season.planned_rounds = season.pairing.plan_rounds(len(playable), season.rounds)
     text = f"Play began, with {len(playable)} entries and rounds 1 to {season.planned_rounds}."

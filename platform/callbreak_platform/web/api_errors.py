@@ -3,10 +3,13 @@ from typing import Any
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from callbreak_platform.matches.results import DamagedReplayError
 from callbreak_sandbox.errors import InputError
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
-        return Response({"detail": str(error)}, status=400)
+        return Response(
+            {"detail": str(error)}, status=422 if isinstance(error, DamagedReplayError) else 400
+        )
     return exception_handler(error, context)

@@ -6,7 +6,7 @@ from typing import IO, Any, TypeVar
 import msgspec
 from django.conf import settings
 from drf_spectacular.types import OpenApiTypes
-from rest_framework import negotiation, pagination, parsers, permissions
+from rest_framework import negotiation, pagination, parsers, permissions, serializers
 from rest_framework.exceptions import NotAuthenticated, ParseError
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -79,9 +79,19 @@ def signed_in(request: Request) -> User:
     return request.user
 
 
-def validated(request: Request, serializer: type[Any], *, partial: bool = False) -> dict[str, Any]:
-    """The request's body, as the serializer reads it."""
-    return _read(serializer(data=request.data, partial=partial))
+def validated(request: Request, serializer: type[Any], **options: Any) -> dict[str, Any]:
+    """The request's body, as the serializer reads it. A mistyped key is refused, not dropped."""
+    reader = serializer(data=request.data, **options)
+    fields = _read(reader)
+    if unknown := sorted(request.data.keys() - reader.fields.keys() - {"csrfmiddlewaretoken"}):
+        known = [name for name, field in reader.fields.items() if not field.read_only]
+        raise ParseError(f"{unknown[0]!r:.60} is not a field here. They are {', '.join(known)}.")
+    return fields
+
+
+def id_field(**options: Any) -> serializers.IntegerField:
+    """For a filter in the query string."""
+    return serializers.IntegerField(required=False, min_value=0, max_value=10**18, **options)
 
 
 def asked(request: Request, serializer: type[Any]) -> dict[str, Any]:

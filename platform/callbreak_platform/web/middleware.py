@@ -1,3 +1,4 @@
+import re
 import zoneinfo
 from collections.abc import Callable
 
@@ -15,6 +16,10 @@ POLICY = (
 )
 # An upload, and room for the form around it.
 MAX_REQUEST_BYTES = MAX_PACKED_BYTES + 100_000
+_API_REFUSALS = {
+    400: "The request is malformed, has too many or too large fields, or names an unknown host.",
+    404: "There is no such endpoint. /api/v1/schema/ lists them.",
+}
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -43,18 +48,34 @@ def refuse_unusable_requests(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         problem = _problem(request)
-        if problem is None:
-            return get_response(request)
         if request.path.startswith("/api/"):
-            return JsonResponse({"detail": problem}, status=400)
-        return render(request, "400.html", {"problem": problem}, status=400)
+            return _refusal(problem, 400) if problem else _in_json(get_response(request))
+        if problem:
+            return render(request, "400.html", {"problem": problem}, status=400)
+        return get_response(request)
 
     return middleware
+
+
+def _refusal(problem: str, status: int) -> JsonResponse:
+    return JsonResponse({"detail": problem}, status=status)
+
+
+def _in_json(response: HttpResponse) -> HttpResponse:
+    """Django itself answers some requests with a page, before or instead of any endpoint."""
+    if response.status_code in _API_REFUSALS and "text/html" in response["Content-Type"]:
+        return _refusal(_API_REFUSALS[response.status_code], response.status_code)
+    return response
 
 
 def _problem(request: HttpRequest) -> str | None:
     if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_REQUEST_BYTES:
         return f"The upload is too large: the limit is {MAX_PACKED_BYTES >> 20} MB packed."
+    if "Transfer-Encoding" in request.headers:
+        # Django would read such a body as empty, and an empty one can be a request too.
+        return "A chunked body cannot be read. Send it with a Content-Length."
+    if re.search(r"/\d{19,}(/|$)", request.path):
+        return "The address holds a number that is too long to be an id."
     if "%00" in request.get_full_path():
         return "The address holds a null character."
     return None

@@ -8,7 +8,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
-OUTAGES = (BotoCoreError, ClientError, InterfaceError, OperationalError)
+from callbreak_platform.storage import StorageAwayError
+
+OUTAGES = (BotoCoreError, ClientError, InterfaceError, OperationalError, StorageAwayError)
 MESSAGE = "The site cannot reach its database or its storage just now. Try again in a minute."
 
 logger = logging.getLogger(__name__)

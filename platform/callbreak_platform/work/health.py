@@ -1,9 +1,11 @@
 """Whether the site can take an upload and play it."""
 
 from django.core.cache import cache
-from django.db import Error
+from django.core.files.storage import default_storage
 
 from callbreak_platform.matches.workers import live_workers, site_abilities
+from callbreak_platform.storage import MARKER
+from callbreak_platform.web.outages import OUTAGES
 
 _SCHEDULER = "scheduler-is-alive"
 
@@ -27,6 +29,8 @@ def idle_part() -> str | None:
 
 def health_problem() -> str | None:
     try:
+        if not default_storage.exists(MARKER):
+            return "The storage has gone."
         return idle_part() or site_abilities().problem
-    except Error:
-        return "The database does not answer."
+    except OUTAGES:
+        return "The database or the storage does not answer."

@@ -57,7 +57,7 @@ def _play_check(job: MatchSet, entrants: list[Entrant], check: EntryCheck) -> No
     played = play_match(bots, job.rules, job.limits, job.seed)
     with recording(job, entrants, [played]):
         record_check(check, trials.trial_failure(played))
-        check_again(entrants[0].version.bot)
+    check_again(entrants[0].version.bot)
 
 
 def _play_trial(job: MatchSet, entrants: list[Entrant]) -> None:
@@ -72,7 +72,7 @@ def _play_trial(job: MatchSet, entrants: list[Entrant]) -> None:
     played = play_match(bots, job.rules, job.limits, job.seed)
     with recording(job, entrants, [played]):
         trials.give_verdict(version, trials.trial_failure(played))
-        check_again(version.bot)
+    check_again(version.bot)
 
 
 def _reject_unbuilt(job: MatchSet, version: Version, cause: str) -> None:

@@ -2,8 +2,9 @@
 
 import logging
 import random
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from django.contrib.sessions.backends.db import SessionStore
@@ -14,7 +15,7 @@ from callbreak_platform.ladder.scheduling import top_up
 from callbreak_platform.matches import queue
 from callbreak_platform.matches.expiry import expire_host_failures, expire_logs
 from callbreak_platform.matches.wakeup import wake_a_worker
-from callbreak_platform.matches.workers import forget_old_workers
+from callbreak_platform.matches.workers import forget_old_workers, set_aside_stranded_sets
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rounds import advance
@@ -48,14 +49,18 @@ def wake_for_waiting_sets() -> None:
         wake_a_worker()
 
 
-DUTIES = (
+QUICK_DUTIES = (
     Duty(report_scheduler_alive, 5),
     Duty(queue.requeue_lapsed),
-    Duty(rebuild_outdated),
+    Duty(hold_exhibition, 3600),
     Duty(move_seasons_on),
     Duty(top_up_ladder),
     Duty(wake_for_waiting_sets),
-    Duty(hold_exhibition, 3600),
+)
+# These can take minutes on a large site, so they have a thread of their own.
+SLOW_DUTIES = (
+    Duty(rebuild_outdated),
+    Duty(set_aside_stranded_sets, 15),
     Duty(expire_logs, 60),
     Duty(expire_host_failures, 3600),
     Duty(forget_old_workers, 3600),
@@ -64,9 +69,14 @@ DUTIES = (
 
 
 def run_scheduler() -> None:
-    due = dict.fromkeys(DUTIES, 0.0)
+    threading.Thread(target=_keep_doing, args=[SLOW_DUTIES], daemon=True).start()
+    _keep_doing(QUICK_DUTIES)
+
+
+def _keep_doing(duties: Sequence[Duty]) -> None:
+    due = dict.fromkeys(duties, 0.0)
     while True:
-        for duty in DUTIES:
+        for duty in duties:
             if time.monotonic() >= due[duty]:
                 due[duty] = time.monotonic() + duty.every_seconds
                 _do(duty)

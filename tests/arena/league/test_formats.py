@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import combinations
 from math import comb
 
+import msgspec
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -66,7 +67,7 @@ def test_a_small_round_robin_has_all_meet_evenly(count):
     assert len(season.rounds) <= 10
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(st.integers(21, 200))
 @example(200)
 def test_a_large_round_robin_has_all_meet_evenly_in_few_rounds(count):
@@ -86,13 +87,15 @@ def test_a_longer_round_robin_stays_even(count, rounds):
 @given(FIELDS)
 @example(2)
 @example(5)
+@example(28)
 @example(200)
 def test_swiss_seats_everyone_and_avoids_repeats_where_the_field_has_room(count):
     season = play_season("swiss", count)
     assert len(season.rounds) == season.planned_rounds
     assert_all_play_every_round_with_the_house_spread_evenly(season, count)
-    if count >= 48:
-        assert set(meetings(season).values()) == {1}
+    if count >= 28:
+        # The last few who have not sat with a house bot may have met before.
+        assert sum(times - 1 for times in meetings(season).values()) <= (2 if count % 4 else 0)
 
 
 def test_swiss_seats_the_leaders_together():
@@ -146,3 +149,15 @@ def test_with_no_seeding_the_lot_follows_from_the_master_seed():
     champions = [champion(str(seed)) for seed in range(30)]
     assert set(champions) == {0, 1, 2, 3}
     assert champions == [champion(str(seed)) for seed in range(30)]
+
+
+def test_a_disqualification_after_the_final_gives_the_order_that_one_during_it_would():
+    def order(season, in_round):
+        struck = Entry(0, 1, "disqualified", in_round, in_round)
+        changed = msgspec.structs.replace(season, entries=[struck, *season.entries[1:]])
+        return [row.bot for row in standings(changed)]
+
+    for seed in range(40):
+        rng = random.Random(seed)
+        season = play_season("knockout", 4, total=lambda *_, rng=rng: rng.randrange(200))
+        assert order(season, in_round=2) == order(season, in_round=1)

@@ -43,7 +43,8 @@ def test_house_bots_take_places_in_a_match_but_no_rank():
 
 @pytest.mark.parametrize(("state", "points"), [("withdrawn", 8), ("disqualified", 12)])
 def test_only_a_disqualification_moves_the_others_up(state, points):
-    entries = [Entry(0, state=state, left_in_round=1), Entry(1), Entry(2), Entry(3)]
+    struck_in = 1 if state == "disqualified" else None
+    entries = [Entry(0, 1, state, 1, struck_in), Entry(1), Entry(2), Entry(3)]
     rows = table("place", [[40, 30, 20, 10]] * 4, entries=entries)
     assert (rows[0].rank, rows[0].bot, rows[0].points) == (1, 1, points)
     assert (rows[-1].rank, rows[-1].bot) == (None, 0)

@@ -44,6 +44,10 @@ def versions(league):
         ({"format": "ladder"}, "not a valid choice"),
         ({"sets_per_table": 0}, "sets_per_table"),
         ({"name": " "}, "name"),
+        ({"name": "\u3164"}, "invisible"),
+        ({"deadline": "9999-12-31T23:59:59Z"}, "in the years 2000 to 2999"),
+        ({"opens_at": "0001-01-01T00:00:00Z"}, "in the years 2000 to 2999"),
+        ({"dedline": "2999-01-01T00:00Z"}, "'dedline' is not a field here"),
     ],
 )
 def test_a_bad_season_is_refused_and_nothing_is_stored(organiser, fields, cause):
@@ -103,12 +107,14 @@ def test_bad_entries_are_refused_and_change_nothing(league, asha):
     assert (len(league.rows("entries")), league.season.status) == (1, "open")
 
 
-def test_staff_enter_every_team_once_by_its_latest_bot(league, asha, bikram):
+def test_staff_enter_every_team_once_by_its_latest_bot_that_has_passed(league, asha, bikram):
     league.open(1)
     asha.active_bot("older")
     asha.active_bot("newer")
+    asha.upload("still on trial")
+    bikram.upload("on trial")
     league.do("enter-all").do("enter-all")
-    assert [row["bot"]["name"] for row in league.rows("entries")] == ["bot 0", "newer"]
+    assert {row["bot"]["name"] for row in league.rows("entries")} == {"bot 0", "on trial", "newer"}
 
 
 def test_the_start_waits_for_a_trial_and_a_later_upload_changes_nothing(league):
@@ -170,3 +176,24 @@ def test_an_entry_with_no_passing_version_is_left_out(league, asha, monkeypatch)
     assert [row["state"] for row in league.rows("entries")] == ["playing", "playing", "left_out"]
     assert len(league.rows("standings")) == 2
     assert "Left out broken" in league.log
+
+
+def test_a_voided_bot_is_left_out(league):
+    league.open(3).organiser.post(f"bots/{league.bots[0].pk}/void/")
+    assert len(league.do("start").rows("standings")) == 2
+    assert "Left out bot 0, which an organiser had voided" in league.log
+
+
+def test_a_change_keeps_all_that_it_does_not_give(league, organiser):
+    league.open(rules="pagat", limits={"memory_mib": 256})
+    changed = organiser.patch(league.path, {"rules": {"rounds": 2}, "limits": {"round_ms": 500}})
+    rules, limits = changed.json()["rules"], changed.json()["limits"]
+    assert (rules["rounds"], rules["min_call"], limits["memory_mib"]) == (2, 2, 256)
+
+
+def test_the_form_can_change_a_season_whose_deadline_has_passed(league, organiser):
+    league.open()
+    Season.objects.update(deadline=datetime(2020, 1, 1, 12, 30, 59, tzinfo=UTC))
+    form = {**FORM, "season-name": "Winter", "season-deadline": "2020-01-01T12:30"}
+    organiser.browser.post(f"/{league.path}change/", form)
+    assert (league.season.name, league.season.deadline.second) == ("Winter", 59)

@@ -30,6 +30,8 @@ def test_the_grade_sheet_has_every_member_and_those_who_did_not_enter(league, as
     bikram.user.real_name, bikram.user.roll_number = "=बिक्रम", "078BCT014"
     bikram.user.save()
     league.do("start").play()
+    # Joining a team after the start earns nothing of its result.
+    bikram.post("teams/join/", {"invitation": league.authors[1].user.team.invitation})
     rows = {row["username"]: row for row in cells(league.organiser.get(f"{league.path}grades/"))}
     assert set(rows) == {"author0", "author1", "asha", "bikram"}
     assert rows["asha"] == rows["author0"] | {"username": "asha"}

@@ -1,14 +1,18 @@
 import json
 import re
 import threading
+from datetime import timedelta
 
 import pytest
 from click.testing import CliRunner
 from django.db import connection
+from django.utils import timezone
 
 from callbreak_arena.league.season import seed_hash
 from callbreak_cli.main import main
-from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.bots.models import Version
+from callbreak_platform.matches.models import MatchSet, Worker
+from callbreak_platform.matches.workers import set_aside_stranded_sets
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Fixture, Season
 from callbreak_platform.work import playing
@@ -103,6 +107,9 @@ def swap_in_another_tables_set(lines):
         (lambda lines: lines[0]["standings"].reverse(), "row 1, rank"),
         (lambda lines: lines[0]["entries"][0].update(version=0), "the version of bot 0"),
         (lambda lines: lines[0]["rounds"][1][0]["bots"].pop(), "the entries seated"),
+        (lambda lines: lines[0]["entries"][0].update(name="bot 1"), "the name of bot"),
+        (lambda lines: lines[0]["entries"][0].update(state="withdrawn"), "the state of bot 0"),
+        (lambda lines: lines[0]["rounds"][0][0].update(sets=[0]), "the set's id"),
         (lambda lines: lines[0]["rounds"].pop(), "more were due"),
         (lambda lines: lines[0]["rules"].update(rounds=2), "the rules"),
         (lambda lines: lines.pop(), "its replay is missing"),
@@ -112,7 +119,7 @@ def swap_in_another_tables_set(lines):
         (swap_in_another_tables_set, "is not of this table"),
         (tamper_with_a_card, "match 3, round 1, trick 1"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_verify_names_what_was_tampered_with(league, download, verify, tamper, named):
     league.open(5, rounds=2).do("start").play()
@@ -234,6 +241,27 @@ def test_disqualifying_the_champion_afterwards_crowns_the_next(league, download,
     top = league.rows("standings")[0]
     assert top["bot"]["id"] in [bot.pk for bot in league.season.champions.exclude(pk=first.pk)]
     assert verify(download()).exit_code == 0
+
+
+def test_a_withdrawn_entry_can_still_be_disqualified(league, download, verify):
+    league.open(8, format="knockout").do("start").play(sets=2)
+    entry = league.entry_of(league.bots[0])
+    before = league.do(f"entries/{entry}/withdraw").play().rows("standings")
+    after = league.do(f"entries/{entry}/disqualify").rows("standings")
+    assert sum(row["points"] for row in after[:-1]) > sum(row["points"] for row in before[:-1])
+    assert verify(download()).exit_code == 0
+
+
+def test_a_set_that_no_worker_can_run_pauses_its_season_and_says_why(league):
+    league.open(2).do("start")
+    Version.objects.filter(bot=league.bots[0]).update(language="rust")
+    MatchSet.objects.update(created_at=timezone.now() - timedelta(minutes=2))
+    Worker.objects.update(seen_at=timezone.now())
+    rust = {"slots": 1, "languages": {"rust": "Rust"}, "seen_at": timezone.now()}
+    Worker.objects.create(name="rust alone", **rust)
+    set_aside_stranded_sets()
+    assert league.play().season.status == "paused"
+    assert "all of its languages: python, rust" in league.organiser.page(f"/{league.path}")
 
 
 def test_an_author_can_withdraw_only_before_the_start(league):

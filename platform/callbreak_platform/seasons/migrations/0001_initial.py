@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 import callbreak_arena.dealing
@@ -13,6 +14,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("bots", "0001_initial"),
         ("matches", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -229,7 +231,7 @@ class Migration(migrations.Migration):
                             ("playing", "Playing"),
                             ("withdrawn", "Withdrawn"),
                             ("disqualified", "Disqualified"),
-                            ("left_out", "left out, with no passing version"),
+                            ("left_out", "left out"),
                         ],
                         default="playing",
                         max_length=20,
@@ -237,6 +239,7 @@ class Migration(migrations.Migration):
                 ),
                 ("seeding", models.PositiveIntegerField(default=1)),
                 ("left_in_round", models.PositiveSmallIntegerField(null=True)),
+                ("disqualified_in_round", models.PositiveSmallIntegerField(null=True)),
                 (
                     "bot",
                     models.ForeignKey(
@@ -244,6 +247,10 @@ class Migration(migrations.Migration):
                         related_name="entries",
                         to="bots.bot",
                     ),
+                ),
+                (
+                    "members",
+                    models.ManyToManyField(related_name="entries", to=settings.AUTH_USER_MODEL),
                 ),
                 (
                     "version",
