@@ -6,9 +6,10 @@ from django.db import transaction
 from django.urls import get_resolver, reverse
 
 from callbreak_platform.accounts.links import password_link
+from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import Match, MatchSet
-from tests.platform.furniture import play_ladder, work_off
+from tests.platform.furniture import queue_ladder_set, work_off
 from tests.platform.seasons.league import League
 
 ANYONE = {"visitor", "other", "owner", "staff"}
@@ -24,7 +25,7 @@ ACCESS = [
         home healthz account_signup account_login account_logout account_inactive set-password
         guides guide guide-image api-reference
         teams team bots bot matches match story set leaderboard
-        seasons season season-entries season-fixtures season-log season-csv
+        starter wheel seasons season season-entries season-fixtures season-log season-csv
         api-schema api-bot-list api-bot-detail api-bot-replays api-match-list api-match-detail
         api-match-replay api-set-detail api-leaderboard-list api-ladder-list api-ladder-detail
         api-ladder-replays api-season-list api-season-detail api-season-download
@@ -96,8 +97,8 @@ class Scene:
         league = League(organiser).open(1)
         self.owner, self.bot = league.authors[0], league.bots[0]
         self.owner.upload_version(self.bot, hold=True)
+        queue_ladder_set([self.bot.active_version, *table_fillers()[:3]])
         work_off()
-        play_ladder(6)
         seat = self.bot.seats.filter(match__set__kind=MatchSet.Kind.LADDER).first()
         uidb64, token = password_link(other.user).split("/")[-3:-1]
         self.ids = {
@@ -112,7 +113,7 @@ class Scene:
             "token": self.owner.user.tokens.get().pk,
         }
         self.words = {"seat": seat.number, "number": 2, "uidb64": uidb64, "token": token}
-        self.words |= {"code": self.bot.team.invitation, "key": "any"}
+        self.words |= {"code": self.bot.team.invitation, "key": "any", "language": "go"}
 
     def address(self, name):
         names = re.findall(r"<(?:\w+:)?(\w+)>", own_routes()[name][0])

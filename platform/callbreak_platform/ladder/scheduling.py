@@ -19,7 +19,7 @@ from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.models import Ladder, LadderSet, Standing
 from callbreak_platform.matches.models import Entrant, MatchSet
-from callbreak_platform.matches.seating import seat_set
+from callbreak_platform.matches.seating import priority_of, seat_set
 from callbreak_platform.matches.workers import live_workers, playable_by
 from callbreak_sandbox.errors import InputError
 
@@ -82,9 +82,14 @@ def _ladder_sets() -> QuerySet[MatchSet]:
     return MatchSet.objects.filter(kind=MatchSet.Kind.LADDER)
 
 
+def _in_the_queue(*statuses: str) -> QuerySet[MatchSet]:
+    # Asked by kind, SQLite would go through every ladder set that has ever been played.
+    return MatchSet.objects.filter(status__in=statuses, priority=priority_of(MatchSet.Kind.LADDER))
+
+
 def _room() -> int:
     """How many more sets may be queued: enough to last until the scheduler's next turn."""
-    attempts = list(_ladder_sets().filter(status=Status.QUEUED).values_list("attempts", flat=True))
+    attempts = list(_in_the_queue(Status.QUEUED).values_list("attempts", flat=True))
     if len(attempts) - attempts.count(0) >= MAX_RETRYING:
         return 0
     slots = live_workers().aggregate(slots=Sum("slots", default=0))["slots"]
@@ -101,7 +106,7 @@ def _contenders(ladder: Ladder, languages: Collection[str]) -> dict[object, Cont
         each.version_id: each for each in Standing.objects.filter(ladder=ladder, newest=True)
     }
     # A failed set counts as waiting, so that a bot that no worker can run is not seated for ever.
-    unfinished = _ladder_sets().filter(status__in=[Status.QUEUED, Status.RUNNING, Status.FAILED])
+    unfinished = _in_the_queue(*MatchSet.UNFINISHED)
     waiting = Counter(Entrant.objects.filter(set__in=unfinished).values_list("version", flat=True))
     recent = _ladder_sets().order_by("-created_at").values("pk")[:RECENT_SETS]
     team_sets = Counter(Entrant.objects.filter(set__in=recent).values_list("bot__team", flat=True))

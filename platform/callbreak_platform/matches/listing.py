@@ -91,7 +91,8 @@ def finished_sets_of(bot: Bot, visitor: Visitor) -> QuerySet[MatchSet]:
 def versions_with_trials(bot: Bot) -> QuerySet[Version]:
     """Each version with `trial`, the id of its first trial match, and that match's status."""
     trials = Match.objects.filter(
-        set__kind=MatchSet.Kind.TRIAL,
+        # Only trials have it. Asked by kind, SQLite would go through every team's trials.
+        set__visibility=MatchSet.Visibility.TEAM,
         set__entrants__version=OuterRef("pk"),
         set__entrants__position=0,
     ).order_by("pk")

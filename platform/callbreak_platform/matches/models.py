@@ -74,6 +74,8 @@ class MatchSet(Conditions):
         FINISHED = "finished"
         FAILED = "failed"
 
+    UNFINISHED = (Status.QUEUED, Status.RUNNING, Status.FAILED)
+
     class Visibility(models.TextChoices):
         # Staff see everything.
         PUBLIC = "public"

@@ -13,6 +13,11 @@ from callbreak_platform.matches.wakeup import wake_a_worker
 PRIORITIES_OF_A_KIND = 100
 
 
+def priority_of(kind: MatchSet.Kind) -> int:
+    """Lower goes first."""
+    return PRIORITIES_OF_A_KIND * MatchSet.Kind.values.index(kind)
+
+
 def seated(table: Sequence[Version], match_number: int) -> list[Version]:
     """Who sits where in one match of a set, as `play_set` moves them round."""
     return [table[(seat + match_number) % 4] for seat in SEATS]
@@ -30,7 +35,7 @@ def seat_set(
         kind=kind,
         visibility=visibility,
         rated=kind == MatchSet.Kind.LADDER,
-        priority=PRIORITIES_OF_A_KIND * MatchSet.Kind.values.index(kind),
+        priority=priority_of(kind),
         seed=seed or new_seed(),
         stored_rules=conditions.stored_rules,
         stored_limits=conditions.stored_limits,

@@ -1,9 +1,10 @@
 """How the queue and the workers are doing. The staff page and the metrics both show this."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
+from statistics import fmean
 
-from django.db.models import Avg, Count, F, Min
 from django.utils import timezone
 
 from callbreak_platform.matches.models import HostFailure, MatchSet, Seat, Worker
@@ -35,30 +36,37 @@ class State:
 
 
 def current_state() -> State:
+    # Each query has one condition, so that any database takes the index that suits it.
     since = timezone.now() - WINDOW
-    faults = Seat.objects.filter(match__set__finished_at__gt=since).exclude(fault="")
+    ended = MatchSet.objects.filter(finished_at__gt=since)
+    unfinished = MatchSet.objects.filter(status__in=MatchSet.UNFINISHED)
+    fields = ("kind", "status", "paused", "created_at", "started_at")
+    sets = [*ended.only(*fields), *unfinished.only(*fields)]
+    faults = Seat.objects.filter(match__set__in=ended).values_list("fault", flat=True)
     return State(
-        queues=[_queue(kind) for kind in MatchSet.Kind.values],
+        queues=[
+            _queue(kind, [each for each in sets if each.kind == kind])
+            for kind in MatchSet.Kind.values
+        ],
         workers=list(live_workers()),
         host_failures=HostFailure.objects.filter(at__gt=since).count(),
-        bot_faults=dict(faults.values_list("fault").annotate(Count("pk")).order_by("fault")),
+        bot_faults=dict(Counter(filter(None, faults))),
     )
 
 
-def _queue(kind: str) -> Queue:
-    now, sets = timezone.now(), MatchSet.objects.filter(kind=kind)
-    unfinished = sets.filter(status__in=[Status.QUEUED, Status.RUNNING, Status.FAILED])
-    counts = dict(unfinished.values_list("status").annotate(Count("pk")))
-    waiting = sets.filter(status=Status.QUEUED, paused=False).aggregate(since=Min("created_at"))
-    ended = sets.filter(finished_at__gt=now - WINDOW).aggregate(
-        count=Count("pk"), wait=Avg(F("started_at") - F("created_at"))
-    )
+def _queue(kind: str, sets: list[MatchSet]) -> Queue:
+    def waits(status: str) -> list[float]:
+        """From when each was queued until it started, or until now."""
+        chosen = (each for each in sets if each.status == status and not each.paused)
+        return [((each.started_at or now) - each.created_at).total_seconds() for each in chosen]
+
+    now, counts = timezone.now(), Counter(each.status for each in sets)
     return Queue(
         kind,
-        queued=counts.get(Status.QUEUED, 0),
-        running=counts.get(Status.RUNNING, 0),
-        failed=counts.get(Status.FAILED, 0),
-        finished=ended["count"],
-        oldest_wait_seconds=(now - (waiting["since"] or now)).total_seconds(),
-        mean_wait_seconds=(ended["wait"] or timedelta()).total_seconds(),
+        queued=counts[Status.QUEUED],
+        running=counts[Status.RUNNING],
+        failed=counts[Status.FAILED],
+        finished=counts[Status.FINISHED],
+        oldest_wait_seconds=max(waits(Status.QUEUED), default=0),
+        mean_wait_seconds=fmean(waits(Status.FINISHED) or [0]),
     )

@@ -22,9 +22,7 @@ Status, Visibility = MatchSet.Status, MatchSet.Visibility
 
 
 def unfinished_sets(season: Season) -> QuerySet[MatchSet]:
-    return MatchSet.objects.filter(
-        fixture__round__season=season, status__in=[Status.QUEUED, Status.RUNNING, Status.FAILED]
-    )
+    return MatchSet.objects.filter(fixture__round__season=season, status__in=MatchSet.UNFINISHED)
 
 
 def advance(season: Season) -> None:

@@ -25,7 +25,7 @@ class Pagination(pagination.PageNumberPagination):
     max_page_size = 500
 
 
-class StaffOrReadOnly(permissions.BasePermission):
+class StaffOrReadOnly(permissions.IsAuthenticatedOrReadOnly):
     message = "Only organisers can do that."
 
     def has_permission(self, request: Request, view: Any) -> bool:

@@ -225,10 +225,10 @@ def test_an_entry_taken_out_midway_plays_no_more(league, download, verify, name,
     league.open(9, format=name).do("start").play(sets=4)
     bot = league.bots[0]
     league.do(f"entries/{league.entry_of(bot)}/{act}", reason="By its own wish.")
-    before = league.rows("standings")[-1]
+    played = bot.seats.filter(match__set__kind="season", match__set__status="finished").count()
     rows = league.play().rows("standings")
     assert (rows[-1]["bot"]["id"], rows[-1]["rank"]) == (bot.pk, None)
-    assert rows[-1]["matches"] <= before["matches"] + 4
+    assert rows[-1]["matches"] == played
     assert "bot 0. By its own wish." in league.log
     assert verify(download()).exit_code == 0
 
@@ -244,7 +244,7 @@ def test_disqualifying_the_champion_afterwards_crowns_the_next(league, download,
 
 
 def test_a_withdrawn_entry_can_still_be_disqualified(league, download, verify):
-    league.open(8, format="knockout").do("start").play(sets=2)
+    league.open(8, format="knockout", sets_per_table=2).do("start").play(sets=4)
     entry = league.entry_of(league.bots[0])
     before = league.do(f"entries/{entry}/withdraw").play().rows("standings")
     after = league.do(f"entries/{entry}/disqualify").rows("standings")
