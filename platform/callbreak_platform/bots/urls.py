@@ -1,6 +1,7 @@
 from django.urls import path
 
-from callbreak_platform.bots import views
+from callbreak_platform.bots import download_views, views
+from callbreak_platform.bots.wheel import WHEEL_NAME
 
 urlpatterns = [
     path("bots/", views.bot_list, name="bots"),
@@ -9,4 +10,6 @@ urlpatterns = [
     path("bots/<int:bot_id>/upload/", views.new_version, name="new-version"),
     path("bots/<int:bot_id>/retire/", views.retire, name="retire"),
     path("bots/<int:bot_id>/versions/<int:number>/activate/", views.activate, name="activate"),
+    path("download/<slug:language>-starter.zip", download_views.starter, name="starter"),
+    path(f"download/{WHEEL_NAME}", download_views.wheel, name="wheel"),
 ]

@@ -1,0 +1,19 @@
+from collections.abc import Iterable
+
+from django import template
+from django.http import HttpRequest
+from django.urls import reverse
+
+from callbreak_sandbox.languages import LANGUAGES, Language
+
+register = template.Library()
+
+
+@register.simple_tag
+def starter_languages() -> Iterable[Language]:
+    return LANGUAGES.values()
+
+
+@register.filter
+def install_line(request: HttpRequest) -> str:
+    return f"uv tool install {request.build_absolute_uri(reverse('wheel'))}"

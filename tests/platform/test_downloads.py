@@ -1,0 +1,31 @@
+import io
+import re
+import sys
+import zipfile
+from pathlib import Path
+
+from callbreak_arena.starters import starter_zip
+from callbreak_platform.bots.wheel import LIBRARIES, WHEEL_NAME
+from callbreak_sandbox.languages import LANGUAGES
+
+
+def test_the_front_page_offers_each_starter_and_the_install_line(visitor):
+    page = visitor.page("/")
+    links = re.findall(r'href="(/download/[^"]+)"', page)
+    assert [visitor.browser.get(link).content for link in links] == list(
+        map(starter_zip, LANGUAGES)
+    )
+    assert f"uv tool install http://testserver/download/{WHEEL_NAME}" in page
+    assert visitor.browser.get("/download/cobol-starter.zip").status_code == 404
+
+
+def test_the_wheel_asks_for_all_that_it_imports_and_holds_nothing_of_the_site(visitor):
+    wheel = zipfile.ZipFile(io.BytesIO(visitor.browser.get(f"/download/{WHEEL_NAME}").content))
+    names = wheel.namelist()
+    own = {Path(name).parts[0] for name in names}
+    sources = "".join(wheel.read(name).decode() for name in names if name.endswith(".py"))
+    imported = re.findall(r"(?m)^ *(?:import|from) (\w+)[\w.]*(?: import .*| as \w+)?$", sources)
+    assert set(imported) - own - sys.stdlib_module_names == set(LIBRARIES)
+    assert "callbreak_platform" not in own
+    assert "callbreak_arena/starters/rust/main.rs" in names
+    assert not [name for name in names if name.endswith((".pyc", "commands/serve.py"))]
