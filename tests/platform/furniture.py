@@ -116,7 +116,7 @@ def play_in_process(monkeypatch):
     def program_of(version):
         if version.is_house:
             # The champion would take a second for each set.
-            word = version.bot.name.removeprefix(PREFIX).replace("search", "steady")  # For speed..replace("search", "steady")
+            word = version.bot.name.removeprefix(PREFIX).replace("search", "steady")
         else:
             with version.file.open("rb") as file:
                 word = file.read().decode().strip("# \n")

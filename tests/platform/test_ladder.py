@@ -147,6 +147,7 @@ def test_the_ladder_form_refuses_impossible_rules_by_name(organiser):
     assert organiser.browser.post("/organise/ladder/", changed).status_code == 302
     rules = Ladder.current().rules
     assert (rules.min_call, rules.max_extra_tricks, rules.redeal_no_face) == (2, None, True)
+    assert "<details open>" in organiser.page("/organise/ladder/")
 
 
 def test_the_daily_cap_holds_back_the_ladder_and_not_trials(asha):

@@ -4,6 +4,9 @@ from django.urls import reverse
 from callbreak_platform.accounts.models import Team
 from callbreak_platform.names import MAX_NAME_LENGTH
 
+# Every worker has it, with a sandbox or without.
+HOUSE_LANGUAGE = "house"
+
 
 class Bot(models.Model):
     class Status(models.TextChoices):
@@ -68,7 +71,3 @@ class Version(models.Model):
     @property
     def is_undecided(self) -> bool:
         return self.status in self.UNDECIDED
-
-
-# Every worker has it, with a sandbox or without.
-HOUSE_LANGUAGE = "house"

@@ -10,7 +10,7 @@ if __name__ == "__main__":
         case ["web", bind]:
             from callbreak_platform.hosting.webserver import run_web_server
 
-            run_web_server(bind)
+            run_web_server(bind, processes=2)
         case ["worker", name, slots]:
             from callbreak_platform.work.worker import run_worker
 

@@ -4,11 +4,10 @@ from gunicorn.app.base import BaseApplication
 
 from callbreak_platform.wsgi import application
 
-PROCESSES = 2
 THREADS = 16
 
 
-def run_web_server(bind: str, processes: int = PROCESSES) -> None:
+def run_web_server(bind: str, processes: int) -> None:
     options = {
         "bind": bind,
         "workers": processes,

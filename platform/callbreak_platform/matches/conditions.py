@@ -108,6 +108,10 @@ class ConditionsForm(forms.Form):
     def rule_fields(self) -> list[forms.BoundField]:
         return [self[key] for key in RULE_LABELS]
 
+    def changes_single_rules(self) -> bool:
+        """Such changes hold under any preset that is chosen, so they must not be out of sight."""
+        return any(field.value() for field in self.rule_fields())
+
     def limit_fields(self) -> list[forms.BoundField]:
         return [self[key] for key in RANGES]
 

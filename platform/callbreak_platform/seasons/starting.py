@@ -70,7 +70,7 @@ def _begin(season: Season, chosen: dict[int, checks.Choice]) -> None:
             log(season, None, f"Left out {entry.bot.name}, which {why}.")
     Entry.objects.bulk_update(entries, ["version", "seeding", "state"], batch_size=200)
     season.planned_rounds = season.pairing.plan_rounds(len(playable), season.rounds)
-    text = f"Play began, with {len(playable)} entries and rounds 1 to {season.planned_rounds}."
+    text = f"Play began, with {len(playable)} entries. Rounds planned: {season.planned_rounds}."
     move_to(season, Season.Status.RUNNING, None, text)
     pair_next_round(season)
 

@@ -30,7 +30,7 @@ def idle_part() -> str | None:
 def health_problem() -> str | None:
     try:
         if not default_storage.exists(MARKER):
-            return "The storage has gone."
+            return f"The storage has no {MARKER}, so the site's files have gone or been moved."
         return idle_part() or site_abilities().problem
     except OUTAGES:
         return "The database or the storage does not answer."
