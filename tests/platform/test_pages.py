@@ -169,6 +169,7 @@ def test_the_walk_back_finds_what_the_whole_query_would(asha, organiser):
             assert [row.id for row in latest_matches(user, 5, **filters)] == expected, filters
 
 
+@pytest.mark.sqlite
 def test_the_newest_matches_cost_the_same_however_many_came_before(asha):
     bot = asha.active_bot("first")
     table = [bot.active_version, *table_fillers()[:3]]
