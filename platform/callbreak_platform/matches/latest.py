@@ -7,7 +7,7 @@ only judges each match that it passes.
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from callbreak_platform.accounts.models import Visitor
 from callbreak_platform.matches.listing import MatchRow, find_matches, rows_for, with_seats
@@ -19,8 +19,10 @@ def latest_matches(visitor: Visitor, count: int, **filters: Any) -> list[MatchRo
     rows, key = _shortest_walk(**filters)
     if filters.get("before") is not None:
         rows = rows.filter(**{f"{key}__lt": filters["before"]})
-    fits = Exists(find_matches(visitor, **filters).filter(pk=OuterRef(key)))
-    ids = rows.filter(fits).order_by(f"-{key}").values_list(key, flat=True).distinct()[:count]
+    # Not EXISTS, which PostgreSQL may turn into a join with every match there is.
+    fit = Subquery(find_matches(visitor, **filters).filter(pk=OuterRef(key)).values("pk")[:1])
+    fitting = rows.alias(fit=fit).filter(fit__isnull=False)
+    ids = fitting.order_by(f"-{key}").values_list(key, flat=True).distinct()[:count]
     matches = Match.objects.filter(pk__in=list(ids)).select_related("set").order_by("-pk")
     return rows_for(visitor, with_seats(matches))
 
