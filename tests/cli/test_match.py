@@ -134,6 +134,29 @@ def test_input_that_cannot_be_used_exits_with_2_and_names_the_cause(arguments, c
     assert Path("mine.py").read_text() == BOT
 
 
+@pytest.mark.parametrize("name", ["bot.py", "data/weights.json"])
+def test_replays_never_overwrite_a_file_of_a_bots_folder(name):
+    Path("bot/data").mkdir(parents=True)
+    Path("bot/bot.py").write_text(BOT)
+    Path("bot/data/weights.json").write_text('{"ace": 1}')
+    before = Path("bot", name).read_text()
+    result = match("bot", *FOUR[:3], "--out", f"bot/{name}")
+    assert (result.exit_code, Path("bot", name).read_text()) == (2, before)
+    assert "would overwrite" in result.stderr
+
+
+def test_replays_can_go_in_the_new_folder_of_logs():
+    assert match(*FOUR, "--logs", "run", "--out", "run/out.jsonl").exit_code == 0
+    assert len(list(read_replays(Path("run/out.jsonl")))) == 1
+
+
+def test_older_replays_in_a_bots_folder_are_replaced():
+    Path("bot.py").write_text(BOT)
+    for seed in ("older", "newer"):
+        assert match(".", *FOUR[:3], "--seed", seed, "--out", "out.jsonl").exit_code == 0
+    assert [replay.seed for replay in replays()] == ["newer"]
+
+
 @pytest.mark.parametrize(("failures", "status"), [(2, 0), (3, 2)])
 def test_a_match_that_the_host_spoils_is_played_again(monkeypatch, failures, status):
     play_deals, left = match_command.play_deals, iter(range(failures))

@@ -9,6 +9,7 @@ from callbreak_arena.dealing import SeededDeals, new_seed
 from callbreak_arena.limits import Limits
 from callbreak_arena.play import Played, play_deals
 from callbreak_arena.replay import encode_replay
+from callbreak_arena.replay_files import read_replays
 from callbreak_arena.rules import Rules
 from callbreak_arena.typed_files import DealsFile, load_deals, load_rules
 from callbreak_cli.jobs import in_order, jobs_at_once
@@ -110,12 +111,27 @@ def command(
 
 
 def _check_outputs(out: Path | None, logs: Path | None, inputs: list[Path]) -> None:
-    if out and not out.parent.is_dir():
-        raise InputError(f"Cannot write {out}: there is no folder {out.parent}.")
-    if out and out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise InputError(f"--out would overwrite {out}, which this match reads.")
     if logs:
         logs.mkdir(parents=True, exist_ok=True)
+    if out and not out.parent.is_dir():
+        raise InputError(f"Cannot write {out}: there is no folder {out.parent}.")
+    if out and out.exists() and any(_is_read(out, path) for path in inputs):
+        raise InputError(f"--out would overwrite {out}, which this match reads.")
+
+
+def _is_read(file: Path, given: Path) -> bool:
+    if not given.is_dir():
+        return given.exists() and file.samefile(given)
+    # An author who works in the bot's folder keeps the last run's replays there too.
+    inside = any(map(given.samefile, file.resolve().parents))
+    return inside and file.is_file() and file.stat().st_size > 0 and not _holds_replays(file)
+
+
+def _holds_replays(file: Path) -> bool:
+    try:
+        return next(read_replays(file), None) is not None
+    except InputError:
+        return False
 
 
 def _write_logs(played: Played, folder: Path) -> None:
