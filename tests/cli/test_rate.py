@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -165,3 +167,9 @@ def test_a_broken_replay_is_refused_with_its_line_and_cause(run, broken, cause):
     assert (result.exit_code, result.stdout) == (2, "")
     assert "line 2" in result.stderr
     assert cause in result.stderr
+
+
+def test_the_first_run_after_an_install_prints_no_warning(tmp_path):
+    nothing_compiled = ["-B", "-X", f"pycache_prefix={tmp_path}", "-W", "always"]
+    command = [sys.executable, *nothing_compiled, "-m", "callbreak_cli", "rate", "--help"]
+    assert subprocess.run(command, capture_output=True, check=True).stderr == b""

@@ -1,11 +1,15 @@
 """TrueSkill ratings, updated once a set. docs/ratings.md has the measurements behind them."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 
-import trueskill
+with warnings.catch_warnings():
+    # A drawing in one of its docstrings makes Python warn when it first compiles the library.
+    warnings.filterwarnings("ignore", "(?s).*invalid escape sequence")
+    import trueskill
 
 FIRST_MU = 25.0
 FIRST_SIGMA = FIRST_MU / 3
