@@ -1,6 +1,7 @@
 """Makes sense of an upload: where it starts, and in which language. Nothing in it is run."""
 
 import codecs
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
@@ -23,6 +24,7 @@ __all__ = ["MAX_PACKED_BYTES", "Source", "inspect_upload", "unpack_upload"]
 PROTOCOLS = ("stdio", "smartbots")
 MAX_SETTINGS_BYTES = 16 * 1024
 _SETTINGS = "bot.toml"
+_SLASHES = "Write a path with /, since TOML takes \\ in double quotes for an escape."
 _SUFFIXES = ", ".join(language.suffixes[0] for language in LANGUAGES.values())
 
 Files = dict[PurePosixPath, Member]
@@ -133,11 +135,13 @@ def _read_settings(files: Files) -> dict[str, str]:
     if member.size > MAX_SETTINGS_BYTES:
         raise InputError(f"{_SETTINGS} is larger than {MAX_SETTINGS_BYTES // 1024} KiB.")
     try:
-        typed = tomllib.loads(b"".join(member.chunks()).decode("utf-8-sig"))
+        text = b"".join(member.chunks()).decode("utf-8-sig")
+        typed = tomllib.loads(text)
     except UnicodeDecodeError:
         raise InputError(f"{_SETTINGS} is not UTF-8 text. Save it as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{_SETTINGS} is not valid TOML: {error}") from None
+        advice = f". {_SLASHES}" if "\\" in text else ""
+        raise InputError(f"{_SETTINGS} is not valid TOML: {error}{advice}") from None
     settings: dict[str, str] = {}
     for key, value in typed.items():
         if key.lower() not in ("entry", "language", "protocol"):
@@ -161,15 +165,20 @@ def _named_entry(files: Files, name: str) -> PurePosixPath:
     wanted = PurePosixPath(name.replace("\\", "/"))
     found = [wanted] if wanted in files else [p for p in files if loosely(p) == loosely(wanted)]
     if len(found) != 1:
-        raise InputError(f"{_SETTINGS} names the entry {quoted(name)}, but there is no such file.")
+        advice = "" if name.isprintable() else f" {_SLASHES}"
+        raise InputError(
+            f"{_SETTINGS} names the entry {quoted(name)}, but there is no such file.{advice}"
+        )
     return found[0]
 
 
-def _entry_points(files: Files, language: Language | None = None) -> list[PurePosixPath]:
+def _entry_points(
+    files: Files, language: Language | None = None, folders: str = r"\.|src"
+) -> list[PurePosixPath]:
     return sorted(
         path
         for path in files
-        if str(path.parent).lower() in (".", "src")
+        if re.fullmatch(folders, str(path.parent), re.IGNORECASE)
         and (path.stem.lower() in ("bot", "main") or path.name.lower() == "index.js")
         and (own := language_of(path))
         and language in (None, own)
@@ -177,7 +186,8 @@ def _entry_points(files: Files, language: Language | None = None) -> list[PurePo
 
 
 def _only_entry(files: Files, language: Language | None) -> PurePosixPath:
-    found = _entry_points(files, language)
+    # Maven and Gradle keep it deeper, as in src/main/java/.
+    found = _entry_points(files, language) or _entry_points(files, language, "src/.+")
     if len(found) > 1:
         # Main.java beside Bot.java is no riddle when only one of them has a main function.
         found = [path for path in found if _could_start(files[path])] or found

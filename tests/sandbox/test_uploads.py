@@ -64,6 +64,8 @@ LITTER = ["__MACOSX/w/._bot.py", ".DS_Store", "w/.git/HEAD", "w/__pycache__/bot.
         (["Main.PY", "data/w.bin"], "Main.PY", None),
         (["src/bot.py", "notes.txt"], "src/bot.py", None),
         (["src/main.py"], "src/main.py", None),
+        (["pom.xml", "src/main/java/np/Bot.java"], "src/main/java/np/Bot.java", None),
+        (["src/main.py", "src/search/bot.py"], "src/main.py", None),
         (["bot/__init__.py", "bot/main.py", "main.py"], "main.py", None),
         (["index.js", "main.css", "bot.txt"], "index.js", None),
         (["a/b/bot.py", "a/b/x.py"], "bot.py", ["bot.py", "x.py"]),
@@ -128,6 +130,9 @@ def test_of_two_compiled_candidates_the_one_with_a_main_function_starts(tmp_path
     ("files", "cause"),
     [
         ({"bot.py": CODE, "src/main.py": CODE}, "'bot.py' and 'src/main.py'"),
+        ({"x": CODE, "src/a/bot.py": CODE, "src/b/bot.py": CODE}, "'src/a/bot.py' and 'src/b/"),
+        ({"bot.toml": rb'entry = "src\player.py"'}, "Write a path with /"),
+        ({"bot.toml": rb'entry = "src\bot.py"', "src/bot.py": CODE}, "Write a path with /"),
         ({"player.py": CODE}, "no entry point. It holds 'player.py'"),
         ({".DS_Store": b"x"}, "holds no files"),
         ({"bot.toml": b"entry = 'gone.py'"}, "'gone.py', but there is no such file"),
