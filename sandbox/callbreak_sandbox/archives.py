@@ -33,6 +33,8 @@ _LITTER = re.compile(
     r"|\.?venv|\.idea|\.vscode|\.(mypy|pytest|ruff)_cache|node_modules/\.bin|\.build)(/|$)",
     re.IGNORECASE,
 )
+# What shows a folder to be a virtual environment or a tool's cache, whatever its name.
+_SIGNS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt")
 _BROKEN = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, ValueError)
 
 Choice = Callable[[PurePosixPath], bool]
@@ -70,6 +72,10 @@ def quoted(name: object) -> str:
 
 def is_archive(path: Path) -> bool:
     return path.name.lower().endswith((".zip", ".tar.gz", ".tgz", ".tar"))
+
+
+def is_made_by_a_tool(folder: Path) -> bool:
+    return any((folder / sign).exists() for sign in _SIGNS)
 
 
 @contextmanager
@@ -185,7 +191,7 @@ def _folder_entries(folder: Path, prefix: str, leave_out: Choice) -> Iterator[_E
             yield _Entry(name, found.st_size, _opener(path))
         elif not stat.S_ISDIR(found.st_mode):
             yield _Entry(name, 0, None, _LINK if stat.S_ISLNK(found.st_mode) else _SPECIAL)
-        elif not _LITTER.search(name):
+        elif not (_LITTER.search(name) or is_made_by_a_tool(path)):
             yield _Entry(name, 0, None)
             yield from _folder_entries(path, f"{name}/", leave_out)
 

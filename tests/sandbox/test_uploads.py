@@ -261,3 +261,10 @@ def test_a_damaged_archive_is_refused_or_read_right(tmp_path, packing):
             unpack_upload(path, tmp_path / "out")
             assert (tmp_path / "out" / "bot.py").read_bytes() == CODE
             assert (tmp_path / "out" / "weights").read_bytes() == weights
+
+
+@pytest.mark.parametrize("sign", ["env/pyvenv.cfg", "target/CACHEDIR.TAG", "out/CMakeCache.txt"])
+def test_an_environment_or_cache_in_a_folder_is_litter_whatever_its_name(tmp_path, sign):
+    folder = write_folder(tmp_path / "mine", {"bot.py": CODE, sign: b""})
+    (folder / sign).with_name("python").symlink_to(folder / "bot.py")
+    assert unpacked(folder, tmp_path / "out") == ("bot.py", ["bot.py"])

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from callbreak_sandbox.archives import is_archive, open_members
+from callbreak_sandbox.archives import is_archive, is_made_by_a_tool, open_members
 from callbreak_sandbox.uploads import MAX_SETTINGS_BYTES, inspect_upload, unpack_upload
 
 _SECRETS = re.compile(
@@ -16,8 +16,6 @@ _SECRETS = re.compile(
 _LITTER = re.compile(r".*(\.(o|obj|class|pyc|exe|pdb|log|swp|bak)|~)|a\.out", re.IGNORECASE)
 # Only at the top, since a library under node_modules keeps its code in such folders.
 _BUILD_FOLDERS = re.compile(r"build|dist|target|cmake-build-.*", re.IGNORECASE)
-# What shows a folder to be a virtual environment or a tool's cache, whatever its name.
-_SIGNS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt")
 # How a program begins on Linux and on macOS. A site builds its own.
 _PROGRAMS = (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
@@ -77,7 +75,7 @@ def _is_unwanted(name: PurePosixPath, settings: str) -> bool:
 
 def _is_built(path: Path) -> bool:
     if path.is_dir():
-        return any((path / sign).exists() for sign in _SIGNS)
+        return is_made_by_a_tool(path)
     if path.suffix or not path.is_file():
         return False
     with path.open("rb") as file:
