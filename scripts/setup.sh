@@ -30,7 +30,7 @@ install_python_packages() {
   [ "$(cat .venv/installed 2>/dev/null)" = "$wanted" ] && return
   say "Installing Python packages into .venv"
   /usr/bin/python3 -m venv --clear .venv
-  .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps \
+  .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps --use-pep517 \
     --requirement requirements.lock --editable . >&2
   echo "$wanted" >.venv/installed
 }

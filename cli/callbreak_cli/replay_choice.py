@@ -1,4 +1,4 @@
-"""Picks one replay out of a file that may hold many."""
+"""The files of replays that commands are given."""
 
 from pathlib import Path
 
@@ -28,3 +28,13 @@ def chosen_replay(file: Path, game: int | None) -> Replay:
         if count == game:
             return replay
     raise InputError(f"There is no game {game} in {file}: it holds {count}.")
+
+
+def holds_other_than_replays(file: Path) -> bool:
+    """Whether writing replays there would replace something that is not older replays."""
+    if not file.is_file() or file.stat().st_size == 0:
+        return False
+    try:
+        return next(read_replays(file), None) is None
+    except InputError:
+        return True

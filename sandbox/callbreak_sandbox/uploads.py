@@ -56,7 +56,8 @@ def unpack_upload(path: Path, into: Path) -> Source:
             target = into / name
             target.parent.mkdir(parents=True, exist_ok=True)
             # javac stumbles over a byte-order mark, and no compiler needs one.
-            mark = codecs.BOM_UTF8 if name.suffix.lower() in suffixes else b""
+            is_source = name.suffix.lower() in suffixes or name.name == "go.mod"
+            mark = codecs.BOM_UTF8 if is_source else b""
             with target.open("wb") as file:
                 for chunk in member.chunks():
                     file.write(chunk.removeprefix(mark))
@@ -87,7 +88,19 @@ def _understand(path: Path, members: list[Member]) -> tuple[Source, Files]:
             f"{quoted(entry)} is in no language that bots can use. A bot is a source file "
             f"({_SUFFIXES}), a folder, or a .zip or .tar.gz of one."
         )
-    return Source(language.key, str(entry), protocol), files
+    return Source(language.key, str(_with_plain_suffixes(files, entry)), protocol), files
+
+
+def _with_plain_suffixes(files: Files, entry: PurePosixPath) -> PurePosixPath:
+    """Renames Main.GO, which Go would skip, and Bot.MJS, which Node would not take for a module."""
+    for name in list(files):
+        plain = name.with_suffix(name.suffix.lower())
+        if plain not in files and (
+            plain.suffix == ".go" or (name, plain.suffix) == (entry, ".mjs")
+        ):
+            files[plain] = files.pop(name)
+            entry = plain if name == entry else entry
+    return entry
 
 
 def _protocol(files: Files, settings: dict[str, str]) -> str:

@@ -53,6 +53,12 @@ def test_the_page_never_overwrites_the_replay(replays):
     assert replays.read_bytes() == before
 
 
+def test_the_page_never_overwrites_a_source_file(replays, tmp_path):
+    (tmp_path / "bot.py").write_text("mine")
+    result = CliRunner().invoke(main, ["view", str(replays), "--out", str(tmp_path / "bot.py")])
+    assert (result.exit_code, (tmp_path / "bot.py").read_text()) == (2, "mine")
+
+
 def test_a_folder_that_does_not_exist_is_named(replays, tmp_path):
     result = view(replays, "--out", tmp_path / "absent/page.html")
     assert (result.exit_code, "Cannot write" in result.stderr) == (2, True)

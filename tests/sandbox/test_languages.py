@@ -216,3 +216,20 @@ def test_the_advice_fits_the_hosts_settings(tmp_path, setting, value, advice):
     (tmp_path / setting).parent.mkdir()
     (tmp_path / setting).write_text(f"{value}\n")
     assert advice in advice_on_namespaces(tmp_path)
+
+
+@toolchains
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Bot.MJS": "import os from 'os';\nconsole.log('hello');"},
+        {
+            "go.mod": "module bot\n\ngo 1.19\n",
+            "Main.GO": 'package main\nimport "fmt"\nfunc main() { fmt.Println(word) }',
+            "Words.GO": 'package main\nconst word = "hello"',
+        },
+    ],
+    ids=["javascript", "go"],
+)
+def test_a_suffix_in_capitals_makes_no_difference(tmp_path, files):
+    assert output_of(build(tmp_path, files)) == "hello"

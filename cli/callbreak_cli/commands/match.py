@@ -9,7 +9,6 @@ from callbreak_arena.dealing import SeededDeals, new_seed
 from callbreak_arena.limits import Limits
 from callbreak_arena.play import Played, play_deals
 from callbreak_arena.replay import encode_replay
-from callbreak_arena.replay_files import read_replays
 from callbreak_arena.rules import Rules
 from callbreak_arena.typed_files import DealsFile, load_deals, load_rules
 from callbreak_cli.jobs import in_order, jobs_at_once
@@ -23,6 +22,7 @@ from callbreak_cli.options import (
     seed_option,
 )
 from callbreak_cli.progress import with_progress
+from callbreak_cli.replay_choice import holds_other_than_replays
 from callbreak_cli.score_sheet import Summary, end_of_log, score_sheet
 from callbreak_sandbox.errors import InputError
 
@@ -124,14 +124,7 @@ def _is_read(file: Path, given: Path) -> bool:
         return given.exists() and file.samefile(given)
     # An author who works in the bot's folder keeps the last run's replays there too.
     inside = any(map(given.samefile, file.resolve().parents))
-    return inside and file.is_file() and file.stat().st_size > 0 and not _holds_replays(file)
-
-
-def _holds_replays(file: Path) -> bool:
-    try:
-        return next(read_replays(file), None) is not None
-    except InputError:
-        return False
+    return inside and holds_other_than_replays(file)
 
 
 def _write_logs(played: Played, folder: Path) -> None:

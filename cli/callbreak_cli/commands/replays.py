@@ -8,6 +8,7 @@ from callbreak_cli.progress import waiting
 from callbreak_cli.remote.bots import bot_named
 from callbreak_cli.remote.options import site_option
 from callbreak_cli.remote.site import Site
+from callbreak_cli.replay_choice import holds_other_than_replays
 from callbreak_cli.terminal import printable
 from callbreak_sandbox.errors import InputError
 
@@ -33,6 +34,8 @@ def command(name: str, out: Path | None, address: str | None) -> None:
     out = out or Path(f"bot-{bot.id}.jsonl")
     if not out.parent.is_dir() or (out.exists() and not out.is_file()):
         raise InputError(f"Cannot write {out}: name a file in a folder that exists.")
+    if holds_other_than_replays(out):
+        raise InputError(f"--out would overwrite {out}, which holds something other than replays.")
     count = 0
     # An older file stays as it was unless the whole of the new one comes.
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=".callbreak-") as folder:

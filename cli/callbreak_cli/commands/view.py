@@ -30,6 +30,8 @@ def command(file: Path, out: Path | None, game: int | None) -> None:
         return
     if out.exists() and out.samefile(file):
         raise InputError(f"--out {out} would overwrite the replay. Give the page another name.")
+    if out.is_file() and out.stat().st_size and out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--out would overwrite {out}, which is no page. Give it a new name.")
     try:
         out.write_bytes(page)
     except OSError as error:
