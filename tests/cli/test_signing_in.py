@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from callbreak_arena.replay import encode_replay
 from callbreak_cli.remote.sign_ins import site_address, tokens_file
+from tests.arena.scripted import play
 from tests.cli.command_line import callbreak, write_bot
 
 TEAM = {"id": 1, "name": "asha"}
@@ -133,7 +135,16 @@ def test_the_wait_for_a_verdict_outlasts_a_restart_of_the_site(site):
 
 def test_a_download_that_is_cut_off_leaves_the_older_file(site):
     home = site({**BOTS, "/api/v1/bots/5/replays/": (200, {}, ("Content-Length", "999"))})
-    Path("old.jsonl").write_text("older")
+    older = encode_replay(play())
+    Path("old.jsonl").write_bytes(older)
     result = callbreak("replays", "mine", "--out", "old.jsonl", "--site", home.url)
-    assert (result.exit_code, Path("old.jsonl").read_text()) == (2, "older")
+    assert (result.exit_code, Path("old.jsonl").read_bytes()) == (2, older)
+    assert "overwrite" not in result.stderr
     assert [path.name for path in Path().iterdir()] == ["old.jsonl"]
+
+
+def test_a_download_never_overwrites_a_source_file(site):
+    home = site({**BOTS, "/api/v1/bots/5/replays/": (200, {})})
+    Path("bot.py").write_text("mine")
+    result = callbreak("replays", "mine", "--out", "bot.py", "--site", home.url)
+    assert (result.exit_code, Path("bot.py").read_text()) == (2, "mine")
