@@ -147,7 +147,10 @@ def kill_the_web_server(site, drills):
 
 
 def restart_redis_empty(site, drills):
+    drills.bots_in_play(site.parts["worker"].pid)
     site.redis.stop()
+    # Long enough for the worker to end its set, and to take a wake-up that it cannot acknowledge.
+    time.sleep(4)
     assert drills.api.post_bot("while Redis is away").status_code == 201
     site.redis.start()
 

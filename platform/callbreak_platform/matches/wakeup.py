@@ -24,8 +24,14 @@ def celery_app() -> Celery:
     app.conf.update(
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
-        # Without these, a request that queues a set would hang while Redis is away.
-        broker_transport_options={"max_retries": 0, "socket_timeout": 5},
+        broker_transport_options={
+            # Without these two, a request that queues a set would hang while Redis is away.
+            "max_retries": 0,
+            "socket_timeout": 5,
+            # An acknowledgement that fails while Redis is away keeps its place in the prefetch
+            # count for good, and the worker takes no more messages. Wake-ups need none.
+            "ack_emulation": False,
+        },
         task_publish_retry=False,
         task_ignore_result=True,
         worker_enable_remote_control=False,
