@@ -1,7 +1,7 @@
 """Plays matches and sets between bots."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from callbreak_arena.bots import Bot
 from callbreak_arena.dealing import Deals, SeededDeals
@@ -24,6 +24,7 @@ class HouseOpponent(NamedTuple):
 
 
 Player = Bot | HouseOpponent
+Sitter = TypeVar("Sitter")
 
 
 class Played(NamedTuple):
@@ -58,7 +59,11 @@ def _seat(watch: Watch, player: Player, rules: Rules, limits: Limits) -> Seat:
     return StrategySeat(HOUSE_BOTS[player.name.removeprefix(PREFIX)], rules)
 
 
+def seated(table: Sequence[Sitter], match_number: int) -> list[Sitter]:
+    """Who has each seat in one match of a set, counted from 0."""
+    return [table[(seat + match_number) % 4] for seat in SEATS]
+
+
 def play_set(bots: Sequence[Bot], rules: Rules, limits: Limits, seed: str) -> list[Played]:
-    """Four matches on the same cards. In match k, `bots[(seat + k) % 4]` has each seat."""
-    seatings = [[bots[(seat + k) % 4] for seat in SEATS] for k in SEATS]
-    return [play_match(seating, rules, limits, seed) for seating in seatings]
+    """Four matches on the same cards, with the bots moved on one seat each time."""
+    return [play_match(seated(bots, number), rules, limits, seed) for number in range(4)]

@@ -12,7 +12,7 @@ from rest_framework.test import APIClient
 from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.house.strategy import Strategy
-from callbreak_arena.play import Played
+from callbreak_arena.play import Played, seated
 from callbreak_arena.referee import referee_match
 from callbreak_arena.seats import StrategySeat
 from callbreak_platform.accounts.models import User
@@ -23,7 +23,7 @@ from callbreak_platform.ladder.models import Ladder, LadderSet
 from callbreak_platform.ladder.scheduling import top_up
 from callbreak_platform.matches import queue
 from callbreak_platform.matches.models import MatchSet, Worker
-from callbreak_platform.matches.seating import seat_set, seated
+from callbreak_platform.matches.seating import seat_set
 from callbreak_platform.work import playing
 from tests.uploads import FIRST_LEGAL
 

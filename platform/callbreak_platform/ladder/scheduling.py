@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -20,7 +20,7 @@ from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.models import Ladder, LadderSet, Standing
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.seating import priority_of, seat_set
-from callbreak_platform.matches.workers import live_workers, playable_by
+from callbreak_platform.matches.workers import live_slots, live_workers, playable_by
 from callbreak_sandbox.errors import InputError
 
 Status = MatchSet.Status
@@ -92,7 +92,7 @@ def _room() -> int:
     attempts = list(_in_the_queue(Status.QUEUED).values_list("attempts", flat=True))
     if len(attempts) - attempts.count(0) >= MAX_RETRYING:
         return 0
-    slots = live_workers().aggregate(slots=Sum("slots", default=0))["slots"]
+    slots = live_slots()
     pace = MatchSet.objects.filter(finished_at__gt=Now() - timedelta(seconds=2)).count()
     today = _ladder_sets().filter(created_at__gt=timezone.now() - timedelta(days=1)).count()
     return int(min(slots + pace - attempts.count(0), Policy.current().ladder_sets_per_day - today))

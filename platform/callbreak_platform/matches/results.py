@@ -14,12 +14,11 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models.fields.files import FieldFile
 
-from callbreak_arena.play import Played
+from callbreak_arena.play import Played, seated
 from callbreak_arena.replay import Replay, SeatRecord, decode_replay, encode_replay
 from callbreak_arena.rules import is_made, tenths
 from callbreak_platform.matches.models import Entrant, Match, MatchSet, Seat
 from callbreak_platform.matches.queue import ClaimLostError, finishing
-from callbreak_platform.matches.seating import seated
 from callbreak_sandbox.errors import InputError
 
 # What a file that is missing, cut short or overwritten raises.

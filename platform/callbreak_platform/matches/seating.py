@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from callbreak_arena.dealing import new_seed
-from callbreak_arena.rules import SEATS
+from callbreak_arena.play import seated
 from callbreak_platform.bots.models import Version
 from callbreak_platform.matches.models import Conditions, Entrant, Match, MatchSet, Seat
 from callbreak_platform.matches.wakeup import wake_a_worker
@@ -16,11 +16,6 @@ PRIORITIES_OF_A_KIND = 100
 def priority_of(kind: MatchSet.Kind) -> int:
     """Lower goes first."""
     return PRIORITIES_OF_A_KIND * MatchSet.Kind.values.index(kind)
-
-
-def seated(table: Sequence[Version], match_number: int) -> list[Version]:
-    """Who sits where in one match of a set, as `play_set` moves them round."""
-    return [table[(seat + match_number) % 4] for seat in SEATS]
 
 
 @transaction.atomic

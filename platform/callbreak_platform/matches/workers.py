@@ -60,6 +60,11 @@ def live_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=Now() - SILENCE).order_by("name")
 
 
+def live_slots() -> int:
+    """How many sets the site can play at once."""
+    return sum(live_workers().values_list("slots", flat=True))
+
+
 def playable_by(worker: Worker) -> frozenset[str]:
     return frozenset([HOUSE_LANGUAGE, *worker.languages])
 

@@ -6,12 +6,11 @@ from statistics import fmean
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Sum
 from django.utils import timezone
 
 from callbreak_platform.accounts.models import User
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.workers import live_workers
+from callbreak_platform.matches.workers import live_slots
 from callbreak_platform.names import clean_name
 from callbreak_platform.seasons.acts import locked, log, require_status
 from callbreak_platform.seasons.checks import check_entries
@@ -112,7 +111,7 @@ def forecast(season: Season, entries: int) -> Forecast:
     entries = max(entries, 2)
     rounds = season.pairing.plan_rounds(entries, season.rounds)
     sets = [n * season.sets_per_table for n in season.pairing.table_counts(entries, rounds)]
-    slots = live_workers().aggregate(slots=Sum("slots"))["slots"] or 1
+    slots = live_slots() or 1
     # A round waits for its last set, so it takes whole turns of the workers.
     turns = sum(-(-count // slots) for count in sets)
     pace = _seconds_a_deal()
