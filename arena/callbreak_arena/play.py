@@ -11,7 +11,7 @@ from callbreak_arena.program_seat import ProgramSeat
 from callbreak_arena.protocol import start_request
 from callbreak_arena.referee import referee_match
 from callbreak_arena.replay import Replay
-from callbreak_arena.rules import SEATS, Rules
+from callbreak_arena.rules import FAULT_RULE, SEATS, FaultRule, Rules
 from callbreak_arena.seats import Seat, StrategySeat
 from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.running import Watch, watching
@@ -33,12 +33,26 @@ class Played(NamedTuple):
     logs: list[str]
 
 
-def play_match(bots: Sequence[Bot], rules: Rules, limits: Limits, seed: str) -> Played:
+def play_match(
+    bots: Sequence[Bot],
+    rules: Rules,
+    limits: Limits,
+    seed: str,
+    *,
+    fault_rule: FaultRule = FAULT_RULE,
+) -> Played:
     """Seats the bots in this order. Raises SandboxError if the host fails: the match is void."""
-    return play_deals(bots, rules, limits, SeededDeals(seed))
+    return play_deals(bots, rules, limits, SeededDeals(seed), fault_rule=fault_rule)
 
 
-def play_deals(players: Sequence[Player], rules: Rules, limits: Limits, deals: Deals) -> Played:
+def play_deals(
+    players: Sequence[Player],
+    rules: Rules,
+    limits: Limits,
+    deals: Deals,
+    *,
+    fault_rule: FaultRule = FAULT_RULE,
+) -> Played:
     if sum(isinstance(each, Bot) and each.takes_host_port for each in players) > 1:
         raise InputError(
             "Without a sandbox only one Smartbots bot can sit at a table, since all of them "
@@ -49,7 +63,8 @@ def play_deals(players: Sequence[Player], rules: Rules, limits: Limits, deals: D
         programs = {n: seat for n, seat in enumerate(seats) if isinstance(seat, ProgramSeat)}
         for number, seat in programs.items():
             seat.start_early(start_request(number, rules, limits))
-        replay = referee_match(seats, [player.name for player in players], rules, limits, deals)
+        names = [player.name for player in players]
+        replay = referee_match(seats, names, rules, limits, deals, fault_rule=fault_rule)
         return Played(replay, [programs[n].leave(replay) if n in programs else "" for n in SEATS])
 
 
@@ -64,6 +79,16 @@ def seated(table: Sequence[Sitter], match_number: int) -> list[Sitter]:
     return [table[(seat + match_number) % 4] for seat in SEATS]
 
 
-def play_set(bots: Sequence[Bot], rules: Rules, limits: Limits, seed: str) -> list[Played]:
+def play_set(
+    bots: Sequence[Bot],
+    rules: Rules,
+    limits: Limits,
+    seed: str,
+    *,
+    fault_rule: FaultRule = FAULT_RULE,
+) -> list[Played]:
     """Four matches on the same cards, with the bots moved on one seat each time."""
-    return [play_match(seated(bots, number), rules, limits, seed) for number in range(4)]
+    return [
+        play_match(seated(bots, number), rules, limits, seed, fault_rule=fault_rule)
+        for number in range(4)
+    ]

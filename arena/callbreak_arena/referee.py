@@ -17,8 +17,10 @@ from callbreak_arena.replay import (
     TrickRecord,
 )
 from callbreak_arena.rules import (
+    FAULT_RULE,
     SEATS,
     Deal,
+    FaultRule,
     IllegalMoveError,
     Rules,
     places,
@@ -30,9 +32,15 @@ from callbreak_arena.seats import Seat, SeatFaultError, StrategySeat
 
 
 def referee_match(
-    seats: Sequence[Seat], names: Sequence[str], rules: Rules, limits: Limits, deals: Deals
+    seats: Sequence[Seat],
+    names: Sequence[str],
+    rules: Rules,
+    limits: Limits,
+    deals: Deals,
+    *,
+    fault_rule: FaultRule = FAULT_RULE,
 ) -> Replay:
-    return _Referee(seats, rules, limits, deals).run(names)
+    return _Referee(seats, rules, limits, deals).run(names, fault_rule)
 
 
 class _Referee:
@@ -46,7 +54,7 @@ class _Referee:
         self.round_number = 0
         self.redeals: list[Redeal] = []
 
-    def run(self, names: Sequence[str]) -> Replay:
+    def run(self, names: Sequence[str], fault_rule: FaultRule) -> Replay:
         for seat in SEATS:
             self._greet(seat)
         rounds = [self._play_round() for _ in range(self.rules.rounds)]
@@ -56,6 +64,7 @@ class _Referee:
         return Replay(
             format=FORMAT,
             rules=self.rules,
+            fault_rule=fault_rule,
             limits=self.limits,
             seed=self.deals.seed,
             seats=[SeatRecord(name) for name in names],

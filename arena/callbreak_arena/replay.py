@@ -5,14 +5,23 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from callbreak_arena import rules as rule_book
 from callbreak_arena.limits import Limits
-from callbreak_arena.rules import Card, Rules
+from callbreak_arena.rules import Card, FaultRule, Rules, counted_totals, tenths
 from callbreak_arena.rules.deal import RedealReason
+from callbreak_arena.rules.faults import UNMARKED_FAULT_RULE, worst_rounds_totals
 
 FORMAT = 1
 
 FaultKind = Literal["timeout", "crash", "bad_reply", "illegal", "memory", "output"]
+# Each follows a bot's name in a sentence.
+FAULT_WORDS: dict[FaultKind, str] = {
+    "timeout": "ran out of time",
+    "crash": "crashed",
+    "bad_reply": "gave a bad reply",
+    "illegal": "made an illegal move",
+    "memory": "used too much memory",
+    "output": "printed too much",
+}
 
 _FOUR = Meta(min_length=4, max_length=4)
 SeatNumber = Annotated[int, Meta(ge=0, le=3)]
@@ -64,23 +73,36 @@ class Fault(Struct, frozen=True):
     message: str = ""
 
 
-class Replay(Struct, kw_only=True):
+class Replay(Struct, kw_only=True, omit_defaults=True):
+    """One that names no `fault_rule` is written again without it, and so keeps its bytes.
+
+    The other keys are written even when empty: msgspec omits no default that a lambda makes.
+    """
+
     format: int
     rules: Rules
-    limits: Limits | None = None
-    seed: str | None = None
+    fault_rule: FaultRule = UNMARKED_FAULT_RULE
+    limits: Limits | None = msgspec.field(default_factory=lambda: None)
+    seed: str | None = msgspec.field(default_factory=lambda: None)
     seats: Annotated[list[SeatRecord], _FOUR]
     rounds: list[RoundRecord]
-    faults: list[Fault] = []
+    faults: list[Fault] = msgspec.field(default_factory=lambda: [])  # noqa: PIE807
     totals: Points
     places: Counts
     set: int | str | msgspec.UnsetType | None = msgspec.UNSET
     rated: bool | msgspec.UnsetType = msgspec.UNSET
 
     def counted_totals(self) -> list[int]:
-        """By seat, in tenths."""
-        totals = [rule_book.tenths(total) for total in self.totals]
-        return rule_book.counted_totals(totals, {fault.seat for fault in self.faults})
+        """By seat, in tenths, under the replay's own rule for faults."""
+        totals = [tenths(total) for total in self.totals]
+        if self.fault_rule == "below_table":
+            return counted_totals(totals, {fault.seat for fault in self.faults})
+        kept = {fault.seat: self._scores_before(fault) for fault in self.faults}
+        return worst_rounds_totals(totals, kept, self.rules)
+
+    def _scores_before(self, fault: Fault) -> list[int]:
+        finished = max(0, (fault.round or 1) - 1)
+        return [tenths(record.scores[fault.seat]) for record in self.rounds[:finished]]
 
 
 def encode_replay(replay: Replay) -> bytes:

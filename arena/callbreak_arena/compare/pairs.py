@@ -10,7 +10,7 @@ from callbreak_arena.limits import Limits
 from callbreak_arena.play import Player, play_deals
 from callbreak_arena.replay import Fault, Replay
 from callbreak_arena.rules import Rules
-from callbreak_arena.rules.scoring import FAULT_PENALTY_TENTHS
+from callbreak_arena.rules.faults import FAULT_PENALTY_TENTHS
 
 
 class Game(NamedTuple):

@@ -18,8 +18,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from callbreak_arena.rules import TRICKS, Rules, points, score
-from callbreak_arena.rules.scoring import FAULT_PENALTY_TENTHS
+from callbreak_arena.rules import Rules, points
+from callbreak_arena.rules.faults import FAULT_PENALTY_TENTHS, possible_scores
 
 FALSE_ALARMS = 0.05
 _ROUNDS_FEARED = 4
@@ -40,8 +40,7 @@ class SequentialTest:
 
     @classmethod
     def under(cls, rules: Rules) -> "SequentialTest":
-        calls = range(rules.min_call, rules.max_call + 1)
-        scores = [score(call, won, rules) for call in calls for won in range(TRICKS + 1)]
+        scores = possible_scores(rules)
         swing = max(scores) - min(scores)
         return cls(swing, rules.rounds * swing + FAULT_PENALTY_TENTHS)
 

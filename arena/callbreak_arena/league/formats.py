@@ -27,6 +27,8 @@ class Format:
     needs_tie_break: Callable[[Season, int], bool] = lambda season, table: False
     # What ranks entries before their points do. Higher is better.
     stages: Callable[[Season], Mapping[int, tuple[int, ...]]] = lambda season: {}
+    # The most sets that a table plays beyond the season's `sets_per_table`.
+    max_tie_break_sets: int = 0
 
 
 FORMATS = {
@@ -57,5 +59,6 @@ FORMATS = {
         lambda count, rounds: knockout.table_counts(count),
         knockout.needs_tie_break,
         knockout.stages,
+        knockout.MAX_TIE_BREAK_SETS,
     ),
 }

@@ -10,11 +10,21 @@ from callbreak_arena.house import PREFIX
 from callbreak_arena.league import knockout
 from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.scoring import SCORINGS
-from callbreak_arena.league.season import Entry, Result, Round, Season, SetResults, Table, seed_hash
+from callbreak_arena.league.season import (
+    Entry,
+    Result,
+    Round,
+    Season,
+    SetResults,
+    Table,
+    TieBreaks,
+    seed_hash,
+)
 from callbreak_arena.league.standings import Standing, standings
 from callbreak_arena.limits import Limits
 from callbreak_arena.replay import Replay
-from callbreak_arena.rules import Rules
+from callbreak_arena.rules import FaultRule, Rules
+from callbreak_arena.rules.faults import UNMARKED_FAULT_RULE
 from callbreak_arena.verify import DiscrepancyError, at, expect, verify
 
 SEASON_FORMAT = 1
@@ -38,6 +48,8 @@ class SeasonFile(Struct, kw_only=True):
     pairing: str
     scoring: str
     rules: Rules
+    fault_rule: FaultRule = UNMARKED_FAULT_RULE
+    tie_breaks: TieBreaks = "added"
     limits: Limits
     planned_rounds: Annotated[int, Meta(ge=1)]
     sets_per_table: Annotated[int, Meta(ge=1)]
@@ -64,6 +76,7 @@ def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
         file.master_seed,
         list(file.entries),
         [],
+        file.tie_breaks,
     )
     for entry in file.entries:
         _verify_state(entry)
@@ -143,6 +156,7 @@ def _verify_set(
                 raise DiscrepancyError("its replay is missing")
             expect("the seed", replay.seed, season.set_seed(round_number, set_number))
             expect("the rules", replay.rules, file.rules)
+            expect("the rule for faults", replay.fault_rule, file.fault_rule)
             expect("the limits", replay.limits, file.limits)
             verify(replay)
             bots = _verify_seats(season, table, replay)

@@ -9,6 +9,8 @@ from msgspec import Struct
 from callbreak_arena.dealing import derive_seed
 
 Table = list[int]
+# Whether a knockout's tie-break sets are added to the standings, or only settle their ties.
+TieBreaks = Literal["added", "apart"]
 
 
 class Entry(Struct, frozen=True):
@@ -51,13 +53,16 @@ class Season(Struct, dict=True):
     master_seed: str
     entries: list[Entry]
     rounds: list[Round]
+    tie_breaks: TieBreaks = "apart"
 
     @cached_property
     def entry(self) -> dict[int, Entry]:
         return {entry.bot: entry for entry in self.entries}
 
     def all_sets(self) -> list[SetResults]:
-        return [each for played in self.rounds for table in played.sets for each in table]
+        """Those that count in the standings."""
+        most = self.sets_per_table if self.tie_breaks == "apart" else None
+        return [each for played in self.rounds for table in played.sets for each in table[:most]]
 
     def still_in(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.plays_after(len(self.rounds))]

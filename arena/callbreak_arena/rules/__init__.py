@@ -5,12 +5,14 @@ This is the one rule book. The referee, `verify`, the site and any Python bot al
 
 from callbreak_arena.rules.cards import DECK, SPADES, SUITS, Card, Hands, rank, sort_hand, suit
 from callbreak_arena.rules.deal import SEATS, TRICKS, Deal, IllegalMoveError, Trick, redeal_reason
-from callbreak_arena.rules.scoring import counted_totals, is_made, places, points, score, tenths
+from callbreak_arena.rules.faults import FAULT_RULE, FaultRule, counted_totals
+from callbreak_arena.rules.scoring import is_made, places, points, score, tenths
 from callbreak_arena.rules.tricks import beats, best_card, duty, legal_cards
 from callbreak_arena.rules.variants import PRESETS, Rules
 
 __all__ = [
     "DECK",
+    "FAULT_RULE",
     "PRESETS",
     "SEATS",
     "SPADES",
@@ -18,6 +20,7 @@ __all__ = [
     "TRICKS",
     "Card",
     "Deal",
+    "FaultRule",
     "Hands",
     "IllegalMoveError",
     "Rules",

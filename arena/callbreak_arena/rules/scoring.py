@@ -4,8 +4,6 @@ from collections.abc import Collection, Sequence
 
 from callbreak_arena.rules.variants import Rules
 
-FAULT_PENALTY_TENTHS = 50
-
 
 def tenths(points: float) -> int:
     return round(points * 10)
@@ -36,9 +34,3 @@ def places(totals: Sequence[int], faulted: Collection[int] = ()) -> list[int]:
         1 + (len(clean) if seat in faulted else sum(other > total for other in clean))
         for seat, total in enumerate(totals)
     ]
-
-
-def counted_totals(totals: Sequence[int], faulted: Collection[int] = ()) -> list[int]:
-    """The totals that ratings use, in tenths: the stand-in's play never earns a bot anything."""
-    floor = min(totals) - FAULT_PENALTY_TENTHS
-    return [floor if seat in faulted else total for seat, total in enumerate(totals)]
