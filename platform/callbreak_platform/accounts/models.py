@@ -48,6 +48,8 @@ class Team(models.Model):
 class User(AbstractUser):
     team = models.ForeignKey(Team, models.PROTECT, related_name="members")
     is_captain = models.BooleanField(default=False)
+    # False for an account that was made as an organiser's. One that is promoted keeps its grades.
+    is_participant = models.BooleanField(default=True)
     # Only staff see these two.
     real_name = models.CharField(max_length=150, blank=True)
     roll_number = models.CharField(max_length=150, blank=True)
@@ -57,6 +59,8 @@ class User(AbstractUser):
     def save(self, *args: Any, **kwargs: Any) -> None:
         # Here, because sign-up, the admin and `createsuperuser` have nothing else in common.
         with transaction.atomic():
+            if self._state.adding and self.is_staff:
+                self.is_participant = False
             if self.team_id is None:
                 self.team, self.is_captain = Team.named_after(self.username), True
             super().save(*args, **kwargs)

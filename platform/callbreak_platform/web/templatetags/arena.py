@@ -16,7 +16,7 @@ from django.utils.timezone import localtime
 from callbreak_arena.rules import Card
 from callbreak_arena.rules import points as as_points
 from callbreak_arena.viewer import cards_html
-from callbreak_platform.accounts.models import Team
+from callbreak_platform.accounts.models import Policy, Team
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Season
@@ -32,6 +32,11 @@ def seasons_in_trouble() -> QuerySet[Season]:
     held_up = Q(pk__in=failed.values("fixture__round__season"))
     held_up |= Q(status=Season.Status.STARTING, entries__bot__in=failed.values("entrants__bot"))
     return Season.objects.filter(held_up).distinct()
+
+
+@register.simple_tag
+def signup_is_open() -> bool:
+    return Policy.current().registration != Policy.Registration.CLOSED
 
 
 @register.filter
