@@ -13,6 +13,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timezone import localtime
 
+from callbreak_arena.replay import FAULT_WORDS, FaultKind
 from callbreak_arena.rules import Card
 from callbreak_arena.rules import points as as_points
 from callbreak_arena.viewer import cards_html
@@ -42,6 +43,12 @@ def signup_is_open() -> bool:
 @register.filter
 def points(tenths: int | None) -> str:
     return "" if tenths is None else f"{as_points(tenths):.1f}"
+
+
+@register.filter
+def fault_words(kind: FaultKind) -> str:
+    """What the bot did, such as "ran out of time"."""
+    return FAULT_WORDS.get(kind, "")
 
 
 @register.filter
