@@ -110,4 +110,14 @@ async function mount(root) {
   }
 }
 
-document.querySelectorAll("[data-viewer]").forEach(mount);
+const mounted = new WeakSet();
+
+function mountNew() {
+  for (const root of document.querySelectorAll("[data-viewer]")) {
+    if (!mounted.has(root)) mount(root);
+    mounted.add(root);
+  }
+}
+
+mountNew();
+document.addEventListener("mount-viewers", mountNew);

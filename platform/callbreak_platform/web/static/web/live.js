@@ -77,4 +77,7 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   before = notePlace();
 });
 
-document.addEventListener("htmx:afterSwap", () => restorePlace(before));
+document.addEventListener("htmx:afterSwap", () => {
+  restorePlace(before);
+  document.dispatchEvent(new Event("mount-viewers"));
+});

@@ -1,0 +1,24 @@
+"""A match as one page to keep or send."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from callbreak_arena.viewer import standalone_page
+from callbreak_platform.matches import results, secrecy
+from callbreak_sandbox.errors import InputError
+
+
+@require_safe
+@cache_control(private=True)
+def saved_page(request: HttpRequest, match_id: int) -> HttpResponse:
+    """An attachment, since the site's content security policy would stop the page's script."""
+    match = secrecy.finished_match(request.user, match_id)
+    try:
+        page = standalone_page(results.replay_of(match))
+    except InputError as error:
+        return render(request, "400.html", {"problem": str(error)}, status=422)
+    disposition = content_disposition_header(as_attachment=True, filename=f"match-{match_id}.html")
+    return HttpResponse(page, headers={"Content-Disposition": disposition})
