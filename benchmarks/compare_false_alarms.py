@@ -37,7 +37,12 @@ EQUAL_VERSIONS: dict[str, Draw] = {
     "+0.1 or rarely -16": weighted({1: 160, -160: 1}),
     "+1 or rarely -16": weighted({10: 16, -160: 1}),
     "+2 or rarely -16": weighted({20: 8, -160: 1}),
-    "+0.5 or rarely -20, as by a fault": weighted({5: 40, -200: 1}),
+    "+0.5 or rarely -20, by a late fault": weighted({5: 40, -200: 1}),
+}
+# A fault in the first round costs about 50 points. With these the test misses its limit of 5%.
+RARE_EARLY_FAULTS = {
+    "+0.5 or rarely -50, by an early one": weighted({5: 100, -500: 1}),
+    "+2 or rarely -50": weighted({20: 25, -500: 1}),
 }
 
 
@@ -74,7 +79,7 @@ def resampled(differences: list[int]) -> Draw:
 def main() -> None:
     dice = random.Random(1)
     steady = [total(STEADY, game) for game in range(MATCHES)]
-    cases = dict(EQUAL_VERSIONS)
+    cases = EQUAL_VERSIONS | RARE_EARLY_FAULTS
     for chance in (0.01, 0.1):
         one, other = ([total(careless(chance, dice), n) for n in range(MATCHES)] for _ in range(2))
         paired = [new - old for new, old in zip(one, steady, strict=True)]

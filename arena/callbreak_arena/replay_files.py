@@ -38,14 +38,10 @@ class Record(NamedTuple):
 
 
 def read_replays(path: Path) -> Iterator[Replay]:
-    return read_replays_as(path, Replay)
-
-
-def read_replays_as(path: Path, shape: type[Shape]) -> Iterator[Shape]:
-    """Each replay in turn, with only the keys that `shape` has. Memory stays flat."""
+    """Each replay in turn. Memory stays flat."""
     for record in read_records(path):
         if not record.is_season:
-            yield record.decode(shape)
+            yield record.decode(Replay)
 
 
 def read_records(path: Path) -> Iterator[Record]:

@@ -7,10 +7,17 @@ from rich.cells import cell_len
 
 from callbreak_arena.bot_log import split_log
 from callbreak_arena.replay import Fault, Replay
-from callbreak_arena.rules import SEATS, tenths
+from callbreak_arena.rules import SEATS, FaultRule, points
 from callbreak_cli.terminal import printable
 
 _LOG_LINES_SHOWN = 12
+_COUNTED: dict[FaultRule, str] = {
+    "below_table": "A seat with a fault counts as the lowest total less 5.",
+    "worst_rounds": (
+        "A fault's round and all later ones count as the worst possible score.\n"
+        "The seat also counts at least 5 below every seat without a fault."
+    ),
+}
 
 
 def score_sheet(replay: Replay) -> str:
@@ -20,8 +27,12 @@ def score_sheet(replay: Replay) -> str:
         results = zip(record.calls, record.won, record.scores, strict=True)
         rows.append([str(number), *(f"{call}/{won} {score:5.1f}" for call, won, score in results)])
     rows.append(["Total", *(f"{total:.1f}" for total in replay.totals)])
+    if replay.faults:
+        rows.append(["Counted", *(f"{points(total):.1f}" for total in replay.counted_totals())])
     rows.append(["Place", *map(str, replay.places)])
     lines = [table(rows), "", "Each round shows call/won and the score."]
+    if replay.faults:
+        lines.append(_COUNTED[replay.fault_rule])
     lines += [describe_fault(fault, names) for fault in replay.faults]
     if replay.seed is not None:
         lines.append(f"Seed: {printable(replay.seed)}")
@@ -62,15 +73,17 @@ class Summary:
         self._places = [Counter[int]() for _ in SEATS]
         self._faults = Counter[int]()
         self._first_faults: dict[tuple[int, str], str] = {}
+        self._fault_notes: list[str] = []
 
     def add(self, replay: Replay) -> None:
         self._games += 1
         if self._games == 1:
             self._names, self._seed = seat_names(replay), replay.seed
-        for seat in SEATS:
-            self._tenths[seat] += tenths(replay.totals[seat])
+        for seat, total in enumerate(replay.counted_totals()):
+            self._tenths[seat] += total
             self._places[seat][replay.places[seat]] += 1
         for fault in replay.faults:
+            self._fault_notes = [_COUNTED[replay.fault_rule]]
             self._faults[fault.seat] += 1
             seed = f", seed {printable(replay.seed)}" if replay.seed else ""
             line = f"{describe_fault(fault, self._names)} (first in game {self._games}{seed})"
@@ -83,9 +96,8 @@ class Summary:
             places = [str(self._places[seat][place]) for place in (1, 2, 3, 4)]
             rows.append([name, str(seat), mean, *places, str(self._faults[seat])])
         seed = "" if self._seed is None else f" Seed: {printable(self._seed)}"
-        return "\n".join(
-            [table(rows), "", *self._first_faults.values(), f"{self._games} games.{seed}"]
-        )
+        faults = [*self._fault_notes, *self._first_faults.values()]
+        return "\n".join([table(rows), "", *faults, f"{self._games} games.{seed}"])
 
 
 def seat_names(replay: Replay) -> list[str]:

@@ -105,6 +105,7 @@ def test_a_match_with_a_fault_was_still_played_and_shows_why():
     result = match("old/mine.py", *FOUR[:3])
     assert result.exit_code == 0
     assert "Fault: seat 0 (old/mine.py), crash at the start" in result.stdout
+    assert "count as the worst possible score" in result.stdout
     assert "oops" in result.stderr
     assert "\x1b" not in result.output
 

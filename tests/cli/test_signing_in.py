@@ -81,7 +81,7 @@ def test_no_link_redirect_page_or_proxy_takes_a_token_to_another_site(site, monk
     other = site()
     moved = (302, {}, ("Location", f"{other.url}/api/v1/matches/1/replay/"))
     pages = [(200, {"results": [], "next": f"{other.url}/api/v1/bots/"}), (200, {"results": []})]
-    home = site({"/api/v1/matches/1/replay/": moved, "/api/v1/bots/": pages})
+    home = site({"/api/v1/matches/1/replay/": moved, "/api/v1/bots/": pages * 3})
     for name in ("http_proxy", "HTTP_PROXY"):
         monkeypatch.setenv(name, other.url)
     monkeypatch.setenv("no_proxy", "")
@@ -148,3 +148,18 @@ def test_a_download_never_overwrites_a_source_file(site):
     Path("bot.py").write_text("mine")
     result = callbreak("replays", "mine", "--out", "bot.py", "--site", home.url)
     assert (result.exit_code, Path("bot.py").read_text()) == (2, "mine")
+
+
+def test_a_bot_with_only_held_versions_says_how_to_put_it_on_the_ladder(site):
+    bot = {**BOT, "status": "held", "active_version": None}
+    passed = {**VERSION, "status": "passed"}
+    home = site(
+        {
+            "/api/v1/bots/": (200, {"results": [bot]}),
+            "/api/v1/bots/5/versions/": [(201, passed), (200, {"results": [passed]})],
+            "/api/v1/bots/5/versions/2/": (200, passed),
+        }
+    )
+    callbreak("login", home.url, typed="secret")
+    assert "and is held" in callbreak("submit", write_bot("mine.py"), "--hold").stdout
+    assert "run: callbreak activate mine 2" in callbreak("versions", "mine").stdout

@@ -30,8 +30,8 @@ class Pair(NamedTuple):
     def difference(self) -> int:
         """What the new version gained, in tenths.
 
-        A faulted seat counts as just behind its table, which can still be ahead of a poor version
-        that played on. So a version that alone has a fault always loses the game.
+        A seat keeps the rounds before its fault, so it can still be ahead of a poorer version that
+        played on. So a version that alone has a fault always loses the game.
         """
         gain = self.new.counted_totals()[self.seat] - self.old.counted_totals()[self.seat]
         match self.fault_in(self.new), self.fault_in(self.old):

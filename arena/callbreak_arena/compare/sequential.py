@@ -42,6 +42,7 @@ class SequentialTest:
     def under(cls, rules: Rules) -> "SequentialTest":
         scores = possible_scores(rules)
         swing = max(scores) - min(scores)
+        # A fault can count as the penalty below a seat that had the worst score in every round.
         return cls(swing, rules.rounds * swing + FAULT_PENALTY_TENTHS)
 
     def add(self, difference: int) -> None:

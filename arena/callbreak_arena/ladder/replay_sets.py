@@ -1,7 +1,7 @@
 """The leaderboard that a file of replays gives."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -10,9 +10,10 @@ from msgspec import Meta, Struct
 
 from callbreak_arena.ladder.history import Entry, SetResult, apply_set
 from callbreak_arena.ladder.ratings import Rating, is_provisional
-from callbreak_arena.replay import Points, SeatNumber, SeatRecord
-from callbreak_arena.replay_files import read_replays_as
-from callbreak_arena.rules import counted_totals, tenths
+from callbreak_arena.replay import Points, Replay, SeatNumber, SeatRecord
+from callbreak_arena.replay_files import read_records
+from callbreak_arena.rules import FaultRule, counted_totals, tenths
+from callbreak_arena.rules.faults import UNMARKED_FAULT_RULE
 
 
 class _Fault(Struct):
@@ -25,6 +26,7 @@ class _Match(Struct):
     seats: Annotated[list[SeatRecord], Meta(min_length=4, max_length=4)]
     totals: Points
     faults: list[_Fault] = []
+    fault_rule: FaultRule = UNMARKED_FAULT_RULE
     seed: str | None = None
     set: int | str | None = None
     rated: bool | None = None
@@ -54,9 +56,8 @@ class _Set:
     parts: dict[_Version, _Part] = field(default_factory=dict)
     matches: int = 0
 
-    def add(self, match: _Match) -> None:
+    def add(self, match: _Match, totals: list[int]) -> None:
         faulted = {fault.seat for fault in match.faults}
-        totals = counted_totals([tenths(total) for total in match.totals], faulted)
         versions = [_version(seat) for seat in match.seats]
         for number, (seat, version) in enumerate(zip(match.seats, versions, strict=True)):
             part = self.parts.setdefault(version, _Part(seat.name, _previous(seat)))
@@ -91,7 +92,7 @@ def rate_replays(path: Path) -> list[Row]:
     ratings: dict[_Version, Rating] = {}
     names: dict[_Version, str] = {}
     sets, matches = Counter[_Version](), Counter[_Version]()
-    for played in _sets(read_replays_as(path, _Match)):
+    for played in _sets(_counted_matches(path)):
         ratings |= apply_set(ratings, played.result())
         for version, part in played.parts.items():
             names[version] = part.name
@@ -104,11 +105,24 @@ def rate_replays(path: Path) -> list[Row]:
     return sorted(rows, key=lambda row: (-row.rating.shown, row.name))
 
 
-def _sets(matches: Iterable[_Match]) -> Iterable[_Set]:
+def _counted_matches(path: Path) -> Iterator[tuple[_Match, list[int]]]:
+    """Reading a replay's rounds is slow, so it is done only where a fault's cost needs them."""
+    for record in read_records(path):
+        if record.is_season:
+            continue
+        match = record.decode(_Match)
+        if match.faults and match.fault_rule != "below_table":
+            yield match, record.decode(Replay).counted_totals()
+        else:
+            faulted = {fault.seat for fault in match.faults}
+            yield match, counted_totals([tenths(total) for total in match.totals], faulted)
+
+
+def _sets(matches: Iterable[tuple[_Match, list[int]]]) -> Iterable[_Set]:
     sets: dict[Hashable, _Set] = {}
-    for number, match in enumerate(matches):
+    for number, (match, totals) in enumerate(matches):
         if match.rated is not False:
-            sets.setdefault(_set_key(match, number), _Set()).add(match)
+            sets.setdefault(_set_key(match, number), _Set()).add(match, totals)
     return sets.values()
 
 

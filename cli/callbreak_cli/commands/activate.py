@@ -1,6 +1,6 @@
 import click
 
-from callbreak_cli.remote.bots import Version, await_verdict, bot_named
+from callbreak_cli.remote.bots import Version, await_verdict, own_bot_named
 from callbreak_cli.remote.options import site_option
 from callbreak_cli.remote.site import Site
 
@@ -18,7 +18,7 @@ def command(name: str, version: int, address: str | None) -> None:
     callbreak activate mybot 2
     """
     site = Site.at(address)
-    bot = bot_named(site, name)
+    bot = own_bot_named(site, name)
     copy = site.post(f"bots/{bot.id}/versions/{version}/activate/", Version)
     click.echo(f"Version {version} is entered again as version {copy.number}.", err=True)
     await_verdict(site, bot, copy.number)

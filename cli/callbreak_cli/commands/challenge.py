@@ -1,7 +1,7 @@
 import click
 from msgspec import Struct
 
-from callbreak_cli.remote.bots import bot_named
+from callbreak_cli.remote.bots import bot_named, own_bot_named
 from callbreak_cli.remote.options import site_option
 from callbreak_cli.remote.site import Site
 
@@ -31,6 +31,6 @@ def command(
     callbreak challenge mybot rival --version 2
     """
     site = Site.at(address)
-    own, *others = (bot_named(site, each).id for each in (name, *opponents))
+    own, others = own_bot_named(site, name).id, [bot_named(site, each).id for each in opponents]
     body = {"bot": own, "opponents": others, **({"version": version} if version else {})}
     click.echo(f"{site.address}/sets/{site.post('challenges/', QueuedSet, json=body).id}/")

@@ -78,6 +78,22 @@ def bot_named(site: Site, name: str) -> SiteBot:
     raise InputError(f"{site.address} has no bot named {name!r}.")
 
 
+def name_for_team(name: str, team: Named) -> str:
+    """For when another team has the name. It holds the id, which outlasts a team's renaming."""
+    return f"{name}-team{team.id}"
+
+
+def find_own_bot(site: Site, name: str, team: Named) -> SiteBot | None:
+    found = (find_bot(site, each) for each in (name, name_for_team(name, team)))
+    return next((bot for bot in found if bot and bot.team.id == team.id), None)
+
+
+def own_bot_named(site: Site, name: str) -> SiteBot:
+    """If the team has no such bot, it is for the site to say what may be done with another's."""
+    own = find_own_bot(site, name, account(site).team) if site.has_token else None
+    return own or bot_named(site, name)
+
+
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
