@@ -21,6 +21,7 @@ _HEADING = re.compile(
     r"^=== (?:round (\d+), deal (\d+), )?(?:trick (\d+)|(start|call|round_end|end|fault)) ===\n",
     re.MULTILINE,
 )
+_ENDS_IN_CUT = re.compile(r"\n\[[\d,]+ bytes left out\]\n\Z")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _COLOURS = re.compile("\x1b\\[[0-9;]{0,40}m")
 
@@ -52,6 +53,11 @@ def split_log(log: str) -> list[LogPart]:
         place = Place(heading[4] or "play", number, deal and deal - 1, trick)
         parts.append(LogPart(place, log[heading.end() : end]))
     return parts
+
+
+def ends_in_cut(text: str) -> bool:
+    """Whether all that was printed between this part and the log's next one was left out."""
+    return bool(_ENDS_IN_CUT.search(text))
 
 
 class BotLog:

@@ -1,25 +1,41 @@
 """What only a bot's own team may see: its exact requests, and what it printed after each."""
 
+from collections.abc import Mapping
+
 import msgspec
 
-from callbreak_arena.bot_log import Place, split_log
+from callbreak_arena.bot_log import Place, ends_in_cut, split_log
 from callbreak_arena.decisions import Decision, decisions
 from callbreak_arena.house.strategy import Message
 from callbreak_arena.limits import Limits
 from callbreak_arena.protocol import start_request
-from callbreak_arena.replay import Replay
+from callbreak_arena.replay import FAULT_WORDS, Replay
 from callbreak_arena.viewer.public import Json
 
 
-def private_story(replay: Replay, logs: dict[int, str]) -> Json:
-    """For just the seats in `logs`, of a replay that verifies."""
+def private_story(replay: Replay, logs: Mapping[int, str | None]) -> Json:
+    """For just the seats in `logs`, of a replay that verifies. None is a log that is gone."""
     walked = list(decisions(replay))
     return {
         "seats": [
-            {"seat": seat, "parts": _parts(replay, walked, seat, log)}
+            {"seat": seat, "parts": _told_parts(replay, walked, seat, log)}
             for seat, log in sorted(logs.items())
         ]
     }
+
+
+def _told_parts(replay: Replay, walked: list[Decision], seat: int, log: str | None) -> list[Json]:
+    """`missing` says why a part lacks what the bot may have printed."""
+    parts = _parts(replay, walked, seat, log or "")
+    if log is None:
+        return [part | {"missing": "gone"} for part in parts]
+    in_cut = False
+    for part in parts:
+        if in_cut and "log" in part:
+            part["missing"] = "start_cut" if part["log"] else "cut"
+        if part.get("log"):
+            in_cut = ends_in_cut(part["log"])
+    return parts
 
 
 def _parts(replay: Replay, walked: list[Decision], seat: int, log: str) -> list[Json]:
@@ -36,13 +52,22 @@ def _parts(replay: Replay, walked: list[Decision], seat: int, log: str) -> list[
     round_ends = {one.round: turn for turn, one in enumerate(walked, start=1)}
     for place, text in printed.items():
         if place.request == "fault":
-            parts.append({"kind": "fault", "turn": last_asked, "log": text})
+            parts.append({"kind": "fault", "turn": last_asked, "words": _in_words(text)})
         elif place.request == "round_end" and place.round in round_ends:
             parts.append({"kind": "round_end", "turn": round_ends[place.round], "log": text})
         else:
             parts.append({"kind": "end", "turn": len(walked), "log": text})
     # A round's end comes before the next round's first request, which has the same count.
     return sorted(parts, key=lambda part: (part["turn"], part["kind"] != "round_end"))
+
+
+def _in_words(closing_words: str) -> list[str]:
+    """The referee's lines, without the kind's code or the request, which has a place of its own."""
+    first, *rest = closing_words.splitlines() or [""]
+    kind, _, message = first.partition(": ")
+    if kind in FAULT_WORDS:
+        first = f"The bot {FAULT_WORDS[kind]}: {message}"
+    return [first, *(line for line in rest if not line.startswith("The request was: "))]
 
 
 def _asked(kind: str, turn: int, request: Message, text: str) -> Json:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from callbreak_arena.decisions import Decision, decisions
-from callbreak_arena.replay import Fault, Redeal, Replay, RoundRecord
+from callbreak_arena.replay import FAULT_WORDS, Fault, Redeal, Replay, RoundRecord
 from callbreak_arena.rules import (
     SEATS,
     TRICKS,
@@ -22,15 +22,6 @@ from callbreak_arena.verify import DiscrepancyError, verify
 from callbreak_sandbox.errors import InputError
 
 Json = dict[str, Any]
-
-_FAULT_TITLES = {
-    "timeout": "ran out of time",
-    "crash": "crashed",
-    "bad_reply": "gave a bad reply",
-    "illegal": "made an illegal move",
-    "memory": "used too much memory",
-    "output": "printed too much",
-}
 
 
 def story(replay: Replay) -> Json:
@@ -114,7 +105,7 @@ def _turn(decision: Decision, rules: Rules) -> Json:
 
 
 def _fault(fault: Fault) -> Json:
-    return {"seat": fault.seat, "title": _FAULT_TITLES[fault.kind], "message": fault.message}
+    return {"seat": fault.seat, "title": FAULT_WORDS[fault.kind], "message": fault.message}
 
 
 def _mark_tricks(turns: list[Json], record: RoundRecord, rules: Rules) -> None:

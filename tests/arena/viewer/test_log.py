@@ -5,11 +5,13 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from callbreak_arena.bot_log import KEPT_BYTES, BotLog, Place
 from callbreak_arena.bots import build_bot, house_bot
 from callbreak_arena.limits import Limits
 from callbreak_arena.play import play_match
 from callbreak_arena.rules import PRESETS
 from callbreak_arena.viewer import private_story
+from tests.arena.viewer.matches import play
 
 ECHO = """\
 import json, sys
@@ -74,3 +76,49 @@ def test_the_log_keeps_step_and_the_request_is_copied_over_plain_http(page, watc
     expect(current).to_contain_text("ValueError: no plan for this")
     expect(log).to_contain_text("The referee adds")
     assert page.locator("img").count() == 0
+
+
+@pytest.fixture(scope="module")
+def long_log():
+    """One round, in which the first and the last 64 KiB reach trick 3 and start in trick 11."""
+    log = BotLog()
+    for trick in range(1, 13):
+        log.place = Place("play", 1, 0, trick)
+        log.write(b"x" * (KEPT_BYTES * 2 // 5 if trick < 11 else KEPT_BYTES * 3 // 5))
+    return play(rounds=1)[0], log.text()
+
+
+def test_only_the_cut_middle_of_a_long_log_is_called_missing(long_log):
+    replay, log = long_log
+    (seat,) = private_story(replay, {0: log})["seats"]
+    by_trick = [part.get("missing") for part in seat["parts"][-13:]]
+    assert by_trick == [None] * 3 + ["cut"] * 7 + ["start_cut", None, None]
+
+
+@pytest.mark.browser
+def test_a_cut_log_a_lost_log_and_a_silent_bot_are_told_apart(page, watch, long_log):
+    replay, log = long_log
+    watch(page, replay, "#round=1&trick=6", logs={0: log, 1: None, 2: ""})
+    current = page.locator(".cb-log [aria-current]")
+    expect(current).to_contain_text("its middle was not kept")
+    page.get_by_label("Whose log").select_option("1")
+    expect(current).to_contain_text("no longer keeps this log")
+    page.get_by_label("View").select_option("2")
+    expect(current).to_contain_text("Nothing printed.")
+
+
+def test_the_referees_closing_words_hold_no_code_and_no_request(replay):
+    log = '=== fault ===\nbad_reply: said no\nA hint.\nThe request was: {"type":"play"}\n'
+    (seat,) = private_story(replay, {2: log})["seats"]
+    assert seat["parts"][-1]["words"] == ["The bot gave a bad reply: said no", "A hint."]
+
+
+@pytest.mark.browser
+def test_the_log_tells_of_no_fault_before_it_happens(page, watch, played):
+    watch(page, played.replay, "#round=2&trick=4", logs=dict(enumerate(played.logs[:3])))
+    for _ in range(4):
+        page.get_by_role("button", name="Next card").click()
+        for other in "012":
+            page.get_by_label("Whose log").select_option(other)
+            told = "The referee adds" in page.locator(".cb-log").inner_text()
+            assert told == bool(page.locator(f".cb-plate[data-seat='{other}'] .cb-fault").count())

@@ -71,7 +71,9 @@ def test_buttons_and_the_timeline_work_by_touch(new_page, watch, replay):
     ]:
         page.get_by_role("button", name=name).tap()
         assert_cards_drawn(page, replay, *place)
-    page.locator(".cb-fault-mark path").first.tap(position={"x": 8, "y": 4})
+    box = page.get_by_role("button", name="my-first-bot crashed").bounding_box()
+    assert min(box["width"], box["height"]) >= 28
+    page.touchscreen.tap(box["x"] + 14, box["y"] + 14)
     expect(page.locator(".cb-faults")).to_contain_text("crashed")
     page.get_by_role("slider").tap(position={"x": 2, "y": 12})
     expect(page.get_by_role("slider")).to_have_value("0")
@@ -216,3 +218,70 @@ def test_with_no_spoilers_the_result_comes_round_by_round(page, watch, replay):
     page.get_by_label("No spoilers").press("Space")
     expect(scores).to_have_count(4 * len(replay.rounds))
     expect(fault).to_be_visible()
+
+
+def test_no_spoilers_hides_a_coming_fault_and_is_remembered(page, watch, replay):
+    watch(page, replay)
+    page.get_by_label("No spoilers").check()
+    page.reload()
+    expect(page.get_by_label("No spoilers")).to_be_checked()
+    page.keyboard.press("n")
+    expect(page.get_by_role("slider")).to_have_value("0")
+    expect(page.locator(".cb-timeline")).not_to_contain_text("fault")
+    page.keyboard.press("End")
+    expect(page.locator(".cb-timeline")).to_contain_text("fault")
+    page.get_by_label("No spoilers").uncheck()
+    page.reload()
+    expect(page.get_by_label("No spoilers")).not_to_be_checked()
+
+
+def test_the_marks_are_reached_by_tab_and_by_their_keys(page, watch, replay):
+    watch(page, replay)
+    slider = page.get_by_role("slider")
+    slider.focus()
+    reached = []
+    for _ in page.locator(".cb-marks button").all():
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        expect(page.locator(".cb-commentary .cb-bad").first).to_be_visible()
+        reached.append(slider.input_value())
+    assert len(set(reached)) == len(reached) > 1
+    page.keyboard.press("p")
+    expect(slider).to_have_value(reached[-2])
+    page.keyboard.press("N")
+    expect(slider).to_have_value(reached[-1])
+
+
+def test_a_ringed_score_opens_the_trick_that_broke_the_call(page, watch, replay):
+    watch(page, replay)
+    links = []
+    for number, record in enumerate(replay.rounds, start=1):
+        for seat, call in enumerate(record.calls):
+            losses = [at for at, trick in enumerate(record.tricks, 1) if trick.winner != seat]
+            if record.won[seat] < call:
+                links.append(f"#round={number}&trick={losses[13 - call]}")
+    assert links
+    for ringed, link in zip(page.locator(".cb-missed b").all(), links, strict=True):
+        ringed.click()
+        assert page.url.endswith(link)
+
+
+@pytest.mark.parametrize("part", ["tbody td:not(.cb-missed)", "tbody th button", "thead"])
+def test_the_keys_go_on_working_after_a_click_on_the_score_sheet(page, watch, replay, part):
+    watch(page, replay)
+    page.locator(f".cb-sheet {part}").first.click()
+    page.keyboard.press("PageDown")
+    assert page.url.endswith("#round=2")
+    page.keyboard.press(" ")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+def test_the_result_shows_whole_names_on_a_phone(new_page, watch):
+    names = ["house:steady", "house:simple", "Everest Express the Second", "house:greedy"]
+    page = new_page(viewport=PHONE)
+    watch(page, play(rounds=1, names=names)[0], "#round=1&scored=1")
+    whole = page.locator(".cb-notice bdi").evaluate_all(
+        """all => all.map(one =>
+            one.scrollWidth <= one.clientWidth && one.scrollHeight <= one.clientHeight + 1)"""
+    )
+    assert whole == [True] * 4

@@ -29,6 +29,19 @@ export function readLink(hash, positions) {
   return { index: index + step, seat: read("seat", 0, 3) };
 }
 
+/** Keeps links to matches on the same deals on this round and seat, and so on the same hand. */
+export function keepLinksInStep(player, links) {
+  const draw = () => {
+    const { position, seat, suspense } = player;
+    const keys = { round: position.number, ...(seat !== null && { seat }) };
+    for (const link of links) {
+      link.search = suspense ? "suspense" : "";
+      link.hash = new URLSearchParams(keys);
+    }
+  };
+  return { draw };
+}
+
 /** Keeps the address on the position shown, and follows the address when the user changes it. */
 export function followAddress(player) {
   const follow = () => {

@@ -2,8 +2,10 @@
 
 import { linkTo } from "./address.js";
 import { copyButton, html, setAttribute, svg } from "./elements.js";
+import { stepToMark } from "./marks.js";
 import { SPEEDS } from "./player.js";
 import { STOPS } from "./positions.js";
+import { rememberSuspense } from "./suspense.js";
 import { SEATS } from "./words.js";
 
 const ICONS = {
@@ -17,6 +19,7 @@ const KEY_HELP = [
   ["← →", "card"],
   ["Shift ← →", "trick"],
   ["PgUp PgDn", "round"],
+  ["P N", "broken call or fault"],
   ["Home End", "start, end"],
   ["Space", "play, pause"],
   ["− +", "speed"],
@@ -79,7 +82,7 @@ export function menus(player) {
   return { element: html("div", { class: "cb-menus" }, speed, view), draw };
 }
 
-export function sharing(player, downloadUrl) {
+export function sharing(player, { downloadUrl, pageUrl }) {
   const link = () => new URL(linkTo(player.position, player.seat), location.href).href;
   const keys = KEY_HELP.map(([key, meaning]) =>
     html("li", {}, html("kbd", {}, key), ` ${meaning}`),
@@ -87,13 +90,17 @@ export function sharing(player, downloadUrl) {
   const suspense = html("input", {
     type: "checkbox",
     checked: player.suspense,
-    change: () => player.keepSuspense(suspense.checked),
+    change: () => {
+      rememberSuspense(suspense.checked);
+      player.keepSuspense(suspense.checked);
+    },
   });
   return html(
     "div",
     { class: "cb-sharing" },
     copyButton("Copy link", link),
     downloadUrl && html("a", { href: downloadUrl, download: "replay.json" }, "Download replay"),
+    pageUrl && html("a", { href: pageUrl }, "Save as a page"),
     html("label", {}, suspense, "No spoilers"),
     html("details", {}, html("summary", {}, "Keys"), html("ul", {}, keys)),
   );
@@ -109,13 +116,21 @@ export function listenToKeys(player, root) {
     PageDown: () => player.step(STOPS.round, 1),
     Home: () => player.goTo(0),
     End: () => player.goTo(player.positions.length - 1),
+    p: () => stepToMark(player, -1),
+    n: () => stepToMark(player, 1),
     " ": () => player.toggle(),
     "-": () => changeSpeed(-1),
     "+": () => changeSpeed(1),
     "=": () => changeSpeed(1),
   };
+  // What a mouse or a finger has pressed would otherwise keep Space and the page keys for itself.
+  root.addEventListener("click", ({ detail }) => {
+    const focused = document.activeElement;
+    if (detail > 0 && !focused.matches("select, .cb-log")) focused.blur();
+  });
   document.addEventListener("keydown", (event) => {
-    const { key, target } = event;
+    const { target } = event;
+    const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
     if (!Object.hasOwn(actions, key) || event.altKey || event.ctrlKey || event.metaKey) return;
     // Fields, and the rest of the page, keep the keys that they have a use for.
     const fields = "select, textarea, input:not([type=range], [type=checkbox]), [contenteditable]";

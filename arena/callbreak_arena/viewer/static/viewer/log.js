@@ -4,6 +4,11 @@ import { copyButton, fill, html, panel } from "./elements.js";
 import { cardText, positionText, seatName } from "./words.js";
 
 const EARLIER_PARTS = 14;
+const WHY_MISSING = {
+  gone: "The site no longer keeps this log. It has expired or was erased.",
+  cut: "The log was too long, so its middle was not kept. Anything printed here was left out.",
+  start_cut: "The log was too long, so the start of this part may be left out.",
+};
 
 /** Gives each part of a log its heading, and the index of the position from which it shows. */
 function placed(parts, positions) {
@@ -15,8 +20,9 @@ function placed(parts, positions) {
       const { card, call, fault } = position.turn;
       const answer = () => (fault ? "fault" : card ? cardText(card) : `called ${call}`);
       // It shows while the bot's legal cards do, since it explains the choice among them.
+      // A fault is not told before it happens.
       const before = positions[position.index - 1];
-      const early = before.index > 0 && before.turn?.winner === undefined;
+      const early = !fault && before.index > 0 && before.turn?.winner === undefined;
       return [(early ? before : position).index, () => [positionText(position), ": ", answer()]];
     },
     round_end: (turn) => {
@@ -34,38 +40,64 @@ function placed(parts, positions) {
   });
 }
 
-function entry({ heading, log }) {
-  const text = log ? html("pre", {}, log) : html("p", { class: "cb-muted" }, "Nothing printed.");
-  return html("div", {}, html("p", {}, heading()), text);
+function entry({ heading, log, words, missing }) {
+  const note = WHY_MISSING[missing] ?? (!log && !words && "Nothing printed.");
+  return html(
+    "div",
+    {},
+    html("p", {}, heading()),
+    note && html("p", { class: "cb-muted" }, note),
+    words?.map((line) => html("p", {}, line)),
+    log && html("pre", {}, log),
+  );
 }
 
-export function seatLog(player, { seat, parts }) {
-  const all = placed(parts, player.positions);
+/** The seat's name, or a menu for someone who may read several logs. */
+function logOwner(story, seats, choose) {
+  if (seats.length === 1) return seatName(story, seats[0].seat);
+  return html(
+    "select",
+    { "aria-label": "Whose log", change: ({ target }) => choose(Number(target.value)) },
+    seats.map(({ seat }) => html("option", { value: seat }, `Seat ${seat}: ${story.names[seat]}`)),
+  );
+}
+
+/** It shows the log of the seat whose view is taken, if it has that one, until another is chosen. */
+export function logPanel(player, seats) {
+  const logs = new Map(seats.map(({ seat, parts }) => [seat, placed(parts, player.positions)]));
   const box = html("div", { class: "cb-scroll cb-log", tabindex: 0, role: "group" });
-  box.ariaLabel = `What seat ${seat} printed`;
   const request = html("pre");
+  let chosen = seats[0].seat;
+  let view = null;
   let shown;
 
   const draw = () => {
-    const soFar = all.filter((part) => part.from <= player.index);
-    if (soFar.length === shown) return;
-    shown = soFar.length;
+    if (player.seat !== view && logs.has(player.seat)) chosen = owner.value = player.seat;
+    view = player.seat;
+    const soFar = logs.get(chosen).filter((part) => part.from <= player.index);
+    if (soFar.at(-1) === shown) return;
+    shown = soFar.at(-1);
     const asked = soFar.findLast((part) => part.request);
-    const printed = soFar.filter((part) => part.log || part === asked);
+    const printed = soFar.filter((part) => part.log || part.words || part === asked);
     const listed = printed.slice(Math.max(printed.indexOf(asked) - EARLIER_PARTS, 0));
     fill(box, listed.map(entry));
-    const current = box.children[listed.indexOf(asked)];
-    current.ariaCurrent = "true";
-    box.scrollTop = current.offsetTop;
+    box.ariaLabel = `What seat ${chosen} printed`;
+    box.children[listed.indexOf(asked)].ariaCurrent = "true";
+    showCurrent();
     request.textContent = asked.request;
   };
+  const showCurrent = () => (box.scrollTop = box.querySelector("[aria-current]").offsetTop);
 
+  const owner = logOwner(player.story, seats, (seat) => {
+    chosen = seat;
+    draw();
+  });
   const copy = copyButton("Copy request", () => request.textContent);
   const element = panel(
-    `Log of seat ${seat}`,
-    html("p", { class: "cb-owner" }, seatName(player.story, seat), copy),
+    "Log",
     box,
+    html("p", { class: "cb-owner" }, owner, copy),
     html("details", {}, html("summary", {}, "The exact request"), request),
   );
-  return { element, draw };
+  return { element, draw, showCurrent };
 }

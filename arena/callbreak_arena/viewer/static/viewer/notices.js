@@ -1,8 +1,17 @@
 // What is said about a position: on the felt, under the table, and about a fault.
 
-import { fill, html } from "./elements.js";
+import { fill, html, setAttribute } from "./elements.js";
 import { isFresh } from "./positions.js";
-import { SEATS, cardText, placeText, scoreText, seatName, timeText, withCards } from "./words.js";
+import {
+  SEATS,
+  cardText,
+  placeText,
+  scoreText,
+  seatName,
+  timeText,
+  withCards,
+  wrappingName,
+} from "./words.js";
 
 function listed(story, seats) {
   return seats.map((seat, at) => [at > 0 && " and ", seatName(story, seat)]);
@@ -23,7 +32,7 @@ export function noticeAt({ story, position, atEnd }) {
     html(
       "li",
       {},
-      seatName(story, seat),
+      wrappingName(story, seat),
       figures.map((figure) => html("span", {}, figure)),
     );
   if (!atEnd) {
@@ -106,6 +115,9 @@ export function faultNotice(player) {
     const { story, position, faults } = player;
     const here = faults.filter((fault) => isFresh(fault, position));
     const seats = here.map((fault) => fault.seat).join();
+    // It lies on the table, away from the hand of a seat that it speaks of.
+    const opposite = ((player.seat ?? 0) + 2) % 4;
+    setAttribute(element, "data-low", here.length === 1 && here[0].seat === opposite);
     if (seats === shown) return;
     shown = seats;
     const notices = here.map(({ seat, title, message }) =>

@@ -13,14 +13,22 @@ export function seatHeadings(story, corner) {
   return html("thead", {}, html("tr", {}, first, names));
 }
 
-function scoreCell(round, seat) {
-  return html(
-    "td",
-    { class: round.made[seat] ? null : "cb-missed" },
+/** A missed call's figures are a button, which opens the trick that broke the call. */
+function scoreCell(player, number, seat, breaks) {
+  const round = player.story.rounds[number - 1];
+  const figures = [
     html("small", {}, `${round.calls[seat]}/${round.won[seat]}`),
     " ",
     html("b", {}, scoreText(round.scores[seat])),
-  );
+  ];
+  if (round.made[seat]) return html("td", {}, figures);
+  const broke = breaks.find((one) => one.number === number && one.turn.broken.includes(seat));
+  const click = (event) => {
+    event.stopPropagation();
+    player.goTo(broke.index);
+  };
+  const attributes = { type: "button", title: `Broken in trick ${broke.trick}`, click };
+  return html("td", { class: "cb-missed" }, html("button", attributes, figures));
 }
 
 function totalCell(story, seat) {
@@ -92,10 +100,11 @@ function chart({ rounds }, known) {
 
 export function scoreSheet(player) {
   const { story, positions } = player;
-  const rows = positions.filter(STOPS.round).map(({ round, number, index }) => {
+  const breaks = positions.filter(({ turn }) => turn?.broken);
+  const rows = positions.filter(STOPS.round).map(({ number, index }) => {
     // The round keys do the same, so a long match need not be tabbed through.
     const button = html("button", { type: "button", tabindex: -1 }, number);
-    const cells = SEATS.map((seat) => scoreCell(round, seat));
+    const cells = SEATS.map((seat) => scoreCell(player, number, seat, breaks));
     return html(
       "tr",
       { click: () => player.goTo(index) },

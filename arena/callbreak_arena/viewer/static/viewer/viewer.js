@@ -1,19 +1,22 @@
 // Turns each <div data-viewer> into a replay viewer.
 
-import { followAddress } from "./address.js";
+import { followAddress, keepLinksInStep, readLink } from "./address.js";
 import { reducedMotion } from "./cards.js";
 import { listenToKeys, menus, playButton, sharing, stepButtons } from "./controls.js";
 import { fill, html, panel } from "./elements.js";
-import { seatLog } from "./log.js";
+import { logPanel } from "./log.js";
 import { moveList } from "./moves.js";
 import { commentary, faultNotice } from "./notices.js";
 import { Player } from "./player.js";
 import { scoreSheet } from "./scores.js";
+import { wantsSuspense } from "./suspense.js";
 import { Table } from "./table.js";
 import { timeline } from "./timeline.js";
 import { positionText } from "./words.js";
 
 const REST_MS = 150;
+// From this width, viewer.css puts the panels beside the table.
+const SIDE_BY_SIDE_PX = 900;
 
 class LoadError extends Error {}
 
@@ -63,32 +66,41 @@ function mountShowcase(root, player) {
 }
 
 function mountViewer(root, player) {
-  player.suspense = "suspense" in root.dataset;
+  player.suspense = "suspense" in root.dataset || wantsSuspense();
   followAddress(player);
-  const under = [commentary(player), timeline(player)];
-  const buttons = [stepButtons(player), menus(player)];
+  const under = [stepButtons(player), commentary(player), timeline(player), menus(player)];
   const [table, faults] = [new Table(player), faultNotice(player)];
   const panels = [scoreSheet(player), moveList(player)].map((part) => unhurried(player, part));
+  const links = keepLinksInStep(player, document.querySelectorAll("a[data-same-deals]"));
   const elements = (parts) => parts.map((part) => part.element);
-  const controls = html("div", { class: "cb-controls" }, elements(buttons));
-  const desk = html("div", { class: "cb-desk" }, elements(under), controls);
-  const share = sharing(player, root.dataset.downloadUrl);
-  const stage = html("div", { class: "cb-stage" }, table.element, desk, faults.element, share);
+  const scene = html("div", { class: "cb-scene" }, table.element, faults.element);
+  const desk = html("div", { class: "cb-desk" }, elements(under));
+  const stage = html("div", { class: "cb-stage" }, scene, desk, sharing(player, root.dataset));
   const side = html("div", { class: "cb-side" }, elements(panels));
   fill(root, html("div", { class: "cb-layout" }, stage, side));
-  keepDrawn(player, [table, faults, ...under, ...buttons, ...panels]);
+  keepDrawn(player, [table, faults, ...under, ...panels, links]);
   listenToKeys(player, root);
-  return side;
 }
 
-async function mountLogs(side, player, url) {
+/** Keeps the log in sight with the table: beside it where there is room, and else just under it. */
+function placeLog(root, log) {
+  const beside = root.clientWidth >= SIDE_BY_SIDE_PX;
+  const holder = root.querySelector(beside ? ".cb-side" : ".cb-desk");
+  if (log.element.parentNode === holder) return;
+  if (beside) holder.prepend(log.element);
+  else holder.querySelector(".cb-commentary").after(log.element);
+  log.showCurrent();
+}
+
+async function mountLog(root, player, url) {
   try {
-    const logs = (await load(url)).seats.map((seat) => seatLog(player, seat));
-    // Staff get all four, which would push the score sheet out of sight.
-    side[logs.length < 4 ? "prepend" : "append"](...logs.map((log) => log.element));
-    keepDrawn(player, logs);
+    const log = logPanel(player, (await load(url)).seats);
+    keepDrawn(player, [log]);
+    placeLog(root, log);
+    addEventListener("resize", () => placeLog(root, log));
   } catch (error) {
-    side.prepend(panel("Log", problem("The log cannot be shown.", error)));
+    const message = problem("The log cannot be shown.", error);
+    root.querySelector(".cb-side").prepend(panel("Log", message));
   }
 }
 
@@ -100,8 +112,10 @@ async function mount(root) {
     if ("showcase" in root.dataset) {
       mountShowcase(root, player);
     } else {
-      const side = mountViewer(root, player);
-      if (privateUrl) await mountLogs(side, player, privateUrl);
+      const starts = "autoplay" in root.dataset && !readLink(location.hash, player.positions);
+      mountViewer(root, player);
+      if (privateUrl) await mountLog(root, player, privateUrl);
+      if (starts) player.toggle();
     }
     root.dataset.state = "ready";
   } catch (error) {
