@@ -25,7 +25,7 @@ def wait_for(answer, seconds=120):
 
 class Api(httpx.Client):
     def json(self, path, **params):
-        response = self.get(path, params=params)
+        response = self.get(path, params=params or None)
         assert response.status_code == 200, response.text
         return response.json()
 

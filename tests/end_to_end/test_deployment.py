@@ -95,6 +95,15 @@ def test_a_live_sqlite_site_is_carried_to_postgresql_and_s3(new_site, tmp_path):
         assert "it is not this site's" in astray.stderr
 
 
+def is_still_there(old, new):
+    """An answer may have gained keys."""
+    if isinstance(old, dict):
+        return all(key in new and is_still_there(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(is_still_there, old, new))
+    return old == new
+
+
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda path: path.stem)
 def test_the_backup_of_each_release_opens_whole(new_site, backup, tmp_path):
     restored = new_site.run("admin", "restore", backup)
@@ -103,12 +112,35 @@ def test_the_backup_of_each_release_opens_whole(new_site, backup, tmp_path):
     expected = json.loads(backup.with_suffix(".json").read_text())
     for path, rows in expected.items():
         for row, restored_row in zip(rows, api.rows(path), strict=True):
-            assert row.items() <= restored_row.items(), path
+            assert is_still_there(row, restored_row), path
     (tmp_path / "season.jsonl").write_bytes(api.get("seasons/2/download/").content)
     assert new_site.run("verify", tmp_path / "season.jsonl").returncode == 0
     for bot in api.rows("bots/", search="bot"):
         assert api.get(f"bots/{bot['id']}/source/").content == FIRST_LEGAL
         assert httpx.get(f"{new_site.url}/bots/{bot['id']}/").status_code == 200
+
+
+def test_a_site_left_in_play_goes_on_under_the_rules_it_began_with(new_site, tmp_path):
+    assert (
+        new_site.run("admin", "restore", BACKUPS[0].with_name("0.1.0-in-play.zip")).returncode == 0
+    )
+    api = new_site.start().add_user("auditor", "--staff")
+    wait_for(lambda: api.json("seasons/3/")["status"] == "finished")
+    wait_for(lambda: {row["status"] for row in api.rows("matches/")} == {"finished"})
+    for season in (1, 2, 3):
+        file = tmp_path / f"{season}.jsonl"
+        file.write_bytes(api.get(f"seasons/{season}/download/").content)
+        assert new_site.run("verify", file).returncode == 0
+        assert "worst_rounds" not in file.read_text()
+        for row in api.rows(f"seasons/{season}/standings/"):
+            linked = {"season": season, "bot": row["bot"]["id"], "in_standings": True}
+            assert len(api.rows("matches/", **linked, outcome="wins")) == row["wins"]
+    challenge = api.rows("matches/", kind="challenge")[0]
+    assert api.json(f"matches/{challenge['id']}/replay/")["fault_rule"] == "worst_rounds"
+    assert "student0,student5,,,entry 0,1,finished" in api.get("seasons/1/grades/").text
+    bots = {row["name"]: row for row in api.rows("bots/")}
+    assert (bots["held one"]["status"], bots["waiting"]["status"]) == ("held", "active")
+    assert api.json(f"bots/{bots['entry 1']['id']}/versions/3/")["copy_of"] == 1
 
 
 def without_a_file(backup, damaged):

@@ -124,16 +124,16 @@ def play_in_process(monkeypatch):
             version.bot.name, HOUSE_BOTS.get(word, HOUSE_BOTS["simple"]), word == "cheat"
         )
 
-    def play_match(players, rules, limits, seed):
+    def play_match(players, rules, limits, seed, **options):
         seats = [StrategySeat(player.strategy, rules) for player in players]
         names = [player.name for player in players]
-        replay = referee_match(seats, names, rules, limits, SeededDeals(seed))
+        replay = referee_match(seats, names, rules, limits, SeededDeals(seed), **options)
         return Played(replay, [f"the log of {name}" for name in names])
 
-    def play_set(players, rules, limits, seed):
+    def play_set(players, rules, limits, seed, **options):
         cheat = Strategy(HOUSE_BOTS["simple"].call, lambda *_: "no card")
         players = [each._replace(strategy=cheat) if each.cheats else each for each in players]
-        return [play_match(seated(players, k), rules, limits, seed) for k in range(4)]
+        return [play_match(seated(players, k), rules, limits, seed, **options) for k in range(4)]
 
     for function in (program_of, play_match, play_set):
         monkeypatch.setattr(playing, function.__name__, function)

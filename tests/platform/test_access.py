@@ -24,7 +24,7 @@ ACCESS = [
     (ANYONE, "get", """
         home healthz account_signup account_login account_logout account_inactive set-password
         guides guide guide-image api-reference
-        teams team bots bot matches match story set leaderboard
+        teams team invitation bots bot matches match story saved-page set leaderboard
         starter wheel seasons season season-entries season-fixtures season-log season-csv
         api-schema api-bot-list api-bot-detail api-bot-replays api-match-list api-match-detail
         api-match-replay api-set-detail api-leaderboard-list api-ladder-list api-ladder-detail
@@ -33,7 +33,7 @@ ACCESS = [
         api-team-list api-team-detail
     """),
     (SIGNED_IN, "get", """
-        account account_change_password account_set_password invitation my-bots delete-account
+        account account_change_password account_set_password my-bots delete-account
         api-me
     """),
     (SIGNED_IN, "post", """
@@ -48,15 +48,18 @@ ACCESS = [
     (OWNER, "get", "new-version challenge"),
     (OWNER, "post", """
         revoke-token new-version retire activate challenge api-bot-versions api-bot-activate
-        api-bot-retire api-challenge-list
+        api-bot-retire api-challenge-list rename-bot delete-bot
     """),
+    (OWNER, "patch", "api-bot-detail"),
+    (OWNER, "delete", "api-bot-detail"),
     (STAFF, "get", """
         organise policy people new-ladder new-season season-change operations metrics api-policy
         api-season-forecast api-season-grades api-season-sources api-user-list api-user-detail
     """),
     (STAFF, "post", """
         policy people reset set-staff new-ladder retry-set void-bot void-set new-season
-        season-change season-act season-disqualify api-bot-void api-set-retry api-set-void
+        season-change season-act season-reveal season-take-out
+        api-bot-void api-set-retry api-set-void
         api-ladder-list api-season-list api-season-cancel api-season-enter-all api-season-pause
         api-season-resume api-season-reveal api-season-start api-entry-disqualify api-user-list
         api-user-password-link api-user-staff

@@ -208,6 +208,6 @@ def test_faults_are_shown_and_the_stand_in_earns_no_calls(asha, visitor):
     work_off()
     record = bot_record(bot, Ladder.current())
     assert (record.faults, record.calls) == ({"bad_reply": 4}, 0)
-    assert "4 bad_reply" in visitor.page(f"/bots/{bot.pk}/")
+    assert "4 \N{MULTIPLICATION SIGN} gave a bad reply" in visitor.page(f"/bots/{bot.pk}/")
     assert len(visitor.rows("matches/", bot=bot.pk, outcome="faults")) == 4
     assert visitor.rows("matches/", bot=bot.pk, outcome="wins") == []

@@ -1,21 +1,12 @@
-import os
-import time
-
 import pytest
 from django.core.cache import caches
-from django.core.files.storage import default_storage
 from prometheus_client.parser import text_string_to_metric_families
 
-from callbreak_platform.accounts.models import Team, User
-from callbreak_platform.bots import builds
 from callbreak_platform.bots.house import table_fillers
-from callbreak_platform.bots.models import Version
 from callbreak_platform.matches import queue
 from callbreak_platform.web import api_throttle
 from callbreak_platform.work.playing import work_on
 from tests.platform.furniture import Person, claim, queue_ladder_set, work_off
-from tests.platform.seasons.league import League
-from tests.uploads import CRASHING
 
 WRONG = {"login": "asha", "password": "a guess"}
 
@@ -42,61 +33,6 @@ def test_the_log_of_a_failure_carries_the_matches_ids(caplog, monkeypatch):
     monkeypatch.setattr("callbreak_platform.work.playing.play_set", None)
     work_on(claim())
     assert f"match={match.pk} " in caplog.text
-
-
-def test_deleting_an_account_takes_its_source_and_leaves_others_matches_whole(
-    organiser, in_process, visitor, django_capture_on_commit_callbacks
-):
-    league = League(organiser).open(5, rounds=2).do("start").play(sets=2)
-    author, bot = league.authors[0], league.bots[0]
-    author.upload_version(bot)
-    files = [version.file.name for version in bot.versions.all()]
-    match = visitor.rows("matches/", bot=bot.pk, outcome="finished")[0]["id"]
-    replay = visitor.get(f"matches/{match}/replay/").content
-
-    with django_capture_on_commit_callbacks(execute=True):
-        assert author.post("me/delete/", {"password": ""}).status_code == 204
-    assert author.get("me/").status_code == 401
-    assert not any(map(default_storage.exists, files))
-    assert organiser.get(f"bots/{bot.pk}/source/").status_code == 404
-    row = visitor.get(f"bots/{bot.pk}/").json()
-    assert (row["status"], row["team"]["name"]) == ("retired", "Deleted team")
-    assert visitor.get(f"matches/{match}/replay/").content == replay
-    assert league.play().season.status == "finished"
-    assert league.rows("standings")[-1]["state"] == "withdrawn"
-
-
-def test_nothing_that_quotes_deleted_source_is_kept(asha, settings, tmp_path):
-    settings.BUILDS_FOLDER = tmp_path / "builds"
-    settings.BUILDS_FOLDER.mkdir()
-    asha.active_bot("first", CRASHING)
-    (build,) = settings.BUILDS_FOLDER.iterdir()
-    os.utime(build, (0, time.time() - 2 * builds.ORPHAN_SECONDS))
-    builds.drop_unused_builds()
-    assert build.exists()
-    asha.post("me/delete/", {"password": ""})
-    builds.drop_unused_builds()
-    assert not build.exists()
-    assert "2 // 0" not in str(list(Version.objects.values()))
-
-
-def test_a_teams_bots_outlast_one_members_account(asha, bikram):
-    bikram.post("teams/join/", {"invitation": asha.user.team.invitation})
-    bot = bikram.upload("first").json()
-    assert "Hand the team over" in asha.post("me/delete/", {"password": ""}).text
-    bikram.post("me/delete/", {"password": ""})
-    assert asha.get(f"bots/{bot['id']}/source/").status_code == 200
-
-
-def test_deleting_takes_the_password_and_spares_the_last_organiser(asha, organiser):
-    assert "only organiser" in organiser.post("me/delete/", {"password": ""}).text
-    asha.user.set_password("spades are trump")
-    asha.user.save()
-    asha.browser.force_login(asha.user)
-    assert "not your password" in asha.browser.post("/account/delete/", {"password": "no"}).text
-    asha.browser.post("/account/delete/", {"password": "spades are trump"})
-    assert not User.objects.filter(username="asha").exists()
-    assert not Team.objects.filter(name="asha").exists()
 
 
 @pytest.fixture

@@ -161,8 +161,9 @@ def test_the_walk_back_finds_what_the_whole_query_would(asha, organiser):
     bot = league.bots[1]
     last = played_set([bot.active_version, *table_fillers()[:3]]).matches.last().pk
     whose = [{}, {"bot": bot.pk}, {"team": bot.team_id}, {"season": league.id, "bot": bot.pk}]
-    which = [{}, {"outcome": "faults"}, {"outcome": "losses", "kind": "ladder"}, {"kind": "trial"}]
-    for one, other in itertools.product(whose, which):
+    which = [{}, {"outcome": "faults"}, {"kind": "ladder"}, {"kind": "trial"}]
+    losses = [(one, {"outcome": "losses", "kind": "ladder"}) for one in whose[1:]]
+    for one, other in [*itertools.product(whose, which), *losses]:
         for user in (asha.user, organiser.user):
             filters = {**one, **other, "before": last}
             expected = [match.pk for match in find_matches(user, **filters)[:5]]

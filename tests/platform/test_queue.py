@@ -63,7 +63,9 @@ def test_a_late_result_is_dropped_and_the_set_counts_once(late_one_first):
     for job in (frozen, fresh) if late_one_first else (fresh, frozen):
         playing.work_on(job)
     assert [standing.sets for standing in Standing.objects.all()] == [1, 1, 1, 1]
-    assert default_storage.listdir("replays/0")[1] == [f"{fresh.pk}-{fresh.claim}.gz"]
+    assert [f"replays/0/{name}" for name in default_storage.listdir("replays/0")[1]] == [
+        MatchSet.objects.get().replays.name
+    ]
 
 
 def test_a_result_past_its_lease_is_dropped_even_before_the_sweep():

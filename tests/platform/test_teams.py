@@ -104,3 +104,17 @@ def test_an_organiser_resets_a_password_with_no_mail_server(organiser, asha, vis
 def test_an_organiser_makes_another_but_cannot_unmake_themselves(organiser, asha):
     assert organiser.post(f"users/{asha.user.pk}/staff/", {"is_staff": True}).json()["is_staff"]
     assert asha.post(f"users/{asha.user.pk}/staff/", {"is_staff": False}).status_code == 400
+
+
+def test_someone_who_is_removed_takes_the_bots_that_they_brought(asha, bikram):
+    brought = bikram.upload("brought").json()["id"]
+    bikram.post("teams/join/", {"invitation": asha.user.team.invitation})
+    bikram.user.refresh_from_db()
+    made = bikram.upload("made in the team").json()["id"]
+    asha.post("teams/mine/remove/", {"member": bikram.user.pk})
+    for bot, codes in ((brought, [403, 200]), (made, [200, 403])):
+        assert [each.get(f"bots/{bot}/source/").status_code for each in (asha, bikram)] == codes
+
+
+def test_an_invitation_names_its_team_before_sign_in(asha, visitor):
+    assert "Join asha" in visitor.page(f"/teams/invitation/{asha.user.team.invitation}/")

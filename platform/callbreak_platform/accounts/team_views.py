@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -30,8 +29,7 @@ def team_page(request: HttpRequest, team_id: int) -> HttpResponse:
     return render(request, "accounts/team.html", context)
 
 
-@login_required
-def invitation(request: UserRequest, code: str) -> HttpResponse:
+def invitation(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "accounts/join.html", {"team": get_object_or_404(Team, invitation=code)})
 
 
@@ -50,13 +48,24 @@ def act(request: UserRequest, name: str) -> HttpResponse:
     match name:
         case "leave":
             teams.leave(user)
+            done = "You have left the team, with any bots that you brought to it."
         case "rename":
             teams.rename(user, request.POST.get("name", ""))
+            done = "The team has its new name."
         case "renew-invitation":
             teams.renew_invitation(user)
-        case "hand-over" | "remove":
-            member = get_object_or_404(User, pk=whole_number(request.POST.get("member", "")))
-            (teams.hand_over if name == "hand-over" else teams.remove)(user, member)
+            done = "The team has a new link. The old one no longer works."
+        case "hand-over":
+            teams.hand_over(user, member := _member(request))
+            done = f"{member} is the captain now."
+        case "remove":
+            teams.remove(user, member := _member(request))
+            done = f"{member} has left, with any bots that they brought. The team has a new link."
         case _:
             raise Http404
+    messages.success(request, done)
     return redirect(user.team)
+
+
+def _member(request: HttpRequest) -> User:
+    return get_object_or_404(User, pk=whole_number(request.POST.get("member", "")))

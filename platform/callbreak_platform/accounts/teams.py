@@ -6,11 +6,13 @@ from django.db import IntegrityError, transaction
 from callbreak_platform.accounts.models import Policy, Team, User, new_invitation
 from callbreak_platform.names import clean_name
 from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_sandbox.errors import InputError
 
 
 def lock_team(user: User, *others: Team) -> Team:
     """The user's team as it is now. Locks go in the order of their ids, so none can deadlock."""
+    freeze_due_rosters()
     teams = Team.objects.select_for_update(no_key=True).order_by("pk")
     locked = teams.in_bulk([user.team_id, *(team.pk for team in others)])
     user.refresh_from_db()
@@ -35,27 +37,32 @@ def join(user: User, team: Team) -> None:
     if team.members.count() >= (limit := Policy.current().team_size):
         raise InputError(f"{team} is full: a team can have {limit} members.")
     alone = old.members.count() == 1
+    entered = Entry.objects.filter(bot__team=old, state=Entry.State.PLAYING)
     if not alone:
         require_not_captain(user)
     # The bots of two teams could otherwise take more than one team's share of a season.
-    elif Entry.objects.filter(bot__team=old).exclude(season__status__in=Season.ENDED).exists():
+    elif entered.exclude(season__status__in=Season.ENDED).exists():
         raise InputError(
             "You have a bot entered in a season. Withdraw it, or wait for the season to end."
         )
     _move(user, team, is_captain=False)
     if alone:
-        old.bots.update(team=team)
+        old.bots.update(team=team, brought_by=user)
         old.challenges.update(team=team)
         old.delete()
+    else:
+        old.bots.filter(brought_by=user).update(brought_by=None)
 
 
 @transaction.atomic
 def leave(user: User) -> None:
-    """The bots stay with the team."""
-    if lock_team(user).members.count() == 1:
+    """They take the bots that they brought. The others stay with the team."""
+    old = lock_team(user)
+    if old.members.count() == 1:
         raise InputError("You are the only member of your team.")
     require_not_captain(user)
     _move(user, Team.named_after(user.username), is_captain=True)
+    old.bots.filter(brought_by=user).update(team=user.team, brought_by=None)
 
 
 @transaction.atomic

@@ -74,7 +74,7 @@ class TeamViewSet(viewsets.ReadOnlyModelViewSet[Team]):
 
     @_on_own_team("leave")
     def leave(self, request: Request) -> Response:
-        """Leaves for a new team of one. The bots stay."""
+        """Leaves for a new team of one, with the bots that you brought. The others stay."""
         teams.leave(signed_in(request))
         return self._own_team()
 

@@ -20,6 +20,8 @@ from callbreak_platform.bots.source import source_download
 from callbreak_platform.ladder.voiding import void_bot
 from callbreak_platform.matches.downloads import replays_download
 from callbreak_platform.matches.listing import finished_sets_of
+from callbreak_platform.matches.serializers import ReplaysFilterSerializer
+from callbreak_platform.operations.bot_deletion import delete_bot
 from callbreak_platform.web.api_parts import (
     REPLAY_LINES,
     asked,
@@ -48,6 +50,20 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         """Uploads a new bot. It is `pending` until its trial match has been played."""
         fields = validated(request, serializers.NewBotSerializer)
         return self._answer(uploads.create_bot(signed_in(request), **fields), status=201)
+
+    @extend_schema(request=serializers.NewNameSerializer)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Renames the bot, for its team."""
+        bot = self.get_object()
+        uploads.require_own(signed_in(request), bot)
+        fields = validated(request, serializers.NewNameSerializer)
+        uploads.rename_bot(signed_in(request), bot, **fields)
+        return self._answer(bot)
+
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Deletes a bot that has played only its trials, with its source. For its team."""
+        delete_bot(signed_in(request), self.get_object())
+        return Response(status=204)
 
     @extend_schema(responses=VersionSerializer(many=True))
     @action(detail=True, permission_classes=SIGNED_IN)
@@ -89,12 +105,13 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         number = asked(request, serializers.SourceFilterSerializer).get("version")
         return source_download(request.user, self.get_object(), number)
 
-    @extend_schema(responses=REPLAY_LINES)
+    @extend_schema(parameters=[ReplaysFilterSerializer], responses=REPLAY_LINES)
     @action(detail=True)
     def replays(self, request: Request, pk: int) -> HttpResponseBase:
         """The replays of all of the bot's finished sets, oldest first, one to a line."""
         sets = finished_sets_of(self.get_object(), request.user)
-        return replays_download(sets, f"bot-{pk}.jsonl")
+        options = asked(request, ReplaysFilterSerializer)
+        return replays_download(sets, f"bot-{pk}.jsonl", **options)
 
     @extend_schema(request=None)
     @action(["post"], detail=True)

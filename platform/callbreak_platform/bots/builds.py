@@ -4,6 +4,7 @@ import dataclasses
 import shutil
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -13,8 +14,8 @@ from callbreak_arena.house import PREFIX
 from callbreak_platform.bots.models import Version
 
 UNUSED_SECONDS = 7 * 24 * 3600
-# Longer than any build takes, since one that is under way belongs to no version yet either.
-ORPHAN_SECONDS = 3600
+# A build that is under way has a folder with this prefix. None takes this long.
+SCRATCH_PREFIX, SCRATCH_SECONDS = "tmp", 3600
 
 
 def program_of(version: Version) -> programs.Bot:
@@ -30,7 +31,7 @@ def program_of(version: Version) -> programs.Bot:
 
 
 def _build(version: Version, folder: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder.parent) as scratch:
         upload = Path(scratch, "upload", version.file_name)
         upload.parent.mkdir()
         with version.file.open("rb") as stored, upload.open("wb") as copy:
@@ -50,6 +51,9 @@ def drop_unused_builds() -> None:
     folders = {f"uploads/{each.name}": each for each in settings.BUILDS_FOLDER.iterdir()}
     stored = set(Version.objects.filter(file__in=folders).values_list("file", flat=True))
     for name, folder in folders.items():
-        kept = UNUSED_SECONDS if name in stored else ORPHAN_SECONDS
-        if folder.stat().st_mtime < time.time() - kept:
-            shutil.rmtree(folder, ignore_errors=True)
+        kept = UNUSED_SECONDS if name in stored else 0
+        if folder.name.startswith(SCRATCH_PREFIX):
+            kept = SCRATCH_SECONDS
+        with suppress(FileNotFoundError):
+            if folder.stat().st_mtime <= time.time() - kept:
+                shutil.rmtree(folder, ignore_errors=True)

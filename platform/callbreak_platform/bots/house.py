@@ -30,3 +30,8 @@ def table_fillers() -> list[Version]:
     versions = Version.objects.filter(language=HOUSE_LANGUAGE).select_related("bot")
     by_name = {version.bot.name: version for version in versions}
     return [by_name[PREFIX + name] for name in TABLE_FILLERS]
+
+
+def filled(table: list[Version]) -> list[Version]:
+    """These versions, and then house bots up to four."""
+    return [*table, *(filler for filler in table_fillers() if filler not in table)][:4]

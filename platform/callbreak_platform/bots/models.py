@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-from callbreak_platform.accounts.models import Team
+from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.names import MAX_NAME_LENGTH
 
 # Every worker has it, with a sandbox or without.
@@ -12,6 +12,7 @@ class Bot(models.Model):
     class Status(models.TextChoices):
         PENDING = "pending"
         ACTIVE = "active"
+        HELD = "held"
         REJECTED = "rejected"
         RETIRED = "retired"
 
@@ -22,6 +23,8 @@ class Bot(models.Model):
     active_version = models.OneToOneField("Version", models.PROTECT, null=True, related_name="+")
     # Staff have struck it out: no set that it played in is rated, and it cannot come back.
     voided = models.BooleanField(default=False)
+    # Who had it before they joined its team. It goes with them if they leave.
+    brought_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -55,6 +58,9 @@ class Version(models.Model):
     message = models.TextField()
     # The version whose rating this one starts from.
     previous = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    copy_of = models.PositiveIntegerField(
+        null=True, help_text="The number of the version that was made active again as this one."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -71,3 +77,13 @@ class Version(models.Model):
     @property
     def is_undecided(self) -> bool:
         return self.status in self.UNDECIDED
+
+
+class DeletedUpload(models.Model):
+    """It still counts towards the team's uploads an hour, or deleting would get round that."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    uploaded_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"An upload of {self.team}"

@@ -5,6 +5,7 @@ from rest_framework import serializers
 from callbreak_platform.accounts.api import TeamNameSerializer
 from callbreak_platform.accounts.models import is_insider
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.seasons.lateness import ClosedSeasons
 from callbreak_platform.web.api_parts import id_field
 
 
@@ -12,6 +13,13 @@ def bot_id_field() -> serializers.PrimaryKeyRelatedField[Bot]:
     return serializers.PrimaryKeyRelatedField(
         queryset=Bot.objects.all(), pk_field=serializers.IntegerField()
     )
+
+
+def _message(version: Version, context: dict[str, Any]) -> str:
+    """The verdict, and the seasons that the version came too late for."""
+    if "closed" not in context:
+        context["closed"] = ClosedSeasons()  # Read once for a whole list.
+    return " ".join([version.message, *context["closed"].missed_by(version)])
 
 
 class BotNameSerializer(serializers.ModelSerializer[Bot]):
@@ -37,14 +45,24 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
         row = super().to_representation(instance)
         if is_insider(self.context["request"].user, instance.team_id):
             newest = instance.newest[0]
-            row["message"] = f"Version {newest.number}: {newest.message}"
+            row["message"] = f"Version {newest.number}: {_message(newest, self.context)}"
         return row
 
 
 class VersionSerializer(serializers.ModelSerializer[Version]):
+    message = serializers.SerializerMethodField()
+
     class Meta:
         model = Version
         fields = ["id", "bot", "number", "status", "held", "language", "message", "created_at"]
+        fields += ["copy_of"]
+
+    def get_message(self, version: Version) -> str:
+        return _message(version, self.context)
+
+
+class NewNameSerializer(serializers.Serializer[None]):
+    name = serializers.CharField()
 
 
 class NewBotSerializer(serializers.Serializer[None]):

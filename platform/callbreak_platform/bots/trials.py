@@ -3,14 +3,24 @@
 from django.db import transaction
 
 from callbreak_arena.play import Played
+from callbreak_arena.replay import FAULT_WORDS
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.seating import PRIORITIES_OF_A_KIND, seat_set
 from callbreak_platform.names import storable
+from callbreak_sandbox.errors import InputError
 
 LOG_TAIL_CHARACTERS = 3000
+
+
+def lock_bot(bot: Bot) -> Bot:
+    """The bot as it is now."""
+    locked = Bot.objects.select_for_update(no_key=True).filter(pk=bot.pk).first()
+    if locked is None:
+        raise InputError(f"{bot.name} has just been deleted.")
+    return locked
 
 
 def queue_trial(version: Version) -> None:
@@ -28,7 +38,7 @@ def trial_failure(played: Played) -> str | None:
         if fault.seat == 0:
             log = storable(played.logs[0][-LOG_TAIL_CHARACTERS:].strip())
             return (
-                f"It had a fault ({fault.kind}) in its trial match: {fault.message}\n\n"
+                f"It {FAULT_WORDS[fault.kind]} in its trial match: it {fault.message}\n\n"
                 f"The end of its log:\n{log}"
             )
     return None
@@ -72,8 +82,9 @@ def update_status(bot: Bot) -> None:
         bot.status = Bot.Status.ACTIVE
     elif bot.versions.filter(status__in=Version.UNDECIDED).exists():
         bot.status = Bot.Status.PENDING
-    elif bot.versions.filter(status=Version.Status.PASSED).exists():
-        bot.status = Bot.Status.RETIRED
+    elif passed := set(bot.versions.filter(status=Version.Status.PASSED).values_list("held")):
+        only_held = passed == {(True,)} and not bot.voided
+        bot.status = Bot.Status.HELD if only_held else Bot.Status.RETIRED
     else:
         bot.status = Bot.Status.REJECTED
     bot.save()
@@ -82,7 +93,7 @@ def update_status(bot: Bot) -> None:
 @transaction.atomic
 def retire(bot: Bot) -> None:
     """Takes the bot off the ladder. A new version, or an old one made active, brings it back."""
-    bot = Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
+    bot = lock_bot(bot)
     bot.versions.filter(status__in=Version.UNDECIDED).update(held=True)
     bot.active_version = None
     update_status(bot)

@@ -18,8 +18,8 @@ from django.utils import timezone
 
 from callbreak_arena.house import PREFIX
 from callbreak_platform.accounts.models import Policy, Team, User
-from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.bots.trials import queue_trial, update_status
+from callbreak_platform.bots.models import Bot, DeletedUpload, Version
+from callbreak_platform.bots.trials import lock_bot, queue_trial, update_status
 from callbreak_platform.matches.workers import site_abilities
 from callbreak_platform.names import clean_name, name_key
 from callbreak_sandbox.errors import InputError
@@ -29,9 +29,7 @@ MAX_FILE_NAME_BYTES = 200
 
 
 def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False) -> Bot:
-    name = clean_name(name)
-    if name_key(name).startswith(PREFIX):
-        raise InputError(f'Names that begin with "{PREFIX}" are kept for the house bots.')
+    name = _allowed_name(name)
     _refuse_taken_name(name, user)
     try:
         with _stored(user.team, file) as upload, transaction.atomic():
@@ -40,6 +38,27 @@ def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False)
     except IntegrityError:
         _refuse_taken_name(name, user)
         raise
+
+
+def rename_bot(user: User, bot: Bot, name: str) -> None:
+    """Its stored replays show the new name too."""
+    require_own(user, bot)
+    if bot.voided:
+        raise InputError(f"An organiser has voided {bot.name}, so it keeps its name.")
+    name = _allowed_name(name)
+    try:
+        with transaction.atomic():
+            Bot.objects.filter(pk=bot.pk).update(name=name, key=name_key(name))
+    except IntegrityError:
+        raise InputError(f'The name "{name}" is taken. Choose another.') from None
+    bot.name = name
+
+
+def _allowed_name(typed: str) -> str:
+    name = clean_name(typed)
+    if name_key(name).startswith(PREFIX):
+        raise InputError(f'Names that begin with "{PREFIX}" are kept for the house bots.')
+    return name
 
 
 def upload_version(user: User, bot: Bot, file: UploadedFile, *, hold: bool = False) -> Version:
@@ -58,7 +77,11 @@ def activate_version(user: User, version: Version) -> Version:
         raise InputError(f"Version {version.number} is the active one already.")
     # The file is shared, so the copy takes none of the team's storage.
     return _add_version(
-        bot, file=version.file.name, file_name=version.file_name, language=version.language
+        bot,
+        file=version.file.name,
+        file_name=version.file_name,
+        language=version.language,
+        copy_of=version.number,
     )
 
 
@@ -107,8 +130,9 @@ def _inspect(file: UploadedFile) -> str:
 def _check_allowance(team: Team, size: int) -> None:
     policy = Policy.current()
     versions = Version.objects.filter(bot__team=team)
-    recent = versions.filter(created_at__gt=timezone.now() - timedelta(hours=1))
-    if recent.count() >= policy.uploads_per_hour:
+    since = timezone.now() - timedelta(hours=1)
+    deleted = DeletedUpload.objects.filter(team=team, uploaded_at__gt=since)
+    if versions.filter(created_at__gt=since).count() + deleted.count() >= policy.uploads_per_hour:
         raise InputError(
             f"Your team has made {policy.uploads_per_hour} uploads in the last hour, which is the "
             "limit. Try again later."
@@ -126,7 +150,7 @@ def _add_version(bot: Bot, **upload: Any) -> Version:
     # With the team locked, uploads that arrive together cannot all slip under the allowance.
     team = Team.objects.select_for_update(no_key=True).get(pk=bot.team_id)
     _check_allowance(team, upload.get("size", 0))
-    bot = Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
+    bot = lock_bot(bot)
     if bot.voided:
         raise InputError(f"An organiser has voided {bot.name}, so it takes no new versions.")
     last = bot.versions.aggregate(last=Max("number", default=0))["last"]

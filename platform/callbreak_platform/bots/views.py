@@ -15,8 +15,11 @@ from callbreak_platform.ladder.leaderboard import places
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.ladder.record import bot_record
 from callbreak_platform.matches.latest import latest_matches
-from callbreak_platform.matches.listing import OUTCOMES, versions_with_trials
+from callbreak_platform.matches.listing import OUTCOMES, MatchRow, versions_with_trials
+from callbreak_platform.matches.secrecy import Projected
 from callbreak_platform.matches.workers import site_abilities
+from callbreak_platform.operations.bot_deletion import can_be_deleted, delete_bot
+from callbreak_platform.seasons.lateness import ClosedSeasons
 from callbreak_platform.web.pages import UserRequest, button, page_of, posted, refusal_shown_on
 from callbreak_sandbox.uploads import MAX_PACKED_BYTES
 
@@ -45,13 +48,14 @@ def _bot_page(request: HttpRequest, bot: Bot, form: NewVersionForm) -> HttpRespo
         "record": bot_record(bot, Ladder.current()),
         "titles": bot.titles.all()[:MAX_TITLES],
         "outcome": outcome,
-        "matches": latest_matches(request.user, RECENT_MATCHES, bot=bot.pk, outcome=outcome),
+        "matches": _latest(request, outcome, bot=bot.pk),
     }
     if is_insider(request.user, bot.team_id) and not bot.team.is_house:
         context["versions"] = page_of(request, versions_with_trials(bot), VERSIONS_ON_A_PAGE)
         context["on_trial"] = bot.versions.filter(status__in=Version.UNDECIDED).exists()
+        context["missed"] = ClosedSeasons().missed_by(bot.versions.all()[0])
     if context["own"] and not bot.voided:
-        context |= _upload_form(form)
+        context |= _upload_form(form) | {"can_be_deleted": can_be_deleted(bot)}
     return render(request, "bots/bot.html", context)
 
 
@@ -66,13 +70,16 @@ def my_bots(request: UserRequest) -> HttpResponse:
             return redirect("my-bots" if request.headers.get("HX-Request") else bot)
     team, outcome = request.user.team, _outcome_asked(request)
     page = page_of(request, with_newest_version(team.bots.order_by("-pk")), BOTS_ON_A_PAGE)
-    ranks = {place.bot: place.rank for place in places(Ladder.current())}
+    place_of, closed = {place.bot: place for place in places(Ladder.current())}, ClosedSeasons()
     context = {
         "page": page,
-        "bots": [(bot, bot.newest[0], ranks.get(bot.pk)) for bot in page],
+        "bots": [
+            (bot, bot.newest[0], place_of.get(bot.pk), closed.missed_by(bot.newest[0]))
+            for bot in page
+        ],
         "on_trial": any(bot.newest[0].is_undecided for bot in page),
         "outcome": outcome,
-        "matches": latest_matches(request.user, RECENT_MATCHES, team=team.pk, outcome=outcome),
+        "matches": _latest(request, outcome, team=team.pk),
     }
     return render(request, "bots/mine.html", context | _upload_form(form))
 
@@ -87,6 +94,11 @@ def new_version(request: UserRequest, bot_id: int) -> HttpResponse:
             uploads.upload_version(request.user, bot, **form.cleaned_data)
             return redirect(bot)
     return _bot_page(request, bot, form)
+
+
+def _latest(request: HttpRequest, outcome: str, **whose: int) -> list[MatchRow]:
+    reader = Projected(request.user)
+    return latest_matches(reader, RECENT_MATCHES, outcome=outcome or "finished", **whose)
 
 
 def _outcome_asked(request: HttpRequest) -> str:
@@ -116,4 +128,21 @@ def retire(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
     uploads.require_own(request.user, bot)
     trials.retire(bot)
+    messages.success(request, f"{bot.name} is off the ladder. A new version brings it back.")
     return redirect(bot)
+
+
+@button
+def rename(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot = get_object_or_404(Bot, pk=bot_id)
+    uploads.rename_bot(request.user, bot, request.POST.get("name", ""))
+    messages.success(request, f"The bot is now called {bot.name}.")
+    return redirect(bot)
+
+
+@button
+def delete(request: UserRequest, bot_id: int) -> HttpResponse:
+    bot = get_object_or_404(Bot, pk=bot_id)
+    delete_bot(request.user, bot)
+    messages.success(request, f"{bot.name} is deleted, with its source. Its name is free again.")
+    return redirect("my-bots")

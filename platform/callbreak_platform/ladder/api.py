@@ -13,7 +13,7 @@ from callbreak_platform.ladder.counting import rated_sets
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.ladder.scheduling import start_ladder
 from callbreak_platform.matches.downloads import replays_download
-from callbreak_platform.matches.serializers import SetSerializer
+from callbreak_platform.matches.serializers import ReplaysFilterSerializer, SetSerializer
 from callbreak_platform.web.api_parts import (
     REPLAY_LINES,
     StaffOrReadOnly,
@@ -49,14 +49,16 @@ class LadderViewSet(viewsets.ReadOnlyModelViewSet[Ladder]):
 
     def create(self, request: Request) -> Response:
         """Starts a new ladder under other rules or limits, for staff."""
-        ladder = start_ladder(**validated(request, serializers.LadderSerializer))
+        old = Ladder.current()
+        ladder = start_ladder(**validated(request, serializers.LadderSerializer, instance=old))
         return Response(self.get_serializer(ladder).data, status=201)
 
-    @extend_schema(responses=REPLAY_LINES)
+    @extend_schema(parameters=[ReplaysFilterSerializer], responses=REPLAY_LINES)
     @action(detail=True)
     def replays(self, request: Request, pk: int) -> HttpResponseBase:
         """All rated replays in order. `callbreak rate` gives the leaderboard from them."""
-        return replays_download(rated_sets(self.get_object()), f"ladder-{pk}.jsonl")
+        options = asked(request, ReplaysFilterSerializer)
+        return replays_download(rated_sets(self.get_object()), f"ladder-{pk}.jsonl", **options)
 
 
 class ChallengeViewSet(viewsets.ViewSet):

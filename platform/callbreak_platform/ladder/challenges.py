@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from callbreak_platform.accounts.models import Policy, Team, User
-from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.bots.uploads import require_own
 from callbreak_platform.ladder.models import Challenge, Ladder
@@ -37,7 +37,7 @@ def challenge(
     if len(opponents) > 3 or len({bot, *opponents}) <= len(opponents):
         raise InputError("Choose up to three opponents, each once and none the bot itself.")
     table = [_challenger(bot, version), *map(_in_play, opponents)]
-    table += [filler for filler in table_fillers() if filler not in table][: 4 - len(table)]
+    table = filled(table)
     abilities = site_abilities()
     for language in {each.language for each in table} - set(abilities.playable):
         abilities.require_language(language)

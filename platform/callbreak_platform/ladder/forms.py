@@ -5,12 +5,22 @@ from django import forms
 from callbreak_platform.bots.models import Bot, Version
 
 
+def _label(version: Version, bot: Bot) -> str:
+    state = "held" if version.held else "no longer in play"
+    if version.pk == bot.active_version_id:
+        state = "in play"
+    origin = f", a copy of version {version.copy_of}" if version.copy_of else ""
+    return f"Version {version.number}: {state}{origin}"
+
+
 class ChallengeForm(forms.Form):
     def __init__(self, data: Any, bot: Bot) -> None:
         super().__init__(data)
-        passed = bot.versions.filter(status=Version.Status.PASSED).values_list("number", flat=True)
+        passed = bot.versions.filter(status=Version.Status.PASSED).defer("message")
         self.fields["version"] = forms.TypedChoiceField(
-            coerce=int, choices=[(number, f"Version {number}") for number in passed]
+            coerce=int,
+            choices=[(version.number, _label(version, bot)) for version in passed],
+            initial=bot.active_version and bot.active_version.number,
         )
         others = Bot.objects.filter(status=Bot.Status.ACTIVE).exclude(pk=bot.pk).order_by("key")
         for label in ("First opponent", "Second opponent", "Third opponent"):

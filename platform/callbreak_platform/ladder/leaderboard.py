@@ -17,6 +17,7 @@ from callbreak_platform.web.scale import Scale
 class Place(NamedTuple):
     rank: int
     bot: int
+    version: int
     standing_id: int
     # Whether it has been shown to be stronger than the next bot down. None for the last.
     clear_of_next: bool | None
@@ -40,9 +41,9 @@ def _listed(ladder: Ladder) -> QuerySet[Standing]:
 
 def places(ladder: Ladder, search: str = "") -> list[Place]:
     """Every listed bot, best first. It reads only numbers, so it is cheap for a large field."""
-    numbers = _listed(ladder).values_list("mu", "sigma", "bot__key", "bot", "pk")
+    numbers = _listed(ladder).values_list("mu", "sigma", "bot__key", "bot", "version", "pk")
     order = sorted(
-        ((Rating(mu, sigma), key, bot, pk) for mu, sigma, key, bot, pk in numbers),
+        ((Rating(mu, sigma), key, ids) for mu, sigma, key, *ids in numbers),
         key=lambda row: (-row[0].shown, row[1]),
     )
     wanted = name_key(search)
@@ -50,10 +51,11 @@ def places(ladder: Ladder, search: str = "") -> list[Place]:
         Place(
             rank,
             bot,
+            version,
             pk,
             is_clearly_stronger(rating, order[rank][0]) if rank < len(order) else None,
         )
-        for rank, (rating, key, bot, pk) in enumerate(order, start=1)
+        for rank, (rating, key, (bot, version, pk)) in enumerate(order, start=1)
         if wanted in key
     ]
 

@@ -12,8 +12,8 @@ from callbreak_platform.ladder.leaderboard import places
 from callbreak_platform.ladder.models import Ladder, Standing
 from callbreak_platform.matches.models import Entrant, Seat
 
-# The figures are over this many of the bot's latest rated sets, so that they describe it as it is
-# now, and cost the same however long it has played.
+# The figures are over this many of a version's latest rated sets, so that they cost the same
+# however long it has played.
 RECENT_SETS = 100
 MAX_RIVALS = 20
 
@@ -52,11 +52,11 @@ class Record:
 
 
 def bot_record(bot: Bot, ladder: Ladder) -> Record | None:
-    """None until the bot has played a rated set."""
+    """Of its newest version that has played a rated set. None until one has."""
     standings = list(Standing.objects.filter(ladder=ladder, bot=bot).order_by("version_id"))
     if not standings:
         return None
-    own = bot.entrants.filter(
+    own = standings[-1].version.entrants.filter(
         set__on_ladder__ladder=ladder, set__rated=True, counted_total__isnull=False
     )
     recent = list(own.order_by("-set").values_list("set", flat=True)[:RECENT_SETS])

@@ -44,7 +44,7 @@ def new_ladder(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_shown_on(form):
             start_ladder(**form.cleaned_data)
-            messages.success(request, "A new ladder has started.")
+            messages.success(request, "A new ladder has started. Every bot is rated afresh.")
             return redirect("leaderboard")
     return render(request, "ladder/new.html", {"form": form})
 
@@ -74,5 +74,5 @@ def void_set(request: UserRequest, set_id: int) -> HttpResponse:
 @button
 def void_bot(request: UserRequest, bot_id: int) -> HttpResponse:
     voiding.void_bot(get_object_or_404(Bot, pk=bot_id))
-    messages.success(request, f"The bot is voided. {REBUILDING}")
+    messages.success(request, f"The bot is voided and retired. {REBUILDING}")
     return redirect("bot", bot_id)

@@ -54,7 +54,7 @@ def read_rules(given: object, base: Rules = PRESETS["standard"]) -> Rules:
 class RulesField(serializers.Field[Rules, object, dict[str, Any], Any]):
     def to_internal_value(self, data: object) -> Rules:
         try:
-            # A change to a stored row keeps the keys that it does not give.
+            # A change to a season or a ladder, or a copy of one, keeps the other keys.
             stored = self.parent.instance
             return read_rules(data, stored.rules) if stored else read_rules(data)
         except InputError as error:

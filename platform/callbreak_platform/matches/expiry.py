@@ -27,4 +27,4 @@ def expire_logs() -> None:
             return
         excess -= match_set.logs_size
         match_set.logs.delete(save=False)
-        with_logs.filter(pk=match_set.pk).update(logs="", logs_size=0)
+        with_logs.filter(pk=match_set.pk).update(logs="", logs_size=0, logs_expired=True)

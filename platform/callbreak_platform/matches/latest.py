@@ -9,22 +9,22 @@ from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from callbreak_platform.accounts.models import Visitor
 from callbreak_platform.matches.listing import MatchRow, find_matches, rows_for, with_seats
 from callbreak_platform.matches.models import Match, MatchSet, Seat
+from callbreak_platform.matches.secrecy import Reader
 
 
-def latest_matches(visitor: Visitor, count: int, **filters: Any) -> list[MatchRow]:
+def latest_matches(reader: Reader, count: int, **filters: Any) -> list[MatchRow]:
     """The filters are those of `find_matches`."""
     rows, key = _shortest_walk(**filters)
     if filters.get("before") is not None:
         rows = rows.filter(**{f"{key}__lt": filters["before"]})
     # Not EXISTS, which PostgreSQL may turn into a join with every match there is.
-    fit = Subquery(find_matches(visitor, **filters).filter(pk=OuterRef(key)).values("pk")[:1])
+    fit = Subquery(find_matches(reader, **filters).filter(pk=OuterRef(key)).values("pk")[:1])
     fitting = rows.alias(fit=fit).filter(fit__isnull=False)
     ids = fitting.order_by(f"-{key}").values_list(key, flat=True).distinct()[:count]
     matches = Match.objects.filter(pk__in=list(ids)).select_related("set").order_by("-pk")
-    return rows_for(visitor, with_seats(matches))
+    return rows_for(reader, with_seats(matches))
 
 
 def _shortest_walk(

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet, Subquery
 
-from callbreak_platform.accounts.models import Visitor
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches import secrecy
 from callbreak_platform.matches.models import Match, MatchSet, Seat
+from callbreak_platform.matches.secrecy import Reader
+from callbreak_sandbox.errors import InputError
 
 OUTCOMES = {
     "finished": "Finished",
@@ -16,7 +17,15 @@ OUTCOMES = {
     "losses": "Losses",
     "faults": "Faults",
 }
-_SEAT_OUTCOMES = {"wins": Q(place=1), "losses": Q(place__gt=1), "faults": ~Q(fault="")}
+_SEAT_OUTCOMES = {
+    "wins": Q(counted_place=1),
+    "losses": Q(counted_place__gt=1),
+    "faults": ~Q(fault=""),
+}
+_IN_STANDINGS = Q(set__fixture__round__shown=True) & (
+    Q(set__fixture__number__lte=F("set__fixture__round__season__sets_per_table"))
+    | Q(set__fixture__round__season__tie_breaks="added")
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +40,7 @@ class MatchRow:
 
 
 def find_matches(
-    visitor: Visitor,
+    reader: Reader,
     *,
     bot: int | None = None,
     team: int | None = None,
@@ -40,19 +49,20 @@ def find_matches(
     kind: str = "",
     outcome: str = "",
     before: int | None = None,
+    in_standings: bool = False,
 ) -> QuerySet[Match]:
     """Newest first. Trials are listed only when asked for. An outcome is the bot's or team's."""
-    matches = secrecy.matches_for(visitor)
-    if set is not None:
-        matches = matches.filter(set=set)
-    if season is not None:
-        matches = matches.filter(set__fixture__round__season=season)
+    if outcome in ("wins", "losses") and bot is None and team is None:
+        raise InputError(f"Name a bot or a team, to see its {outcome}.")
+    matches = secrecy.matches_for(reader).filter(_IN_STANDINGS if in_standings else Q())
+    exact = {"set": set, "set__fixture__round__season": season, "pk__lt": before}
+    matches = matches.filter(**{key: value for key, value in exact.items() if value is not None})
     if kind:
         matches = matches.filter(set__kind=kind)
     elif set is None:
         matches = matches.exclude(set__kind=MatchSet.Kind.TRIAL)
     if outcome:
-        matches = matches.filter(secrecy.shown_to(visitor, "set__"))
+        matches = matches.filter(secrecy.shown_to(reader, "set__"))
 
     seats = _SEAT_OUTCOMES.get(outcome, Q())
     if bot is not None:
@@ -61,8 +71,6 @@ def find_matches(
         seats &= Q(bot__team=team)
     if seats:
         matches = matches.filter(Exists(Seat.objects.filter(seats, match=OuterRef("pk"))))
-    if before is not None:
-        matches = matches.filter(pk__lt=before)
     return with_seats(matches.order_by("-pk"))
 
 
@@ -71,20 +79,20 @@ def with_seats(matches: QuerySet[Match]) -> QuerySet[Match]:
     return matches.prefetch_related(Prefetch("seats", seats))
 
 
-def rows_for(visitor: Visitor, matches: Iterable[Match]) -> list[MatchRow]:
-    return [_row(visitor, match) for match in matches]
+def rows_for(reader: Reader, matches: Iterable[Match]) -> list[MatchRow]:
+    return [_row(reader, match) for match in matches]
 
 
-def _row(visitor: Visitor, match: Match) -> MatchRow:
-    status = secrecy.status_for(visitor, match.set)
+def _row(reader: Reader, match: Match) -> MatchRow:
+    status = secrecy.status_for(reader, match.set)
     seats = list(match.seats.all())
     if status != MatchSet.Status.FINISHED:
         seats = [Seat(number=seat.number, bot=seat.bot, version=seat.version) for seat in seats]
     return MatchRow(match.pk, match.number, match.set, status, seats)
 
 
-def finished_sets_of(bot: Bot, visitor: Visitor) -> QuerySet[MatchSet]:
-    sets = MatchSet.objects.filter(secrecy.shown_to(visitor), entrants__bot=bot)
+def finished_sets_of(bot: Bot, reader: Reader) -> QuerySet[MatchSet]:
+    sets = MatchSet.objects.filter(secrecy.shown_to(reader), entrants__bot=bot)
     return sets.exclude(kind=MatchSet.Kind.TRIAL).order_by("pk")
 
 

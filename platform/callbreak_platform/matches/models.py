@@ -77,11 +77,12 @@ class MatchSet(Conditions):
     UNFINISHED = (Status.QUEUED, Status.RUNNING, Status.FAILED)
 
     class Visibility(models.TextChoices):
-        # Staff see everything.
         PUBLIC = "public"
         SEALED = "sealed", "listed, but its results are held back"
         HIDDEN = "hidden", "not even listed"
         TEAM = "team", "for the team of the bot in its first seat"
+
+    HELD_BACK = (Visibility.SEALED, Visibility.HIDDEN)
 
     kind = models.CharField(max_length=10, choices=Kind)
     visibility = models.CharField(max_length=10, choices=Visibility)
@@ -90,6 +91,7 @@ class MatchSet(Conditions):
     replays = models.FileField()
     logs = models.FileField()
     logs_size = models.PositiveBigIntegerField(default=0)
+    logs_expired = models.BooleanField(default=False)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     priority = models.PositiveSmallIntegerField()
@@ -118,6 +120,11 @@ class MatchSet(Conditions):
     def get_absolute_url(self) -> str:
         return reverse("set", args=[self.pk])
 
+    @property
+    def is_held_back(self) -> bool:
+        """Whether it is of a season's round that has not been shown."""
+        return self.visibility in self.HELD_BACK
+
 
 class Entrant(models.Model):
     """A version's part in a set, and once the set is finished, its result over all of it."""
@@ -131,6 +138,8 @@ class Entrant(models.Model):
     # The stand-in's calls are left out.
     calls = models.PositiveSmallIntegerField(default=0)
     calls_made = models.PositiveSmallIntegerField(default=0)
+    # Its author has deleted their account, and a log can quote the source.
+    log_erased = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["position"]
@@ -165,6 +174,10 @@ class Seat(models.Model):
     total = models.BigIntegerField(null=True, help_text="In tenths.")
     place = models.PositiveSmallIntegerField(null=True)
     fault = models.CharField(max_length=10)
+    # As ratings and standings count them: after faults and, for the place, disqualifications.
+    counted_total = models.BigIntegerField(null=True, help_text="In tenths.")
+    counted_place = models.PositiveSmallIntegerField(null=True)
+    disqualified = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["number"]

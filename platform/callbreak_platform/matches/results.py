@@ -5,6 +5,7 @@ match's four. The files are written first, under names of their own, and a row t
 """
 
 import gzip
+import uuid
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ from callbreak_arena.play import Played, seated
 from callbreak_arena.replay import Replay, SeatRecord, decode_replay, encode_replay
 from callbreak_arena.rules import is_made, tenths
 from callbreak_platform.matches.models import Entrant, Match, MatchSet, Seat
+from callbreak_platform.matches.places import counted_places
 from callbreak_platform.matches.queue import ClaimLostError, finishing
 from callbreak_sandbox.errors import InputError
 
@@ -26,8 +28,10 @@ _UNREADABLE = (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspe
 
 
 class DamagedReplayError(InputError):
-    def __init__(self) -> None:
-        super().__init__("The stored replay is missing or damaged. Tell an organiser.")
+    def __init__(self, set_id: int) -> None:
+        super().__init__(
+            f"The stored replay of set {set_id} is missing or damaged. Tell an organiser."
+        )
 
 
 @contextmanager
@@ -65,7 +69,7 @@ def _label(replay: Replay, job: MatchSet, entrants: list[Entrant], number: int) 
 
 def _store(job: MatchSet, folder: str, content: bytes) -> tuple[str, int]:
     packed = gzip.compress(content, compresslevel=6)
-    name = f"{folder}/{job.pk // 1000}/{job.pk}-{job.claim}.gz"
+    name = f"{folder}/{job.pk // 1000}/{job.pk}-{uuid.uuid4()}.gz"
     return default_storage.save(name, ContentFile(packed)), len(packed)
 
 
@@ -73,9 +77,12 @@ def _write_seats(job: MatchSet, replays: list[Replay]) -> None:
     rows = Seat.objects.filter(match__set=job).values_list("pk", "match__number", "number")
     for pk, match_number, seat in rows:
         replay = replays[match_number]
+        counted = replay.counted_totals()
         Seat.objects.filter(pk=pk).update(
             total=tenths(replay.totals[seat]),
             place=replay.places[seat],
+            counted_total=counted[seat],
+            counted_place=counted_places(counted)[seat],
             fault=next((fault.kind for fault in replay.faults if fault.seat == seat), ""),
         )
 
@@ -106,9 +113,13 @@ def replays_of(match_set: MatchSet) -> list[Replay]:
     try:
         replays = [decode_replay(line) for line in _unpacked(match_set.replays).splitlines()]
     except _UNREADABLE as error:
-        raise DamagedReplayError from error
+        raise DamagedReplayError(match_set.pk) from error
+    # Stored files never change, but a set can be voided and a bot renamed.
+    names: dict[object, str] = dict(match_set.entrants.values_list("bot", "bot__name"))
     for replay in replays:
-        replay.rated = match_set.rated  # Staff may have voided the set since.
+        replay.rated = match_set.rated
+        for seat in replay.seats:
+            seat.name = names[seat.bot]
     return replays
 
 
@@ -116,10 +127,31 @@ def replay_of(match: Match) -> Replay:
     return replays_of(match.set)[match.number]
 
 
-def logs_of(match: Match) -> list[str]:
-    """By seat. They are empty once they have expired."""
+def _stored_logs(match_set: MatchSet) -> list[list[str]] | None:
+    """By match and seat. None once they are gone."""
+    if not match_set.logs:
+        return None if match_set.logs_expired else [[""] * 4 for _ in range(4)]
     with suppress(*_UNREADABLE):
-        if match.set.logs:
-            logs = msgspec.json.decode(_unpacked(match.set.logs), type=list[list[str]])
-            return logs[match.number]
-    return [""] * 4
+        return msgspec.json.decode(_unpacked(match_set.logs), type=list[list[str]])
+    return None
+
+
+def logs_of(match: Match) -> list[str | None]:
+    """By seat. None for a log that has expired or been erased."""
+    logs = _stored_logs(match.set)
+    erased = seated(list(match.set.entrants.values_list("log_erased", flat=True)), match.number)
+    return [logs[match.number][n] if logs and not erased[n] else None for n in range(4)]
+
+
+def erase_log(entrant: Entrant) -> None:
+    """Writes the set's logs again without this entrant's. The old file goes before the mark."""
+    match_set = MatchSet.objects.get(pk=entrant.set_id)
+    if match_set.logs and (logs := _stored_logs(match_set)):
+        for number, of_match in enumerate(logs):
+            of_match[seated(range(4), number).index(entrant.position)] = ""
+        old = match_set.logs.name or ""
+        name, size = _store(match_set, "logs", msgspec.json.encode(logs))
+        # They may have expired meanwhile.
+        kept = MatchSet.objects.filter(pk=match_set.pk, logs=old).update(logs=name, logs_size=size)
+        default_storage.delete(old if kept else name)
+    Entrant.objects.filter(pk=entrant.pk).update(log_erased=True)

@@ -1,5 +1,7 @@
 """Who may see which sets, and when. Every page and endpoint asks here."""
 
+from typing import NamedTuple
+
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
@@ -11,35 +13,51 @@ from callbreak_platform.matches.models import Entrant, Match, MatchSet
 Status, Visibility = MatchSet.Status, MatchSet.Visibility
 
 
-def listed_for(visitor: Visitor, path: str = "") -> Q:
-    """The sets that exist as far as the visitor knows. `path` leads from the rows to their set."""
-    if visitor.is_staff:
+class Projected(NamedTuple):
+    """Someone whose screen others may see. Even an organiser is then shown no held-back result."""
+
+    visitor: Visitor
+
+
+Reader = Visitor | Projected
+
+
+def _sees_held_back(reader: Reader) -> bool:
+    return not isinstance(reader, Projected) and reader.is_staff
+
+
+def listed_for(reader: Reader, path: str = "") -> Q:
+    """The sets that exist as far as the reader knows. `path` leads from the rows to their set."""
+    if _sees_held_back(reader):
         return Q()
+    visitor = reader.visitor if isinstance(reader, Projected) else reader
     listed = Q(**{f"{path}visibility__in": [Visibility.PUBLIC, Visibility.SEALED]})
     if not isinstance(visitor, User):
         return listed
+    trials = Q(**{f"{path}visibility": Visibility.TEAM})
     own = Entrant.objects.filter(set=OuterRef(f"{path}pk"), position=0, bot__team=visitor.team_id)
-    return listed | Q(Exists(own), **{f"{path}visibility": Visibility.TEAM})
+    return listed | (trials if visitor.is_staff else trials & Q(Exists(own)))
 
 
-def shown_to(visitor: Visitor, path: str = "") -> Q:
-    """The sets whose results the visitor may have."""
-    finished = listed_for(visitor, path) & Q(**{f"{path}status": Status.FINISHED})
-    return finished if visitor.is_staff else finished & ~Q(**{f"{path}visibility": "sealed"})
+def shown_to(reader: Reader, path: str = "") -> Q:
+    """The sets whose results the reader may have."""
+    finished = listed_for(reader, path) & Q(**{f"{path}status": Status.FINISHED})
+    sealed = Q(**{f"{path}visibility": Visibility.SEALED})
+    return finished if _sees_held_back(reader) else finished & ~sealed
 
 
-def status_for(visitor: Visitor, match_set: MatchSet) -> str:
+def status_for(reader: Reader, match_set: MatchSet) -> str:
     """A set reads as running until its results may be had."""
-    held_back = match_set.visibility == Visibility.SEALED and not visitor.is_staff
+    held_back = match_set.is_held_back and not _sees_held_back(reader)
     return Status.RUNNING if held_back and match_set.status == Status.FINISHED else match_set.status
 
 
-def sets_for(visitor: Visitor) -> QuerySet[MatchSet]:
-    return MatchSet.objects.filter(listed_for(visitor))
+def sets_for(reader: Reader) -> QuerySet[MatchSet]:
+    return MatchSet.objects.filter(listed_for(reader))
 
 
-def matches_for(visitor: Visitor) -> QuerySet[Match]:
-    return Match.objects.filter(listed_for(visitor, "set__")).select_related("set")
+def matches_for(reader: Reader) -> QuerySet[Match]:
+    return Match.objects.filter(listed_for(reader, "set__")).select_related("set")
 
 
 def finished_match(visitor: Visitor, match_id: int) -> Match:

@@ -22,11 +22,13 @@ class PointsField(serializers.Field[int, float, float, Any]):
 class SeatSerializer(serializers.ModelSerializer[Seat]):
     bot = BotNameSerializer()
     total = PointsField(allow_null=True)
+    counted_total = PointsField(allow_null=True, help_text="Lower than `total` after a fault.")
     fault = serializers.SerializerMethodField()
 
     class Meta:
         model = Seat
         fields = ["bot", "version", "total", "place", "fault"]
+        fields += ["counted_total", "counted_place", "disqualified"]
 
     def get_fault(self, seat: Seat) -> str | None:
         return seat.fault or None
@@ -38,6 +40,9 @@ class MatchSerializer(serializers.Serializer[MatchRow]):
     set = serializers.IntegerField(source="set.pk")
     kind = serializers.ChoiceField(MatchSet.Kind.choices, source="set.kind")
     rated = serializers.BooleanField(source="set.rated")
+    held_back = serializers.BooleanField(
+        source="set.is_held_back", help_text="Its round has not been shown. Staff see its result."
+    )
     seats = SeatSerializer(many=True)
 
 
@@ -53,7 +58,18 @@ class MatchFilterSerializer(serializers.Serializer[None]):
     season = id_field()
     before = id_field(help_text="Only matches with a lower id. The `next` link sets it.")
     kind = serializers.ChoiceField(MatchSet.Kind.choices, required=False)
-    outcome = serializers.ChoiceField(list(OUTCOMES), required=False)
+    outcome = serializers.ChoiceField(
+        list(OUTCOMES), required=False, help_text="`wins` and `losses` need `bot` or `team`."
+    )
+    in_standings = serializers.BooleanField(
+        required=False, help_text="Only the matches that a season's standings count."
+    )
+
+
+class ReplaysFilterSerializer(serializers.Serializer[None]):
+    skip_missing = serializers.BooleanField(
+        default=False, help_text="Leave out sets whose stored file is lost, and do not answer 422."
+    )
 
 
 class SetSerializer(serializers.ModelSerializer[MatchSet]):

@@ -4,8 +4,9 @@ from typing import Any
 import msgspec
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Sum
 from django.db.models.functions import Length
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
@@ -23,7 +24,7 @@ from callbreak_platform.matches.listing import (
     rows_for,
     with_seats,
 )
-from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.matches.models import MatchSet, Seat
 from callbreak_platform.matches.results import DamagedReplayError, logs_of, replay_of, replays_of
 from callbreak_platform.seasons.control import play_again
 from callbreak_platform.seasons.models import Season
@@ -40,6 +41,16 @@ from callbreak_sandbox.errors import InputError
 
 MAX_NAMESAKES = 8
 ROUNDS_ON_A_PAGE = 5
+GONE = "There is no such {}. One that is dropped before it has been played is not kept."
+
+
+def _reader(request: HttpRequest) -> secrecy.Reader:
+    """An organiser's screen may be on a projector, so they have to ask for what is not out."""
+    return request.user if "private" in request.GET else secrecy.Projected(request.user)
+
+
+def _must_ask_first(request: HttpRequest, match_set: MatchSet) -> bool:
+    return request.user.is_staff and match_set.is_held_back and "private" not in request.GET
 
 
 def match_list(request: HttpRequest) -> HttpResponse:
@@ -48,8 +59,14 @@ def match_list(request: HttpRequest) -> HttpResponse:
     named = _bots_named(search) if (search := request.GET.get("q", "").strip()) else None
     if named:
         numbers["bot"] = named[0].pk
-    rows = [] if named == [] else latest_matches(request.user, PAGE_SIZE + 1, **numbers, **words)
+    filters = {**numbers, **words, "in_standings": "in_standings" in request.GET}
+    rows, problem = [], None
+    try:
+        rows = [] if named == [] else latest_matches(_reader(request), PAGE_SIZE + 1, **filters)
+    except InputError as error:
+        problem = str(error)
     context = {
+        "problem": problem,
         "matches": rows[:PAGE_SIZE],
         "older": rows[PAGE_SIZE - 1].id if len(rows) > PAGE_SIZE else None,
         "bot": Bot.objects.filter(pk=numbers["bot"] or 0).first(),
@@ -68,7 +85,11 @@ def _bots_named(search: str) -> list[Bot]:
 
 
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = get_object_or_404(with_seats(secrecy.matches_for(request.user)), pk=match_id)
+    match = with_seats(secrecy.matches_for(request.user)).filter(pk=match_id).first()
+    if match is None:
+        raise Http404(GONE.format("match"))
+    if _must_ask_first(request, match.set):
+        return render(request, "matches/held_back.html", {"name": match})
     row = rows_for(request.user, [match])[0]
     if request.headers.get("HX-Request") and row.status == MatchSet.Status.FINISHED:
         # The page that was waiting needs the viewer's script.
@@ -105,7 +126,11 @@ def _for_viewer(tell: Callable[[], object]) -> HttpResponse:
 
 
 def set_page(request: HttpRequest, set_id: int) -> HttpResponse:
-    match_set = get_object_or_404(secrecy.sets_for(request.user), pk=set_id)
+    match_set = secrecy.sets_for(request.user).filter(pk=set_id).first()
+    if match_set is None:
+        raise Http404(GONE.format("set"))
+    if _must_ask_first(request, match_set):
+        return render(request, "matches/held_back.html", {"name": match_set})
     status = secrecy.status_for(request.user, match_set)
     matches = rows_for(request.user, find_matches(request.user, set=set_id).reverse())
     context: dict[str, Any] = {"set": match_set, "status": status, "matches": matches}
@@ -117,14 +142,18 @@ def set_page(request: HttpRequest, set_id: int) -> HttpResponse:
 def _side_by_side(request: HttpRequest, match_set: MatchSet, ids: list[int]) -> dict[str, Any]:
     best_first = match_set.entrants.order_by("-counted_total", "position")
     entrants = list(best_first.select_related("bot__team", "version"))
+    played = Seat.objects.filter(match__set=match_set).order_by().values_list("bot")
+    scored = dict(played.annotate(Sum("total")))
+    totals = [(entrant, scored[entrant.bot_id]) for entrant in entrants]
+    shown = {"entrants": entrants, "totals": totals, "faulted": any(e.faults for e in entrants)}
     page = page_of(request, list(range(1, match_set.rules.rounds + 1)), ROUNDS_ON_A_PAGE)
     try:
         replays = replays_of(match_set)
     except DamagedReplayError as error:
-        return {"entrants": entrants, "problem": str(error)}
+        return shown | {"problem": str(error)}
     columns = [entrant.position for entrant in entrants]
     rounds = [(number, hands_of_round(number, replays, ids, columns)) for number in page]
-    return {"entrants": entrants, "page": page, "rounds": rounds}
+    return shown | {"page": page, "rounds": rounds, "fault_rule": replays[0].fault_rule}
 
 
 @staff_only

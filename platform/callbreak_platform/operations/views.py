@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from callbreak_platform.matches.models import HostFailure
-from callbreak_platform.operations.deletion import delete_account
+from callbreak_platform.operations.deletion import delete_account, seasons_that_keep
 from callbreak_platform.operations.state import current_state
 from callbreak_platform.web.pages import UserRequest, posted, refusal_shown_on, staff_only
 
@@ -30,4 +30,5 @@ def deletion(request: UserRequest) -> HttpResponse:
             logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("home")
-    return render(request, "operations/delete_account.html", {"form": form})
+    context = {"form": form, "keeping": seasons_that_keep(request.user)}
+    return render(request, "operations/delete_account.html", context)

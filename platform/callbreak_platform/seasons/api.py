@@ -47,16 +47,26 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     pause = _act("pause", "Starts no more of its sets.")
     resume = _act("resume", "Goes on, and plays any failed sets again.")
     cancel = _act("cancel", "Ends it for good.")
-    reveal = _act("reveal", "Shows the next round that was played in private.")
+
+    @extend_schema(request=serializers.RevealSerializer)
+    @action(["post"], detail=True)
+    def reveal(self, request: Request, pk: int) -> Response:
+        """Shows the next round that was played in private. For staff."""
+        fields = validated(request, serializers.RevealSerializer)
+        control.reveal(signed_in(request), self.get_object(), **fields)
+        return self.retrieve(request)
 
     @extend_schema(
         request=serializers.NewSeasonSerializer, responses={201: serializers.SeasonSerializer}
     )
     def create(self, request: Request) -> Response:
         """Opens a season, for staff. Only `name` is needed."""
-        settings = validated(request, serializers.NewSeasonSerializer)
-        original = settings.pop("copy_of", None)
+        named = serializers.CopySerializer(data=request.data)
+        named.is_valid(raise_exception=True)
+        original = named.validated_data.get("copy_of")
         start = planning.copy_of(original) if original else Season()
+        settings = validated(request, serializers.NewSeasonSerializer, instance=start)
+        settings.pop("copy_of", None)
         season = planning.open_season(signed_in(request), start, **settings)
         return Response(self.get_serializer(season).data, status=201)
 
@@ -70,7 +80,7 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     @extend_schema(responses=serializers.StandingSerializer(many=True))
     @action(detail=True)
     def standings(self, request: Request, pk: int) -> Response:
-        """Best first, from the rounds that have been shown. An entry that left has no rank."""
+        """Best first, from the rounds shown. No rank for one that left or has no match."""
         rows = showing.standings_rows(self.get_object())
         return page_response(self, rows, serializers.StandingSerializer)
 
@@ -101,7 +111,7 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
         """How many matches it will be, and about how long they will take, for staff."""
         season = self.get_object()
         size = asked(request, serializers.FieldSizeSerializer).get("entries")
-        expected = planning.forecast(season, size or season.entries.count())
+        expected = planning.forecast(season, size or season.playing_entries().count())
         return Response(serializers.ForecastSerializer(expected).data)
 
     @extend_schema(responses=REPLAY_LINES)

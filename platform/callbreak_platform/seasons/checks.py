@@ -29,11 +29,13 @@ class Choice:
 
 def choices(season: Season, team: int | None = None) -> dict[int, Choice]:
     """By the id of each entry's bot: one team's, or all."""
-    entries = season.entries.all() if team is None else season.entries.filter(bot__team=team)
+    entries = season.playing_entries()
+    if team is not None:
+        entries = entries.filter(bot__team=team)
     bots = list(entries.values_list("bot", flat=True))
     versions = Version.objects.filter(bot__in=bots, bot__voided=False, held=False).defer("message")
-    for cutoff in filter(None, (season.deadline, season.started_at)):
-        versions = versions.filter(created_at__lt=cutoff)
+    if season.closes_at:
+        versions = versions.filter(created_at__lt=season.closes_at)
     newest_first = defaultdict(list)
     for version in versions.exclude(status=Version.Status.REJECTED):
         newest_first[version.bot_id].append(version)

@@ -8,6 +8,7 @@ from callbreak_platform.seasons.acts import locked, log, require_status
 from callbreak_platform.seasons.checks import check_entries
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import require_room
+from callbreak_platform.seasons.rosters import match_rosters_to_dates, roster_ids
 from callbreak_sandbox.errors import InputError
 
 ENTERABLE = (Bot.Status.ACTIVE, Bot.Status.PENDING)
@@ -24,14 +25,19 @@ def enter(user: User, season: Season, bot: Bot) -> Entry:
     with locked(season) as season:
         if season.entry_problem:
             raise InputError(season.entry_problem)
-        if season.entries.filter(bot=bot).exists():
+        if season.playing_entries().filter(bot=bot).exists():
             raise InputError(f"{bot.name} is entered already.")
-        if season.entries.filter(bot__team=bot.team_id).count() >= season.entries_per_team:
+        if season.entries.filter(bot=bot).exists():
+            raise InputError(f"{bot.name} was taken out of this season for good.")
+        if (
+            season.playing_entries().filter(bot__team=bot.team_id).count()
+            >= season.entries_per_team
+        ):
             raise InputError(
                 f"A team can have {season.entries_per_team} of this season's entries, and "
                 f"{bot.team} has that many. Withdraw one first."
             )
-        require_room(season, season.entries.count() + 1)
+        require_room(season, season.playing_entries().count() + 1)
         if bot.team_id != user.team_id:
             log(season, user, f"Entered {bot.name}.")
         entry = season.entries.create(bot=bot)
@@ -39,31 +45,54 @@ def enter(user: User, season: Season, bot: Bot) -> Entry:
         return entry
 
 
-def enter_every_team(user: User, season: Season) -> None:
-    """For each team with no entry: the bot with its latest passing upload, or else one on trial.
-
-    It works after the deadline too, since later uploads do not count anyway.
-    """
+def enter_every_team(user: User, season: Season) -> str:
+    """It works after the deadline too, for the teams and uploads as they were then."""
     with locked(season) as season:
         require_status(season, "entered", Season.Status.OPEN)
-        uploads = Version.objects.filter(
-            bot__status__in=ENTERABLE, bot__team__is_house=False, held=False
-        ).exclude(bot__team__in=season.entries.values("bot__team"))
-        if season.deadline:
-            uploads = uploads.filter(created_at__lt=season.deadline)
-        latest: dict[int, int] = {}
-        for statuses in (Version.UNDECIDED, [Version.Status.PASSED]):
-            latest.update(
-                uploads.filter(status__in=statuses).order_by("pk").values_list("bot__team", "bot")
-            )
-        require_room(season, season.entries.count() + len(latest))
-        Entry.objects.bulk_create(Entry(season=season, bot_id=bot) for bot in latest.values())
-        log(season, user, f"Entered every team that had a bot and no entry: {len(latest)} in all.")
+        match_rosters_to_dates(season)
+        bots, roster_of = bots_to_enter(season), roster_ids(season)
+        require_room(season, season.playing_entries().count() + len(bots))
+        Entry.objects.bulk_create(
+            Entry(season=season, bot_id=bot, roster_id=roster_of.get(bot)) for bot in bots
+        )
+        text = f"Entered every team that had a bot and no entry: {len(bots)} in all."
+        log(season, user, text)
         check_entries(season)
+        return text
 
 
-def take_out(user: User, season: Season, entry: Entry, reason: str) -> None:
-    """Before the start, under the season's lock. Nothing is kept of the entry."""
-    if entry.bot.team_id != user.team_id or season.entry_problem:
-        log(season, user, f"Withdrew {entry.bot.name} before the start. {reason}".strip())
-    entry.delete()
+def bots_to_enter(season: Season) -> list[int]:
+    """For each team with no entry: the bot with its latest passing upload, or else one on trial.
+
+    An entry that was taken out counts as an entry here.
+    """
+    team_of = roster_ids(season)
+    if not season.rosters_frozen:
+        team_of = dict(Bot.objects.filter(team__is_house=False).values_list("pk", "team"))
+    entered = {team_of.get(bot) for bot in season.entries.values_list("bot", flat=True)}
+    uploads = Version.objects.filter(bot__status__in=ENTERABLE, held=False).order_by("pk")
+    if season.closes_at:
+        uploads = uploads.filter(created_at__lt=season.closes_at)
+    latest = {
+        team_of[bot]: bot
+        for statuses in (Version.UNDECIDED, [Version.Status.PASSED])
+        for bot in uploads.filter(status__in=statuses).values_list("bot", flat=True)
+        if bot in team_of and team_of[bot] not in entered
+    }
+    return list(latest.values())
+
+
+def take_out(user: User, season: Season, entry: Entry, reason: str) -> str:
+    """Before the start, under the season's lock.
+
+    A team that withdraws its own entry while the entries are open can enter it again.
+    """
+    playing = season.playing_entries().filter(pk=entry.pk)
+    if not playing.exists():
+        raise InputError(f"{entry.bot.name} is withdrawn already.")
+    if entry.bot.team_id == user.team_id and not season.entry_problem:
+        playing.delete()
+        return f"Withdrew {entry.bot.name}. You can enter it again until the entries close."
+    playing.update(state=Entry.State.WITHDRAWN)
+    log(season, user, f"Withdrew {entry.bot.name} before the start. {reason}".strip())
+    return f"Withdrew {entry.bot.name} of {entry.team_name}, for good."

@@ -4,18 +4,21 @@ import csv
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from typing import cast
 
 import msgspec
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.utils.text import slugify
 
 from callbreak_arena.league import proof
+from callbreak_arena.rules import FaultRule
 from callbreak_platform.accounts.models import User
-from callbreak_platform.matches.downloads import attachment, replay_lines
+from callbreak_platform.matches.downloads import attachment, replays_download
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.seasons.models import Season
+from callbreak_platform.seasons.models import Entry, Member, Season
 from callbreak_platform.seasons.results import as_values, frozen_entries, standings_of
+from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.seasons.showing import Row, standings_rows
 from callbreak_sandbox.errors import InputError
 
@@ -41,14 +44,20 @@ def _figures(row: Row | None) -> list[Cell]:
     return [None if value is None else round(value, 2) for value in values]
 
 
+def _state(season: Season, entry: Entry) -> str:
+    if entry.state != Entry.State.PLAYING or season.status in Season.UNDER_WAY:
+        return entry.state
+    return season.status if season.status in Season.ENDED else "entered"
+
+
 def standings_csv(season: Season) -> HttpResponse:
     rows = [
         [
             row.standing.rank,
             row.entry.bot.name,
-            row.entry.bot.team.name,
+            row.entry.team_name,
             *_figures(row),
-            row.entry.state,
+            _state(season, row.entry),
         ]
         for row in standings_rows(season)
     ]
@@ -57,29 +66,39 @@ def standings_csv(season: Season) -> HttpResponse:
 
 
 def grade_sheet(season: Season) -> HttpResponse:
-    """A line for each member of an entry's team at the start, then one for everybody else."""
+    """A line for each member of an entry's roster, then one for everybody else."""
+    freeze_due_rosters()
     results = {row.entry.pk: row for row in standings_rows(season)}
-    entries = season.entries.select_related("version").order_by("bot__team__key", "pk")
+    entries = season.entries.select_related("version", "roster", "bot__team")
+    entries = entries.prefetch_related("roster__members__user", "bot__team__members")
     rows: list[list[Cell]] = []
     entered = set()
-    for entry in entries.prefetch_related("members", "bot__team__members"):
-        row, team = results.get(entry.pk), entry.bot.team
+    for entry in sorted(entries, key=lambda entry: entry.team_name.casefold()):
+        row, people = results.get(entry.pk), _authors(entry)
         version = entry.version.number if entry.version else None
-        result = [entry.bot.name, version, entry.state, row.standing.rank if row else None]
-        members = list((entry if season.has_begun else team).members.all())
-        # It keeps its line when all of its authors have deleted their accounts.
-        people = [_person(user) for user in members] or [[None] * 3]
-        rows += [[team.name, *person, *result, *_figures(row)] for person in people]
-        entered.update(members)
+        rank = row.standing.rank if row else None
+        result = [entry.bot.name, version, _state(season, entry), rank, *_figures(row)]
+        # It keeps its line when nothing is left of its authors.
+        for person in [_person(each) for each in people] or [[None] * 3]:
+            rows.append([entry.team_name, *person, *result])
+        entered.update(people)
     absent = [None, None, "did not enter", None, *_figures(None)]
-    others = User.objects.filter(is_staff=False).select_related("team").order_by("team__key", "pk")
-    rows += [[user.team.name, *_person(user), *absent] for user in others if user not in entered]
+    others = User.objects.filter(is_participant=True).select_related("team")
+    for user in others.order_by("team__key", "pk"):
+        if user not in entered:
+            rows.append([user.team.name, *_person(user), *absent])
     header = ["team", "username", "real name", "roll number", "bot", "version", "state", "rank"]
     return _spreadsheet(f"season-{season.pk}-grades.csv", [[*header, *FIGURES], *rows])
 
 
-def _person(user: User) -> list[Cell]:
-    return [user.username, user.real_name, user.roll_number]
+def _authors(entry: Entry) -> list[User | Member]:
+    if entry.roster is None:
+        return list(entry.bot.team.members.all())
+    return [member.user or member for member in entry.roster.members.all()]
+
+
+def _person(person: User | Member) -> list[Cell]:
+    return [person.username, person.real_name, person.roll_number]
 
 
 def sources_zip(season: Season) -> FileResponse:
@@ -105,19 +124,13 @@ def proof_download(season: Season) -> StreamingHttpResponse:
     sets = MatchSet.objects.filter(fixture__round__season=season)
     in_order = sets.order_by("fixture__round__number", "fixture__table", "fixture__number")
     description = msgspec.json.encode(_season_file(season)) + b"\n"
-
-    def lines() -> Iterator[bytes]:
-        yield description
-        yield from replay_lines(in_order)
-
-    headers = attachment(f"season-{season.pk}.jsonl")
-    return StreamingHttpResponse(lines(), "application/jsonl", headers=headers)
+    return replays_download(in_order, f"season-{season.pk}.jsonl", first_line=description)
 
 
 def _season_file(season: Season) -> proof.SeasonFile:
     names = dict(frozen_entries(season).values_list("bot", "bot__name"))
     versions = dict(frozen_entries(season).values_list("bot", "version"))
-    rounds = []
+    values, rounds = as_values(season, []), []
     for each in season.season_rounds.prefetch_related("fixtures"):
         rounds.append([proof.Fixture(bots, []) for bots in each.tables])
         for fixture in each.fixtures.all():
@@ -128,6 +141,8 @@ def _season_file(season: Season) -> proof.SeasonFile:
         scoring=season.scoring,
         rules=season.rules,
         limits=season.limits,
+        fault_rule=cast(FaultRule, season.fault_rule),
+        tie_breaks=values.tie_breaks,
         planned_rounds=season.planned_rounds or 0,
         sets_per_table=season.sets_per_table,
         seed_hash=season.seed_hash,
@@ -136,7 +151,7 @@ def _season_file(season: Season) -> proof.SeasonFile:
             proof.FrozenEntry(
                 **msgspec.structs.asdict(entry), name=names[entry.bot], version=versions[entry.bot]
             )
-            for entry in as_values(season, []).entries
+            for entry in values.entries
         ],
         rounds=rounds,
         standings=standings_of(season),

@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -7,6 +9,7 @@ from callbreak_arena.dealing import new_seed
 from callbreak_arena.league.formats import FORMATS, Format
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import seed_hash
+from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import Conditions, MatchSet
@@ -76,6 +79,16 @@ class Season(Conditions):
     opens_at = models.DateTimeField("entries open", null=True, blank=True)
     deadline = models.DateTimeField(null=True, blank=True)
     starts_at = models.DateTimeField("starts by itself", null=True, blank=True)
+    keep_days = models.IntegerField(
+        "days to keep assessed work",
+        default=365,
+        validators=_between(0, 36_500),
+        help_text="If an author deletes their account after the entries close, the entry's source "
+        "and their line in the grade sheet stay until this long after the end. 0 keeps nothing.",
+    )
+    # A season keeps to its end the rules of counting that it began under.
+    fault_rule = models.CharField(max_length=20, default=FAULT_RULE)
+    tie_breaks = models.CharField(max_length=10, default="apart")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
     master_seed = models.CharField(max_length=64, default=new_seed)
@@ -85,6 +98,7 @@ class Season(Conditions):
     # A copy of the standings' first place, so that a list of seasons need not work each one out.
     champions = models.ManyToManyField(Bot, related_name="titles")
     created_at = models.DateTimeField(auto_now_add=True)
+    rosters_frozen = models.BooleanField(default=False)
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
 
@@ -118,6 +132,29 @@ class Season(Conditions):
         return self.planned_rounds is not None
 
     @property
+    def closes_at(self) -> datetime | None:
+        """When its entries close: at the deadline, or at the start if that is sooner."""
+        return min(filter(None, (self.deadline, self.started_at or self.starts_at)), default=None)
+
+    @property
+    def has_closed(self) -> bool:
+        return self.closes_at is not None and self.closes_at <= timezone.now()
+
+    @property
+    def kept_until(self) -> datetime | None:
+        """When it stops keeping the work of deleted accounts. None until it has ended."""
+        return self.ended_at and self.ended_at + timedelta(days=self.keep_days)
+
+    @property
+    def keeps_work(self) -> bool:
+        if not (self.rosters_frozen and self.keep_days):
+            return False
+        return self.kept_until is None or (self.has_begun and timezone.now() < self.kept_until)
+
+    def playing_entries(self) -> "models.QuerySet[Entry]":
+        return self.entries.filter(state=Entry.State.PLAYING)
+
+    @property
     def entry_problem(self) -> str | None:
         """Why it takes no entries now, if it does not."""
         now = timezone.now()
@@ -125,9 +162,35 @@ class Season(Conditions):
             return f"This season is {self.status}, so its entries are closed."
         if self.opens_at and now < self.opens_at:
             return "This season's entries are not open yet."
-        if self.deadline and now >= self.deadline:
+        if self.has_closed:
             return "The deadline for entries has passed."
         return None
+
+
+class Roster(models.Model):
+    """A team as it was when a season's entries closed. It gets the season's credit."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="rosters")
+    team_name = models.CharField(max_length=MAX_NAME_LENGTH)
+    bots = models.ManyToManyField(Bot, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.team_name} in {self.season}"
+
+
+class Member(models.Model):
+    roster = models.ForeignKey(Roster, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # Copied when the account is deleted, and kept for the season's `keep_days`.
+    username = models.CharField(max_length=150)
+    real_name = models.CharField(max_length=150)
+    roll_number = models.CharField(max_length=150)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.user or self.username} of {self.roster}"
 
 
 class Entry(models.Model):
@@ -140,10 +203,10 @@ class Entry(models.Model):
     season = models.ForeignKey(Season, models.CASCADE, related_name="entries")
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="entries")
     state = models.CharField(max_length=20, choices=State, default=State.PLAYING)
-    # These three are frozen at the start.
+    roster = models.ForeignKey(Roster, models.SET_NULL, null=True, related_name="entries")
+    # These two are frozen at the start.
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="entries")
     seeding = models.PositiveIntegerField(default=1)
-    members = models.ManyToManyField(User, related_name="entries")
     left_in_round = models.PositiveSmallIntegerField(null=True)
     disqualified_in_round = models.PositiveSmallIntegerField(null=True)
 
@@ -154,6 +217,10 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.bot} in {self.season}"
+
+    @property
+    def team_name(self) -> str:
+        return self.roster.team_name if self.roster else self.bot.team.name
 
 
 class EntryCheck(models.Model):
@@ -177,6 +244,8 @@ class Round(models.Model):
     number = models.PositiveSmallIntegerField()
     # The ids of the bots at each table, without the house bots that fill it.
     tables = models.JSONField()
+    # For each table, the ids of the tie-break sets that it may need.
+    tie_break_ids = models.JSONField(default=list)
     private = models.BooleanField()
     played = models.BooleanField(default=False)
     shown = models.BooleanField(default=False)

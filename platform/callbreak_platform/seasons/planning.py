@@ -1,11 +1,12 @@
 """Opening a season, changing it before it starts, and saying how long it will take."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from statistics import fmean
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Count
 from django.utils import timezone
 
 from callbreak_platform.accounts.models import User
@@ -15,6 +16,7 @@ from callbreak_platform.names import clean_name
 from callbreak_platform.seasons.acts import locked, log, require_status
 from callbreak_platform.seasons.checks import check_entries
 from callbreak_platform.seasons.models import Season
+from callbreak_platform.seasons.rosters import match_rosters_to_dates
 from callbreak_sandbox.errors import InputError
 
 TIMES = ("opens_at", "deadline", "starts_at")
@@ -27,6 +29,7 @@ COPIED = (
     "sets_per_table",
     "entries_per_team",
     "private_rounds",
+    "keep_days",
 )
 SETTINGS = ("name", *COPIED, "seeded_from", *TIMES)
 
@@ -50,13 +53,28 @@ def change_season(user: User, season: Season, **settings: Any) -> Season:
     with locked(season) as season:
         require_status(season, "changed", Season.Status.OPEN)
         changes = {key: new for key, new in settings.items() if _differs(getattr(season, key), new)}
+        words = [_change_in_words(season, key, new) for key, new in changes.items()]
         _apply(season, changes)
+        match_rosters_to_dates(season)
         if changes.keys() & {"rules", "limits"}:
             MatchSet.objects.filter(entry_check__season=season).delete()
         if changes:
             check_entries(season)
-            log(season, user, f"Changed its {', '.join(changes).replace('_', ' ')}.")
+            log(season, user, f"Changed its {'; its '.join(words)}.")
         return season
+
+
+def _change_in_words(season: Season, key: str, new: object) -> str:
+    name = {"opens_at": "opening", "starts_at": "start"}.get(key, key.replace("_", " "))
+    if key in ("description", "rules", "limits"):
+        return name
+    return f"{name} from {_in_words(getattr(season, key))} to {_in_words(new)}"
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, datetime):
+        return f"{value.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+    return "none" if value is None else str(value)
 
 
 def _differs(old: object, new: object) -> bool:
@@ -69,6 +87,15 @@ def _apply(season: Season, changes: dict[str, Any]) -> None:
     for key, value in changes.items():
         setattr(season, key, value)
     season.name = clean_name(season.name)
+    _check_times(season, changes)
+    if season.pk:
+        require_room(season, season.playing_entries().count())
+    if season.pk and "entries_per_team" in changes:
+        _require_no_extra_entries(season)
+    season.save()
+
+
+def _check_times(season: Season, changes: dict[str, Any]) -> None:
     if any(changes.get(key) and changes[key].year not in YEARS for key in TIMES):
         raise InputError(f"A time must be in the years {YEARS[0]} to {YEARS[-1]}.")
     for key, what in (("deadline", "deadline"), ("starts_at", "start")):
@@ -77,9 +104,21 @@ def _apply(season: Season, changes: dict[str, Any]) -> None:
             raise InputError(f"The {what} is in the past.")
         if when and season.opens_at and when <= season.opens_at:
             raise InputError(f"The {what} must come after the entries open.")
-    if season.pk:
-        require_room(season, season.entries.count())
-    season.save()
+    start, deadline = season.starts_at, season.deadline
+    if changes.keys() & {"deadline", "starts_at"} and start and deadline and start < deadline:
+        raise InputError("The start cannot come before the deadline.")
+
+
+def _require_no_extra_entries(season: Season) -> None:
+    """Which of a team's entries should go is not for the site to guess."""
+    counts = season.playing_entries().order_by("bot__team__name").values_list("bot__team__name")
+    over = counts.annotate(count=Count("pk")).filter(count__gt=season.entries_per_team)
+    if names := [name for name, _ in over]:
+        more = f" and {len(names) - 10} more" if len(names) > 10 else ""
+        raise InputError(
+            f"These teams have more entries than {season.entries_per_team}: "
+            f"{', '.join(names[:10])}{more}. Withdraw the extra ones first."
+        )
 
 
 def require_room(season: Season, entries: int) -> None:

@@ -11,7 +11,6 @@ from django.db.models import Count, QuerySet
 
 from callbreak_arena.league import season as league
 from callbreak_arena.league.standings import Standing, standings
-from callbreak_arena.rules import counted_totals
 from callbreak_platform.matches.models import MatchSet, Seat
 from callbreak_platform.seasons.models import Entry, Round, Season
 
@@ -42,6 +41,7 @@ def as_values(season: Season, rounds: Sequence[Round]) -> league.Season:
             league.Round(each.tables, [sets[each.pk, n] for n in range(len(each.tables))])
             for each in rounds
         ],
+        tie_breaks="added" if season.tie_breaks == "added" else "apart",
     )
 
 
@@ -53,7 +53,7 @@ def _finished_sets(rounds: Sequence[Round]) -> dict[tuple[int, int], list[league
             match__set__fixture__round__in=rounds, match__set__status=MatchSet.Status.FINISHED
         )
         .order_by(f"{fixture}round_id", *place[1:], "match__number", "number")
-        .values_list(*place, "bot", "total", "fault")
+        .values_list(*place, "bot", "counted_total", "fault")
     )
     sets = defaultdict(list)
     for (round_id, table, _), group in groupby(seats, key=itemgetter(0, 1, 2)):
@@ -63,9 +63,7 @@ def _finished_sets(rounds: Sequence[Round]) -> dict[tuple[int, int], list[league
 
 
 def _match(seats: list[tuple[int, int, str]]) -> list[league.Result]:
-    faulted = {seat for seat, (_, _, fault) in enumerate(seats) if fault}
-    totals = counted_totals([total for _, total, _ in seats], faulted)
-    return [league.Result(bot, totals[n], n in faulted) for n, (bot, _, _) in enumerate(seats)]
+    return [league.Result(bot, total, bool(fault)) for bot, total, fault in seats]
 
 
 def standings_of(season: Season) -> list[Standing]:

@@ -12,11 +12,13 @@ from django.utils import timezone
 from callbreak_arena.league import season as league
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.models import Version
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.seating import seat_set
+from callbreak_platform.matches.places import place_last
+from callbreak_platform.matches.seating import SetIds, reserve_ids, seat_set
 from callbreak_platform.seasons.acts import locked, move_to
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
-from callbreak_platform.seasons.results import as_values, frozen_entries, standings_of
+from callbreak_platform.seasons.results import as_values, standings_of
 
 Status, Visibility = MatchSet.Status, MatchSet.Visibility
 
@@ -69,37 +71,73 @@ def pair_next_round(season: Season, values: league.Season | None = None) -> None
     # Counted from this round's field, because withdrawals can bring a knockout's final nearer.
     to_play = season.pairing.table_counts(sum(map(len, tables)), values.planned_rounds - number + 1)
     private = len(to_play) <= season.private_rounds
-    new = season.season_rounds.create(number=number, tables=tables, private=private)
+    new = season.season_rounds.create(
+        number=number,
+        tables=tables,
+        private=private,
+        tie_break_ids=_reserve_tie_breaks(season, len(tables)),
+    )
     sets = range(1, season.sets_per_table + 1)
     queue_sets(season, new, [(table, each) for each in sets for table in range(len(tables))])
 
 
-def queue_sets(season: Season, of_round: Round, sets: Iterable[tuple[int, int]]) -> None:
-    """Each is a table's number and which of its sets it is. House bots take the empty seats."""
-    values, fillers = as_values(season, []), table_fillers()
-    playing = frozen_entries(season).filter(state=Entry.State.PLAYING).select_related("version")
-    versions = {entry.bot_id: entry.version for entry in playing if entry.version}
-    for table, number in sets:
+class Seating:
+    """Who plays a table's set, and in which order. House bots take the empty seats."""
+
+    def __init__(self, season: Season) -> None:
+        self.values, self._fillers = as_values(season, []), table_fillers()
+        playing = season.playing_entries().select_related("version")
+        self._versions = {entry.bot_id: entry.version for entry in playing if entry.version}
+
+    def table(self, of_round: Round, table: int, number: int) -> list[Version]:
+        versions = self._versions
         seated = {bot: versions[bot] for bot in of_round.tables[table] if bot in versions}
-        spare = [filler for filler in fillers if filler.bot_id not in seated]
+        spare = [filler for filler in self._fillers if filler.bot_id not in seated]
         seated |= {filler.bot_id: filler for filler in spare[: 4 - len(seated)]}
-        order = values.round_the_table(list(seated), of_round.number, number)
+        order = self.values.round_the_table(list(seated), of_round.number, number)
+        return [seated[bot] for bot in order]
+
+
+def queue_sets(season: Season, of_round: Round, sets: Iterable[tuple[int, int]]) -> None:
+    """Each is a table's number and which of its sets it is."""
+    seating = Seating(season)
+    for table, number in sets:
         # That a table needs a tie-break is a result too.
-        hidden = of_round.private or number > season.sets_per_table
+        tie_break = number - season.sets_per_table
+        ids = None
+        if tie_break > 0 and of_round.tie_break_ids:
+            ids = SetIds(*of_round.tie_break_ids[table][tie_break - 1])
         match_set = seat_set(
             MatchSet.Kind.SEASON,
-            [seated[bot] for bot in order],
+            seating.table(of_round, table, number),
             season,
-            Visibility.HIDDEN if hidden else Visibility.SEALED,
-            values.set_seed(of_round.number, number),
+            Visibility.HIDDEN if of_round.private or tie_break > 0 else Visibility.SEALED,
+            seating.values.set_seed(of_round.number, number),
+            ids,
         )
         Fixture.objects.create(set=match_set, round=of_round, table=table, number=number)
+
+
+def _reserve_tie_breaks(season: Season, tables: int) -> list[list[SetIds]]:
+    """Otherwise the gaps in the public ids would show whether a table was tied.
+
+    They come before the round's own sets, so a restored backup cannot give them out again.
+    """
+    most = season.pairing.max_tie_break_sets
+    ids = reserve_ids(tables * most)
+    return [ids[table * most : (table + 1) * most] for table in range(tables)] if most else []
 
 
 def show(played: Round) -> None:
     MatchSet.objects.filter(fixture__round=played).update(visibility=Visibility.PUBLIC)
     played.shown = True
     played.save()
+    place_disqualified_last(played.season)
+
+
+def place_disqualified_last(season: Season) -> None:
+    out = season.entries.filter(state=Entry.State.DISQUALIFIED).values_list("bot", flat=True)
+    place_last(set(out), MatchSet.objects.filter(fixture__round__season=season))
 
 
 def finish_if_all_shown(season: Season) -> None:

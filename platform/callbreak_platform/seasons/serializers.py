@@ -34,11 +34,13 @@ class SeasonSerializer(serializers.ModelSerializer[Season]):
         fields += read_only_fields
 
 
-class NewSeasonSerializer(SeasonSerializer):
+class CopySerializer(serializers.Serializer[Any]):
     copy_of = _season_id_field(
         queryset=Season.objects.all(), write_only=True, help_text="Gives what is left out here."
     )
 
+
+class NewSeasonSerializer(SeasonSerializer, CopySerializer):
     class Meta(SeasonSerializer.Meta):
         fields = [*SeasonSerializer.Meta.fields, "copy_of"]
 
@@ -46,6 +48,7 @@ class NewSeasonSerializer(SeasonSerializer):
 class StandingSerializer(serializers.Serializer[showing.Row]):
     rank = serializers.IntegerField(source="standing.rank", allow_null=True)
     bot = BotNameSerializer(source="entry.bot")
+    team = serializers.CharField(source="entry.team_name", help_text="When the entries closed.")
     state = serializers.ChoiceField(Entry.State.choices, source="entry.state")
     points = serializers.FloatField(source="standing.points")
     score = serializers.FloatField(source="standing.score")
@@ -83,11 +86,24 @@ class ReasonSerializer(serializers.Serializer[None]):
     reason = serializers.CharField(default="", allow_blank=True, max_length=MAX_REASON_LENGTH)
 
 
+class RevealSerializer(serializers.Serializer[None]):
+    round = serializers.IntegerField(
+        required=False, min_value=1, max_value=10_000, help_text="Reveal this round, or none."
+    )
+
+
+class FiguresSerializer(serializers.Serializer[showing.Figures]):
+    points = serializers.FloatField()
+    score = PointsField()
+
+
 class TableSeatSerializer(serializers.Serializer[showing.TableSeat]):
     bot = BotNameSerializer()
     points = serializers.FloatField(allow_null=True)
     score = PointsField(allow_null=True)
     goes_on = serializers.BooleanField()
+    state = serializers.ChoiceField(Entry.State.choices, source="entry.state")
+    tie_breaks = FiguresSerializer(many=True, help_text="They are not in `points` and `score`.")
 
 
 class TableSerializer(serializers.Serializer[showing.Table]):

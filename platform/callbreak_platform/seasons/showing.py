@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+import msgspec
 from django.db.models import Count, Q
 
 from callbreak_arena.league import knockout
@@ -32,10 +34,21 @@ class EntryRow:
 
 @dataclass(frozen=True)
 class TableSeat:
-    bot: Bot
+    entry: Entry
     points: float | None = None
     score: int | None = None
     goes_on: bool = False
+    # Its points and score in each tie-break set.
+    tie_breaks: list["Figures"] = field(default_factory=list)
+
+    @property
+    def bot(self) -> Bot:
+        return self.entry.bot
+
+
+class Figures(NamedTuple):
+    points: float
+    score: int
 
 
 @dataclass
@@ -60,12 +73,17 @@ class Progress:
 
 
 def _entries(season: Season) -> dict[int, Entry]:
-    return {each.bot_id: each for each in season.entries.select_related("bot__team", "version")}
+    entries = season.entries.select_related("bot__team", "version", "roster")
+    return {each.bot_id: each for each in entries}
 
 
 def standings_rows(season: Season) -> list[Row]:
+    """An entry has no rank until one of its matches has been shown."""
     entries = _entries(season)
-    return [Row(entries[standing.bot], standing) for standing in standings_of(season)]
+    return [
+        Row(entries[each.bot], each if each.matches else msgspec.structs.replace(each, rank=None))
+        for each in standings_of(season)
+    ]
 
 
 def entry_rows(visitor: Visitor, season: Season) -> list[EntryRow]:
@@ -95,7 +113,7 @@ def progress(season: Season) -> Progress | None:
 def round_views(season: Season) -> list[RoundView]:
     """The rounds that have been shown, then the tables of the one in play."""
     shown, in_play, entries = shown_rounds(season), _round_in_play(season), _entries(season)
-    results = remembered(season, shown, _table_results)
+    results = remembered(season, shown, _results_by_table)
     sets = defaultdict(list)
     fixtures = Fixture.objects.filter(round__season=season).exclude(set__visibility="hidden")
     for round_id, table, set_id in fixtures.values_list("round", "table", "set"):
@@ -103,8 +121,8 @@ def round_views(season: Season) -> list[RoundView]:
 
     def seats(of_round: Round, table: int) -> list[TableSeat]:
         if not of_round.shown:
-            return [TableSeat(entries[bot].bot) for bot in of_round.tables[table]]
-        return [TableSeat(entries[row[0]].bot, *row[1:]) for row in results[of_round.number, table]]
+            return [TableSeat(entries[bot]) for bot in of_round.tables[table]]
+        return [TableSeat(entries[row[0]], *row[1:]) for row in results[of_round.number, table]]
 
     return [
         RoundView(
@@ -116,22 +134,37 @@ def round_views(season: Season) -> list[RoundView]:
     ]
 
 
-def _table_results(
-    season: league.Season,
-) -> dict[tuple[int, int], list[tuple[int, float, int, bool]]]:
-    """By round and table, best first: each bot, its points and score, and whether it goes on."""
-    results = {}
-    for number, played in enumerate(season.rounds, start=1):
-        for table, bots in enumerate(played.tables):
-            tally = tallies(season, played.sets[table])
-            merits = {bot: tally[bot].merit for bot in bots}
-            order, going_on = sorted(bots, key=merits.__getitem__, reverse=True), 0
-            if season.format == "knockout":
-                ranked = knockout.table_order(season, number, table)
-                order = ranked + [bot for bot in order if bot not in ranked]
-                going_on = min(knockout.GOING_ON if len(played.tables) > 1 else 1, len(ranked))
-            results[number, table] = [
-                (bot, tally[bot].points / UNIT, tally[bot].score, place < going_on)
-                for place, bot in enumerate(order)
-            ]
-    return results
+# A bot, its points and score, whether it goes on, and its figures in each tie-break set.
+_SeatResult = tuple[int, float, int, bool, list[Figures]]
+
+
+def _results_by_table(season: league.Season) -> dict[tuple[int, int], list[_SeatResult]]:
+    return {
+        (number, table): _table_results(season, number, table)
+        for number, played in enumerate(season.rounds, start=1)
+        for table in range(len(played.tables))
+    }
+
+
+def _table_results(season: league.Season, number: int, table: int) -> list[_SeatResult]:
+    """Best first. A disqualified bot comes last, whatever it had won."""
+    played, regular = season.rounds[number - 1], season.sets_per_table
+    tally = tallies(season, played.sets[table][:regular])
+    extra = [tallies(season, [each]) for each in played.sets[table][regular:]]
+    order = sorted(played.tables[table], key=lambda bot: tally[bot].merit, reverse=True)
+    going_on = []
+    if season.format == "knockout":
+        ranked = knockout.table_order(season, number, table)
+        order = ranked + [bot for bot in order if bot not in ranked]
+        going_on = ranked[: knockout.GOING_ON if len(played.tables) > 1 else 1]
+    out = {bot for bot in order if season.entry[bot].state == "disqualified"}
+    return [
+        (
+            bot,
+            tally[bot].points / UNIT,
+            tally[bot].score,
+            bot in going_on and bot not in out,
+            [Figures(each[bot].points / UNIT, each[bot].score) for each in extra],
+        )
+        for bot in sorted(order, key=out.__contains__)
+    ]

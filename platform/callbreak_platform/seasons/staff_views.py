@@ -1,5 +1,6 @@
 """The organiser's pages."""
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -18,6 +19,7 @@ from callbreak_platform.web.pages import (
     staff_only,
     whole_number,
 )
+from callbreak_sandbox.errors import InputError
 
 
 @staff_only
@@ -36,7 +38,9 @@ def plan(request: UserRequest, season_id: int | None = None) -> HttpResponse:
                 season.rules = settings["rules"]
                 context["forecast"] = planning.forecast(season, expected)
             elif season_id:
-                return redirect(planning.change_season(request.user, season, **settings))
+                planning.change_season(request.user, season, **settings)
+                messages.success(request, "The changes are saved.")
+                return redirect(season)
             else:
                 return redirect(planning.open_season(request.user, season, **settings))
     return render(request, "seasons/plan.html", context)
@@ -53,13 +57,27 @@ def _starting_point(season_id: int | None, copy_id: int | None) -> Season:
 def act(request: UserRequest, season_id: int, name: str) -> HttpResponse:
     if name not in control.ACTS:
         raise Http404
-    control.ACTS[name](request.user, get_object_or_404(Season, pk=season_id))
+    done = control.ACTS[name](request.user, get_object_or_404(Season, pk=season_id))
+    messages.success(request, done)
     return redirect("season", season_id)
 
 
 @staff_only
 @button
-def disqualify(request: UserRequest, season_id: int, entry_id: int) -> HttpResponse:
+def reveal(request: UserRequest, season_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=season_id)
+    number = whole_number(request.POST.get("round", ""))
+    messages.success(request, control.reveal(request.user, season, number))
+    return redirect(season)
+
+
+@staff_only
+@button
+def take_out(request: UserRequest, season_id: int, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(Entry, season=season_id, pk=entry_id)
-    control.disqualify(request.user, entry, request.POST.get("reason", ""))
+    how = {"withdraw": control.withdraw, "disqualify": control.disqualify}
+    if request.POST.get("how") not in how:
+        raise InputError("Choose whether to withdraw the entry or to disqualify it.")
+    done = how[request.POST["how"]](request.user, entry, request.POST.get("reason", ""))
+    messages.success(request, done)
     return go_back(request)

@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 
+from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
 from callbreak_platform.ladder.leaderboard import places
 from callbreak_platform.ladder.models import Ladder
@@ -9,21 +10,24 @@ from callbreak_platform.seasons import checks
 from callbreak_platform.seasons.acts import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.results import standings_of
+from callbreak_platform.seasons.rosters import match_rosters_to_dates
 from callbreak_platform.seasons.rounds import pair_next_round
 from callbreak_sandbox.errors import InputError
 
 TOO_FEW = "A season needs at least two entries"
 
 
-def start(user: User | None, season: Season) -> Season:
+def start(user: User | None, season: Season) -> str:
     with locked(season) as season:
         require_status(season, "started", Season.Status.OPEN)
-        if (count := season.entries.count()) < 2:
+        if (count := season.playing_entries().count()) < 2:
             raise InputError(f"{TOO_FEW}, and this one has {count}.")
         season.started_at = timezone.now()
         move_to(season, Season.Status.STARTING, user, "Started it. Later uploads do not count.")
         _begin_once_checked(season)
-        return season
+        if season.status == Season.Status.OPEN:
+            return f"It could not start, and is open again. {TOO_FEW} with a passing version."
+        return f"Started it with {count} entries. Later uploads do not count."
 
 
 def prepare(season: Season) -> None:
@@ -43,6 +47,7 @@ def _is_due(season: Season) -> bool:
 
 
 def _begin_once_checked(season: Season) -> None:
+    match_rosters_to_dates(season)
     chosen = checks.check_entries(season)
     if not any(choice.waiting for choice in chosen.values()):
         _begin(season, chosen)
@@ -54,11 +59,11 @@ def _begin(season: Season, chosen: dict[int, checks.Choice]) -> None:
         season.started_at = season.starts_at = None
         text = f"Opened it again. {TOO_FEW} with a passing version, and it had {len(playable)}."
         move_to(season, Season.Status.OPEN, None, text)
+        match_rosters_to_dates(season)
         return
     seeding = _seeding(season, playable)
-    entries = list(season.entries.prefetch_related("bot__team__members"))
+    entries = list(season.playing_entries().select_related("bot"))
     for entry in entries:
-        entry.members.set(entry.bot.team.members.all())
         entry.version = chosen[entry.bot_id].version
         if entry.version:
             entry.seeding = seeding[entry.bot_id]
@@ -69,6 +74,7 @@ def _begin(season: Season, chosen: dict[int, checks.Choice]) -> None:
             )
             log(season, None, f"Left out {entry.bot.name}, which {why}.")
     Entry.objects.bulk_update(entries, ["version", "seeding", "state"], batch_size=200)
+    season.fault_rule = FAULT_RULE
     season.planned_rounds = season.pairing.plan_rounds(len(playable), season.rounds)
     text = f"Play began, with {len(playable)} entries. Rounds planned: {season.planned_rounds}."
     move_to(season, Season.Status.RUNNING, None, text)

@@ -10,8 +10,9 @@ one_season = [
     path("standings.csv", views.standings_csv, name="season-csv"),
     path("enter/", views.enter, name="season-enter"),
     path("entries/<int:entry_id>/withdraw/", views.withdraw, name="season-withdraw"),
-    path("entries/<int:entry_id>/disqualify/", staff_views.disqualify, name="season-disqualify"),
+    path("entries/<int:entry_id>/take-out/", staff_views.take_out, name="season-take-out"),
     path("change/", staff_views.plan, name="season-change"),
+    path("do/reveal/", staff_views.reveal, name="season-reveal"),
     path("do/<slug:name>/", staff_views.act, name="season-act"),
 ]
 

@@ -55,9 +55,11 @@ def entries(request: HttpRequest, season_id: int) -> HttpResponse:
     rows, user = showing.entry_rows(request.user, season), request.user
     context: dict[str, Any] = {"page": page_of(request, rows, size=200)}
     if season.status in Season.NOT_BEGUN:
-        context["forecast"] = forecast(season, len(rows))
+        context["forecast"] = forecast(season, season.playing_entries().count())
     if isinstance(user, User):
-        context["own"] = [row for row in rows if row.entry.bot.team_id == user.team_id]
+        context["own"] = [
+            row for row in rows if row.choice and row.entry.bot.team_id == user.team_id
+        ]
         bots = user.team.bots.filter(status__in=entering.ENTERABLE)
         context["enterable"] = bots.exclude(entries__season=season)
     return _render(request, "entries", season, **context)
@@ -87,6 +89,9 @@ def _render(request: HttpRequest, tab: str, season: Season, **context: Any) -> H
     if request.user.is_staff and season.status in Season.UNDER_WAY:
         context["failed"] = unfinished_sets(season).filter(status=MatchSet.Status.FAILED)
         context["to_reveal"] = season.season_rounds.filter(played=True, shown=False).first()
+    if request.user.is_staff and season.status == Season.Status.OPEN:
+        context["entered"] = season.playing_entries().count()
+        context["not_entered"] = len(entering.bots_to_enter(season))
     return render(request, f"seasons/{tab}.html", context)
 
 
@@ -101,5 +106,5 @@ def enter(request: UserRequest, season_id: int) -> HttpResponse:
 @button
 def withdraw(request: UserRequest, season_id: int, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(Entry, season=season_id, pk=entry_id)
-    control.withdraw(request.user, entry, request.POST.get("reason", ""))
+    messages.success(request, control.withdraw(request.user, entry))
     return go_back(request)

@@ -1,4 +1,4 @@
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -29,7 +29,9 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def _current_season() -> Season | None:
     """One in play, or else one that takes entries, or else the last to have had a champion."""
-    seasons = Season.objects.annotate(entry_count=Count("entries")).order_by("-pk")
+    seasons = Season.objects.annotate(
+        entry_count=Count("entries", filter=Q(entries__state="playing"))
+    ).order_by("-pk")
     return (
         seasons.filter(status__in=Season.UNDER_WAY).first()
         or seasons.filter(status__in=Season.NOT_BEGUN).first()

@@ -1,8 +1,10 @@
 """What a worker does with a job that it has claimed."""
 
 import logging
+from typing import cast
 
 from callbreak_arena.play import play_match, play_set
+from callbreak_arena.rules import FAULT_RULE, FaultRule
 from callbreak_platform.bots import trials
 from callbreak_platform.bots.builds import program_of
 from callbreak_platform.bots.models import Version
@@ -43,11 +45,13 @@ def work_on(job: MatchSet) -> None:
 
 def _play_set(job: MatchSet, entrants: list[Entrant]) -> None:
     bots = [program_of(entrant.version) for entrant in entrants]
-    played = play_set(bots, job.rules, job.limits, job.seed)
+    in_season = job.kind == MatchSet.Kind.SEASON
+    fault_rule = cast(FaultRule, job.fixture.round.season.fault_rule) if in_season else FAULT_RULE
+    played = play_set(bots, job.rules, job.limits, job.seed, fault_rule=fault_rule)
     with recording(job, entrants, played):
         if job.kind == MatchSet.Kind.LADDER:
             count_set(job, entrants)
-    if job.kind == MatchSet.Kind.SEASON:
+    if in_season:
         # The scheduler would do it too, but the workers would stand idle until its next turn.
         advance(job.fixture.round.season)
 

@@ -16,8 +16,10 @@ from callbreak_platform.matches import queue
 from callbreak_platform.matches.expiry import expire_host_failures, expire_logs
 from callbreak_platform.matches.wakeup import wake_a_worker
 from callbreak_platform.matches.workers import forget_old_workers, set_aside_stranded_sets
+from callbreak_platform.operations.erasing import erase_what_is_not_kept
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Season
+from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.seasons.rounds import advance
 from callbreak_platform.seasons.starting import prepare
 from callbreak_platform.work.health import report_scheduler_alive
@@ -53,6 +55,7 @@ QUICK_DUTIES = (
     Duty(report_scheduler_alive, 5),
     Duty(queue.requeue_lapsed),
     Duty(hold_exhibition, 3600),
+    Duty(freeze_due_rosters),
     Duty(move_seasons_on),
     Duty(top_up_ladder),
     Duty(wake_for_waiting_sets),
@@ -60,6 +63,7 @@ QUICK_DUTIES = (
 # These can take minutes on a large site, so they have a thread of their own.
 SLOW_DUTIES = (
     Duty(rebuild_outdated),
+    Duty(erase_what_is_not_kept, 10),
     Duty(set_aside_stranded_sets, 15),
     Duty(expire_logs, 60),
     Duty(expire_host_failures, 3600),

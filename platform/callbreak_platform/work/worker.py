@@ -1,6 +1,5 @@
 """The Celery worker: one task, which takes whichever job is the most urgent."""
 
-import itertools
 import logging
 import os
 import threading
@@ -18,7 +17,6 @@ from callbreak_platform.work.playing import work_on
 
 # How long the sets in play get to finish after SIGTERM, before they are handed back.
 GRACE_SECONDS = 20
-BEATS_BETWEEN_SWEEPS = 120
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +25,7 @@ def run_worker(name: str, slots: int) -> None:
     """Plays up to `slots` sets at once, until SIGTERM."""
     # Tried once here, so that the pool's processes inherit the answer.
     playable = workers.own_abilities().playable
-    app, beats = celery_app(), itertools.count()
+    app = celery_app()
     # Celery warns root because of pickled messages. These are JSON, and bots never run as root.
     warnings.filterwarnings("ignore", category=SecurityWarning)
 
@@ -45,8 +43,7 @@ def run_worker(name: str, slots: int) -> None:
     def report(**_: Any) -> None:
         try:
             workers.report_for_duty(name, slots)
-            if next(beats) % BEATS_BETWEEN_SWEEPS == 0:
-                drop_unused_builds()
+            drop_unused_builds()
         except (Error, OSError) as error:
             logger.warning("Could not report for duty: %s", error)
         finally:

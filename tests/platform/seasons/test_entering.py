@@ -19,6 +19,7 @@ FORM = {
     "season-scoring": "place",
     "season-sets_per_table": 2,
     "season-entries_per_team": 1,
+    "season-keep_days": 365,
     "season-private_rounds": 0,
     "preset": "quick",
     "startup_ms": 1000,

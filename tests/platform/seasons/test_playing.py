@@ -49,13 +49,17 @@ def test_a_season_ends_with_standings_that_its_replays_give(league, download, ve
     assert seed_hash(ended["master_seed"]) == promised["seed_hash"]
 
     rows, scores = league.rows("standings"), dict.fromkeys([bot.pk for bot in league.bots], 0)
-    for replay in download()[1:]:
+    season, *replays = download()
+    regular = {table["sets"][0] for tables in season["rounds"] for table in tables}
+    for replay in (each for each in replays if each["set"] in regular):
         faulted = [fault["seat"] for fault in replay["faults"]]
         assert replay["rated"] is False
         for number, seat in enumerate(replay["seats"]):
             if seat["bot"] in scores:
-                total = min(replay["totals"]) - 5 if number in faulted else replay["totals"][number]
-                scores[seat["bot"]] += total
+                # Its one round counts as a missed call of 8, and it is 5 behind every clean seat.
+                clean = [total for n, total in enumerate(replay["totals"]) if n not in faulted]
+                worst = min([-8, *(total - 5 for total in clean)])
+                scores[seat["bot"]] += worst if number in faulted else replay["totals"][number]
     assert {row["bot"]["id"]: row["score"] for row in rows} == pytest.approx(scores)
     assert ended["champions"] == [row["bot"] for row in rows if row["rank"] == 1]
     assert verify(download()).exit_code == 0
@@ -179,7 +183,7 @@ def test_nothing_gives_private_rounds_away_until_each_is_revealed(league):
 
     league.do("reveal")
     assert len(author.rows(f"{league.path}fixtures/")) == 1
-    assert {row["matches"] for row in league.rows("standings")} == {16}
+    assert {row["matches"] for row in league.rows("standings")} == {4}
     assert author.get(league.path).json()["master_seed"] is None
     league.do("reveal")
     assert author.get(league.path).json()["status"] == "finished"
