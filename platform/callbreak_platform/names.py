@@ -6,9 +6,9 @@ from callbreak_sandbox.errors import InputError
 
 MAX_NAME_LENGTH = 64
 # Devanagari and emoji need these two invisible characters.
-_JOINERS = "\u200c\u200d"
+JOINERS = "\u200c\u200d"
 # These count as letters or symbols, and draw nothing.
-_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def clean_name(typed: str) -> str:
@@ -17,8 +17,8 @@ def clean_name(typed: str) -> str:
         raise InputError("The name is empty.")
     if len(name) > MAX_NAME_LENGTH:
         raise InputError(f"The name has {len(name)} characters; the limit is {MAX_NAME_LENGTH}.")
-    controls = {each for each in name if unicodedata.category(each)[0] == "C"} - set(_JOINERS)
-    if controls or set(name) & set(_BLANKS):
+    controls = {each for each in name if unicodedata.category(each)[0] == "C"} - set(JOINERS)
+    if controls or set(name) & set(BLANKS):
         raise InputError("The name holds a control character or an invisible one.")
     return name
 
@@ -31,4 +31,4 @@ def storable(text: str) -> str:
 def name_key(name: str) -> str:
     """What makes two names the same name: letter case and joiners do not count."""
     folded = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(each for each in folded if each not in _JOINERS).strip()
+    return "".join(each for each in folded if each not in JOINERS).strip()

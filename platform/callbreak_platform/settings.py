@@ -68,11 +68,14 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "callbreak_platform.web.browser_errors.errors_for_readers",
     "callbreak_platform.web.middleware.refuse_unusable_requests",
     "callbreak_platform.web.outages.OutageMiddleware",
     "callbreak_platform.web.middleware.readers_time_zone",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "callbreak_platform.accounts.middleware.DeletedAccountMiddleware",
+    "callbreak_platform.web.twins.act_once",
 ]
 ROOT_URLCONF = "callbreak_platform.urls"
 TEMPLATES = [
@@ -127,6 +130,12 @@ CACHES: dict[str, dict[str, object]] = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    },
+    # What each form came to. It has its own table, so that it cannot crowd those limits out.
+    "sent": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "sent_requests",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     },
     "rates": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},

@@ -32,7 +32,9 @@ def test_an_unusable_username_is_refused(name):
 
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(asha, visitor):
-    key = re.search(r'id="new-token">(\w+)', asha.browser.post("/account/tokens/").text)[1]
+    key = re.search(
+        r'id="new-token">(\w+)', asha.browser.post("/account/tokens/", follow=True).text
+    )[1]
     assert key not in asha.page("/account/")
     assert key not in str(list(ApiToken.objects.values()))
     visitor.api.credentials(HTTP_AUTHORIZATION=f"Token {key}")

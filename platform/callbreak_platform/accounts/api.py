@@ -107,7 +107,8 @@ class UserViewSet(viewsets.ReadOnlyModelViewSet[User]):
     @action(["post"], detail=True, url_path="password-link")
     def password_link(self, request: Request, pk: int) -> Response:
         """A one-time link at which the person sets a new password, for staff."""
-        return Response({"link": request.build_absolute_uri(password_link(self.get_object()))})
+        link = request.build_absolute_uri(password_link(self.get_object()))
+        return Response({"link": link}, headers={"Cache-Control": "no-store"})
 
     @extend_schema(request=StaffSerializer)
     @action(["post"], detail=True)

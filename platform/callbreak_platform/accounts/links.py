@@ -5,7 +5,7 @@ from django.core import signing
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.models import Policy, User
 
 
 def password_link(user: User) -> str:
@@ -15,7 +15,7 @@ def password_link(user: User) -> str:
 
 
 def first_organiser_link() -> str | None:
-    """The path that makes the first organiser, or None once the site has staff."""
-    if User.objects.filter(is_staff=True).exists():
+    """The path that makes the first organiser, or None once the site has had one."""
+    if Policy.current().has_had_organiser:
         return None
     return reverse("first-organiser", args=[signing.Signer(salt="first organiser").signature("")])

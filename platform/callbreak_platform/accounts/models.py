@@ -7,7 +7,11 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.urls import reverse
 
+from callbreak_platform.accounts.usernames import validate_username
 from callbreak_platform.names import MAX_NAME_LENGTH, name_key
+from callbreak_sandbox.errors import InputError
+
+USERNAME_TAKEN = "A user with that username already exists."
 
 
 def new_invitation() -> str:
@@ -46,6 +50,9 @@ class Team(models.Model):
 
 
 class User(AbstractUser):
+    username = models.CharField(max_length=150, unique=True, validators=[validate_username])
+    # Not unique, since an earlier release let in names that differ only in width or case.
+    key = models.TextField(default="", editable=False)
     team = models.ForeignKey(Team, models.PROTECT, related_name="members")
     is_captain = models.BooleanField(default=False)
     # False for an account that was made as an organiser's. One that is promoted keeps its grades.
@@ -59,11 +66,36 @@ class User(AbstractUser):
     def save(self, *args: Any, **kwargs: Any) -> None:
         # Here, because sign-up, the admin and `createsuperuser` have nothing else in common.
         with transaction.atomic():
-            if self._state.adding and self.is_staff:
-                self.is_participant = False
+            self.key = name_key(self.username)
+            if self._state.adding:
+                Policy.lock()
+                if User.objects.filter(key=self.key).exists():
+                    raise InputError(USERNAME_TAKEN)
+                if self.is_staff:
+                    self.is_participant = False
+            if self.is_staff:
+                Policy.objects.filter(has_had_organiser=False).update(has_had_organiser=True)
             if self.team_id is None:
                 self.team, self.is_captain = Team.named_after(self.username), True
             super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        with transaction.atomic():
+            Policy.lock()
+            if list(User.organisers()) == [self]:
+                raise InputError("You are the only organiser. Make another first.")
+            return super().delete(*args, **kwargs)
+
+    @classmethod
+    def organisers(cls) -> models.QuerySet["User"]:
+        return cls.objects.filter(is_staff=True, is_active=True)
+
+    @classmethod
+    def named(cls, typed: str) -> "User | None":
+        """Letter case, width and joiners do not count, unless they tell two accounts apart."""
+        alike = list(cls.objects.filter(key=name_key(typed)))
+        exact = [user for user in alike if user.username == typed]
+        return next(iter(exact), alike[0] if len(alike) == 1 else None)
 
 
 Visitor = User | AnonymousUser
@@ -120,6 +152,8 @@ class Policy(models.Model):
         2000, "Storage for logs, in MB", 1, "For the whole site. Past it, the oldest logs go early."
     )
 
+    has_had_organiser = models.BooleanField(default=False, editable=False)
+
     class Meta:
         verbose_name_plural = "policy"
 
@@ -133,3 +167,8 @@ class Policy(models.Model):
     @classmethod
     def current(cls) -> "Policy":
         return cls.objects.get_or_create(pk=1)[0]
+
+    @classmethod
+    def lock(cls) -> None:
+        """Until the transaction ends, nobody else adds or deletes an account or an organiser."""
+        cls.objects.select_for_update().get_or_create(pk=1)

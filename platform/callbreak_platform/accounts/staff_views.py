@@ -31,24 +31,20 @@ def policy(request: UserRequest) -> HttpResponse:
 
 
 @staff_only
-@never_cache
 def people(request: UserRequest) -> HttpResponse:
     form = NewUserForm(posted(request))
     if form.is_valid():
         with refusal_shown_on(form):
-            return _show_link(request, registration.add_user(**form.cleaned_data))
+            return redirect("reset", registration.add_user(**form.cleaned_data).pk)
     page = page_of(request, registration.find_users(request.GET.get("q", "")))
     return render(request, "accounts/people.html", {"form": form, "page": page})
 
 
 @staff_only
-@button
 @never_cache
 def reset_password(request: UserRequest, user_id: int) -> HttpResponse:
-    return _show_link(request, get_object_or_404(User, pk=user_id, is_active=True))
-
-
-def _show_link(request: UserRequest, person: User) -> HttpResponse:
+    """Showing a link changes nothing. Using it does."""
+    person = get_object_or_404(User, pk=user_id, is_active=True)
     link = request.build_absolute_uri(password_link(person))
     return render(request, "accounts/password_link.html", {"person": person, "link": link})
 
@@ -57,5 +53,7 @@ def _show_link(request: UserRequest, person: User) -> HttpResponse:
 @button
 def set_staff(request: UserRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
-    registration.set_staff(request.user, person, is_staff="is_staff" in request.POST)
+    is_staff = "is_staff" in request.POST
+    registration.set_staff(request.user, person, is_staff=is_staff)
+    messages.success(request, f"{person} is {'now' if is_staff else 'no longer'} an organiser.")
     return go_back(request)

@@ -3,19 +3,34 @@
 import hashlib
 import secrets
 
+from django.contrib import messages
+from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+
 from callbreak_platform.accounts.models import ApiToken, User
 from callbreak_sandbox.errors import InputError
 
 MAX_TOKENS = 20
 
 
-def issue_token(user: User) -> str:
+def issue_token(user: User, key: str = "") -> str:
     """Returns the token itself, which can never be shown again."""
     if user.tokens.count() >= MAX_TOKENS:
         raise InputError(f"You have {MAX_TOKENS} tokens, which is the limit. Revoke one first.")
-    key = secrets.token_hex(20)
+    key = key or secrets.token_hex(20)
     ApiToken.objects.create(user=user, digest=_digest(key), prefix=key[:6])
     return key
+
+
+def token_from(seed: str) -> str:
+    """A token that can be worked out from the seed only with the site's secret key."""
+    return salted_hmac("API token", seed, algorithm="sha256").hexdigest()[:40]
+
+
+def revoke_with_password(request: HttpRequest, user: User) -> None:
+    """Call it before a password is replaced: whoever knew that one may have made tokens."""
+    if user.has_usable_password() and user.tokens.all().delete()[0]:
+        messages.info(request, "Your API tokens are revoked. Make new ones on your account page.")
 
 
 def token_holder(key: str) -> User | None:

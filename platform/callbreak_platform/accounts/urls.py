@@ -1,18 +1,13 @@
 from allauth.account import views as allauth
-from django.contrib.auth.views import PasswordResetConfirmView
-from django.urls import path, reverse_lazy
+from django.urls import path
 
 from callbreak_platform.accounts import staff_views, team_views, views
 
-set_password = PasswordResetConfirmView.as_view(
-    template_name="accounts/set_password.html",
-    post_reset_login=True,
-    success_url=reverse_lazy("my-bots"),
-)
+set_password = views.SetPasswordView.as_view()
 
 urlpatterns = [
     # Only those of allauth's pages that need no mail server.
-    path("accounts/signup/", allauth.signup, name="account_signup"),
+    path("accounts/signup/", views.SignupView.as_view(), name="account_signup"),
     path("accounts/login/", allauth.login, name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),

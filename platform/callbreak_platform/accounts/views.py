@@ -1,20 +1,54 @@
+import secrets
+from typing import Any
+
+from allauth.account import views as allauth
+from allauth.account.adapter import get_adapter
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import PasswordResetConfirmView
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 
 from callbreak_platform.accounts.forms import FirstOrganiserForm
 from callbreak_platform.accounts.links import first_organiser_link
-from callbreak_platform.accounts.tokens import issue_token
-from callbreak_platform.web.pages import UserRequest, button, posted
+from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.tokens import issue_token, revoke_with_password, token_from
+from callbreak_platform.web.pages import (
+    UserRequest,
+    button,
+    login_required,
+    posted,
+    refusal_shown_on,
+)
+
+
+class SignupView(allauth.SignupView):  # type: ignore[misc]
+    def form_valid(self, form: Any) -> Any:
+        # Someone else may have taken the name since the form was checked.
+        with refusal_shown_on(form):
+            return super().form_valid(form)
+        return self.form_invalid(form)
+
+
+class SetPasswordView(PasswordResetConfirmView):
+    template_name = "accounts/set_password.html"
+    post_reset_login = True
+    success_url = reverse_lazy("my-bots")
+
+    @transaction.atomic
+    def form_valid(self, form: Any) -> HttpResponse:
+        revoke_with_password(self.request, form.user)
+        get_adapter().unlock(self.request, form.user)
+        return super().form_valid(form)
 
 
 @transaction.atomic
 def first_organiser(request: HttpRequest, key: str) -> HttpResponse:
+    Policy.lock()
     if not constant_time_compare(request.path, first_organiser_link() or ""):
         raise Http404
     form = FirstOrganiserForm(posted(request))
@@ -26,14 +60,19 @@ def first_organiser(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @login_required
+@never_cache
 def account(request: UserRequest) -> HttpResponse:
-    return render(request, "accounts/account.html")
+    seed = request.session.pop("token_seed", None)
+    return render(request, "accounts/account.html", {"new_token": seed and token_from(seed)})
 
 
 @button
-@never_cache
 def new_token(request: UserRequest) -> HttpResponse:
-    return render(request, "accounts/account.html", {"new_token": issue_token(request.user)})
+    # The session is in the database, so it holds a seed and never the token.
+    seed = secrets.token_hex(20)
+    issue_token(request.user, token_from(seed))
+    request.session["token_seed"] = seed
+    return redirect("account")
 
 
 @button

@@ -18,10 +18,16 @@ logger = logging.getLogger(__name__)
 
 class OutageMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OUTAGES):
-            return None
-        logger.warning("A request met an outage: %s", error)
-        if request.path.startswith("/api/"):
-            return JsonResponse({"detail": MESSAGE}, status=503)
-        # Without the request, whose user would have to be read from the database.
-        return HttpResponse(render_to_string("500.html"), status=503)
+        return outage_response(request, error) if isinstance(error, OUTAGES) else None
+
+
+def outage_response(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.warning("A request met an outage: %s", error)
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": MESSAGE}, status=503)
+    return outage_page()
+
+
+def outage_page() -> HttpResponse:
+    # Without the request, whose user would have to be read from the database.
+    return HttpResponse(render_to_string("500.html"), status=503)

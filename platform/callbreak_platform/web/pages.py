@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
+from urllib.parse import urlsplit
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required as login_required
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
@@ -14,7 +15,6 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_POST
 
 from callbreak_platform.accounts.models import User
 from callbreak_sandbox.errors import InputError
@@ -30,6 +30,28 @@ class UserRequest(HttpRequest):
 
 Arguments = ParamSpec("Arguments")
 View = Callable[Concatenate[UserRequest, Arguments], HttpResponse]
+
+
+def login_required(view: View[Arguments]) -> View[Arguments]:
+    """Unlike Django's, it leads back to the page that a form was on, not to the form's target."""
+
+    @wraps(view)
+    def guarded(
+        request: UserRequest, /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> HttpResponse:
+        if request.user.is_authenticated:
+            return view(request, *args, **kwargs)
+        if request.method == "POST":
+            return to_sign_in(request, "You were signed out, so nothing was done. Sign in again.")
+        return redirect_to_login(request.get_full_path())
+
+    return guarded
+
+
+def to_sign_in(request: HttpRequest, why: str) -> HttpResponse:
+    """Sign-in then leads to the page that the request came from."""
+    messages.info(request, why)
+    return redirect_to_login(_last_page(request) or request.get_full_path())
 
 
 def staff_only(view: View[Arguments]) -> View[Arguments]:
@@ -51,18 +73,29 @@ def button(view: View[Arguments]) -> View[Arguments]:
     def pressed(
         request: UserRequest, /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> HttpResponse:
+        if request.method != "POST":
+            # Sign-in leads here if the browser did not say which page the button was on.
+            return redirect("home")
         try:
             return view(request, *args, **kwargs)
         except InputError as error:
             messages.error(request, str(error))
             return go_back(request)
 
-    return login_required(require_POST(pressed))
+    return login_required(pressed)
 
 
 def go_back(request: HttpRequest) -> HttpResponse:
+    return redirect(_last_page(request) or "/")
+
+
+def _last_page(request: HttpRequest) -> str | None:
     page = request.headers.get("Referer", "")
-    return redirect(page if url_has_allowed_host_and_scheme(page, request.get_host()) else "/")
+    if not url_has_allowed_host_and_scheme(page, request.get_host()):
+        return None
+    parts = urlsplit(page)
+    # One slash: two would begin the name of another host.
+    return "/" + parts.path.lstrip("/\\") + (f"?{parts.query}" if parts.query else "")
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

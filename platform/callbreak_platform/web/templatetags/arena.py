@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import escape, format_html
+from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timezone import localtime
 
@@ -92,6 +93,22 @@ def nav_link(context: template.Context, label: str, name: str, *args: str) -> Sa
     here = getattr(context.get("request"), "path", None) == address
     current = "page" if here else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, label)
+
+
+@register.simple_tag(takes_context=True)
+def way_back(context: template.Context) -> str:
+    """The query that has sign-in lead back to this page, or to where this page would lead."""
+    if (request := context.get("request")) is None:
+        return ""
+    at_the_door = request.path.startswith("/accounts/")
+    page = request.GET.get("next") if at_the_door else request.get_full_path()
+    return f"?{urlencode({'next': page})}" if page else ""
+
+
+@register.filter
+def own_sentence(text: str) -> str:
+    """Nothing for what Django puts in a 404, which names a class."""
+    return text if " " in text and not text.endswith("matches the given query.") else ""
 
 
 @register.simple_tag

@@ -29,9 +29,24 @@ themeSwitch.addEventListener("click", () => {
   remember("theme", root.dataset.theme);
 });
 
+// A form is sent once. It works again after Back, and after a while, in case the load was stopped.
+const RESEND_AFTER_MS = 10_000;
+const onTheirWay = new Set();
+addEventListener("pageshow", () => onTheirWay.clear());
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const form = event.target;
+  if (event.defaultPrevented) return;
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (onTheirWay.has(form) || (question && !confirm(question))) return event.preventDefault();
+  if (form.getAttribute("method") !== "post") return;
+  onTheirWay.add(form);
+  setTimeout(() => onTheirWay.delete(form), RESEND_AFTER_MS);
+});
+
+// The server never sees the #fragment, which holds the place in a match.
+document.getElementById("sign-in")?.addEventListener("click", ({ currentTarget: link }) => {
+  if (!location.hash || location.pathname.startsWith("/accounts/")) return;
+  link.search = new URLSearchParams({ next: location.pathname + location.search + location.hash });
 });
 
 // `navigator.clipboard` is missing over plain HTTP.

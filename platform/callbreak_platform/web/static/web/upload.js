@@ -2,6 +2,14 @@
 
 const ONE_FILE = "Drop one file. For a folder or several files, make a .zip or .tar.gz of them first.";
 
+// A bot's name is unique on the site, and a whole class uploads files with these names.
+const COMMON = /^((\w+-)?starter|(my.?)?bot|main|src|archive|solution|submission|assignment|homework|hw|lab|project)[\W\d_]*$/i;
+
+function nameFor(file, maxLength) {
+  const stem = file.name.replace(/(\.tar)?\.\w+$/i, "").slice(0, maxLength - 6);
+  return COMMON.test(stem) ? `${stem}-${10000 + Math.floor(Math.random() * 90000)}` : stem;
+}
+
 function watchUploads(form) {
   const { file: input, name } = form.elements;
   const chosen = form.querySelector("[data-chosen]");
@@ -26,7 +34,7 @@ function watchUploads(form) {
     const [file] = input.files;
     chosen.textContent = file?.name ?? invitation;
     if (file && name?.value === suggestedName) {
-      suggestedName = name.value = file.name.replace(/(\.tar)?\.\w+$/i, "").slice(0, name.maxLength);
+      suggestedName = name.value = nameFor(file, name.maxLength);
     }
   }
 
