@@ -7,14 +7,14 @@ import random
 import statistics
 from collections.abc import Callable, Iterable
 
-from callbreak_arena.compare.sequential import SequentialTest, Verdict
-from callbreak_arena.dealing import SeededDeals
+from callbreak_arena.authoring.compare.sequential import SequentialTest, Verdict
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.house.strategy import Message, Strategy
-from callbreak_arena.limits import Limits
-from callbreak_arena.referee import referee_match
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.seats import StrategySeat
 from callbreak_arena.rules import Card, Rules
-from callbreak_arena.seats import StrategySeat
 
 RUNS, GAMES, MATCHES = 1000, 2000, 1500
 STEADY = HOUSE_BOTS["steady"]

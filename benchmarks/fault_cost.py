@@ -8,14 +8,14 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.limits import Limits
-from callbreak_arena.referee import referee_match
-from callbreak_arena.replay import Replay
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.seats import Answer, Seat, SeatFaultError, StrategySeat
 from callbreak_arena.rules import FaultRule, Rules, points
-from callbreak_arena.seats import Answer, Seat, SeatFaultError, StrategySeat
 
 MATCHES = 400
 

@@ -14,14 +14,14 @@ from pathlib import Path
 import msgspec
 
 from benchmarks.match_bots import confined_to, match_command, seconds_to_run, write_bot
-from callbreak_arena.bots import build_bot
-from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.limits import Limits
-from callbreak_arena.referee import referee_match
-from callbreak_arena.replay import Fault
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.replay import Fault
+from callbreak_arena.referee.bots import build_bot
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.seats import Answer
 from callbreak_arena.rules import SEATS, Rules
-from callbreak_arena.seats import Answer
 
 # Each request's seat, its line, and whether it has an answer.
 Script = list[tuple[int, bytes, bool]]

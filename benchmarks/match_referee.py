@@ -11,9 +11,9 @@ import time
 from pathlib import Path
 
 from benchmarks.match_bots import write_bot
-from callbreak_arena.bots import build_bot
-from callbreak_arena.limits import Limits
-from callbreak_arena.play import play_match
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.referee.bots import build_bot
+from callbreak_arena.referee.play import play_match
 from callbreak_arena.rules import TRICKS, Rules
 
 MATCHES = 50

@@ -39,9 +39,9 @@ def measure(postgres: Postgres) -> None:
     from django.db import connection, transaction
     from django.test import Client
 
-    from callbreak_arena.bots import house_bot
-    from callbreak_arena.limits import Limits
-    from callbreak_arena.play import play_set
+    from callbreak_arena.protocol.limits import Limits
+    from callbreak_arena.referee.bots import house_bot
+    from callbreak_arena.referee.play import play_set
     from callbreak_arena.rules import Rules
     from callbreak_platform.bots.house import table_fillers
     from callbreak_platform.bots.models import Version

@@ -8,13 +8,13 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from callbreak_arena.dealing import ListedDeals
 from callbreak_arena.house.strategy import Strategy
-from callbreak_arena.limits import Limits
-from callbreak_arena.referee import referee_match
+from callbreak_arena.protocol.dealing import ListedDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.seats import StrategySeat
 from callbreak_arena.rules import SEATS, Card, Rules
 from callbreak_arena.rules.cards import RANKS, SUITS
-from callbreak_arena.seats import StrategySeat
 
 REFEREE_EVERY = 2000
 

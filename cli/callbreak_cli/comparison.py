@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from callbreak_arena.compare.pairs import Pair
-from callbreak_arena.compare.sequential import FALSE_ALARMS, SequentialTest
+from callbreak_arena.authoring.compare.pairs import Pair
+from callbreak_arena.authoring.compare.sequential import FALSE_ALARMS, SequentialTest
 from callbreak_arena.rules import Rules
 from callbreak_cli.score_sheet import what_and_when
 from callbreak_cli.terminal import printable

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from callbreak_arena.bot_log import Place, split_log
-from callbreak_arena.decisions import Decision
-from callbreak_arena.rerun import Outcome
+from callbreak_arena.authoring.rerun import Outcome
+from callbreak_arena.referee.bot_log import Place, split_log
+from callbreak_arena.replays.decisions import Decision
 from callbreak_cli.score_sheet import indented, table
 
 

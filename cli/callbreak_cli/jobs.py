@@ -13,7 +13,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from callbreak_arena.bots import Bot
+from callbreak_arena.referee.bots import Bot
 from callbreak_sandbox.errors import SandboxError
 
 # A job that the host spoils is void, and is done this many times in all.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from callbreak_arena.bot_log import split_log
-from callbreak_arena.replay import Fault, Replay
+from callbreak_arena.protocol.replay import Fault, Replay
+from callbreak_arena.referee.bot_log import split_log
 from callbreak_arena.rules import SEATS, FaultRule, points
 from callbreak_cli.terminal import printable
 

@@ -5,11 +5,11 @@ import random
 
 from hypothesis import strategies as st
 
-from callbreak_arena.dealing import SeededDeals
-from callbreak_arena.limits import Limits
-from callbreak_arena.referee import referee_match
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.seats import Answer
 from callbreak_arena.rules import Rules
-from callbreak_arena.seats import Answer
 
 NAMES = ["north", "east", "south", "west"]
 

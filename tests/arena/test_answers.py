@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from callbreak_arena.answers import AnswerReader, why_no_answer
+from callbreak_arena.referee.answers import AnswerReader, why_no_answer
 
 
 def read(*chunks):

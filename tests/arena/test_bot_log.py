@@ -3,7 +3,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from callbreak_arena.bot_log import KEPT_BYTES, BotLog, LogPart, Place, split_log
+from callbreak_arena.referee.bot_log import KEPT_BYTES, BotLog, LogPart, Place, split_log
 
 PLACES = [Place("start"), Place("call", 2, 0), Place("play", 2, 1, 7), Place("round_end", 2, 1)]
 

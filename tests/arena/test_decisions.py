@@ -1,8 +1,8 @@
 import msgspec
 import pytest
 
-from callbreak_arena.decisions import decisions
-from callbreak_arena.replay import decode_replay, encode_replay
+from callbreak_arena.protocol.replay import decode_replay, encode_replay
+from callbreak_arena.replays.decisions import decisions
 from tests.arena.viewer.matches import play
 
 MATCHES = {

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from callbreak_arena.bots import house_bot
-from callbreak_arena.compare.pairs import Pair
-from callbreak_arena.compare.sequential import SequentialTest
-from callbreak_arena.limits import Limits
-from callbreak_arena.play import play_set
-from callbreak_arena.replay import Fault, decode_replay, encode_replay
+from callbreak_arena.authoring.compare.pairs import Pair
+from callbreak_arena.authoring.compare.sequential import SequentialTest
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.replay import Fault, decode_replay, encode_replay
+from callbreak_arena.referee.bots import house_bot
+from callbreak_arena.referee.play import play_set
 from callbreak_arena.rules import Rules, score, tenths
 from callbreak_arena.rules.faults import worst_rounds_totals
 from tests.arena.scripted import ScriptedSeat, any_rules, play

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from callbreak_arena.decisions import decisions
 from callbreak_arena.game import Game
 from callbreak_arena.house.imagining import imagine
+from callbreak_arena.replays.decisions import decisions
 from callbreak_arena.rules import DECK, Deal, IllegalMoveError, Rules
 from tests.arena.scripted import any_rules, play
 

@@ -10,7 +10,6 @@ from unittest import mock
 import pytest
 from hypothesis import given, settings
 
-from callbreak_arena.bots import build_bot, house_bot
 from callbreak_arena.game import Game
 from callbreak_arena.house import HOUSE_BOTS, search
 from callbreak_arena.house.imagining import imagine
@@ -18,10 +17,11 @@ from callbreak_arena.house.search import choice, habits
 from callbreak_arena.house.search.bits import BIT, NAME, bits, each
 from callbreak_arena.house.search.duties import allowed_from
 from callbreak_arena.house.search.playout import play_out
-from callbreak_arena.limits import Limits
-from callbreak_arena.play import play_match
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.referee.bots import build_bot, house_bot
+from callbreak_arena.referee.play import play_match
+from callbreak_arena.referee.seats import StrategySeat
 from callbreak_arena.rules import PRESETS, Rules
-from callbreak_arena.seats import StrategySeat
 from tests.arena.scripted import ScriptedSeat, any_rules, play
 from tests.arena.test_game import run_the_page
 

@@ -8,17 +8,17 @@ from contextlib import ExitStack
 
 import pytest
 
-from callbreak_arena.bot_log import Place, split_log
-from callbreak_arena.bots import build_bot, house_bot, open_bot
-from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
-from callbreak_arena.limits import Limits
-from callbreak_arena.play import Played, play_match, play_set
-from callbreak_arena.program_seat import ProgramSeat
-from callbreak_arena.referee import referee_match
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.referee.bot_log import Place, split_log
+from callbreak_arena.referee.bots import build_bot, house_bot, open_bot
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.play import Played, play_match, play_set
+from callbreak_arena.referee.program_seat import ProgramSeat
+from callbreak_arena.referee.seats import StrategySeat
+from callbreak_arena.replays.verify import verify
 from callbreak_arena.rules import Rules
-from callbreak_arena.seats import StrategySeat
-from callbreak_arena.verify import verify
 from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.running import watching
 from tests.sandbox.scripts import PRELUDE, processes_with

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from callbreak_arena.dealing import ListedDeals, SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
-from callbreak_arena.replay import decode_replay, encode_replay
+from callbreak_arena.protocol.dealing import ListedDeals, SeededDeals
+from callbreak_arena.protocol.replay import decode_replay, encode_replay
+from callbreak_arena.referee.seats import SeatFaultError, StrategySeat
+from callbreak_arena.replays.verify import verify
 from callbreak_arena.rules import DECK, PRESETS, Rules, sort_hand
-from callbreak_arena.seats import SeatFaultError, StrategySeat
-from callbreak_arena.verify import verify
 from callbreak_sandbox.errors import InputError
 from tests.arena.scripted import ScriptedSeat, any_rules, play
 

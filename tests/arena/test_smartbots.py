@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from callbreak_arena import smartbots
-from callbreak_arena.bots import build_bot
-from callbreak_arena.dealing import SeededDeals
-from callbreak_arena.limits import Limits
-from callbreak_arena.play import HouseOpponent, play_deals
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.referee import smartbots
+from callbreak_arena.referee.bots import build_bot
+from callbreak_arena.referee.play import HouseOpponent, play_deals
+from callbreak_arena.referee.smartbots_adapter import contest_request
 from callbreak_arena.rules import PRESETS
-from callbreak_arena.smartbots_adapter import contest_request
 from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.uploads import inspect_upload
 from tests.cli.command_line import callbreak

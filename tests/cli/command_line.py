@@ -4,7 +4,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from callbreak_arena.starters import starter_files
+from callbreak_arena.authoring.starters import starter_files
 from callbreak_cli.main import main
 
 CALL = "    return min(max(tricks, legal[0]), legal[-1])\n"

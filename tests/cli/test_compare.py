@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from callbreak_arena.bots import build_bot, house_bot
-from callbreak_arena.compare.pairs import Comparison, Game
-from callbreak_arena.limits import Limits
-from callbreak_arena.play import HouseOpponent
+from callbreak_arena.authoring.compare.pairs import Comparison, Game
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.referee.bots import build_bot, house_bot
+from callbreak_arena.referee.play import HouseOpponent
 from callbreak_arena.rules import Rules
 from tests.cli.command_line import callbreak, write_bot
 from tests.live_site import CALLBREAK, wait_for

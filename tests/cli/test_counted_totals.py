@@ -4,7 +4,7 @@ import msgspec
 
 from callbreak_arena.ladder import replay_sets
 from callbreak_arena.ladder.history import apply_set
-from callbreak_arena.replay import Fault, encode_replay
+from callbreak_arena.protocol.replay import Fault, encode_replay
 from callbreak_arena.rules import Rules
 from callbreak_cli.score_sheet import Summary, score_sheet
 from tests.arena.scripted import play

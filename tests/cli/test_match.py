@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from callbreak_arena.dealing import SeededDeals
-from callbreak_arena.replay_files import read_replays
-from callbreak_arena.verify import verify
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.replays.files import read_replays
+from callbreak_arena.replays.verify import verify
 from callbreak_cli.commands import match as match_command
 from callbreak_cli.main import main
 from callbreak_sandbox.errors import SandboxError

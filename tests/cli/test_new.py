@@ -5,18 +5,18 @@ from pathlib import Path
 
 import pytest
 
-from callbreak_arena.bots import build_bot
-from callbreak_arena.dealing import SeededDeals
+from callbreak_arena.authoring.starters import starter_files, starter_zip
+from callbreak_arena.authoring.starters.python import bot as python_starter
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.house.strategy import Strategy
-from callbreak_arena.limits import Limits
-from callbreak_arena.program_seat import ProgramSeat
-from callbreak_arena.protocol import start_request
-from callbreak_arena.referee import referee_match
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import start_request
+from callbreak_arena.referee.bots import build_bot
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.program_seat import ProgramSeat
+from callbreak_arena.referee.seats import StrategySeat
 from callbreak_arena.rules import PRESETS
-from callbreak_arena.seats import StrategySeat
-from callbreak_arena.starters import starter_files, starter_zip
-from callbreak_arena.starters.python import bot as python_starter
 from callbreak_sandbox.languages import LANGUAGES
 from callbreak_sandbox.running import watching
 from tests.cli.command_line import callbreak

@@ -5,15 +5,15 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.ladder.history import Entry, SetResult, apply_set
 from callbreak_arena.ladder.ratings import first_rating, rate_set
-from callbreak_arena.limits import Limits
-from callbreak_arena.referee import referee_match
-from callbreak_arena.replay import encode_replay
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.replay import encode_replay
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.seats import StrategySeat
 from callbreak_arena.rules import Rules
-from callbreak_arena.seats import StrategySeat
 from callbreak_cli.main import main
 
 

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from callbreak_arena.replay import decode_replay, encode_replay
-from callbreak_arena.rerun import steps
+from callbreak_arena.authoring.rerun import steps
+from callbreak_arena.protocol.replay import decode_replay, encode_replay
 from tests.arena.scripted import ScriptedSeat, any_rules, play
 from tests.cli.command_line import callbreak, write_bot
 from tests.live_site import CALLBREAK

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from callbreak_arena.replay import encode_replay
+from callbreak_arena.protocol.replay import encode_replay
 from callbreak_cli.remote.sign_ins import site_address, tokens_file
 from tests.arena.scripted import play
 from tests.cli.command_line import callbreak, write_bot

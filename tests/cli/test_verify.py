@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from callbreak_arena.replay import encode_replay
+from callbreak_arena.protocol.replay import encode_replay
 from callbreak_cli.main import main
 from tests.arena.scripted import play
 

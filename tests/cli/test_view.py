@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from callbreak_arena.replay import encode_replay
+from callbreak_arena.protocol.replay import encode_replay
 from callbreak_cli.main import main
 from tests.arena.viewer.matches import play
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from callbreak_arena.replay import decode_replay
+from callbreak_arena.protocol.replay import decode_replay
 from tests.browser import PLAIN_HOST, assert_accessible, assert_cards_drawn, wait_for_viewer
 from tests.uploads import CRASHING, FIRST_LEGAL
 

@@ -15,15 +15,16 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from callbreak_arena import protocol, viewer
-from callbreak_arena.answers import AnswerReader, why_no_answer
+from callbreak_arena import viewer
 from callbreak_arena.ladder.replay_sets import rate_replays
-from callbreak_arena.replay import encode_replay
-from callbreak_arena.replay_files import read_replays
+from callbreak_arena.protocol import messages as protocol
+from callbreak_arena.protocol.replay import encode_replay
+from callbreak_arena.protocol.typed_files import load_deals, load_rules
+from callbreak_arena.referee.answers import AnswerReader, why_no_answer
+from callbreak_arena.referee.seats import Answer, SeatFaultError
+from callbreak_arena.replays.files import read_replays
+from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_arena.rules import DECK, Rules
-from callbreak_arena.seats import Answer, SeatFaultError
-from callbreak_arena.typed_files import load_deals, load_rules
-from callbreak_arena.verify import DiscrepancyError, verify
 from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.uploads import unpack_upload
 from tests.arena.scripted import ScriptedSeat, play

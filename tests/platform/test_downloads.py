@@ -4,7 +4,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from callbreak_arena.starters import starter_zip
+from callbreak_arena.authoring.starters import starter_zip
 from callbreak_platform.bots.wheel import LIBRARIES, WHEEL_NAME
 from callbreak_sandbox.languages import LANGUAGES
 
@@ -27,5 +27,5 @@ def test_the_wheel_asks_for_all_that_it_imports_and_holds_nothing_of_the_site(vi
     imported = re.findall(r"(?m)^ *(?:import|from) (\w+)[\w.]*(?: import .*| as \w+)?$", sources)
     assert set(imported) - own - sys.stdlib_module_names == set(LIBRARIES)
     assert "callbreak_platform" not in own
-    assert "callbreak_arena/starters/rust/main.rs" in names
+    assert "callbreak_arena/authoring/starters/rust/main.rs" in names
     assert not [name for name in names if name.endswith((".pyc", "commands/serve.py"))]

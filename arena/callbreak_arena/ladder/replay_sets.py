@@ -10,8 +10,8 @@ from msgspec import Meta, Struct
 
 from callbreak_arena.ladder.history import Entry, SetResult, apply_set
 from callbreak_arena.ladder.ratings import Rating, is_provisional
-from callbreak_arena.replay import Points, Replay, SeatNumber, SeatRecord
-from callbreak_arena.replay_files import read_records
+from callbreak_arena.protocol.replay import Points, Replay, SeatNumber, SeatRecord
+from callbreak_arena.replays.files import read_records
 from callbreak_arena.rules import FaultRule, counted_totals, tenths
 from callbreak_arena.rules.faults import UNMARKED_FAULT_RULE
 

@@ -21,11 +21,11 @@ from callbreak_arena.league.season import (
     seed_hash,
 )
 from callbreak_arena.league.standings import Standing, standings
-from callbreak_arena.limits import Limits
-from callbreak_arena.replay import Replay
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.replays.verify import DiscrepancyError, at, expect, verify
 from callbreak_arena.rules import FaultRule, Rules
 from callbreak_arena.rules.faults import UNMARKED_FAULT_RULE
-from callbreak_arena.verify import DiscrepancyError, at, expect, verify
 
 SEASON_FORMAT = 1
 

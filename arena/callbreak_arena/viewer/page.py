@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from callbreak_arena.replay import Replay, encode_replay
+from callbreak_arena.protocol.replay import Replay, encode_replay
 from callbreak_arena.viewer.public import story
 
 STATIC_FOLDER = Path(__file__).parent / "static"

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import msgspec
 
-from callbreak_arena.bot_log import Place, ends_in_cut, split_log
-from callbreak_arena.decisions import Decision, decisions
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.limits import Limits
-from callbreak_arena.protocol import start_request
-from callbreak_arena.replay import FAULT_WORDS, Replay
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import start_request
+from callbreak_arena.protocol.replay import FAULT_WORDS, Replay
+from callbreak_arena.referee.bot_log import Place, ends_in_cut, split_log
+from callbreak_arena.replays.decisions import Decision, decisions
 from callbreak_arena.viewer.public import Json
 
 

@@ -4,8 +4,9 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from callbreak_arena.decisions import Decision, decisions
-from callbreak_arena.replay import FAULT_WORDS, Fault, Redeal, Replay, RoundRecord
+from callbreak_arena.protocol.replay import FAULT_WORDS, Fault, Redeal, Replay, RoundRecord
+from callbreak_arena.replays.decisions import Decision, decisions
+from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_arena.rules import (
     SEATS,
     TRICKS,
@@ -18,7 +19,6 @@ from callbreak_arena.rules import (
     sort_hand,
     tenths,
 )
-from callbreak_arena.verify import DiscrepancyError, verify
 from callbreak_sandbox.errors import InputError
 
 Json = dict[str, Any]

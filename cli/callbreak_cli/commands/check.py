@@ -3,11 +3,11 @@ from contextlib import closing
 
 import click
 
-from callbreak_arena.check.trials import TRIALS, Examiner, Finding
-from callbreak_arena.limits import Limits
-from callbreak_arena.program_seat import Usage
+from callbreak_arena.authoring.check.trials import TRIALS, Examiner, Finding
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.typed_files import load_rules
+from callbreak_arena.referee.program_seat import Usage
 from callbreak_arena.rules import Rules
-from callbreak_arena.typed_files import load_rules
 from callbreak_cli.jobs import in_order, jobs_at_once
 from callbreak_cli.options import (
     jobs_option,

@@ -4,13 +4,13 @@ from contextlib import closing
 
 import click
 
-from callbreak_arena.bots import Bot
-from callbreak_arena.compare.pairs import Comparison, Game
-from callbreak_arena.dealing import new_seed
+from callbreak_arena.authoring.compare.pairs import Comparison, Game
 from callbreak_arena.house import PREFIX
-from callbreak_arena.limits import Limits
-from callbreak_arena.play import HouseOpponent, Player
-from callbreak_arena.typed_files import load_rules
+from callbreak_arena.protocol.dealing import new_seed
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.typed_files import load_rules
+from callbreak_arena.referee.bots import Bot
+from callbreak_arena.referee.play import HouseOpponent, Player
 from callbreak_cli import options
 from callbreak_cli.comparison import Tally
 from callbreak_cli.jobs import in_order, jobs_at_once

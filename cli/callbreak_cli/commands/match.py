@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from callbreak_arena.bots import Bot
-from callbreak_arena.dealing import SeededDeals, new_seed
-from callbreak_arena.limits import Limits
-from callbreak_arena.play import Played, play_deals
-from callbreak_arena.replay import encode_replay
+from callbreak_arena.protocol.dealing import SeededDeals, new_seed
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.replay import encode_replay
+from callbreak_arena.protocol.typed_files import DealsFile, load_deals, load_rules
+from callbreak_arena.referee.bots import Bot
+from callbreak_arena.referee.play import Played, play_deals
 from callbreak_arena.rules import Rules
-from callbreak_arena.typed_files import DealsFile, load_deals, load_rules
 from callbreak_cli.jobs import in_order, jobs_at_once
 from callbreak_cli.options import (
     game_seeds,

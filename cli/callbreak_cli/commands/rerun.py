@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from callbreak_arena.bots import Bot
-from callbreak_arena.limits import Limits
-from callbreak_arena.program_seat import ProgramSeat
-from callbreak_arena.replay import Replay
-from callbreak_arena.rerun import Outcome, Step, steps, take_step
-from callbreak_arena.verify import DiscrepancyError, verify
+from callbreak_arena.authoring.rerun import Outcome, Step, steps, take_step
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.referee.bots import Bot
+from callbreak_arena.referee.program_seat import ProgramSeat
+from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_cli.differences import differences, printed_at, turn_name
 from callbreak_cli.options import ready_bots, sandbox_option
 from callbreak_cli.progress import with_progress

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from callbreak_arena.league.proof import SeasonFile, verify_season
-from callbreak_arena.replay import Replay
-from callbreak_arena.replay_files import Record, read_records
-from callbreak_arena.verify import DiscrepancyError, verify
+from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.replays.files import Record, read_records
+from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_cli.terminal import printable
 
 

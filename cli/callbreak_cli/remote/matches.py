@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from callbreak_arena.replay import Replay
+from callbreak_arena.protocol.replay import Replay
 from callbreak_cli.remote.bots import SiteBot, account, rows
 from callbreak_cli.remote.sign_ins import site_address
 from callbreak_cli.remote.site import Site

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from django.conf import settings
 
-from callbreak_arena import bots as programs
 from callbreak_arena.house import PREFIX
+from callbreak_arena.referee import bots as programs
 from callbreak_platform.bots.models import Version
 
 UNUSED_SECONDS = 7 * 24 * 3600

@@ -2,8 +2,8 @@
 
 from django.db import transaction
 
-from callbreak_arena.play import Played
-from callbreak_arena.replay import FAULT_WORDS
+from callbreak_arena.protocol.replay import FAULT_WORDS
+from callbreak_arena.referee.play import Played
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.models import Ladder

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from callbreak_arena.ladder.matchmaking import RECENT_SETS, Contender, choose_table
 from callbreak_arena.ladder.ratings import first_rating
-from callbreak_arena.limits import Limits
+from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.rules import Rules
 from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.models import Bot, Version

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from callbreak_arena.replay import Replay
+from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.rules import SEATS, Card, is_made, sort_hand, tenths
 
 

@@ -8,9 +8,9 @@ from django import forms
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from callbreak_arena.limits import RANGES, Limits
+from callbreak_arena.protocol.limits import RANGES, Limits
+from callbreak_arena.protocol.typed_files import rules_from_keys
 from callbreak_arena.rules import PRESETS, Rules
-from callbreak_arena.typed_files import rules_from_keys
 from callbreak_platform.matches.models import Conditions
 from callbreak_sandbox.errors import InputError
 

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from callbreak_arena.replay import encode_replay
+from callbreak_arena.protocol.replay import encode_replay
 from callbreak_platform.accounts.models import Visitor
 from callbreak_platform.matches import secrecy
 from callbreak_platform.matches.models import MatchSet

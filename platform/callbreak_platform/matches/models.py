@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from callbreak_arena.limits import Limits
+from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.rules import PRESETS, Rules
 from callbreak_platform.bots.models import Bot, Version
 

@@ -15,8 +15,8 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models.fields.files import FieldFile
 
-from callbreak_arena.play import Played, seated
-from callbreak_arena.replay import Replay, SeatRecord, decode_replay, encode_replay
+from callbreak_arena.protocol.replay import Replay, SeatRecord, decode_replay, encode_replay
+from callbreak_arena.referee.play import Played, seated
 from callbreak_arena.rules import is_made, tenths
 from callbreak_platform.matches.models import Entrant, Match, MatchSet, Seat
 from callbreak_platform.matches.places import counted_places

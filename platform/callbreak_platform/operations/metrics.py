@@ -7,7 +7,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from callbreak_arena.replay import FaultKind
+from callbreak_arena.protocol.replay import FaultKind
 from callbreak_platform.operations.state import current_state
 
 _QUEUE_GAUGES = {

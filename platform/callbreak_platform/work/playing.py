@@ -3,7 +3,7 @@
 import logging
 from typing import cast
 
-from callbreak_arena.play import play_match, play_set
+from callbreak_arena.referee.play import play_match, play_set
 from callbreak_arena.rules import FAULT_RULE, FaultRule
 from callbreak_platform.bots import trials
 from callbreak_platform.bots.builds import program_of

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from callbreak_arena.check.positions import POSITIONS, PositionDeals
+from callbreak_arena.authoring.check.positions import POSITIONS, PositionDeals
 from callbreak_arena.rules import PRESETS, SEATS, Deal, Rules, redeal_reason
 from callbreak_arena.rules.cards import deck_problem
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.compare_false_alarms import EQUAL_VERSIONS, first_verdict
-from callbreak_arena.compare.sequential import SequentialTest
+from callbreak_arena.authoring.compare.sequential import SequentialTest
 from callbreak_arena.rules import Rules
 
 

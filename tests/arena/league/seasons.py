@@ -2,16 +2,16 @@
 
 import msgspec
 
-from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.league.proof import Fixture, FrozenEntry, SeasonFile
 from callbreak_arena.league.season import Result, Round, Season, seed_hash
 from callbreak_arena.league.standings import standings
-from callbreak_arena.limits import Limits
-from callbreak_arena.referee import referee_match
-from callbreak_arena.replay import SeatRecord, encode_replay
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.replay import SeatRecord, encode_replay
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.seats import StrategySeat
 from callbreak_arena.rules import Rules
-from callbreak_arena.seats import StrategySeat
 from tests.arena.scripted import ScriptedSeat
 
 RULES = Rules(rounds=1)

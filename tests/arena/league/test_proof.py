@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from callbreak_arena.replay import decode_replay, encode_replay
+from callbreak_arena.protocol.replay import decode_replay, encode_replay
 from tests.arena.league.seasons import knockout_file
 from tests.cli.command_line import callbreak
 

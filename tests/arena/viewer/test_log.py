@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from callbreak_arena.bot_log import KEPT_BYTES, BotLog, Place
-from callbreak_arena.bots import build_bot, house_bot
-from callbreak_arena.limits import Limits
-from callbreak_arena.play import play_match
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.referee.bot_log import KEPT_BYTES, BotLog, Place
+from callbreak_arena.referee.bots import build_bot, house_bot
+from callbreak_arena.referee.play import play_match
 from callbreak_arena.rules import PRESETS
 from callbreak_arena.viewer import private_story
 from tests.arena.viewer.matches import play

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from callbreak_arena.replay import encode_replay
+from callbreak_arena.protocol.replay import encode_replay
 from callbreak_arena.viewer import standalone_page, story
 from tests.arena.viewer.matches import play
 from tests.browser import (

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from callbreak_arena.decisions import decisions
+from callbreak_arena.replays.decisions import decisions
 from tests.arena.viewer.matches import play
 from tests.browser import PHONE, assert_cards_drawn
 

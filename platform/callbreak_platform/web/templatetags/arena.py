@@ -14,7 +14,7 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timezone import localtime
 
-from callbreak_arena.replay import FAULT_WORDS, FaultKind
+from callbreak_arena.protocol.replay import FAULT_WORDS, FaultKind
 from callbreak_arena.rules import Card
 from callbreak_arena.rules import points as as_points
 from callbreak_arena.viewer import cards_html

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from callbreak_arena.limits import Limits
+from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.rules import Card, FaultRule, Rules, counted_totals, tenths
 from callbreak_arena.rules.deal import RedealReason
 from callbreak_arena.rules.faults import UNMARKED_FAULT_RULE, worst_rounds_totals

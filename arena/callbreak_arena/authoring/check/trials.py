@@ -3,18 +3,18 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from callbreak_arena.bots import Bot
-from callbreak_arena.check.positions import POSITIONS, Position, PositionDeals
-from callbreak_arena.dealing import Deals, SeededDeals
+from callbreak_arena.authoring.check.positions import POSITIONS, Position, PositionDeals
 from callbreak_arena.house import HOUSE_BOTS, STAND_IN
 from callbreak_arena.house.strategy import Message, Strategy
-from callbreak_arena.limits import Limits
-from callbreak_arena.program_seat import ProgramSeat, Usage
-from callbreak_arena.protocol import start_request
-from callbreak_arena.referee import referee_match
-from callbreak_arena.replay import Fault, Replay
+from callbreak_arena.protocol.dealing import Deals, SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import start_request
+from callbreak_arena.protocol.replay import Fault, Replay
+from callbreak_arena.referee.bots import Bot
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.program_seat import ProgramSeat, Usage
+from callbreak_arena.referee.seats import Seat, StrategySeat
 from callbreak_arena.rules import SEATS, Card, Rules
-from callbreak_arena.seats import Seat, StrategySeat
 from callbreak_sandbox.running import watching
 
 # Random play reaches odd positions, and sound play the usual ones.

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from callbreak_arena.bots import Bot
-from callbreak_arena.dealing import SeededDeals
-from callbreak_arena.limits import Limits
-from callbreak_arena.play import Player, play_deals
-from callbreak_arena.replay import Fault, Replay
+from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.replay import Fault, Replay
+from callbreak_arena.referee.bots import Bot
+from callbreak_arena.referee.play import Player, play_deals
 from callbreak_arena.rules import Rules
 from callbreak_arena.rules.faults import FAULT_PENALTY_TENTHS
 

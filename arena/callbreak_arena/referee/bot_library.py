@@ -19,7 +19,7 @@ _BYTECODE_HEADER = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + byt
 
 @functools.cache
 def python_library() -> dict[str, bytes]:
-    home = Path(__file__).parent
+    home = Path(__file__).parents[1]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for path in sorted(p for package in _PACKAGES for p in (home / package).rglob("*.py")):

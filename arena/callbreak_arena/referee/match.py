@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from callbreak_arena import protocol
-from callbreak_arena.dealing import Deals
 from callbreak_arena.house import STAND_IN
-from callbreak_arena.limits import Limits
-from callbreak_arena.protocol import DealClock
-from callbreak_arena.replay import (
+from callbreak_arena.protocol import messages as protocol
+from callbreak_arena.protocol.dealing import Deals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import DealClock
+from callbreak_arena.protocol.replay import (
     FORMAT,
     Fault,
     Redeal,
@@ -16,6 +16,7 @@ from callbreak_arena.replay import (
     SeatRecord,
     TrickRecord,
 )
+from callbreak_arena.referee.seats import Seat, SeatFaultError, StrategySeat
 from callbreak_arena.rules import (
     FAULT_RULE,
     SEATS,
@@ -28,7 +29,6 @@ from callbreak_arena.rules import (
     redeal_reason,
 )
 from callbreak_arena.rules.deal import redeals_for_low_calls
-from callbreak_arena.seats import Seat, SeatFaultError, StrategySeat
 
 
 def referee_match(

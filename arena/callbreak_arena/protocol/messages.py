@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import msgspec
 
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.limits import Limits
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.referee.seats import Answer, SeatFaultError
 from callbreak_arena.rules import Card, Deal, Rules, points
 from callbreak_arena.rules.cards import read_card
-from callbreak_arena.seats import Answer, SeatFaultError
 
 PROTOCOL = 1
 

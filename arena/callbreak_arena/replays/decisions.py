@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.limits import Limits
-from callbreak_arena.protocol import DealClock, turn_request
-from callbreak_arena.replay import Fault, Redeal, Replay, RoundRecord
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import DealClock, turn_request
+from callbreak_arena.protocol.replay import Fault, Redeal, Replay, RoundRecord
 from callbreak_arena.rules import Card, Deal, tenths
 
 

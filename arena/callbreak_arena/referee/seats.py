@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from callbreak_arena.house.strategy import Message, Strategy, answer
-from callbreak_arena.replay import Fault, FaultKind
+from callbreak_arena.protocol.replay import Fault, FaultKind
 from callbreak_arena.rules import Rules
 
 

@@ -6,14 +6,14 @@ Whatever it answers, the match goes on as it was recorded.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from callbreak_arena import protocol
-from callbreak_arena.decisions import Decision, decisions
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.limits import Limits
-from callbreak_arena.program_seat import ProgramSeat
-from callbreak_arena.replay import Fault, Replay
+from callbreak_arena.protocol import messages as protocol
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.replay import Fault, Replay
+from callbreak_arena.referee.program_seat import ProgramSeat
+from callbreak_arena.referee.seats import SeatFaultError
+from callbreak_arena.replays.decisions import Decision, decisions
 from callbreak_arena.rules import Card, Deal, IllegalMoveError, tenths
-from callbreak_arena.seats import SeatFaultError
 
 
 class Step(NamedTuple):

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from callbreak_arena.bots import Bot
-from callbreak_arena.dealing import Deals, SeededDeals
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
-from callbreak_arena.limits import Limits
-from callbreak_arena.program_seat import ProgramSeat
-from callbreak_arena.protocol import start_request
-from callbreak_arena.referee import referee_match
-from callbreak_arena.replay import Replay
+from callbreak_arena.protocol.dealing import Deals, SeededDeals
+from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import start_request
+from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.referee.bots import Bot
+from callbreak_arena.referee.match import referee_match
+from callbreak_arena.referee.program_seat import ProgramSeat
+from callbreak_arena.referee.seats import Seat, StrategySeat
 from callbreak_arena.rules import FAULT_RULE, SEATS, FaultRule, Rules
-from callbreak_arena.seats import Seat, StrategySeat
 from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.running import Watch, watching
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TextIO, TypeVar
 
 import msgspec
 
-from callbreak_arena.replay import FORMAT, Replay
+from callbreak_arena.protocol.replay import FORMAT, Replay
 from callbreak_sandbox.errors import InputError
 
 # A match of 100 rounds takes about 150 KB on one line, and 600 KB indented.

@@ -1,0 +1,1 @@
+"""What authors use on their own machine: starters, `check`, `compare` and `rerun`."""

@@ -1,0 +1,1 @@
+"""The values of a match: deals, limits, messages, faults and the replay's types."""

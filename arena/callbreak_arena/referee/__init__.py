@@ -1,0 +1,1 @@
+"""Plays a match or a set between programs: their processes, answers, clocks and logs."""

@@ -1,0 +1,1 @@
+"""Reads replays from files, verifies them, and walks through their decisions."""
