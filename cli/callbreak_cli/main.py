@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
+from callbreak_arena.errors import InputError
 from callbreak_cli import commands
 from callbreak_cli.terminal import printable
-from callbreak_sandbox.errors import InputError, SandboxError
+from callbreak_sandbox.errors import SandboxError
 
 
 class Refusal(click.ClickException):

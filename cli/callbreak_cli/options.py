@@ -10,12 +10,13 @@ from typing import Any, TypeVar
 
 import click
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
 from callbreak_arena.protocol.dealing import derive_seed
 from callbreak_arena.protocol.limits import RANGES, Limits
 from callbreak_arena.referee.bots import Bot, build_bot, house_bot
 from callbreak_arena.rules import PRESETS
-from callbreak_sandbox.errors import InputError, SandboxError
+from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.scratch import scratch_folder
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.replays.files import read_replays
-from callbreak_sandbox.errors import InputError
 
 game_option = click.option(
     "--game",

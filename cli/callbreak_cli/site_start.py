@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from callbreak_sandbox.errors import InputError
+from callbreak_arena.errors import InputError
 
 host_option = click.option(
     "--host",

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from callbreak_sandbox.errors import InputError
+from callbreak_arena.errors import InputError
 
 MAX_NAME_LENGTH = 64
 # Devanagari and emoji need these two invisible characters.

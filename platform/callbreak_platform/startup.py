@@ -5,7 +5,7 @@ import os
 import django
 from django.core.exceptions import ImproperlyConfigured
 
-from callbreak_sandbox.errors import InputError
+from callbreak_arena.errors import InputError
 
 
 def choose_settings() -> None:

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
@@ -19,7 +20,6 @@ from callbreak_arena.referee.program_seat import ProgramSeat
 from callbreak_arena.referee.seats import StrategySeat
 from callbreak_arena.replays.verify import verify
 from callbreak_arena.rules import Rules
-from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.running import watching
 from tests.sandbox.scripts import PRELUDE, processes_with
 

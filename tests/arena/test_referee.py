@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.protocol.dealing import ListedDeals, SeededDeals
 from callbreak_arena.protocol.replay import decode_replay, encode_replay
 from callbreak_arena.referee.seats import SeatFaultError, StrategySeat
 from callbreak_arena.replays.verify import verify
 from callbreak_arena.rules import DECK, PRESETS, Rules, sort_hand
-from callbreak_sandbox.errors import InputError
 from tests.arena.scripted import ScriptedSeat, any_rules, play
 
 FAIR = [list(DECK[seat::4]) for seat in range(4)]

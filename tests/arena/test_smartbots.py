@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee import smartbots
@@ -13,7 +14,6 @@ from callbreak_arena.referee.bots import build_bot
 from callbreak_arena.referee.play import HouseOpponent, play_deals
 from callbreak_arena.referee.smartbots_adapter import contest_request
 from callbreak_arena.rules import PRESETS
-from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.uploads import inspect_upload
 from tests.cli.command_line import callbreak
 from tests.uploads import FIRST_LEGAL

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.typed_files import MAX_FILE_BYTES, load_deals, load_rules
 from callbreak_arena.rules import DECK, PRESETS, Rules
-from callbreak_sandbox.errors import InputError
 
 HANDS = [list(DECK[seat::4]) for seat in range(4)]
 

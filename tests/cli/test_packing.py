@@ -2,8 +2,8 @@ import zipfile
 
 import pytest
 
+from callbreak_arena.errors import InputError
 from callbreak_cli.remote.packing import pack
-from callbreak_sandbox.errors import InputError
 from tests.uploads import FIRST_LEGAL, zipped
 
 KEPT = [

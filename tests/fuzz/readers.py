@@ -16,6 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from callbreak_arena import viewer
+from callbreak_arena.errors import InputError
 from callbreak_arena.ladder.replay_sets import rate_replays
 from callbreak_arena.protocol import messages as protocol
 from callbreak_arena.protocol.replay import encode_replay
@@ -25,7 +26,6 @@ from callbreak_arena.referee.seats import Answer, SeatFaultError
 from callbreak_arena.replays.files import read_replays
 from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_arena.rules import DECK, Rules
-from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.uploads import unpack_upload
 from tests.arena.scripted import ScriptedSeat, play
 from tests.uploads import zipped

@@ -5,8 +5,8 @@ import secrets
 from collections.abc import Sequence
 from typing import Protocol
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.rules import DECK, SEATS, TRICKS, Card, Hands, sort_hand
-from callbreak_sandbox.errors import InputError
 
 
 class Deals(Protocol):

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee.bot_library import python_library
 from callbreak_arena.referee.smartbots import behind_adapter
-from callbreak_sandbox.errors import InputError, SandboxError
+from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.programs import Program, build_program, open_program

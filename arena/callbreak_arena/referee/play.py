@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.protocol.dealing import Deals, SeededDeals
 from callbreak_arena.protocol.limits import Limits
@@ -13,7 +14,6 @@ from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.program_seat import ProgramSeat
 from callbreak_arena.referee.seats import Seat, StrategySeat
 from callbreak_arena.rules import FAULT_RULE, SEATS, FaultRule, Rules
-from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.running import Watch, watching
 
 

@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from callbreak_sandbox.errors import InputError
+from callbreak_arena.errors import InputError
 from callbreak_sandbox.languages import LANGUAGES, toolchain_of
 from callbreak_sandbox.processes import Launch
 

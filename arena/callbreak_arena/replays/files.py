@@ -6,8 +6,8 @@ from typing import NamedTuple, TextIO, TypeVar
 
 import msgspec
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import FORMAT, Replay
-from callbreak_sandbox.errors import InputError
 
 # A match of 100 rounds takes about 150 KB on one line, and 600 KB indented.
 MAX_REPLAY_CHARACTERS = 16 * 1024 * 1024

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import FAULT_WORDS, Fault, Redeal, Replay, RoundRecord
 from callbreak_arena.replays.decisions import Decision, decisions
 from callbreak_arena.replays.verify import DiscrepancyError, verify
@@ -19,7 +20,6 @@ from callbreak_arena.rules import (
     sort_hand,
     tenths,
 )
-from callbreak_sandbox.errors import InputError
 
 Json = dict[str, Any]
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from callbreak_arena.errors import InputError
 from callbreak_cli.site_start import start_site
 from callbreak_cli.terminal import printable
-from callbreak_sandbox.errors import InputError
 
 
 @click.group("admin")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.dealing import SeededDeals, new_seed
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import encode_replay
@@ -24,7 +25,6 @@ from callbreak_cli.options import (
 from callbreak_cli.progress import with_progress
 from callbreak_cli.replay_choice import holds_other_than_replays
 from callbreak_cli.score_sheet import Summary, end_of_log, score_sheet
-from callbreak_sandbox.errors import InputError
 
 
 @dataclass(frozen=True)

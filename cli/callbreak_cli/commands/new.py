@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from callbreak_arena.authoring.starters import starter_files
+from callbreak_arena.errors import InputError
 from callbreak_cli.terminal import printable
-from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.languages import LANGUAGES
 
 

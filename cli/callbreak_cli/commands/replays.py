@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
+from callbreak_arena.errors import InputError
 from callbreak_cli.progress import waiting
 from callbreak_cli.remote.bots import bot_named
 from callbreak_cli.remote.options import site_option
 from callbreak_cli.remote.site import Site
 from callbreak_cli.replay_choice import holds_other_than_replays
 from callbreak_cli.terminal import printable
-from callbreak_sandbox.errors import InputError
 
 MAX_DOWNLOAD_GIB = 8
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from callbreak_arena.authoring.rerun import Outcome, Step, steps, take_step
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.bots import Bot
@@ -21,7 +22,6 @@ from callbreak_cli.replay_choice import chosen_replay, game_option
 from callbreak_cli.score_sheet import end_of_log, seat_names, what_and_when
 from callbreak_cli.terminal import printable
 from callbreak_sandbox.bare import BareProcess
-from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.running import watching
 
 

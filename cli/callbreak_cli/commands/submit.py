@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from callbreak_arena.errors import InputError
 from callbreak_cli.options import name_of
 from callbreak_cli.progress import read_with_progress
 from callbreak_cli.remote.bots import (
@@ -18,7 +19,6 @@ from callbreak_cli.remote.options import site_option
 from callbreak_cli.remote.packing import Packed, pack
 from callbreak_cli.remote.site import Site
 from callbreak_cli.terminal import printable
-from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.scratch import scratch_folder
 
 _NAMES_SHOWN = 10

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.viewer import standalone_page
 from callbreak_cli.replay_choice import chosen_replay, game_option
 from callbreak_cli.terminal import printable
-from callbreak_sandbox.errors import InputError
 
 
 @click.command("view")

@@ -9,10 +9,10 @@ from typing import Generic, TypeVar
 import click
 from msgspec import Struct
 
+from callbreak_arena.errors import InputError
 from callbreak_cli.progress import waiting
 from callbreak_cli.remote.site import Site, SiteUnavailableError
 from callbreak_cli.terminal import printable
-from callbreak_sandbox.errors import InputError
 
 MAX_PAGES = 100
 # How long a site may stay silent, as while it restarts, before the wait for a verdict is given up.

@@ -3,11 +3,11 @@
 import re
 from urllib.parse import urlsplit
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Replay
 from callbreak_cli.remote.bots import SiteBot, account, rows
 from callbreak_cli.remote.sign_ins import site_address
 from callbreak_cli.remote.site import Site
-from callbreak_sandbox.errors import InputError
 
 
 def fetch_match(match: str, address: str | None) -> tuple[Site, Replay]:

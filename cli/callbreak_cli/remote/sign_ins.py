@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import click
 import msgspec
 
-from callbreak_sandbox.errors import InputError
+from callbreak_arena.errors import InputError
 
 SITE_VARIABLE, TOKEN_VARIABLE = "CALLBREAK_SITE", "CALLBREAK_TOKEN"
 _DEFAULT_PORTS = {"http": 80, "https": 443}

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import httpx
 import msgspec
 
+from callbreak_arena.errors import InputError
 from callbreak_cli.remote.sign_ins import chosen_site, token_for
-from callbreak_sandbox.errors import InputError
 
 MAX_ANSWER_BYTES = 16 * 1024 * 1024
 _TIMEOUT = httpx.Timeout(120, connect=15)

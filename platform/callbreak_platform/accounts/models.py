@@ -7,9 +7,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.urls import reverse
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.usernames import validate_username
 from callbreak_platform.names import MAX_NAME_LENGTH, name_key
-from callbreak_sandbox.errors import InputError
 
 USERNAME_TAKEN = "A user with that username already exists."
 

@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import USERNAME_TAKEN, Policy, User
 from callbreak_platform.accounts.tokens import revoke_with_password
 from callbreak_platform.names import name_key
-from callbreak_sandbox.errors import InputError
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]

@@ -3,11 +3,11 @@
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Policy, Team, User, new_invitation
 from callbreak_platform.names import clean_name
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
-from callbreak_sandbox.errors import InputError
 
 
 def lock_team(user: User, *others: Team) -> Team:

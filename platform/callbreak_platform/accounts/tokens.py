@@ -7,8 +7,8 @@ from django.contrib import messages
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import ApiToken, User
-from callbreak_sandbox.errors import InputError
 
 MAX_TOKENS = 20
 

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import FAULT_WORDS
 from callbreak_arena.referee.play import Played
 from callbreak_platform.bots.house import table_fillers
@@ -10,7 +11,6 @@ from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.seating import PRIORITIES_OF_A_KIND, seat_set
 from callbreak_platform.names import storable
-from callbreak_sandbox.errors import InputError
 
 LOG_TAIL_CHARACTERS = 3000
 

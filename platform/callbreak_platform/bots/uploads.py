@@ -16,13 +16,13 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max, Sum
 from django.utils import timezone
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
 from callbreak_platform.accounts.models import Policy, Team, User
 from callbreak_platform.bots.models import Bot, DeletedUpload, Version
 from callbreak_platform.bots.trials import lock_bot, queue_trial, update_status
 from callbreak_platform.matches.workers import site_abilities
 from callbreak_platform.names import clean_name, name_key
-from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.uploads import inspect_upload
 
 MAX_FILE_NAME_BYTES = 200

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from django.conf import settings
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.links import first_organiser_link
-from callbreak_sandbox.errors import InputError
 
 Say = Callable[[str], None]
 

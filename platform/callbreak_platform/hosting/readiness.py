@@ -13,11 +13,11 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Version
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.storage import MARKER
 from callbreak_platform.web.outages import OUTAGES
-from callbreak_sandbox.errors import InputError
 
 # A worker that had the database but wrote its replays to its own disk would lose them for the site.
 WRONG_STORAGE = (

@@ -19,13 +19,13 @@ from contextlib import contextmanager
 
 from django.conf import settings
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.hosting import address
 from callbreak_platform.hosting.address import Say
 from callbreak_platform.hosting.parts import Part, stop_parts
 from callbreak_platform.hosting.readiness import migrate
 from callbreak_platform.matches.workers import release_worker, site_abilities
 from callbreak_platform.work.health import idle_part
-from callbreak_sandbox.errors import InputError
 
 WORKER = f"serve@{socket.gethostname()}"
 

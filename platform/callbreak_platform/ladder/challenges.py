@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Policy, Team, User
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
@@ -15,7 +16,6 @@ from callbreak_platform.ladder.models import Challenge, Ladder
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.seating import seat_set
 from callbreak_platform.matches.workers import site_abilities
-from callbreak_sandbox.errors import InputError
 
 # So that one team's challenges never keep the other teams from the workers.
 MAX_WAITING = 5

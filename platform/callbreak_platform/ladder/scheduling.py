@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.ladder.matchmaking import RECENT_SETS, Contender, choose_table
 from callbreak_arena.ladder.ratings import first_rating
 from callbreak_arena.protocol.limits import Limits
@@ -21,7 +22,6 @@ from callbreak_platform.ladder.models import Ladder, LadderSet, Standing
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.seating import priority_of, seat_set
 from callbreak_platform.matches.workers import live_slots, live_workers, playable_by
-from callbreak_sandbox.errors import InputError
 
 Status = MatchSet.Status
 

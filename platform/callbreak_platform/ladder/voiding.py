@@ -3,11 +3,11 @@
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.bots.trials import retire
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
-from callbreak_sandbox.errors import InputError
 
 
 @transaction.atomic

@@ -8,11 +8,11 @@ from django import forms
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.limits import RANGES, Limits
 from callbreak_arena.protocol.typed_files import rules_from_keys
 from callbreak_arena.rules import PRESETS, Rules
 from callbreak_platform.matches.models import Conditions
-from callbreak_sandbox.errors import InputError
 
 RULE_LABELS = {
     "rounds": "Rounds in a match",

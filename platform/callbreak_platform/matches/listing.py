@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet, Subquery
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches import secrecy
 from callbreak_platform.matches.models import Match, MatchSet, Seat
 from callbreak_platform.matches.secrecy import Reader
-from callbreak_sandbox.errors import InputError
 
 OUTCOMES = {
     "finished": "Finished",

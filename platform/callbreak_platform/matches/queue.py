@@ -20,11 +20,11 @@ from django.db import Error, connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import HOUSE_LANGUAGE
 from callbreak_platform.matches.models import Entrant, HostFailure, MatchSet
 from callbreak_platform.matches.wakeup import wake_a_worker
 from callbreak_platform.names import storable
-from callbreak_sandbox.errors import InputError
 
 Status = MatchSet.Status
 

@@ -15,13 +15,13 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models.fields.files import FieldFile
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Replay, SeatRecord, decode_replay, encode_replay
 from callbreak_arena.referee.play import Played, seated
 from callbreak_arena.rules import is_made, tenths
 from callbreak_platform.matches.models import Entrant, Match, MatchSet, Seat
 from callbreak_platform.matches.places import counted_places
 from callbreak_platform.matches.queue import ClaimLostError, finishing
-from callbreak_sandbox.errors import InputError
 
 # What a file that is missing, cut short or overwritten raises.
 _UNREADABLE = (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError)

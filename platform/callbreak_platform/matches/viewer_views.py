@@ -6,9 +6,9 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.viewer import standalone_page
 from callbreak_platform.matches import results, secrecy
-from callbreak_sandbox.errors import InputError
 
 
 @require_safe

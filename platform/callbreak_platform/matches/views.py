@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from callbreak_arena import viewer
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
 from callbreak_platform.bots.listing import find_bots
 from callbreak_platform.bots.models import Bot
@@ -37,7 +38,6 @@ from callbreak_platform.web.pages import (
     page_of,
     staff_only,
 )
-from callbreak_sandbox.errors import InputError
 
 MAX_NAMESAKES = 8
 ROUNDS_ON_A_PAGE = 5

@@ -6,10 +6,10 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import HOUSE_LANGUAGE
 from callbreak_platform.matches.models import Worker
 from callbreak_platform.matches.queue import hand_back, set_aside_unplayable
-from callbreak_sandbox.errors import InputError
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.languages import installed_languages
 

@@ -19,8 +19,8 @@ from django.core.files.storage import default_storage
 from django.db import connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.web.outages import OUTAGES
-from callbreak_sandbox.errors import InputError
 
 BACKUP_FORMAT = 1
 MANIFEST = "manifest.json"

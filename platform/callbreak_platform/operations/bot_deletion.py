@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
 from callbreak_platform.accounts.teams import lock_team
 from callbreak_platform.bots.house import filled
@@ -17,7 +18,6 @@ from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.seating import reseat_set
 from callbreak_platform.operations.erasing import delete_on_commit
 from callbreak_platform.seasons.models import Entry
-from callbreak_sandbox.errors import InputError
 
 Kind = MatchSet.Kind
 

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team, User, new_invitation
 from callbreak_platform.accounts.teams import lock_team, require_not_captain
 from callbreak_platform.bots.models import Version
@@ -11,7 +12,6 @@ from callbreak_platform.operations.erasing import DELETED_TEAM, erase_source_and
 from callbreak_platform.seasons.control import withdraw_ownerless
 from callbreak_platform.seasons.models import Act, Entry, Member, Roster, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
-from callbreak_sandbox.errors import InputError
 
 
 def seasons_that_keep(user: User) -> list[Season]:

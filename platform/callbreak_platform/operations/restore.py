@@ -16,10 +16,10 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
 from callbreak_platform.hosting.readiness import mark_storage, migrate, migration_lock
 from callbreak_platform.operations.backup import BACKUP_FORMAT, MANIFEST, Manifest, models_under
-from callbreak_sandbox.errors import InputError
 
 BATCH = 2000
 

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
 from callbreak_platform.seasons.models import Season
-from callbreak_sandbox.errors import InputError
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User, is_insider
 from callbreak_platform.matches import queue
 from callbreak_platform.matches.models import MatchSet
@@ -15,7 +16,6 @@ from callbreak_platform.seasons.acts import locked, log, move_to, require_status
 from callbreak_platform.seasons.entering import enter_every_team, take_out
 from callbreak_platform.seasons.models import Entry, Fixture, Season
 from callbreak_platform.seasons.starting import start
-from callbreak_sandbox.errors import InputError
 
 Status = Season.Status
 

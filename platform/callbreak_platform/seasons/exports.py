@@ -11,6 +11,7 @@ import msgspec
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.utils.text import slugify
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.league import proof
 from callbreak_arena.rules import FaultRule
 from callbreak_platform.accounts.models import User
@@ -20,7 +21,6 @@ from callbreak_platform.seasons.models import Entry, Member, Season
 from callbreak_platform.seasons.results import as_values, frozen_entries, standings_of
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.seasons.showing import Row, standings_rows
-from callbreak_sandbox.errors import InputError
 
 FIGURES = ("points", "score", "matches", "wins", "faults", "mean", "margin")
 Cell = str | float | None

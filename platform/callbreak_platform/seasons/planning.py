@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.workers import live_slots
@@ -17,7 +18,6 @@ from callbreak_platform.seasons.acts import locked, log, require_status
 from callbreak_platform.seasons.checks import check_entries
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rosters import match_rosters_to_dates
-from callbreak_sandbox.errors import InputError
 
 TIMES = ("opens_at", "deadline", "starts_at")
 YEARS = range(2000, 3000)

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
 from callbreak_platform.matches.conditions import ConditionsForm
 from callbreak_platform.seasons import control, planning
@@ -19,7 +20,6 @@ from callbreak_platform.web.pages import (
     staff_only,
     whole_number,
 )
-from callbreak_sandbox.errors import InputError
 
 
 @staff_only

@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
 from callbreak_platform.ladder.leaderboard import places
@@ -12,7 +13,6 @@ from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.results import standings_of
 from callbreak_platform.seasons.rosters import match_rosters_to_dates
 from callbreak_platform.seasons.rounds import pair_next_round
-from callbreak_sandbox.errors import InputError
 
 TOO_FEW = "A season needs at least two entries"
 

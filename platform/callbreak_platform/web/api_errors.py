@@ -3,8 +3,8 @@ from typing import Any
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.matches.results import DamagedReplayError
-from callbreak_sandbox.errors import InputError
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -16,8 +16,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
-from callbreak_sandbox.errors import InputError
 
 PAGE_SIZE = 50
 

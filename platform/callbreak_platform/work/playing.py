@@ -3,6 +3,7 @@
 import logging
 from typing import cast
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.referee.play import play_match, play_set
 from callbreak_arena.rules import FAULT_RULE, FaultRule
 from callbreak_platform.bots import trials
@@ -15,7 +16,6 @@ from callbreak_platform.matches.results import recording
 from callbreak_platform.seasons.checks import check_again, record_check
 from callbreak_platform.seasons.models import EntryCheck
 from callbreak_platform.seasons.rounds import advance
-from callbreak_sandbox.errors import InputError
 
 logger = logging.getLogger(__name__)
 

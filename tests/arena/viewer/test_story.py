@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.rules import DECK, rank
 from callbreak_arena.viewer import STATIC_FOLDER, cards_html, story
-from callbreak_sandbox.errors import InputError
 from tests.arena.viewer.matches import play
 
 
