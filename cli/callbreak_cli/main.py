@@ -1,13 +1,13 @@
 """The entry point: finds the command, and turns known failures into messages."""
 
 import importlib
+import importlib.util
 import pkgutil
 from typing import Any
 
 import click
 
 from callbreak_arena.errors import InputError
-from callbreak_cli import commands
 from callbreak_cli.terminal import printable
 from callbreak_sandbox.errors import SandboxError
 
@@ -18,16 +18,29 @@ class Refusal(click.ClickException):
     exit_code = 2
 
 
+def _command_modules() -> dict[str, str]:
+    """Each command's module, by the command's name."""
+    packages = ["callbreak_cli.commands"]
+    if importlib.util.find_spec("callbreak_cli.hosting"):  # The authors' wheel has none.
+        packages.append("callbreak_cli.hosting.commands")
+    return {
+        module.name: f"{package}.{module.name}"
+        for package in packages
+        for module in pkgutil.iter_modules(importlib.import_module(package).__path__)
+    }
+
+
 class Commands(click.Group):
     """Imports only the command that is run, so that local commands start without Django."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(_command_modules())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        module = _command_modules().get(cmd_name)
+        if module is None:
             return None
-        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        command: click.Command = importlib.import_module(module).command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from callbreak_arena.errors import InputError
-from callbreak_cli.site_start import start_site
+from callbreak_cli.hosting.start import start_site
 from callbreak_cli.terminal import printable
 
 

@@ -1,6 +1,6 @@
 import click
 
-from callbreak_cli.site_start import start_site
+from callbreak_cli.hosting.start import start_site
 
 
 @click.command("scheduler")

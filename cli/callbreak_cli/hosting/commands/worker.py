@@ -1,6 +1,6 @@
 import click
 
-from callbreak_cli.site_start import start_site, workers_option
+from callbreak_cli.hosting.start import start_site, workers_option
 
 
 @click.command("worker")

@@ -1,0 +1,1 @@
+"""One module for each command that runs a site, named as the command is."""
