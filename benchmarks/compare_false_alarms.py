@@ -8,9 +8,9 @@ import statistics
 from collections.abc import Callable, Iterable
 
 from callbreak_arena.authoring.compare.sequential import SequentialTest, Verdict
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.house.strategy import Message, Strategy
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.seats import StrategySeat

@@ -8,9 +8,9 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.match import referee_match

@@ -10,9 +10,9 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS, search
 from callbreak_arena.house.strategy import Message, Strategy
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.seats import StrategySeat

@@ -14,8 +14,8 @@ from pathlib import Path
 import msgspec
 
 from benchmarks.match_bots import confined_to, match_command, seconds_to_run, write_bot
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Fault
 from callbreak_arena.referee.bots import build_bot

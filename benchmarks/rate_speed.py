@@ -13,10 +13,10 @@ from pathlib import Path
 
 import msgspec
 
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.ladder.matchmaking import Contender, choose_table
 from callbreak_arena.ladder.ratings import Rating
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay, SeatRecord, encode_replay
 from callbreak_arena.referee.match import referee_match

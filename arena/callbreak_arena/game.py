@@ -3,8 +3,8 @@
 import copy
 import operator
 
+from callbreak_arena.dealing import SeededDeals, new_seed
 from callbreak_arena.house.strategy import Message, Strategy
-from callbreak_arena.protocol.dealing import SeededDeals, new_seed
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import DealClock, turn_request
 from callbreak_arena.rules import (

@@ -8,8 +8,8 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from callbreak_arena.dealing import ListedDeals
 from callbreak_arena.house.strategy import Strategy
-from callbreak_arena.protocol.dealing import ListedDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.seats import StrategySeat

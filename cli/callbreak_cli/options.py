@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import click
 
+from callbreak_arena.dealing import derive_seed
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
-from callbreak_arena.protocol.dealing import derive_seed
 from callbreak_arena.protocol.limits import RANGES, Limits
 from callbreak_arena.referee.bots import Bot, build_bot, house_bot
 from callbreak_arena.rules import PRESETS

@@ -5,7 +5,7 @@ import random
 
 from hypothesis import strategies as st
 
-from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.seats import Answer

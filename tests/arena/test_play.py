@@ -8,9 +8,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee.bot_log import Place, split_log
 from callbreak_arena.referee.bots import build_bot, house_bot, open_bot

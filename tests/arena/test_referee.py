@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from callbreak_arena.dealing import ListedDeals, SeededDeals
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS
-from callbreak_arena.protocol.dealing import ListedDeals, SeededDeals
 from callbreak_arena.protocol.replay import decode_replay, encode_replay
 from callbreak_arena.referee.seats import SeatFaultError, StrategySeat
 from callbreak_arena.replays.verify import verify

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.errors import InputError
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee import smartbots
 from callbreak_arena.referee.bots import build_bot

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.replays.files import read_replays
 from callbreak_arena.replays.verify import verify
 from callbreak_cli.commands import match as match_command

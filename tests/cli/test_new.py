@@ -7,9 +7,9 @@ import pytest
 
 from callbreak_arena.authoring.starters import starter_files, starter_zip
 from callbreak_arena.authoring.starters.python import bot as python_starter
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.house.strategy import Strategy
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import start_request
 from callbreak_arena.referee.bots import build_bot

@@ -5,10 +5,10 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.ladder.history import Entry, SetResult, apply_set
 from callbreak_arena.ladder.ratings import first_rating, rate_set
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import encode_replay
 from callbreak_arena.referee.match import referee_match

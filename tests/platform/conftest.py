@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.db.models.functions import Now
 
-from callbreak_arena.protocol import dealing
+from callbreak_arena import dealing
 from callbreak_arena.rules import Rules
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import Worker

@@ -9,9 +9,9 @@ from django.db.models.functions import Now
 from django.test import Client
 from rest_framework.test import APIClient
 
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.house.strategy import Strategy
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.play import Played, seated
 from callbreak_arena.referee.seats import StrategySeat

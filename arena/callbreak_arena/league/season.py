@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from callbreak_arena.protocol.dealing import derive_seed
+from callbreak_arena.dealing import derive_seed
 
 Table = list[int]
 # Whether a knockout's tie-break sets are added to the standings, or only settle their ties.

@@ -1,1 +1,1 @@
-"""The values of a match: deals, limits, messages, faults and the replay's types."""
+"""The values of a match: limits, messages, faults and the replay's types."""

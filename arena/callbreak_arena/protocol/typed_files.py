@@ -10,8 +10,8 @@ from typing import Annotated, Any, get_args, get_type_hints
 
 import msgspec
 
+from callbreak_arena.dealing import ListedDeals
 from callbreak_arena.errors import InputError
-from callbreak_arena.protocol.dealing import ListedDeals
 from callbreak_arena.protocol.replay import SeatNumber
 from callbreak_arena.rules import PRESETS, Rules
 from callbreak_arena.rules.cards import deck_problem, read_card

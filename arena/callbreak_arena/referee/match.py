@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from callbreak_arena.dealing import Deals
 from callbreak_arena.house import STAND_IN
 from callbreak_arena.protocol import messages as protocol
-from callbreak_arena.protocol.dealing import Deals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import DealClock
 from callbreak_arena.protocol.replay import (

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
+from callbreak_arena.dealing import Deals, SeededDeals
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
-from callbreak_arena.protocol.dealing import Deals, SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import start_request
 from callbreak_arena.protocol.replay import Replay

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.protocol.replay import Fault, Redeal, Replay, RoundRecord, TrickRecord
 from callbreak_arena.rules import (
     DECK,

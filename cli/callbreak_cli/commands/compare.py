@@ -5,8 +5,8 @@ from contextlib import closing
 import click
 
 from callbreak_arena.authoring.compare.pairs import Comparison, Game
+from callbreak_arena.dealing import new_seed
 from callbreak_arena.house import PREFIX
-from callbreak_arena.protocol.dealing import new_seed
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.typed_files import load_rules
 from callbreak_arena.referee.bots import Bot

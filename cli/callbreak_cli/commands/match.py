@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from callbreak_arena.dealing import SeededDeals, new_seed
 from callbreak_arena.errors import InputError
-from callbreak_arena.protocol.dealing import SeededDeals, new_seed
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import encode_replay
 from callbreak_arena.protocol.typed_files import DealsFile, load_deals, load_rules

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from callbreak_arena.protocol.dealing import new_seed
+from callbreak_arena.dealing import new_seed
 from callbreak_arena.referee.play import seated
 from callbreak_platform.bots.models import Version
 from callbreak_platform.matches.models import Conditions, Entrant, Match, MatchSet, Seat

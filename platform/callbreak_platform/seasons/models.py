@@ -5,10 +5,10 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from callbreak_arena.dealing import new_seed
 from callbreak_arena.league.formats import FORMATS, Format
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import seed_hash
-from callbreak_arena.protocol.dealing import new_seed
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot, Version

@@ -2,11 +2,11 @@
 
 import msgspec
 
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.league.proof import Fixture, FrozenEntry, SeasonFile
 from callbreak_arena.league.season import Result, Round, Season, seed_hash
 from callbreak_arena.league.standings import standings
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import SeatRecord, encode_replay
 from callbreak_arena.referee.match import referee_match

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
-from callbreak_arena.protocol.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.seats import SeatFaultError, StrategySeat

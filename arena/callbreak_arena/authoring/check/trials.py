@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from callbreak_arena.authoring.check.positions import POSITIONS, Position, PositionDeals
+from callbreak_arena.dealing import Deals, SeededDeals
 from callbreak_arena.house import HOUSE_BOTS, STAND_IN
 from callbreak_arena.house.strategy import Message, Strategy
-from callbreak_arena.protocol.dealing import Deals, SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import start_request
 from callbreak_arena.protocol.replay import Fault, Replay

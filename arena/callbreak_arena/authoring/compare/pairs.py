@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from callbreak_arena.protocol.dealing import SeededDeals
+from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Fault, Replay
 from callbreak_arena.referee.bots import Bot

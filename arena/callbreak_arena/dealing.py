@@ -1,4 +1,7 @@
-"""Where the cards come from: a seed, or a list of deals."""
+"""Where the cards come from: a seed, or a list of deals.
+
+A released migration of the site imports `new_seed` from here, so this module cannot move.
+"""
 
 import hashlib
 import secrets
