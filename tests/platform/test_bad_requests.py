@@ -1,5 +1,7 @@
 import pytest
 from django.core.files.storage import default_storage
+from django.http import Http404
+from django.views.defaults import page_not_found
 
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.ladder.models import Ladder
@@ -66,3 +68,30 @@ def test_a_lost_replay_is_named(organiser, in_process):
     default_storage.delete(match.set.replays.name)
     assert "missing or damaged" in organiser.get(f"matches/{match.pk}/replay/").json()["detail"]
     assert organiser.browser.get(f"/matches/{match.pk}/private.json").status_code == 422
+
+
+def test_a_browser_that_is_refused_a_download_gets_a_page(asha, bikram, visitor):
+    bot = asha.upload("first").json()["id"]
+    source = f"/api/v1/bots/{bot}/source/"
+    link = {"Accept": "text/html,application/xhtml+xml", "Referer": "http://testserver/bots/"}
+    assert visitor.browser.get(source, headers=link).url == "/accounts/login/?next=/bots/"
+    refused = bikram.browser.get(source, headers=link)
+    assert (refused.status_code, "<h1>" in refused.text) == (403, True)
+    assert "detail" in bikram.browser.get(source, headers={"Accept": "text/html"}).json()
+
+
+def test_a_poll_for_what_has_gone_reloads_the_page(visitor):
+    assert visitor.browser.get("/bots/999/", headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+
+
+def test_a_404_shows_our_sentence_and_never_djangos(visitor, rf):
+    for path in ("/bots/999/", "/nowhere/", "/docs/nothing/"):
+        assert "may be mistyped" in visitor.browser.get(path).text
+    assert "It was dropped." in page_not_found(rf.get("/"), Http404("It was dropped.")).text
+
+
+def test_no_page_offers_sign_up_when_it_is_closed(organiser, visitor):
+    assert "/accounts/signup/" in visitor.page("/docs/")
+    organiser.patch("policy/", {"registration": "closed"})
+    for path in ("/", "/docs/", "/accounts/login/"):
+        assert "/accounts/signup/" not in visitor.page(path), path

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -108,3 +110,50 @@ def test_a_waiting_match_turns_into_its_viewer(browse, visitor):
     expect(page.get_by_text("This match is queued")).to_be_visible()
     work_off()
     wait_for_viewer(page)
+
+
+def test_signing_in_leads_back_to_the_place_in_the_page(browse, visitor, asha):
+    asha.user.set_password("spades are trump")
+    asha.user.save()
+    page = browse(visitor, viewport=DESKTOP)
+    page.goto("/matches/?kind=ladder#round=2&trick=7")
+    page.get_by_role("link", name="Sign in").click()
+    page.get_by_label("Username").fill("asha")
+    page.get_by_label("Password").fill("spades are trump")
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url("**/matches/?kind=ladder#round=2&trick=7")
+
+
+def test_the_second_click_of_a_double_click_sends_nothing(browse, asha):
+    page = browse(asha)
+    page.goto("/account/")
+    sent = page.get_by_role("button", name="Make a token").evaluate(
+        """button => {
+            const sent = [];
+            addEventListener("submit", event => {
+                sent.push(!event.defaultPrevented);
+                event.preventDefault();
+            });
+            button.click();
+            button.click();
+            return sent;
+        }"""
+    )
+    assert sent == [True, False]
+
+
+def test_a_common_file_name_is_left_free_and_one_file_can_be_uploaded_twice(browse, asha):
+    page = browse(asha)
+    file = {"name": "python-starter.py", "mimeType": "", "buffer": b"# simple"}
+    page.goto("/bots/mine/")
+    page.set_input_files("[type=file]", file)
+    expect(page.get_by_label("Name")).to_have_value(re.compile(r"^python-starter-\d{5}$"))
+
+    bot = asha.active_bot("everest")
+    page.goto(bot.get_absolute_url())
+    for versions in (2, 3):
+        page.set_input_files("[type=file]", file)
+        page.get_by_role("button", name="Upload").click()
+        expect(page.locator("[data-chosen]")).to_contain_text("Drop a file")
+        assert bot.versions.count() == versions
+        work_off()

@@ -1,0 +1,120 @@
+import pytest
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from callbreak_platform.accounts.links import first_organiser_link, password_link
+from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.registration import add_user, set_staff
+from callbreak_sandbox.errors import InputError
+from tests.platform.forms import signed_in_as
+from tests.platform.furniture import Person
+
+PASSWORD = "spades are trump"
+CHOSEN = {"password1": PASSWORD, "password2": PASSWORD}
+WIDE_ASHA = "\uff41\uff53\uff48\uff41"
+
+
+def sign_in(name, password=PASSWORD):
+    browser = Person(None).browser
+    browser.post("/accounts/login/", {"login": name, "password": password})
+    return signed_in_as(browser)
+
+
+def reset(user):
+    browser = Person(None).browser
+    fields = {"new_password1": PASSWORD, "new_password2": PASSWORD}
+    return browser.post(browser.get(password_link(user)).url, fields, follow=True).text
+
+
+@pytest.mark.parametrize("name", ["सरोज", "गर्\u200dयो", "Émile", "Борис"])
+def test_a_name_in_any_script_signs_up_and_in(visitor, name):
+    visitor.browser.post("/accounts/signup/", {"username": name, **CHOSEN})
+    assert sign_in(name.upper()) == name
+
+
+@pytest.mark.parametrize(
+    "twin", [WIDE_ASHA, "as\u200dha", "\u0430sha", "\u0391sha", "asha\ufe0f", "asha\u3164", "éMILE"]
+)
+def test_a_twin_of_a_name_is_refused_on_every_path(asha, visitor, twin):
+    add_user("Émile")
+    for page in ("/accounts/signup/", first_organiser_link()):
+        assert "errorlist" in visitor.browser.post(page, {"username": twin, **CHOSEN}).text
+    with pytest.raises(InputError, match="Cannot add"):
+        add_user(twin)
+
+
+def test_a_new_password_revokes_tokens_but_the_first_does_not(asha):
+    assert "revoked" not in reset(asha.user)
+    assert asha.get("me/").status_code == 200
+    asha.user.refresh_from_db()
+    assert "tokens are revoked" in reset(asha.user)
+    assert asha.get("me/").status_code == 401
+
+
+def test_changing_a_password_revokes_tokens(asha):
+    asha.browser.post("/accounts/password/set/", CHOSEN)
+    assert asha.get("me/").status_code == 200
+    change = {"oldpassword": PASSWORD, **CHOSEN}
+    page = asha.browser.post("/accounts/password/change/", change, follow=True).text
+    assert ("tokens are revoked" in page, asha.get("me/").status_code) == (True, 401)
+
+
+def test_a_reset_lifts_the_lock_on_signing_in(asha):
+    reset(asha.user)
+    for _ in range(10):
+        sign_in(WIDE_ASHA, "wrong")
+    assert sign_in("asha") is None
+    reset(User.objects.get())
+    assert sign_in("asha") == "asha"
+
+
+def test_the_admin_changes_only_what_no_rule_bears_on(organiser, asha):
+    request = organiser.browser.get("/admin/").wsgi_request
+    for model, pages in admin.site._registry.items():
+        assert not pages.has_add_permission(request)
+        assert not pages.has_delete_permission(request)
+        assert pages.has_change_permission(request) == (model is User)
+    edit = {"real_name": "Typed", "username": "other", "team": organiser.user.team_id}
+    for person in (organiser, asha):
+        organiser.browser.post(f"/admin/accounts/user/{person.user.pk}/change/", edit)
+    columns = ("team__name", "username", "real_name", "is_captain", "is_staff", "is_active")
+    assert set(User.objects.values_list(*columns)) == {
+        ("organiser", "organiser", "Typed", True, True, True),
+        ("asha", "asha", "Typed", True, False, False),
+    }
+
+
+def test_two_organisers_cannot_both_go_by_requests_that_cross(organiser):
+    first, second = organiser.user, add_user("second", staff=True)
+    set_staff(first, second, is_staff=False)
+    with pytest.raises(PermissionDenied):
+        set_staff(second, first, is_staff=False)
+    with pytest.raises(InputError, match="only organiser"):
+        first.delete()
+
+
+def test_the_first_organisers_link_stays_used_with_no_organiser_left(visitor):
+    link = first_organiser_link()
+    visitor.browser.post(link, {"username": "chandra", **CHOSEN})
+    User.objects.update(is_staff=False)
+    assert visitor.browser.get(link).status_code == 404
+
+
+def test_only_an_account_made_as_an_organisers_is_no_participant(organiser, asha):
+    set_staff(organiser.user, asha.user, is_staff=True)
+    assert list(User.objects.filter(is_participant=True)) == [asha.user]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_stored_twins_and_organisers_come_through_the_migrations(organiser, asha, bikram):
+    for user in User.objects.all():
+        reset(user)
+    User.objects.filter(username="bikram").update(username=WIDE_ASHA, is_staff=True, real_name="B")
+    MigrationExecutor(connection).migrate([("accounts", "0001_initial")])
+    executor = MigrationExecutor(connection)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    assert [sign_in(name) for name in ("asha", WIDE_ASHA)] == ["asha", WIDE_ASHA]
+    assert list(User.objects.filter(is_participant=False)) == [organiser.user]
+    assert first_organiser_link() is None

@@ -1,0 +1,188 @@
+"""Every form and button of the site, sent twice, and sent after sign-in has lapsed."""
+
+import inspect
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from django.contrib.messages import get_messages
+from django.db import connection
+from django.urls import resolve
+
+from callbreak_platform.accounts.links import first_organiser_link, password_link
+from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.registration import add_user
+from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.seasons.control import ACTS
+from tests.platform.forms import Form, at_once, signed_in_as
+from tests.platform.furniture import Person, queue_ladder_set, work_off
+from tests.platform.seasons.league import League
+from tests.platform.test_access import own_routes
+
+PASSWORD = "spades are trump"
+CHOSEN = {"password1": PASSWORD, "password2": PASSWORD}
+SIGNS_IN = {"first-organiser", "account_signup", "account_login", "set-password"}
+NEEDS_NO_SIGN_IN = {*SIGNS_IN, "account_logout"}
+CHANGES_NO_RECORD = {"account_login", "account_logout"}
+
+
+def person(name, **options):
+    """Someone who can sign in again."""
+    made = Person(name, **options)
+    made.user.set_password(PASSWORD)
+    made.user.save()
+    made.browser.force_login(made.user)
+    return made
+
+
+def every_form():
+    """The table. Each form is sent before the next is fetched, so it reads as one story."""
+    yield Form(Person(None), first_organiser_link(), username="first", **CHOSEN)
+    organiser, asha = person("organiser", staff=True), person("asha")
+    yield from account_forms(organiser)
+    yield from team_forms(asha)
+    yield from bot_forms(organiser, asha)
+    yield from season_forms(organiser, asha)
+
+
+def account_forms(organiser):
+    yield Form(Person(None), "/accounts/signup/", username="chandra", **CHOSEN)
+    yield Form(Person(None), "/accounts/login/", login="chandra", password=PASSWORD)
+    newcomer = Person(None)
+    page = newcomer.browser.get(password_link(add_user("dipa"))).url
+    yield Form(newcomer, page, new_password1=PASSWORD, new_password2=PASSWORD)
+    yield Form(Person("no-password"), "/accounts/password/set/", **CHOSEN)
+    yield Form(person("changer"), "/accounts/password/change/", oldpassword=PASSWORD, **CHOSEN)
+    yield Form(person("leaver"), "/account/", "/accounts/logout/")
+    yield Form(person("quitter"), "/account/delete/", password=PASSWORD)
+    holder = person("holder")
+    yield Form(holder, "/account/", f"/account/tokens/{holder.user.tokens.get().pk}/revoke/")
+    yield Form(holder, "/account/", "/account/tokens/")
+    people = "/organise/people/"
+    yield Form(organiser, people, username="added")
+    yield Form(organiser, people, f"{people}{holder.user.pk}/staff/", is_staff="")
+    yield Form(organiser, "/organise/settings/", team_size=5)
+
+
+def team_forms(captain):
+    team, members = captain.user.team, [person(f"member{n}") for n in range(3)]
+    page, invitation = team.get_absolute_url(), f"/teams/invitation/{team.invitation}/"
+    for member in members:
+        yield Form(member, invitation, f"{invitation}join/")
+    yield Form(captain, page, "/teams/mine/rename/", name="Himal")
+    yield Form(captain, page, "/teams/mine/renew-invitation/")
+    yield Form(members[0], page, "/teams/mine/leave/")
+    yield Form(captain, page, "/teams/mine/remove/", member=members[1].user.pk)
+    yield Form(captain, page, "/teams/mine/hand-over/", member=members[2].user.pk)
+
+
+def bot_forms(organiser, author):
+    yield Form(author, "/bots/mine/", name="everest", file=b"# simple")
+    work_off()
+    bot = author.user.team.bots.get()
+    page = bot.get_absolute_url()
+    yield Form(author, page, f"{page}upload/", file=b"# greedy")
+    work_off()
+    yield Form(author, page, f"{page}versions/1/activate/")
+    work_off()
+    yield Form(author, f"{page}challenge/")
+    bot.refresh_from_db()
+    played = queue_ladder_set([bot.active_version, *table_fillers()[:3]]).get_absolute_url()
+    work_off()
+    yield Form(organiser, played, f"{played}void/")
+    yield Form(author, page, f"{page}retire/")
+    yield Form(organiser, page, f"{page}void/")
+    yield Form(organiser, "/organise/ladder/", rounds=1)
+
+
+def season_forms(organiser, author):
+    yield Form(organiser, "/seasons/new/", **{"season-name": "Winter"})
+    league = League(organiser).open(4, format="knockout", private=True)
+    page, entries = f"/{league.path}", f"/{league.path}entries/"
+    yield Form(organiser, f"{page}change/", **{"season-name": "Spring"})
+    author.active_bot("lhotse", b"# simple")
+    yield Form(author, entries, f"{page}enter/")
+    Person("late").active_bot("makalu", b"# simple")
+    yield Form(organiser, page, f"{page}do/enter-all/")
+    yield Form(organiser, entries, f"{entries}{league.entry_of(league.bots[0])}/withdraw/")
+    yield Form(organiser, page, f"{page}do/start/")
+    league.play(sets=0)
+    yield Form(organiser, page, f"{page}do/pause/")
+    yield Form(organiser, page, f"{page}do/resume/")
+    failed = MatchSet.objects.filter(kind="season").first()
+    MatchSet.objects.filter(pk=failed.pk).update(status="failed")
+    yield Form(organiser, page, f"{failed.get_absolute_url()}retry/")
+    league.play()
+    yield Form(organiser, page, f"{page}do/reveal/")
+    disqualify = f"{entries}{league.entry_of(league.bots[1])}/disqualify/"
+    yield Form(organiser, entries, disqualify, reason="Copied")
+    yield Form(organiser, page, f"{page}do/cancel/")
+
+
+def send_and_watch(form):
+    """The answer, and whether the request changed any record."""
+    writes = []
+
+    def watch(execute, sql, *rest):
+        bookkeeping = re.search(r'"(sent_requests|cache|django_session)"|SET "last_login"', sql)
+        if sql.startswith(("INSERT", "UPDATE", "DELETE")) and not bookkeeping:
+            writes.append(sql)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(watch):
+        return form.send(), bool(writes)
+
+
+def in_a_row(*acts):
+    return [act() for act in acts]
+
+
+def check_twice(form, name, how):
+    (first, wrote), (second, wrote_too) = how(*[lambda: send_and_watch(form)] * 2)
+    assert (first.status_code, second.status_code) == (302, 302)
+    assert first.url == second.url
+    assert wrote + wrote_too == (name not in CHANGES_NO_RECORD)
+    said = [list(get_messages(each.wsgi_request)) for each in (first, second)]
+    assert said[0] == said[1]
+    assert "error" not in [message.level_tag for message in said[0]]
+    who = {signed_in_as(each.client) for each in (first, second)}
+    assert len(who) == 1
+    assert (who == {None}) == (name in ("account_logout", "delete-account"))
+
+
+def check_lapsed(form):
+    browser = form.browser()
+    del browser.cookies["sessionid"]
+    door = form.send(browser).url
+    assert urlsplit(door).path == "/accounts/login/"
+    assert parse_qs(urlsplit(door).query)["next"] == [form.page]
+    if User.objects.get(pk=form.person.user.pk).has_usable_password():
+        returning = Person(None)
+        sign_in = Form(returning, "/accounts/login/", login=form.person.user.username)
+        sign_in.action, sign_in.fields["password"] = door, PASSWORD
+        assert sign_in.send().url == form.page
+
+
+def takes_a_post(view):
+    if view_class := getattr(view, "view_class", None):
+        return hasattr(view_class, "post")
+    return bool(re.search(r"@button|posted\(|\.POST", inspect.getsource(view)))
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("how", [in_a_row, at_once])
+def test_every_form_acts_once_and_leads_back_from_sign_in(how, in_process):
+    sent = []
+    for form in every_form():
+        print(form.action)  # pytest shows it if the test fails.
+        sent.append(resolve(form.action))
+        if how is in_a_row and sent[-1].url_name not in NEEDS_NO_SIGN_IN:
+            check_lapsed(form)
+        check_twice(form, sent[-1].url_name, how)
+
+    pages = {name: route for name, (_, route) in own_routes().items()}
+    wanted = {name for name, route in pages.items() if not hasattr(route.callback, "cls")}
+    wanted = {name for name in wanted if takes_a_post(pages[name].callback)}
+    assert wanted - {each.url_name for each in sent} == set(), "Add these to the table."
+    assert {each.kwargs["name"] for each in sent if each.url_name == "season-act"} >= set(ACTS)
