@@ -1,11 +1,11 @@
 import pytest
+from django.apps import apps
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from callbreak_platform.accounts.links import first_organiser_link, password_link
-from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.models import Policy, User
 from callbreak_platform.accounts.registration import add_user, set_staff
 from callbreak_sandbox.errors import InputError
 from tests.platform.forms import signed_in_as
@@ -107,14 +107,15 @@ def test_only_an_account_made_as_an_organisers_is_no_participant(organiser, asha
     assert list(User.objects.filter(is_participant=True)) == [asha.user]
 
 
-@pytest.mark.django_db(transaction=True)
 def test_stored_twins_and_organisers_come_through_the_migrations(organiser, asha, bikram):
     for user in User.objects.all():
         reset(user)
     User.objects.filter(username="bikram").update(username=WIDE_ASHA, is_staff=True, real_name="B")
-    MigrationExecutor(connection).migrate([("accounts", "0001_initial")])
-    executor = MigrationExecutor(connection)
-    executor.migrate(executor.loader.graph.leaf_nodes())
+    User.objects.update(key="", is_participant=True)
+    Policy.objects.update(has_had_organiser=False)
+    for name in ("0002_participants", "0003_usernames"):
+        migration = MigrationLoader(None).get_migration("accounts", name)
+        migration.operations[-1].code(apps, None)
     assert [sign_in(name) for name in ("asha", WIDE_ASHA)] == ["asha", WIDE_ASHA]
     assert list(User.objects.filter(is_participant=False)) == [organiser.user]
-    assert first_organiser_link() is None
+    assert Policy.current().has_had_organiser

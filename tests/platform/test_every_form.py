@@ -98,7 +98,7 @@ def bot_forms(organiser, author):
 
 def season_forms(organiser, author):
     yield Form(organiser, "/seasons/new/", **{"season-name": "Winter"})
-    league = League(organiser).open(4, format="knockout", private=True)
+    league = League(organiser).open(4, format="knockout", private_rounds=1)
     page, entries = f"/{league.path}", f"/{league.path}entries/"
     yield Form(organiser, f"{page}change/", **{"season-name": "Spring"})
     author.active_bot("lhotse", b"# simple")

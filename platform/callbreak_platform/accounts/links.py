@@ -16,6 +16,6 @@ def password_link(user: User) -> str:
 
 def first_organiser_link() -> str | None:
     """The path that makes the first organiser, or None once the site has had one."""
-    if Policy.current().has_had_organiser:
+    if Policy.current().has_had_organiser or User.organisers().exists():
         return None
     return reverse("first-organiser", args=[signing.Signer(salt="first organiser").signature("")])

@@ -73,8 +73,7 @@ class User(AbstractUser):
                     raise InputError(USERNAME_TAKEN)
                 if self.is_staff:
                     self.is_participant = False
-            if self.is_staff:
-                Policy.objects.filter(has_had_organiser=False).update(has_had_organiser=True)
+                    Policy.objects.update(has_had_organiser=True)
             if self.team_id is None:
                 self.team, self.is_captain = Team.named_after(self.username), True
             super().save(*args, **kwargs)
