@@ -84,6 +84,9 @@ def bot_forms(organiser, author):
     page = bot.get_absolute_url()
     yield Form(author, page, f"{page}upload/", file=b"# greedy")
     work_off()
+    yield Form(author, page, f"{page}rename/", name="sagarmatha")
+    spare = author.active_bot("spare", b"# simple").get_absolute_url()
+    yield Form(author, spare, f"{spare}delete/")
     yield Form(author, page, f"{page}versions/1/activate/")
     work_off()
     yield Form(author, f"{page}challenge/")
@@ -93,7 +96,7 @@ def bot_forms(organiser, author):
     yield Form(organiser, played, f"{played}void/")
     yield Form(author, page, f"{page}retire/")
     yield Form(organiser, page, f"{page}void/")
-    yield Form(organiser, "/organise/ladder/", rounds=1)
+    yield Form(organiser, "/organise/ladder/", rounds=2)
 
 
 def season_forms(organiser, author):
@@ -105,7 +108,8 @@ def season_forms(organiser, author):
     yield Form(author, entries, f"{page}enter/")
     Person("late").active_bot("makalu", b"# simple")
     yield Form(organiser, page, f"{page}do/enter-all/")
-    yield Form(organiser, entries, f"{entries}{league.entry_of(league.bots[0])}/withdraw/")
+    own = league.entry_of(author.user.team.bots.get(name="lhotse"))
+    yield Form(author, entries, f"{entries}{own}/withdraw/")
     yield Form(organiser, page, f"{page}do/start/")
     league.play(sets=0)
     yield Form(organiser, page, f"{page}do/pause/")
@@ -115,9 +119,10 @@ def season_forms(organiser, author):
     yield Form(organiser, page, f"{failed.get_absolute_url()}retry/")
     league.play()
     yield Form(organiser, page, f"{page}do/reveal/")
-    disqualify = f"{entries}{league.entry_of(league.bots[1])}/disqualify/"
-    yield Form(organiser, entries, disqualify, reason="Copied")
-    yield Form(organiser, page, f"{page}do/cancel/")
+    take_out = f"{entries}{league.entry_of(league.bots[1])}/take-out/"
+    yield Form(organiser, entries, take_out, how="disqualify", reason="Copied")
+    unwanted = f"/{League(organiser).open(name='Summer').path}"
+    yield Form(organiser, unwanted, f"{unwanted}do/cancel/")
 
 
 def send_and_watch(form):
