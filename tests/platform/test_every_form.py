@@ -110,6 +110,7 @@ def season_forms(organiser, author):
     yield Form(organiser, page, f"{page}do/enter-all/")
     own = league.entry_of(author.user.team.bots.get(name="lhotse"))
     yield Form(author, entries, f"{entries}{own}/withdraw/")
+    league.play()  # The entries are checked.
     yield Form(organiser, page, f"{page}do/start/")
     league.play(sets=0)
     yield Form(organiser, page, f"{page}do/pause/")

@@ -157,3 +157,10 @@ def test_a_common_file_name_is_left_free_and_one_file_can_be_uploaded_twice(brow
         expect(page.locator("[data-chosen]")).to_contain_text("Drop a file")
         assert bot.versions.count() == versions
         work_off()
+
+
+def test_a_match_that_is_dropped_stops_saying_that_it_is_coming(browse, visitor):
+    page, waiting = browse(visitor, expected_errors=["404"]), queue_ladder_set()
+    page.goto(waiting.matches.first().get_absolute_url())
+    waiting.delete()
+    expect(page.locator("h1")).to_have_text("There is no such page", timeout=20_000)
