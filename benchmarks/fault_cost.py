@@ -12,9 +12,10 @@ from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.house.strategy import Message
 from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import Answer, SeatFaultError
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.match import referee_match
-from callbreak_arena.referee.seats import Answer, Seat, SeatFaultError, StrategySeat
+from callbreak_arena.referee.seats import Seat, StrategySeat
 from callbreak_arena.rules import FaultRule, Rules, points
 
 MATCHES = 400

@@ -17,10 +17,10 @@ from benchmarks.match_bots import confined_to, match_command, seconds_to_run, wr
 from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house.strategy import Message
 from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import Answer
 from callbreak_arena.protocol.replay import Fault
 from callbreak_arena.referee.bots import build_bot
 from callbreak_arena.referee.match import referee_match
-from callbreak_arena.referee.seats import Answer
 from callbreak_arena.rules import SEATS, Rules
 
 # Each request's seat, its line, and whether it has an answer.

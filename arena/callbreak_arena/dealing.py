@@ -61,14 +61,14 @@ class ListedDeals:
 
     def __init__(self, first_dealer: int, deals: Sequence[Hands]) -> None:
         self.first_dealer = first_dealer
-        self._count = len(deals)
-        self._left = iter(deals)
+        self._deals = deals
+        self._taken = 0
 
     def hands(self, round_number: int, attempt: int) -> list[list[Card]]:
-        hands = next(self._left, None)
-        if hands is None:
+        if self._taken == len(self._deals):
             raise InputError(
-                f"The deals ran out in round {round_number}: the file has {self._count}. "
+                f"The deals ran out in round {round_number}: the file has {self._taken}. "
                 "Every round and every redeal takes one, so add more or play fewer rounds."
             )
-        return [sort_hand(hand) for hand in hands]
+        self._taken += 1
+        return [sort_hand(hand) for hand in self._deals[self._taken - 1]]

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import Answer
 from callbreak_arena.referee.match import referee_match
-from callbreak_arena.referee.seats import Answer
 from callbreak_arena.rules import Rules
 
 NAMES = ["north", "east", "south", "west"]

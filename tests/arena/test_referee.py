@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from callbreak_arena.dealing import ListedDeals, SeededDeals
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS
+from callbreak_arena.protocol.messages import SeatFaultError
 from callbreak_arena.protocol.replay import decode_replay, encode_replay
-from callbreak_arena.referee.seats import SeatFaultError, StrategySeat
+from callbreak_arena.referee.seats import StrategySeat
 from callbreak_arena.replays.verify import verify
 from callbreak_arena.rules import DECK, PRESETS, Rules, sort_hand
 from tests.arena.scripted import ScriptedSeat, any_rules, play

@@ -19,10 +19,10 @@ from callbreak_arena import viewer
 from callbreak_arena.errors import InputError
 from callbreak_arena.ladder.replay_sets import rate_replays
 from callbreak_arena.protocol import messages as protocol
+from callbreak_arena.protocol.messages import Answer, SeatFaultError
 from callbreak_arena.protocol.replay import encode_replay
 from callbreak_arena.protocol.typed_files import load_deals, load_rules
 from callbreak_arena.referee.answers import AnswerReader, why_no_answer
-from callbreak_arena.referee.seats import Answer, SeatFaultError
 from callbreak_arena.replays.files import read_replays
 from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_arena.rules import DECK, Rules

@@ -6,27 +6,28 @@ Whatever it answers, the match goes on as it was recorded.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from callbreak_arena.game import Game, Move
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.protocol import messages as protocol
-from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import SeatFaultError, check_ready, start_request
 from callbreak_arena.protocol.replay import Fault, Replay
+from callbreak_arena.referee.match import make_move
 from callbreak_arena.referee.program_seat import ProgramSeat
-from callbreak_arena.referee.seats import SeatFaultError
-from callbreak_arena.replays.decisions import Decision, decisions
-from callbreak_arena.rules import Card, Deal, IllegalMoveError, tenths
+from callbreak_arena.replays.decisions import Decision, walk
+from callbreak_arena.replays.recorded import game_of
 
 
 class Step(NamedTuple):
     message: Message
-    # For a call or a card.
+    # For a call or a card, with the match as it stood just before.
     decision: Decision | None = None
+    game: Game | None = None
 
 
 class Outcome(NamedTuple):
     """The bot's answer to one decision, or to `start`."""
 
     decision: Decision | None
-    answer: int | Card | None
+    answer: Move | None
     fault: Fault | None
 
     @property
@@ -37,39 +38,28 @@ class Outcome(NamedTuple):
 
 def steps(replay: Replay, seat: int) -> Iterator[Step]:
     """All that the seat's bot was sent, which ends at its fault. The replay must verify."""
-    yield Step(protocol.start_request(seat, replay.rules, replay.limits or Limits()))
-    totals = [0] * 4
-    for decision in decisions(replay):
+    game, round_number = game_of(replay), 1
+    yield Step(start_request(seat, game.rules, game.limits))
+    for decision in walk(game, replay):
+        if decision.round > round_number:
+            round_number = decision.round
+            yield Step(game.round_end_message())
         if decision.seat != seat:
             continue
         if not decision.reached_bot:
             return
-        yield Step(decision.request, decision)
+        yield Step(decision.request, decision, game.copy())
         if decision.fault:
             return
-        if decision.trick == 13:
-            deal = _played_out(replay, decision.round)
-            totals = [total + score for total, score in zip(totals, deal.scores(), strict=True)]
-            yield Step(protocol.round_end_message(deal, decision.round, totals))
-    yield Step(protocol.end_message([tenths(total) for total in replay.totals], replay.places))
-
-
-def _played_out(replay: Replay, round_number: int) -> Deal:
-    record = replay.rounds[round_number - 1]
-    deal = Deal(record.hands, record.dealer, replay.rules)
-    while deal.calling:
-        deal.call(record.calls[deal.turn])
-    for trick in record.tricks:
-        for card in trick.cards:
-            deal.play(card)
-    return deal
+    yield Step(game.round_end_message())
+    yield Step(game.end_message())
 
 
 def take_step(
-    bot: ProgramSeat, seat: int, step: Step, replay: Replay, allowance_ms: float | None = None
+    bot: ProgramSeat, seat: int, step: Step, allowance_ms: float | None = None
 ) -> Outcome | None:
     """None for a message with no answer. By default the bot has the time that the seat had left."""
-    message, decision = step
+    message, decision, game = step
     if message["type"] in ("round_end", "end"):
         bot.tell(message)
         return None
@@ -79,30 +69,12 @@ def take_step(
     bot.running.refill(allowance_ms)
     try:
         answer = bot.ask(message, allowance_ms)
-        if decision is None:
-            protocol.check_ready(answer)
+        if game is None:
+            check_ready(answer)
             return Outcome(None, None, None)
-        read = protocol.played_card if decision.trick else protocol.called_number
-        move = read(answer)
-        _require_legal(move, message, replay)
-        return Outcome(decision, move, None)
+        return Outcome(decision, make_move(game.copy(), answer), None)
     except SeatFaultError as error:
         number, trick = (decision.round, decision.trick) if decision else (None, None)
         fault = Fault(seat, error.kind, number, trick, message=str(error))
         bot.dismiss(fault)
         return Outcome(decision, None, fault)
-
-
-def _require_legal(move: int | Card, request: Message, replay: Replay) -> None:
-    """In the referee's own words. Only the seat's hand and the trick bear on them."""
-    deal = Deal([request["hand"]] * 4, request["dealer"], replay.rules)
-    try:
-        if isinstance(move, int):
-            deal.call(move)
-            return
-        for call in request["calls"]:
-            deal.call(call)
-        deal.trick = request["trick"].copy()
-        deal.play(move)
-    except IllegalMoveError as error:
-        raise SeatFaultError("illegal", str(error)) from None

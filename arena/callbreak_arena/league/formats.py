@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from callbreak_arena.league import knockout, round_robin, swiss
+from callbreak_arena.league.scoring import tallies
 from callbreak_arena.league.season import Season, Table
 
 _BY_POINTS = "Ties on points go by score, then matches won, then fewer faults."
@@ -11,6 +12,11 @@ _BY_POINTS = "Ties on points go by score, then matches won, then fewer faults."
 
 def _full_rounds(count: int, rounds: int) -> list[int]:
     return [-(-count // 4)] * rounds
+
+
+def _all_still_in(season: Season) -> list[int]:
+    more_rounds = len(season.rounds) < season.planned_rounds
+    return [entry.bot for entry in season.still_in()] if more_rounds else []
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,30 @@ class Format:
     stages: Callable[[Season], Mapping[int, tuple[int, ...]]] = lambda season: {}
     # The most sets that a table plays beyond the season's `sets_per_table`.
     max_tie_break_sets: int = 0
+    # The entries of the next round, once every set so far is played.
+    due_to_play: Callable[[Season], list[int]] = _all_still_in
+    # From a round's number and a table: the bots that rank before the rest, and how many go on.
+    table_ranking: Callable[[Season, int, int], tuple[list[int], int]] = lambda *_: ([], 0)
+    # Whether only a table's best go on. Such a format has a bracket, and its seeding matters.
+    eliminates: bool = False
+
+    def table_outcome(
+        self, season: Season, round_number: int, table: int
+    ) -> tuple[list[int], list[int]]:
+        """A table's entries, best first, and those that go on or win the final.
+
+        Rounds count from 1 and tables from 0. A disqualified bot comes last, whatever it had won.
+        """
+        played = season.rounds[round_number - 1]
+        tally = tallies(season, played.sets[table][: season.sets_per_table])
+        by_merit = sorted(played.tables[table], key=lambda bot: tally[bot].merit, reverse=True)
+        ranked, going_on = self.table_ranking(season, round_number, table)
+        order = ranked + [bot for bot in by_merit if bot not in ranked]
+        out = {bot for bot in order if season.entry[bot].state == "disqualified"}
+        return (
+            sorted(order, key=out.__contains__),
+            [bot for bot in ranked[:going_on] if bot not in out],
+        )
 
 
 FORMATS = {
@@ -60,5 +90,8 @@ FORMATS = {
         knockout.needs_tie_break,
         knockout.stages,
         knockout.MAX_TIE_BREAK_SETS,
+        knockout.due_to_play,
+        knockout.table_ranking,
+        eliminates=True,
     ),
 }

@@ -21,8 +21,7 @@ def plan_rounds(count: int, asked: int | None) -> int:
 
 def next_tables(season: Season) -> list[Table]:
     """Seeded afresh each round, in a snake, so that the top seeds meet last."""
-    entered = [entry.bot for entry in season.still_in()]
-    field = going_on(season, len(season.rounds)) if season.rounds else entered
+    field = due_to_play(season)
     if len(field) < 2:
         return []
     seeds = _by_seeding(season, field)
@@ -42,6 +41,19 @@ def going_on(season: Season, round_number: int) -> list[int]:
     if len(tables) == 1:
         return []
     return [bot for n in tables for bot in table_order(season, round_number, n)[:GOING_ON]]
+
+
+def due_to_play(season: Season) -> list[int]:
+    if not season.rounds:
+        return [entry.bot for entry in season.still_in()]
+    field = going_on(season, len(season.rounds))
+    return field if len(field) > 1 else []
+
+
+def table_ranking(season: Season, round_number: int, table: int) -> tuple[list[int], int]:
+    """The table's order, and how many of its best go on. In the final, that is the champion."""
+    is_final = len(season.rounds[round_number - 1].tables) == 1
+    return table_order(season, round_number, table), 1 if is_final else GOING_ON
 
 
 def table_order(season: Season, round_number: int, table: int) -> list[int]:

@@ -7,7 +7,6 @@ import msgspec
 from msgspec import Meta, Struct
 
 from callbreak_arena.house import PREFIX
-from callbreak_arena.league import knockout
 from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import (
@@ -23,6 +22,7 @@ from callbreak_arena.league.season import (
 from callbreak_arena.league.standings import Standing, standings
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.referee.play import seated
 from callbreak_arena.replays.verify import DiscrepancyError, at, expect, verify
 from callbreak_arena.rules import FaultRule, Rules
 from callbreak_arena.rules.faults import UNMARKED_FAULT_RULE
@@ -90,7 +90,7 @@ def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
                     expect(
                         "the number of sets", len(fixture.sets), len(season.rounds[-1].sets[table])
                     )
-    if len(season.still_in()) > 1 and _due_to_play(season):
+    if len(season.still_in()) > 1 and FORMATS[season.format].due_to_play(season):
         raise DiscrepancyError(f"it ends after {len(file.rounds)} rounds, but more were due")
     if next(replays, None) is not None:
         raise DiscrepancyError("it holds a replay that belongs to no fixture")
@@ -108,25 +108,17 @@ def _verify_state(entry: FrozenEntry) -> None:
     expect(f"the state of {entry.name}", entry.state, state)
 
 
-def _due_to_play(season: Season) -> list[int]:
-    done = len(season.rounds)
-    if season.format == "knockout" and done:
-        going_on = knockout.going_on(season, done)
-        return going_on if len(going_on) > 1 else []
-    return [entry.bot for entry in season.still_in()] if done < season.planned_rounds else []
-
-
 def _verify_field(season: Season, tables: list[Table]) -> None:
     """Checks who plays, but not who sits with whom, so that the search for tables can improve."""
-    seated = sorted(bot for table in tables for bot in table)
-    expect("the entries seated", seated, sorted(_due_to_play(season)))
+    playing = sorted(bot for table in tables for bot in table)
+    expect("the entries seated", playing, sorted(FORMATS[season.format].due_to_play(season)))
     if not tables:
         raise DiscrepancyError("it has no tables")
 
 
 def _verify_table(file: SeasonFile, season: Season, table: int, replays: Iterator[Replay]) -> None:
     played = season.rounds[-1].sets[table]
-    needs_tie_break = FORMATS[season.format].needs_tie_break
+    pairing = FORMATS[season.format]
     ids = file.rounds[len(season.rounds) - 1][table].sets
     # A table may have begun a tie-break before one of those tied was withdrawn.
     excused = not all(
@@ -134,8 +126,8 @@ def _verify_table(file: SeasonFile, season: Season, table: int, replays: Iterato
     )
     while (
         len(played) < season.sets_per_table
-        or needs_tie_break(season, table)
-        or (excused and len(played) < len(ids) and season.format == "knockout")
+        or pairing.needs_tie_break(season, table)
+        or (excused and len(played) < len(ids) and pairing.max_tie_break_sets > 0)
     ):
         if len(played) == len(ids):
             raise DiscrepancyError(f"it has {len(ids)} sets, but another was due")
@@ -162,7 +154,7 @@ def _verify_set(
             bots = _verify_seats(season, table, replay)
             first = [result.bot for result in results[0]] if results else bots
             order = season.round_the_table(first, round_number, set_number)
-            expect("the seats", bots, order[number:] + order[:number])
+            expect("the seats", bots, seated(order, number))
             expect("the set's id", set_id, replay.set)
         faulted = {fault.seat for fault in replay.faults}
         totals = replay.counted_totals()

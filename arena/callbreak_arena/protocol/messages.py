@@ -3,36 +3,34 @@
 import dataclasses
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import msgspec
 
 from callbreak_arena.house.strategy import Message
+from callbreak_arena.protocol.clock import DealClock
 from callbreak_arena.protocol.limits import Limits
-from callbreak_arena.referee.seats import Answer, SeatFaultError
+from callbreak_arena.protocol.replay import FaultKind
 from callbreak_arena.rules import Card, Deal, Rules, points
 from callbreak_arena.rules.cards import read_card
 
 PROTOCOL = 1
 
 
-class DealClock:
-    """What each seat has left of a deal's time.
+class Answer(NamedTuple):
+    """An answer's only key, its value as it came, and the processor time that it took."""
 
-    It counts whole microseconds, as a replay records them, so that a request rebuilt from a replay
-    has the very same `time_left_ms`.
-    """
+    key: str
+    value: object
+    ms: float
 
-    def __init__(self, limits: Limits) -> None:
-        self._left_us = [limits.round_ms * 1000] * 4
 
-    def charge(self, seat: int, ms: float) -> float:
-        """Takes the time off the seat's clock, and returns it as the replay records it."""
-        spent_us = round(ms * 1000)
-        self._left_us[seat] -= spent_us
-        return spent_us / 1000
+class SeatFaultError(Exception):
+    """A seat broke a rule or a limit. The message is public, so it holds none of a bot's text."""
 
-    def left_ms(self, seat: int) -> float:
-        return max(self._left_us[seat], 0) / 1000
+    def __init__(self, kind: FaultKind, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
 
 
 def start_request(seat: int, rules: Rules, limits: Limits) -> Message:
@@ -45,9 +43,14 @@ def start_request(seat: int, rules: Rules, limits: Limits) -> Message:
     }
 
 
-def turn_request(deal: Deal, round_number: int, totals: Sequence[int], clock: DealClock) -> Message:
-    """The `call` or `play` request for the seat whose turn it is. `totals` is in tenths."""
-    seat, calling = deal.turn, deal.calling
+def seat_view(
+    deal: Deal, seat: int, round_number: int, totals: Sequence[int], clock: DealClock
+) -> Message:
+    """What a seat may know, which on its turn is its request. `totals` is in tenths."""
+    calling = deal.calling
+    legal: list[int] | list[Card] = []
+    if seat == deal.turn:
+        legal = deal.legal_calls() if calling else deal.legal_cards()
     request: Message = {
         "type": "call" if calling else "play",
         "round": round_number,
@@ -56,7 +59,7 @@ def turn_request(deal: Deal, round_number: int, totals: Sequence[int], clock: De
         "hand": deal.hands[seat].copy(),
         "calls": deal.calls.copy(),
         "totals": [points(total) for total in totals],
-        "legal": deal.legal_calls() if calling else deal.legal_cards(),
+        "legal": legal,
         "time_left_ms": int(clock.left_ms(seat)),
     }
     if not calling:

@@ -79,6 +79,11 @@ def seated(table: Sequence[Sitter], match_number: int) -> list[Sitter]:
     return [table[(seat + match_number) % 4] for seat in SEATS]
 
 
+def seat_of(position: int, match_number: int) -> int:
+    """The inverse of `seated`: the seat, in that match, of whoever is at `table[position]`."""
+    return (position - match_number) % 4
+
+
 def play_set(
     bots: Sequence[Bot],
     rules: Rules,

@@ -6,11 +6,11 @@ import msgspec
 
 from callbreak_arena.house.strategy import Message
 from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import Answer, SeatFaultError
 from callbreak_arena.protocol.replay import Fault, Replay
 from callbreak_arena.referee.answers import AnswerReader, Reply, why_no_answer
 from callbreak_arena.referee.bot_log import BotLog, Place
 from callbreak_arena.referee.bots import Bot
-from callbreak_arena.referee.seats import Answer, SeatFaultError
 from callbreak_sandbox.languages import LANGUAGES
 from callbreak_sandbox.processes import STDOUT
 from callbreak_sandbox.running import MAX_LINE_BYTES, MAX_OUTPUT_BYTES, MIB, StoppedError, Watch

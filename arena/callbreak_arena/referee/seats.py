@@ -1,27 +1,12 @@
 """What the referee needs of whoever sits at the table: a program, the stand-in or a script."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from callbreak_arena.house.strategy import Message, Strategy, answer
-from callbreak_arena.protocol.replay import Fault, FaultKind
+from callbreak_arena.protocol.messages import Answer
+from callbreak_arena.protocol.replay import Fault
 from callbreak_arena.rules import Rules
-
-
-class Answer(NamedTuple):
-    """An answer's only key, its value as it came, and the processor time that it took."""
-
-    key: str
-    value: object
-    ms: float
-
-
-class SeatFaultError(Exception):
-    """A seat broke a rule or a limit. The message is public, so it holds none of a bot's text."""
-
-    def __init__(self, kind: FaultKind, message: str) -> None:
-        super().__init__(message)
-        self.kind = kind
 
 
 class Seat(Protocol):

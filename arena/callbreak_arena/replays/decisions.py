@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from callbreak_arena.game import Game, Move
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.protocol.limits import Limits
-from callbreak_arena.protocol.messages import DealClock, turn_request
 from callbreak_arena.protocol.replay import Fault, Redeal, Replay, RoundRecord
-from callbreak_arena.rules import Card, Deal, tenths
+from callbreak_arena.replays.recorded import game_of
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Decision:
     trick: int | None
     seat: int
     request: Message
-    answer: int | Card
+    answer: Move
     ms: float | None
     stand_in: bool
     fault: Fault | None
@@ -38,28 +37,27 @@ def decisions(replay: Replay) -> Iterator[Decision]:
 
     A replay without limits or times is taken to have the default limits and instant answers.
     """
+    return walk(game_of(replay), replay)
+
+
+def walk(game: Game, replay: Replay) -> Iterator[Decision]:
+    """Moves `game_of(replay)` to its end. At each decision, the game stands just before it."""
     faults = {_place(fault, replay): fault for fault in replay.faults if fault.round is not None}
-    stopped = {fault.seat for fault in replay.faults if fault.round is None}
-    totals = [0] * 4
-    for number, record in enumerate(replay.rounds, start=1):
+    for each in replay.faults:
+        if each.round is None:
+            game.add_start_fault(each.seat, each.kind, each.message)
+    for record in replay.rounds:
         deals: list[Redeal | RoundRecord] = [*record.redeals, record]
-        for attempt, dealt in enumerate(deals):
-            deal = Deal(dealt.hands, record.dealer, replay.rules)
-            clock = DealClock(replay.limits or Limits())
-            for trick, answer, ms in _moves(dealt, record.dealer):
-                seat = deal.turn
-                if fault := faults.get((seat, number, attempt, trick)):
-                    stopped.add(seat)
-                request = turn_request(deal, number, totals, clock)
+        for dealt in deals:
+            for answer, ms in _moves(dealt, record.dealer):
+                seat, attempt, trick = game.turn, len(game.redeals), game.trick_number
+                if fault := faults.get((seat, game.round, attempt, trick)):
+                    game.add_fault(fault.kind, fault.message)
+                stand_in = any(each.seat == seat for each in game.faults)
                 yield Decision(
-                    number, attempt, trick, seat, request, answer, ms, seat in stopped, fault
+                    game.round, attempt, trick, seat, game.request(), answer, ms, stand_in, fault
                 )
-                clock.charge(seat, ms or 0)
-                if isinstance(answer, int):
-                    deal.call(answer)
-                else:
-                    deal.play(answer)
-        totals = [total + tenths(score) for total, score in zip(totals, record.scores, strict=True)]
+                game.step(answer, ms)
 
 
 def _place(fault: Fault, replay: Replay) -> tuple[int, int, int, int | None]:
@@ -69,16 +67,14 @@ def _place(fault: Fault, replay: Replay) -> tuple[int, int, int, int | None]:
     return fault.seat, fault.round, played if fault.attempt is None else fault.attempt, fault.trick
 
 
-def _moves(
-    dealt: Redeal | RoundRecord, dealer: int
-) -> Iterator[tuple[int | None, int | Card, float | None]]:
-    """Each move of one deal, as its trick, its answer and its time."""
+def _moves(dealt: Redeal | RoundRecord, dealer: int) -> Iterator[tuple[Move, float | None]]:
+    """Each move of one deal, with its time."""
     if dealt.calls is None or (isinstance(dealt, Redeal) and dealt.reason != "low_calls"):
         return
     for step in range(1, 5):
         seat = (dealer + step) % 4
-        yield None, dealt.calls[seat], dealt.call_ms[seat] if dealt.call_ms else None
+        yield dealt.calls[seat], dealt.call_ms[seat] if dealt.call_ms else None
     if isinstance(dealt, RoundRecord):
-        for number, trick in enumerate(dealt.tricks, start=1):
+        for trick in dealt.tricks:
             for place, card in enumerate(trick.cards):
-                yield number, card, trick.ms[place] if trick.ms else None
+                yield card, trick.ms[place] if trick.ms else None

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from callbreak_arena.dealing import SeededDeals
+from callbreak_arena.game import Game
 from callbreak_arena.protocol.replay import Fault, Redeal, Replay, RoundRecord, TrickRecord
+from callbreak_arena.replays.recorded import game_of
 from callbreak_arena.rules import (
     DECK,
     TRICKS,
-    Deal,
     Hands,
     IllegalMoveError,
     places,
@@ -18,7 +19,6 @@ from callbreak_arena.rules import (
     sort_hand,
 )
 from callbreak_arena.rules.cards import deck_problem
-from callbreak_arena.rules.deal import redeals_for_low_calls
 
 
 class DiscrepancyError(Exception):
@@ -27,11 +27,10 @@ class DiscrepancyError(Exception):
 
 def verify(replay: Replay) -> None:
     """Raises DiscrepancyError at the first thing in the replay that does not hold."""
-    totals = [0] * 4
+    game = game_of(replay)
     for number, record in enumerate(replay.rounds[: replay.rules.rounds], start=1):
         with at(f"round {number}"):
-            scores = _verify_round(replay, number, record)
-        totals = [total + score for total, score in zip(totals, scores, strict=True)]
+            _verify_round(game, number, record)
     expect("the number of rounds", len(replay.rounds), replay.rules.rounds)
     faulted = [fault.seat for fault in replay.faults]
     for fault in replay.faults:
@@ -39,8 +38,8 @@ def verify(replay: Replay) -> None:
             raise DiscrepancyError(f"faults: seat {fault.seat} has more than one")
         if not _could_have_happened(fault, replay):
             raise DiscrepancyError(f"faults: seat {fault.seat}'s is at a turn that it never had")
-    expect("totals", replay.totals, [points(total) for total in totals])
-    expect("places", replay.places, places(totals, faulted))
+    expect("totals", replay.totals, game.totals)
+    expect("places", replay.places, places(game.total_tenths, faulted))
 
 
 @contextmanager
@@ -56,31 +55,34 @@ def expect(what: str, recorded: object, right: object) -> None:
         raise DiscrepancyError(f"{what}: the file has {recorded}, but the rules give {right}")
 
 
-def _verify_round(replay: Replay, number: int, record: RoundRecord) -> list[int]:
-    seed = replay.seed
-    first_dealer = replay.rounds[0].dealer if seed is None else SeededDeals(seed).first_dealer
-    expect("dealer", record.dealer, (first_dealer + number - 1) % 4)
-    low_calls = 0
+def _verify_round(game: Game, number: int, record: RoundRecord) -> None:
+    seed = game.seed
+    dealer = game.deal.dealer if seed is None else (SeededDeals(seed).first_dealer + number - 1) % 4
+    expect("dealer", record.dealer, dealer)
     for attempt, redeal in enumerate(record.redeals):
         with at(f"redeal {attempt + 1}"):
             _verify_hands(redeal.hands, seed, number, attempt)
-            _verify_redeal(redeal, record.dealer, low_calls, replay)
-        low_calls += redeal.reason == "low_calls"
+            _verify_redeal(game, attempt, redeal)
 
-    _verify_hands(record.hands, seed, number, len(record.redeals))
-    if reason := redeal_reason(record.hands, replay.rules):
+    attempt = len(record.redeals)
+    _verify_hands(record.hands, seed, number, attempt)
+    if reason := _thrown_in(game, attempt):
         raise DiscrepancyError(f"hands: they were played, but the rules redeal them ({reason})")
-    deal = Deal(record.hands, record.dealer, replay.rules)
-    _verify_calls(deal, record.calls)
-    if redeals_for_low_calls(record.calls, low_calls, replay.rules):
+    _verify_calls(game, record.calls)
+    if _thrown_in(game, attempt):
         raise DiscrepancyError(f"calls: they add up to {sum(record.calls)}, so the rules redeal")
+    deal = game.deal
     for trick_number, trick in enumerate(record.tricks[:TRICKS], start=1):
         with at(f"trick {trick_number}"):
-            _verify_trick(deal, trick)
+            _verify_trick(game, trick)
     expect("the number of tricks", len(record.tricks), TRICKS)
     expect("won", record.won, deal.won)
     expect("scores", record.scores, [points(score) for score in deal.scores()])
-    return deal.scores()
+
+
+def _thrown_in(game: Game, attempt: int) -> str | None:
+    """Why the game threw this deal of its round in, or None if it has not."""
+    return game.redeals[attempt].reason if attempt < len(game.redeals) else None
 
 
 def _verify_hands(hands: Hands, seed: str | None, number: int, attempt: int) -> None:
@@ -91,33 +93,33 @@ def _verify_hands(hands: Hands, seed: str | None, number: int, attempt: int) -> 
         raise DiscrepancyError("hands: they are not the ones that the seed deals")
 
 
-def _verify_redeal(redeal: Redeal, dealer: int, low_calls: int, replay: Replay) -> None:
-    reason = redeal_reason(redeal.hands, replay.rules)
-    if reason is None and redeal.calls is not None:
-        _verify_calls(Deal(redeal.hands, dealer, replay.rules), redeal.calls)
-        if redeals_for_low_calls(redeal.calls, low_calls, replay.rules):
-            reason = "low_calls"
+def _verify_redeal(game: Game, attempt: int, redeal: Redeal) -> None:
+    if not _thrown_in(game, attempt) and redeal.calls is not None:
+        _verify_calls(game, redeal.calls)
+    reason = _thrown_in(game, attempt)
     if reason == "no_spade" and redeal.reason == "no_face":
         # Both can apply to one deal, and another referee may have named the other.
-        reason = redeal_reason(redeal.hands, replace(replay.rules, redeal_no_spade=False)) or reason
+        reason = redeal_reason(redeal.hands, replace(game.rules, redeal_no_spade=False)) or reason
     expect("reason", redeal.reason, reason or "no redeal")
 
 
-def _verify_calls(deal: Deal, calls: list[int]) -> None:
+def _verify_calls(game: Game, calls: list[int]) -> None:
+    deal = game.deal
     while deal.calling:
         try:
-            deal.call(calls[deal.turn])
+            game.step(calls[deal.turn])
         except IllegalMoveError as error:
             raise DiscrepancyError(f"calls: seat {deal.turn} {error}") from None
 
 
-def _verify_trick(deal: Deal, trick: TrickRecord) -> None:
+def _verify_trick(game: Game, trick: TrickRecord) -> None:
+    deal = game.deal
     expect("leader", trick.leader, deal.leader)
     for card in trick.cards:
         if card not in DECK:
             raise DiscrepancyError(f"seat {deal.turn} played {card[:20]!r}, which is no card")
         try:
-            deal.play(card)
+            game.step(card)
         except IllegalMoveError as error:
             raise DiscrepancyError(f"seat {deal.turn} {error}") from None
     expect("winner", trick.winner, deal.history[-1]["winner"])

@@ -52,16 +52,13 @@ class Deal:
         self.dealer = dealer
         self.hands = [sort_hand(hand) for hand in hands]
         self.calls: list[int | None] = [None] * 4
+        self.calling = True
         self.won = [0] * 4
         self.leader = self.turn = (dealer + 1) % 4
         self.trick: list[Card] = []
         self.history: list[Trick] = []
         # What `legal_cards` last gave for this turn, which `play` need not work out again.
         self._offered: Sequence[Card] = ()
-
-    @property
-    def calling(self) -> bool:
-        return self.calls[self.dealer] is None
 
     @property
     def over(self) -> bool:
@@ -94,6 +91,7 @@ class Deal:
         if not low <= tricks <= high:
             raise IllegalMoveError(f"called {tricks}, but must call from {low} to {high}")
         self.calls[self.turn] = tricks
+        self.calling = self.turn != self.dealer
         self._offered = ()
         self.turn = (self.turn + 1) % 4
 

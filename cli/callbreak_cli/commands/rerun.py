@@ -154,7 +154,7 @@ def _send(
         for step in to_send if debugging else with_progress(to_send, len(to_send), "Rerunning"):
             if debugging and step is to_send[-1]:
                 _wait_for_debugger(program, step)
-            if outcome := take_step(program, seat, step, replay, math.inf if debugging else None):
+            if outcome := take_step(program, seat, step, math.inf if debugging else None):
                 outcomes.append(outcome)
                 if outcome.fault:
                     break

@@ -5,8 +5,9 @@ from dataclasses import replace
 from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.protocol.limits import Limits
+from callbreak_arena.protocol.messages import SeatFaultError
 from callbreak_arena.referee.match import referee_match
-from callbreak_arena.referee.seats import SeatFaultError, StrategySeat
+from callbreak_arena.referee.seats import StrategySeat
 from callbreak_arena.rules import PRESETS
 
 NAMES = ["steady", "Everest Express", "my-first-bot", "greedy"]

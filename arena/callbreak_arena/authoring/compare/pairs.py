@@ -8,7 +8,7 @@ from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Fault, Replay
 from callbreak_arena.referee.bots import Bot
-from callbreak_arena.referee.play import Player, play_deals
+from callbreak_arena.referee.play import Player, play_deals, seated
 from callbreak_arena.rules import Rules
 from callbreak_arena.rules.faults import FAULT_PENALTY_TENTHS
 
@@ -58,6 +58,5 @@ class Comparison:
         return Pair(game.seat, self._match(self.new, game), self._match(self.old, game))
 
     def _match(self, version: Bot, game: Game) -> Replay:
-        table = [version, *self.opponents]
-        seated = [table[(seat - game.seat) % 4] for seat in range(4)]
-        return play_deals(seated, self.rules, self.limits, SeededDeals(game.seed)).replay
+        players = seated([version, *self.opponents], -game.seat)
+        return play_deals(players, self.rules, self.limits, SeededDeals(game.seed)).replay
