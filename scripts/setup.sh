@@ -51,7 +51,8 @@ offer_apparmor_profile() {
     say "Left as it is. Run this from a terminal to be asked, or see: .venv/bin/callbreak doctor"
     return
   fi
-  .venv/bin/python -c 'from callbreak_sandbox.host import APPARMOR_PROFILE as p; print(p)' |
+  local module=callbreak_sandbox.isolation.namespaces.requirements
+  .venv/bin/python -c "from $module import APPARMOR_PROFILE as p; print(p)" |
     as_root tee "$profile" >/dev/null
   as_root apparmor_parser -r "$profile"
 }

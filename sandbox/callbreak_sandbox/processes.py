@@ -19,6 +19,8 @@ class Launch:
     files: Path | Mapping[str, bytes]
     memory_mib: int
     sandboxed: bool = True
+    # The kind of sandbox, as a key of ISOLATIONS.
+    isolation: str = "namespaces"
     library: Mapping[str, bytes] = field(default_factory=dict)
     environment: Mapping[str, str] = field(default_factory=dict)
     # The host's files that it may read, beyond the system's programs and libraries.
@@ -42,6 +44,10 @@ class Exit(NamedTuple):
 
 class Process(Protocol):
     """A started program with all that it starts. Failures of the host raise SandboxError."""
+
+    @property
+    def pid(self) -> int:
+        """The outermost process: the program itself, or the one that holds its sandbox."""
 
     def write(self, data: bytes) -> None:
         """Lets it run, and queues the bytes for its standard input. Never blocks on it."""

@@ -2,11 +2,10 @@
 
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from callbreak_sandbox.archives import MAX_UNPACKED_BYTES, MB
 from callbreak_sandbox.errors import BuildError, SandboxError
 from callbreak_sandbox.languages import (
     LANGUAGES,
@@ -15,11 +14,12 @@ from callbreak_sandbox.languages import (
     require_installed,
     toolchain_of,
 )
+from callbreak_sandbox.languages.recipes import BUILT
+from callbreak_sandbox.languages.toolchains import BUILD_PATHS
 from callbreak_sandbox.processes import Launch
-from callbreak_sandbox.recipes import BUILT
 from callbreak_sandbox.running import Reason, StoppedError, watching
-from callbreak_sandbox.toolchains import BUILD_PATHS
-from callbreak_sandbox.uploads import unpack_upload
+from callbreak_sandbox.uploads import STDIO, Protocol, unpack_upload
+from callbreak_sandbox.uploads.archives import MAX_UNPACKED_BYTES, MB
 
 BUILD_MS = 120_000
 BUILD_MEMORY_MIB = 2048
@@ -37,7 +37,7 @@ class Program:
     arguments: tuple[str, ...]
     files: Path | Mapping[str, bytes]
     sandboxed: bool = True
-    protocol: str = "stdio"
+    protocol: str = STDIO.name
 
     def launch(self, memory_mib: int, library: Mapping[str, bytes]) -> Launch:
         """Python finds the modules of `library` by their names."""
@@ -58,14 +58,16 @@ class Program:
         )
 
 
-def build_program(path: Path, into: Path, sandboxed: bool = True) -> Program:
+def build_program(
+    path: Path, into: Path, sandboxed: bool = True, protocols: Sequence[Protocol] = (STDIO,)
+) -> Program:
     """Unpacks and builds an upload in the new folder `into`, which is removed on any failure."""
     try:
         into.mkdir(parents=True, exist_ok=True)
         if any(into.iterdir()):
             raise SandboxError(f"Cannot build in {into}, which is not empty.")
         try:
-            _build(path, into, sandboxed)
+            _build(path, into, sandboxed, protocols)
         except BaseException:
             shutil.rmtree(into, ignore_errors=True)
             raise
@@ -85,9 +87,9 @@ def open_program(folder: Path, sandboxed: bool = True) -> Program:
     return Program(manifest["language"], arguments, files, sandboxed, manifest["protocol"])
 
 
-def _build(path: Path, into: Path, sandboxed: bool) -> None:
+def _build(path: Path, into: Path, sandboxed: bool, protocols: Sequence[Protocol]) -> None:
     files = into / _FILES
-    source = unpack_upload(path, files)
+    source = unpack_upload(path, files, protocols)
     require_installed(source.language)
     language = LANGUAGES[source.language]
     recipe = language.recipe(files, PurePosixPath(source.entry))

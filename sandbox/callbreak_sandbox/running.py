@@ -59,8 +59,8 @@ class Watch:
         process: Process
         if launch.sandboxed:
             # Imported late, since these load only on Linux.
+            from callbreak_sandbox.jail import Jail
             from callbreak_sandbox.linux.cores import one_core
-            from callbreak_sandbox.linux.jail import Jail
 
             self._cores = self._cores or self._stack.enter_context(one_core())
             process = Jail(launch, next(self._cores))

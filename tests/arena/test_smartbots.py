@@ -10,11 +10,10 @@ from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee import smartbots
-from callbreak_arena.referee.bots import build_bot
+from callbreak_arena.referee.bots import build_bot, inspect_bot
 from callbreak_arena.referee.play import HouseOpponent, play_deals
 from callbreak_arena.referee.smartbots_adapter import contest_request
 from callbreak_arena.rules import PRESETS
-from callbreak_sandbox.uploads import inspect_upload
 from tests.cli.command_line import callbreak
 from tests.uploads import FIRST_LEGAL
 
@@ -153,11 +152,11 @@ def test_a_server_is_told_which_line_to_add_and_needs_no_other(files, entry):
     with pytest.raises(
         InputError, match=f"'{entry}' is an HTTP server .* bot.toml .*: {SETTINGS}$"
     ):
-        inspect_upload(upload(files))
-    source = inspect_upload(upload({"bot.toml": SETTINGS}))
+        inspect_bot(upload(files))
+    source = inspect_bot(upload({"bot.toml": SETTINGS}))
     assert (source.entry, source.protocol) == (entry, "smartbots")
 
 
 def test_a_bot_that_was_ported_may_keep_its_old_server():
-    source = inspect_upload(upload({"bot.py": FIRST_LEGAL.decode(), "app.py": SERVER}))
+    source = inspect_bot(upload({"bot.py": FIRST_LEGAL.decode(), "app.py": SERVER}))
     assert (source.entry, source.protocol) == ("bot.py", "stdio")

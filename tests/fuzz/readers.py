@@ -23,10 +23,10 @@ from callbreak_arena.protocol.messages import Answer, SeatFaultError
 from callbreak_arena.protocol.replay import encode_replay
 from callbreak_arena.protocol.typed_files import load_deals, load_rules
 from callbreak_arena.referee.answers import AnswerReader, why_no_answer
+from callbreak_arena.referee.bots import unpack_bot
 from callbreak_arena.replays.files import read_replays
 from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_arena.rules import DECK, Rules
-from callbreak_sandbox.uploads import unpack_upload
 from tests.arena.scripted import ScriptedSeat, play
 from tests.uploads import zipped
 
@@ -51,7 +51,7 @@ def a_replay():
 
 def unpack(path):
     try:
-        unpack_upload(path, path.with_name("unpacked"))
+        unpack_bot(path, path.with_name("unpacked"))
     finally:
         shutil.rmtree(path.with_name("unpacked"), ignore_errors=True)
 

@@ -1,11 +1,14 @@
 import os
+import secrets
 import signal
 import time
+from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
 from callbreak_sandbox.running import watching
-from tests.sandbox.scripts import Talk, launch_of, run
+from tests.sandbox.scripts import Talk, launch_of, processes_with, run
 
 IGNORE = "signal.signal(signal.SIGCHLD, signal.SIG_IGN)"
 # SA_NOCLDWAIT does the same as ignoring, and does not show in /proc.
@@ -132,15 +135,19 @@ def test_a_program_that_is_woken_out_of_turn_is_still_watched():
             held = b"x" * (200 << 20)
         time.sleep(60)
     """
+    mark, launch = secrets.token_hex(), launch_of(script, memory_mib=64)
     with watching() as watch:
-        sly = Talk(watch, launch_of(script, memory_mib=64))
+        sly = Talk(watch, replace(launch, command=[*launch.command, mark]))
         slow = Talk(watch, launch_of("while input() == '': time.sleep(0.03); print('done')"))
         sly.turn()
+        its_processes = processes_with(mark)
         for _ in range(500):
             slow.turn()
             if ended := sly.running.process.wait_for_exit(0):
                 break
-            os.killpg(sly.running.process._init, signal.SIGCONT)  # As a timer of its own can.
+            for pid in its_processes:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGCONT)  # As a timer of its own can.
         assert ended
         assert sly.turn().stopped == "memory"
 

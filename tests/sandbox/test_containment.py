@@ -322,7 +322,7 @@ def test_a_sandbox_that_is_killed_from_outside_voids_the_match():
     def play(watch):
         talk = Talk(watch, launch_of("print('done'); time.sleep(60)"))
         talk.turn()
-        os.kill(talk.running.process._pid, 9)
+        os.kill(talk.running.process.pid, 9)
         talk.turn()
 
     with pytest.raises(SandboxError, match="from outside"), watching() as watch:

@@ -5,8 +5,9 @@ import sys
 import pytest
 
 from callbreak_sandbox import programs
-from callbreak_sandbox.errors import BuildError, InputError, SandboxError
-from callbreak_sandbox.host import advice_on_namespaces, python_has, sandbox_problem
+from callbreak_sandbox.errors import BuildError, SandboxError, UploadError
+from callbreak_sandbox.host import python_has, sandbox_problem
+from callbreak_sandbox.isolation.namespaces.requirements import advice_on_namespaces
 from callbreak_sandbox.languages import LANGUAGES, installed_languages, toolchain_of
 from callbreak_sandbox.programs import build_program, open_program
 from callbreak_sandbox.running import watching
@@ -173,7 +174,7 @@ def test_all_seven_languages_are_listed_with_their_versions():
 
 def test_an_upload_in_a_missing_language_is_refused_by_name(tmp_path, monkeypatch):
     monkeypatch.setenv("CALLBREAK_BOT_RUST", str(tmp_path / "no-rustc"))
-    with pytest.raises(InputError, match=r"in Rust, which is not installed.*are: Python 3"):
+    with pytest.raises(UploadError, match=r"in Rust, which is not installed.*are: Python 3"):
         build(tmp_path, {"bot.rs": "fn main() {}"})
 
 

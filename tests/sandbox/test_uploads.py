@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from callbreak_sandbox.errors import InputError
+from callbreak_sandbox.errors import UploadError
 from callbreak_sandbox.uploads import MAX_PACKED_BYTES, Source, inspect_upload, unpack_upload
 
 CODE = b"print(1)\n"
@@ -48,7 +48,7 @@ def unpacked(path, into):
 
 
 def refusal(path):
-    with pytest.raises(InputError) as caught:
+    with pytest.raises(UploadError) as caught:
         inspect_upload(path)
     assert str(path.parent) not in str(caught.value)
     return str(caught.value)
@@ -164,7 +164,7 @@ def test_what_cannot_be_used_is_refused_by_name_with_nothing_written(
 ):
     path = PACKERS[packing](tmp_path / packing, files)
     assert cause in refusal(path)
-    with pytest.raises(InputError):
+    with pytest.raises(UploadError):
         unpack_upload(path, tmp_path / "deep" / "out")
     assert list(tmp_path.iterdir()) == [path]
 
@@ -257,7 +257,7 @@ def test_a_damaged_archive_is_refused_or_read_right(tmp_path, packing):
         path.write_bytes(
             whole[:place] + bytes([whole[place] ^ 1 << dice.randrange(8)]) + whole[place + 1 :]
         )
-        with contextlib.suppress(InputError):
+        with contextlib.suppress(UploadError):
             unpack_upload(path, tmp_path / "out")
             assert (tmp_path / "out" / "bot.py").read_bytes() == CODE
             assert (tmp_path / "out" / "weights").read_bytes() == weights

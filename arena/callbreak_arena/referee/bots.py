@@ -3,15 +3,19 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from callbreak_arena.errors import InputError
+from callbreak_arena.errors import InputError, upload_errors_as_input_errors
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee.bot_library import python_library
 from callbreak_arena.referee.smartbots import behind_adapter
+from callbreak_arena.referee.smartbots_source import SMARTBOTS
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.programs import Program, build_program, open_program
+from callbreak_sandbox.uploads import STDIO, Source, inspect_upload, unpack_upload
+
+_PROTOCOLS = (STDIO, SMARTBOTS)
 
 _HOUSE_PROGRAM = """\
 from callbreak_arena.house import HOUSE_BOTS
@@ -29,12 +33,24 @@ class Bot:
     def launch(self, limits: Limits) -> Launch:
         library = python_library() if self.program.language == "python" else {}
         launch = self.program.launch(limits.memory_mib, library)
-        return behind_adapter(launch) if self.program.protocol == "smartbots" else launch
+        return behind_adapter(launch) if self.program.protocol == SMARTBOTS.name else launch
 
     @property
     def takes_host_port(self) -> bool:
         """If so, only one such bot can run at a time."""
-        return self.program.protocol == "smartbots" and not self.program.sandboxed
+        return self.program.protocol == SMARTBOTS.name and not self.program.sandboxed
+
+
+def inspect_bot(path: Path) -> Source:
+    """Checks a file, folder or archive, and runs nothing. Raises InputError for its author."""
+    with upload_errors_as_input_errors():
+        return inspect_upload(path, _PROTOCOLS)
+
+
+def unpack_bot(path: Path, into: Path) -> Source:
+    """Checks it as `inspect_bot` does, and writes its files under `into`."""
+    with upload_errors_as_input_errors():
+        return unpack_upload(path, into, _PROTOCOLS)
 
 
 def build_bot(name: str, path: Path, into: Path, *, sandboxed: bool = True) -> Bot:
@@ -45,7 +61,8 @@ def build_bot(name: str, path: Path, into: Path, *, sandboxed: bool = True) -> B
     """
     if sandboxed:
         _require_sandbox()
-    return Bot(name, build_program(path, into, sandboxed))
+    with upload_errors_as_input_errors():
+        return Bot(name, build_program(path, into, sandboxed, _PROTOCOLS))
 
 
 def open_bot(name: str, folder: Path) -> Bot:

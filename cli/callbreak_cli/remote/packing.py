@@ -5,8 +5,10 @@ import zipfile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from callbreak_sandbox.archives import is_archive, is_made_by_a_tool, open_members
-from callbreak_sandbox.uploads import MAX_SETTINGS_BYTES, inspect_upload, unpack_upload
+from callbreak_arena.errors import upload_errors_as_input_errors
+from callbreak_arena.referee.bots import inspect_bot, unpack_bot
+from callbreak_sandbox.uploads import MAX_SETTINGS_BYTES
+from callbreak_sandbox.uploads.archives import is_archive, is_made_by_a_tool, open_members
 
 _SECRETS = re.compile(
     r".*\.(env|pem|key|p12|pfx|jks|keystore|ppk)|id_(rsa|dsa|ecdsa|ed25519).*"
@@ -29,10 +31,10 @@ class Packed(NamedTuple):
 def pack(path: Path, folder: Path) -> Packed:
     """Raises InputError for what a site would refuse. An archive is packed anew."""
     if path.is_file() and is_archive(path):
-        unpack_upload(path, folder / "unpacked")
+        unpack_bot(path, folder / "unpacked")
         path = folder / "unpacked"
     elif not path.is_dir():
-        inspect_upload(path)
+        inspect_bot(path)
         return Packed(path, 1, [])
     left_out: list[str] = []
     settings = _settings(path)
@@ -45,13 +47,14 @@ def pack(path: Path, folder: Path) -> Packed:
 
     packed = folder / "bot.zip"
     with (
+        upload_errors_as_input_errors(),
         open_members(path, leave_out) as members,
         zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive,
     ):
         for member in members:
             with archive.open(str(member.path), "w") as file:
                 file.writelines(member.chunks())
-    inspect_upload(packed)
+    inspect_bot(packed)
     return Packed(packed, len(members), left_out)
 
 

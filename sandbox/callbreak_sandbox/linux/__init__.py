@@ -1,1 +1,1 @@
-"""The sandbox proper. These modules load only on Linux, so nothing imports them early."""
+"""Small tools on top of Linux's own calls. They load only there, so import them late."""

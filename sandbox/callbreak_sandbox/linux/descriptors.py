@@ -6,11 +6,11 @@ import select
 import shutil
 import signal
 import stat
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from callbreak_sandbox.linux.bubblewrap import INFO_FD
-
+# A child can be given files under the numbers up to this one.
+_LAST_WIRED = 4
 _MAX_COPIED_FILES = 20_000
 _SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
 
@@ -23,12 +23,21 @@ def readable(file: int, timeout_s: float) -> bool:
 
 def above_wiring(file: int) -> int:
     """The same file, under a number that the child's wiring will not overwrite."""
-    if file > INFO_FD:
+    if file > _LAST_WIRED:
         return file
     try:
-        return fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, INFO_FD + 1)
+        return fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, _LAST_WIRED + 1)
     finally:
         os.close(file)
+
+
+def open_pipe(reading: ExitStack, writing: ExitStack) -> tuple[int, int]:
+    """The end for reading and the end for writing. Each is closed with its stack."""
+    reader, writer = map(above_wiring, os.pipe())
+    reading.callback(os.close, reader)
+    writing.callback(os.close, writer)
+    os.fchmod(reader, 0o666)  # Or the program, as another user, could not open /dev/stdin.
+    return reader, writer
 
 
 def spawn(line: list[str], wiring: dict[int, int]) -> int:
@@ -36,7 +45,7 @@ def spawn(line: list[str], wiring: dict[int, int]) -> int:
     actions: list[tuple[int, ...]] = []
     for file in map(int, os.listdir("/proc/self/fd")):
         with suppress(OSError):
-            if file > INFO_FD and os.get_inheritable(file):
+            if file > _LAST_WIRED and os.get_inheritable(file):
                 actions.append((os.POSIX_SPAWN_CLOSE, file))
     actions += [(os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in wiring.items()]
     # No environment, or the program could read it from init. A process group of its own keeps

@@ -4,6 +4,7 @@ import io
 import zipfile
 from pathlib import Path
 
+from callbreak_arena.errors import upload_errors_as_input_errors
 from callbreak_sandbox.languages import language_named
 
 _HOME = Path(__file__).parent
@@ -11,13 +12,13 @@ _HOME = Path(__file__).parent
 
 def starter_files(language: str) -> dict[str, bytes]:
     """By name. Raises InputError for a language that bots cannot use."""
-    paths = [*(_HOME / language_named(language).key).iterdir(), _HOME / "README.md"]
+    paths = [*(_HOME / _key_of(language)).iterdir(), _HOME / "README.md"]
     return {path.name: path.read_bytes() for path in sorted(paths) if path.is_file()}
 
 
 def starter_zip(language: str) -> bytes:
     """The same files in one folder, ready to be unpacked or uploaded as they are."""
-    folder = f"{language_named(language).key}-starter"
+    folder = f"{_key_of(language)}-starter"
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in starter_files(language).items():
@@ -25,3 +26,8 @@ def starter_zip(language: str) -> bytes:
             member.external_attr = 0o100644 << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
+
+
+def _key_of(language: str) -> str:
+    with upload_errors_as_input_errors():
+        return language_named(language).key

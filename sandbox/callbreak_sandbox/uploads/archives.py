@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple, cast
 
-from callbreak_sandbox.errors import InputError
+from callbreak_sandbox.errors import UploadError, quoted
 
 MB = 1024 * 1024
 MAX_PACKED_BYTES = 50 * MB
@@ -53,8 +53,11 @@ class Member(NamedTuple):
             while chunk := file.read(min(MB, left + 1)):
                 left -= len(chunk)
                 if left < 0:
-                    raise InputError(f"{quoted(self.path)} is larger than it is said to be.")
+                    raise UploadError(f"{quoted(self.path)} is larger than it is said to be.")
                 yield chunk
+
+
+Files = dict[PurePosixPath, Member]
 
 
 class _Entry(NamedTuple):
@@ -62,12 +65,6 @@ class _Entry(NamedTuple):
     size: int
     opener: Callable[[], IO[bytes]] | None  # None for a folder
     objection: str | None = None
-
-
-def quoted(name: object) -> str:
-    """A name from an upload, short and plain enough for a message."""
-    text = str(name)
-    return repr(text if len(text) <= 120 else f"{text[:60]}...{text[-40:]}")
 
 
 def is_archive(path: Path) -> bool:
@@ -92,11 +89,11 @@ def open_members(path: Path, leave_out: Choice = lambda path: False) -> Iterator
             members = _checked(_folder_entries(path, "", leave_out))
         yield members
     elif not stat.S_ISREG(found.st_mode):
-        raise InputError(f"{name} is neither a file nor a folder.")
+        raise UploadError(f"{name} is neither a file nor a folder.")
     elif found.st_size > MAX_PACKED_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MAX_PACKED_BYTES // MB} MB.")
+        raise UploadError(f"{name} is larger than the limit of {MAX_PACKED_BYTES // MB} MB.")
     elif found.st_size == 0:
-        raise InputError(f"{name} is empty.")
+        raise UploadError(f"{name} is empty.")
     elif not is_archive(path):
         yield _checked([_Entry(path.name, found.st_size, _opener(path))])
     else:
@@ -115,9 +112,9 @@ def _reading(name: str) -> Iterator[None]:
         yield
     except (*_BROKEN, NotImplementedError, OverflowError, RecursionError) as error:
         if isinstance(error, FileNotFoundError | PermissionError | NotADirectoryError):
-            raise InputError(f"Cannot read {name}: {error.strerror}.") from None
+            raise UploadError(f"Cannot read {name}: {error.strerror}.") from None
         cause = quoted(getattr(error, "strerror", None) or error)
-        raise InputError(f"{name} is broken ({cause}). Pack it again.") from None
+        raise UploadError(f"{name} is broken ({cause}). Pack it again.") from None
 
 
 def _checked(entries: Iterable[_Entry]) -> list[Member]:
@@ -125,20 +122,20 @@ def _checked(entries: Iterable[_Entry]) -> list[Member]:
     size = 0
     for count, entry in enumerate(entries, start=1):
         if count > MAX_ENTRIES:
-            raise InputError(f"The upload has more than {MAX_ENTRIES:,} files and folders.")
+            raise UploadError(f"The upload has more than {MAX_ENTRIES:,} files and folders.")
         path = _inside_path(entry.name)
         if _LITTER.search(str(path)):
             continue
         if entry.objection:
-            raise InputError(f"{quoted(path)} {entry.objection}")
+            raise UploadError(f"{quoted(path)} {entry.objection}")
         if entry.opener is None:
             continue
         if path in members:
-            raise InputError(f"{quoted(path)} is in the upload twice.")
+            raise UploadError(f"{quoted(path)} is in the upload twice.")
         members[path] = Member(path, entry.size, entry.opener)
         size += entry.size
         if len(members) > MAX_FILES:
-            raise InputError(f"The upload has more than the limit of {MAX_FILES:,} files.")
+            raise UploadError(f"The upload has more than the limit of {MAX_FILES:,} files.")
         if size > MAX_UNPACKED_BYTES:
             raise _too_large()
     _check_folders(set(members))
@@ -148,26 +145,26 @@ def _checked(entries: Iterable[_Entry]) -> list[Member]:
 def _check_folders(paths: set[PurePosixPath]) -> None:
     folders = {PurePosixPath()} | {folder for path in paths for folder in path.parents}
     if len(folders) > MAX_FILES:
-        raise InputError(f"The upload has more than the limit of {MAX_FILES:,} folders.")
+        raise UploadError(f"The upload has more than the limit of {MAX_FILES:,} folders.")
     if both := folders & paths:
-        raise InputError(f"{quoted(min(both))} is both a file and a folder in the upload.")
+        raise UploadError(f"{quoted(min(both))} is both a file and a folder in the upload.")
 
 
-def _too_large() -> InputError:
-    return InputError(f"Unpacked, the upload is past the limit of {MAX_UNPACKED_BYTES // MB} MB.")
+def _too_large() -> UploadError:
+    return UploadError(f"Unpacked, the upload is past the limit of {MAX_UNPACKED_BYTES // MB} MB.")
 
 
 def _inside_path(name: str) -> PurePosixPath:
     path = PurePosixPath(name.replace("\\", "/"))
     if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", str(path)):
-        raise InputError(f"{quoted(name)} is a path that leads out of the bot's folder.")
+        raise UploadError(f"{quoted(name)} is a path that leads out of the bot's folder.")
     if re.search(r"[\x00-\x1f\ud800-\udfff]", name) and not _LITTER.search(str(path)):
-        raise InputError(f"{quoted(name)} has a character that cannot be in a name. Rename it.")
+        raise UploadError(f"{quoted(name)} has a character that cannot be in a name. Rename it.")
     if len(path.parts) > MAX_DEPTH:
-        raise InputError(f"{quoted(name)} is nested more than {MAX_DEPTH} folders deep.")
+        raise UploadError(f"{quoted(name)} is nested more than {MAX_DEPTH} folders deep.")
     lengths = [len(part.encode(errors="replace")) for part in path.parts]
     if max(lengths, default=0) > MAX_NAME_BYTES or sum(lengths) > MAX_PATH_BYTES:
-        raise InputError(
+        raise UploadError(
             f"{quoted(name)} is too long: a name may have {MAX_NAME_BYTES} bytes, "
             f"and a path {MAX_PATH_BYTES}."
         )
@@ -206,7 +203,7 @@ class _Rationed(io.BufferedIOBase):
     def read(self, size: int | None = -1) -> bytes:
         wanted = _MAX_HEADER_BYTES if size is None or size < 0 else size
         if wanted > _MAX_HEADER_BYTES or self.ration < 0:
-            raise InputError("The archive's list of files is too long. Leave some out.")
+            raise UploadError("The archive's list of files is too long. Leave some out.")
         chunk = self._stream.read(wanted)
         self.ration -= len(chunk)
         return chunk

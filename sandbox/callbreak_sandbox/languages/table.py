@@ -1,17 +1,14 @@
 """The languages that a program can be written in: one entry each."""
 
-import functools
 import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
-from callbreak_sandbox import recipes, toolchains
-from callbreak_sandbox.archives import quoted
-from callbreak_sandbox.errors import InputError, SandboxError
-from callbreak_sandbox.toolchains import Toolchain
+from callbreak_sandbox.errors import UploadError, quoted
+from callbreak_sandbox.languages import recipes, toolchains
+from callbreak_sandbox.languages.toolchains import Toolchain
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,12 +163,6 @@ _TABLE = (
 LANGUAGES = {language.key: language for language in _TABLE}
 
 
-class InstalledLanguage(NamedTuple):
-    key: str
-    title: str
-    version: str
-
-
 def environment_of(language: Language, memory_mib: int) -> dict[str, str]:
     heap_mib = _heap_mib(memory_mib)
     return {name: value.format(heap_mib=heap_mib) for name, value in language.environment.items()}
@@ -185,45 +176,4 @@ def language_named(name: str) -> Language:
     for language in _TABLE:
         if name.lower() in (language.key, language.title.lower()):
             return language
-    raise InputError(f"There is no language {quoted(name)}. Choose from {', '.join(LANGUAGES)}.")
-
-
-def toolchain_of(language: Language) -> Toolchain:
-    """Raises SandboxError, with the cause, if the host has none that works."""
-    found = _examine(language.key, os.environ.get(language.variable))
-    if isinstance(found, str):
-        raise SandboxError(found)
-    return found
-
-
-@functools.cache
-def _examine(key: str, choice: str | None) -> Toolchain | str:
-    """`choice` is only there to be part of the cache's key."""
-    language = LANGUAGES[key]
-    try:
-        return language.examine(toolchains.find_program(language.variable, language.program))
-    except SandboxError as error:
-        return str(error)
-    except ValueError:
-        return f"{choice or language.program} does not answer as {language.program} does."
-
-
-def installed_languages() -> list[InstalledLanguage]:
-    found = {each.key: _examine(each.key, os.environ.get(each.variable)) for each in _TABLE}
-    return [
-        InstalledLanguage(key, LANGUAGES[key].title, toolchain.version)
-        for key, toolchain in found.items()
-        if isinstance(toolchain, Toolchain)
-    ]
-
-
-def require_installed(key: str) -> None:
-    language = language_named(key)
-    try:
-        toolchain_of(language)
-    except SandboxError:
-        others = ", ".join(f"{each.title} {each.version}" for each in installed_languages())
-        raise InputError(
-            f"This bot is in {language.title}, which is not installed here. "
-            f"The languages here are: {others or 'none'}."
-        ) from None
+    raise UploadError(f"There is no language {quoted(name)}. Choose from {', '.join(LANGUAGES)}.")

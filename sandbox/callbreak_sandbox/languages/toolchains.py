@@ -15,6 +15,8 @@ from callbreak_sandbox.errors import SandboxError
 # What a compiler needs of the system beyond what every program gets: headers, and the linker.
 BUILD_PATHS = (Path("/usr/include"), Path("/usr/libexec"))
 
+_OWN_PACKAGE = __name__.partition(".")[0]
+
 _ASK_PYTHON = """
 import json, sys
 print(json.dumps([sys.version.split()[0], sys.executable, sys.prefix, sys.base_prefix, sys.path]))
@@ -52,7 +54,7 @@ def python(program: Path) -> Toolchain:
     )
     if prefix != base and Path(prefix).resolve() == Path(sys.prefix).resolve():
         raise SandboxError(
-            f"{program} is the environment that Call Break Arena itself runs in, and bots never "
+            f"{program} is the environment that `callbreak` itself runs in, and bots never "
             "get that one. Make another with `python3 -m venv`, and name it in "
             "CALLBREAK_BOT_PYTHON."
         )
@@ -64,7 +66,7 @@ def python(program: Path) -> Toolchain:
     # An editable install can put any folder on the search path, and that stays outside.
     homes = [Path(prefix, "lib"), Path(prefix, "lib64"), Path(prefix, "local"), Path(base, "lib")]
     packages = [path for path in map(Path, search) if any(map(path.is_relative_to, homes))]
-    packages = [path for path in packages if not (path / __package__).exists()]
+    packages = [path for path in packages if not (path / _OWN_PACKAGE).exists()]
     paths = [Path(prefix, "pyvenv.cfg"), *_shared_libraries(Path(base)), *packages]
     return _toolchain(version, Path(executable), paths)
 

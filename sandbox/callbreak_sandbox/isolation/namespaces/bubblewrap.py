@@ -17,7 +17,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
-from callbreak_sandbox.linux.syscalls import compiled_filter
+from callbreak_sandbox.isolation.syscalls import compiled_filter
 from callbreak_sandbox.processes import MAX_PROCESSES, Launch
 from callbreak_sandbox.scratch import scratch_folder
 

@@ -1,11 +1,12 @@
 """Recognises an upload that is an HTTP server for the Smartbots contest, by its source."""
 
 import re
-from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from callbreak_sandbox.archives import Member
+from callbreak_sandbox.errors import quoted
 from callbreak_sandbox.languages import language_of
+from callbreak_sandbox.uploads import Protocol
+from callbreak_sandbox.uploads.archives import Files, Member
 
 _SERVER_SIGNS = [re.compile(rb"""["'`]/?%s["'`/]""" % route) for route in (b"hi", b"bid", b"play")]
 # Any bot that speaks over standard output must say "ready", or have the house's code say it.
@@ -13,10 +14,8 @@ _STDIO_SIGN = re.compile(rb"""["']ready\\?["']|\{\s{0,9}ready\s{0,9}:|callbreak_
 # Where the contest's starters begin. Each has a bot.py or bot.js beside it that is no program.
 _USUAL_NAMES = ("app.py", "index.js")
 
-Files = Mapping[PurePosixPath, Member]
 
-
-def server_entry(files: Files) -> PurePosixPath | None:
+def _server_entry(files: Files) -> PurePosixPath | None:
     """The file that starts the server, if only one can be meant."""
     near = [path for path in files if str(path.parent).lower() in (".", "src")]
     usual = [path for path in near if path.name.lower() in _USUAL_NAMES]
@@ -27,7 +26,16 @@ def server_entry(files: Files) -> PurePosixPath | None:
     return None
 
 
-def plain_server(files: Files) -> PurePosixPath | None:
+def _advice_if_unnamed(files: Files) -> str | None:
+    if server := _plain_server(files):
+        return (
+            f"{quoted(server)} is an HTTP server for the Smartbots contest. To play it, put a file "
+            'bot.toml at the top of the bot\'s folder, with the line: protocol = "smartbots"'
+        )
+    return None
+
+
+def _plain_server(files: Files) -> PurePosixPath | None:
     """A file with the contest's routes, if nothing in the upload speaks the other protocol."""
     sources = [path for path in files if language_of(path) and "node_modules" not in path.parts]
     serving = next((path for path in sorted(sources) if _serves(files[path])), None)
@@ -43,3 +51,6 @@ def _serves(member: Member) -> bool:
 
 def _head(member: Member) -> bytes:
     return next(member.chunks(), b"")
+
+
+SMARTBOTS = Protocol("smartbots", _server_entry, _advice_if_unnamed)

@@ -1,10 +1,11 @@
 """Reads the processes of a sandbox from /proc."""
 
-import errno
 import os
 import time
 from collections.abc import Iterable
 from typing import NamedTuple
+
+from callbreak_sandbox.linux.proc import read_proc
 
 _NS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
 
@@ -23,24 +24,6 @@ class Member(NamedTuple):
     own_faults: int
     reaped_faults: int
     threads: list[Thread]
-
-
-def read_proc(path: str, short: bool = False) -> bytes:
-    """Empty if the process has gone. A `short` file comes whole in the first read."""
-    chunks = []
-    try:
-        file = os.open(path, os.O_RDONLY)
-        try:
-            while chunk := os.read(file, 65536):
-                if short:
-                    return chunk
-                chunks.append(chunk)
-        finally:
-            os.close(file)
-    except OSError as error:
-        if error.errno not in (errno.ENOENT, errno.ESRCH, errno.ENXIO, errno.EINVAL):
-            raise
-    return b"".join(chunks)
 
 
 def own_ns(pid: int) -> int | None:

@@ -8,7 +8,8 @@ import os
 import re
 from collections.abc import Iterator
 
-from callbreak_sandbox.linux.tree import Member, read_proc
+from callbreak_sandbox.linux.proc import read_proc
+from callbreak_sandbox.metering.tree import Member
 
 _KIB = 1024
 # What the kernel can hold for each of these, out of sight.

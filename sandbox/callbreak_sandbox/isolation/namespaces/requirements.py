@@ -1,0 +1,67 @@
+"""What a host needs for namespaces, and how to mend one that lacks it."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+_SETTINGS = Path("/proc/sys")
+
+APPARMOR_PROFILE = """\
+abi <abi/4.0>,
+profile callbreak-bwrap /usr/bin/bwrap flags=(unconfined) {
+  userns,
+}"""
+
+_APPARMOR = f"""\
+AppArmor keeps ordinary users from making user namespaces, as it does from Ubuntu 24.04 on. \
+Let bubblewrap alone make them:
+
+sudo tee /etc/apparmor.d/callbreak-bwrap <<'END'
+{APPARMOR_PROFILE}
+END
+sudo apparmor_parser -r /etc/apparmor.d/callbreak-bwrap"""
+
+_CONTAINER = (
+    "The sandbox needs user namespaces and a /proc of its own. A container must be started with "
+    "--security-opt seccomp=unconfined --security-opt apparmor=unconfined "
+    "--security-opt systempaths=unconfined, and as a user other than root."
+)
+
+
+def missing_part() -> str | None:
+    if shutil.which("bwrap") is None:
+        return "bubblewrap is not installed. Install it: sudo apt install bubblewrap"
+    try:
+        import callbreak_sandbox.isolation.syscalls  # noqa: F401
+    except (ImportError, OSError, RuntimeError) as error:
+        return (
+            f"The system call filter cannot be loaded ({error}). It needs the Python package "
+            "pyseccomp, and libseccomp: sudo apt install libseccomp2"
+        )
+    # Before 5.14 the kernel counts all of a user's sandboxes against one limit on processes.
+    if [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] < [5, 14]:
+        return "The sandbox needs Linux 5.14 or later. Upgrade the kernel."
+    return None
+
+
+def advice(error: str) -> str:
+    if "Unknown option" in error:
+        return "The sandbox needs bubblewrap 0.8 or later. Upgrade it."
+    return advice_on_namespaces(_SETTINGS)
+
+
+def advice_on_namespaces(settings: Path) -> str:
+    def setting(name: str) -> str | None:
+        path = settings / name.replace(".", "/")
+        return path.read_text().strip() if path.exists() else None
+
+    if setting("kernel.apparmor_restrict_unprivileged_userns") == "1":
+        return _APPARMOR
+    for name, value in [
+        ("kernel.unprivileged_userns_clone", 1),
+        ("user.max_user_namespaces", 9999),
+    ]:
+        if setting(name) == "0":
+            return f"User namespaces are turned off. Turn them on: sudo sysctl -w {name}={value}"
+    return _CONTAINER

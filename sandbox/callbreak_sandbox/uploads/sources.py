@@ -1,0 +1,107 @@
+"""Makes sense of an upload: where it starts, and in which language. Nothing in it is run."""
+
+import codecs
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from callbreak_sandbox.errors import UploadError, quoted
+from callbreak_sandbox.languages import LANGUAGES, language_named, language_of
+from callbreak_sandbox.uploads.archives import Files, Member, is_archive, open_members
+from callbreak_sandbox.uploads.entries import SUFFIXES, entry_points, named_entry, only_entry
+from callbreak_sandbox.uploads.protocols import STDIO, Protocol, chosen_protocol
+from callbreak_sandbox.uploads.settings import read_settings, settings_file
+
+
+@dataclass(frozen=True)
+class Source:
+    language: str
+    entry: str
+    protocol: str
+
+
+def inspect_upload(path: Path, protocols: Sequence[Protocol] = (STDIO,)) -> Source:
+    """Checks a file, folder or archive. Raises UploadError with a message for its author."""
+    with open_members(path) as members:
+        source, files = _understand(path, members, protocols)
+        for member in files.values():
+            for _ in member.chunks():
+                pass  # Damage shows only once a file has been read to its end.
+    return source
+
+
+def unpack_upload(path: Path, into: Path, protocols: Sequence[Protocol] = (STDIO,)) -> Source:
+    """Checks the upload, and writes its files under `into`."""
+    with open_members(path) as members:
+        source, files = _understand(path, members, protocols)
+        suffixes = LANGUAGES[source.language].suffixes
+        for name, member in files.items():
+            target = into / name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            # javac stumbles over a byte-order mark, and no compiler needs one.
+            is_source = name.suffix.lower() in suffixes or name.name == "go.mod"
+            mark = codecs.BOM_UTF8 if is_source else b""
+            with target.open("wb") as file:
+                for chunk in member.chunks():
+                    file.write(chunk.removeprefix(mark))
+                    mark = b""
+    return source
+
+
+def _understand(
+    path: Path, members: list[Member], protocols: Sequence[Protocol]
+) -> tuple[Source, Files]:
+    files = {member.path: member for member in members}
+    if not files:
+        raise UploadError(f"{quoted(path.name)} holds no files.")
+    if path.is_dir() or is_archive(path):
+        files = _unwrapped(files)
+        settings = read_settings(files)
+    else:
+        settings = {"entry": str(members[0].path)}
+    chosen = language_named(settings["language"]) if "language" in settings else None
+    protocol = chosen_protocol(files, settings.get("protocol"), protocols)
+    if "entry" in settings:
+        entry = named_entry(files, settings["entry"])
+    elif found := protocol.find_entry(files):
+        entry = found
+    else:
+        entry = only_entry(files, chosen)
+    language = chosen or language_of(entry)
+    if language is None:
+        raise UploadError(
+            f"{quoted(entry)} is in no language that bots can use. A bot is a source file "
+            f"({SUFFIXES}), a folder, or a .zip or .tar.gz of one."
+        )
+    return Source(language.key, str(_with_plain_suffixes(files, entry)), protocol.name), files
+
+
+def _with_plain_suffixes(files: Files, entry: PurePosixPath) -> PurePosixPath:
+    """Renames Main.GO, which Go would skip, and Bot.MJS, which Node would not take for a module."""
+    for name in list(files):
+        plain = name.with_suffix(name.suffix.lower())
+        if plain not in files and (
+            plain.suffix == ".go" or (name, plain.suffix) == (entry, ".mjs")
+        ):
+            files[plain] = files.pop(name)
+            entry = plain if name == entry else entry
+    return entry
+
+
+def _unwrapped(files: Files) -> Files:
+    """Goes down through wrapping folders, leaving behind any read-me that lies beside them."""
+    while not (settings_file(files) or entry_points(files)):
+        folders = {path.parts[0] for path in files if len(path.parts) > 1}
+        loose = [path for path in files if len(path.parts) == 1 and not _is_paperwork(path)]
+        if loose or len(folders) != 1:
+            break
+        files = {
+            PurePosixPath(*path.parts[1:]): member
+            for path, member in files.items()
+            if len(path.parts) > 1
+        }
+    return files
+
+
+def _is_paperwork(path: PurePosixPath) -> bool:
+    return path.name.lower().startswith((".", "readme", "licen")) or path.suffix.lower() == ".md"
