@@ -6,6 +6,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from callbreak_platform.authors_wheel import WHEEL_NAME, authors_wheel
 from tests.live_site import LiveSite
 
 CHECKOUT = Path(__file__).parents[2]
@@ -46,3 +47,24 @@ def test_match_and_serve_work_outside_the_checkout(source, tmp_path):
         files = ("/static/viewer/viewer.js", "/static/web/site.css", "/docs/images/viewer.png")
         for path in ("/", "/docs/rules/", "/admin/login/", *files):
             assert httpx.get(site.url + path, follow_redirects=True).status_code == 200, path
+
+
+@pytest.mark.slow
+def test_the_authors_wheel_installs_and_plays_and_offers_no_site(tmp_path):
+    def callbreak(*arguments):
+        line = [venv / "bin/callbreak", *arguments]
+        return subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+
+    venv = tmp_path / "venv"
+    (tmp_path / WHEEL_NAME).write_bytes(authors_wheel())
+    uv("venv", "--python", os.path.realpath(sys.executable), venv)
+    uv("pip", "install", "--python", venv / "bin/python", tmp_path / WHEEL_NAME)
+
+    assert callbreak("new", "mine").returncode == 0
+    played = callbreak("match", "mine", "house:random", "house:simple", "house:greedy")
+    assert (played.returncode, "Fault" in played.stdout) == (0, False), played.stderr
+    listed = callbreak("--help").stdout.partition("Commands:")[2]
+    commands = {line.split()[0] for line in listed.strip().splitlines()}
+    assert commands >= {"check", "match", "submit"}
+    assert commands.isdisjoint({"admin", "scheduler", "serve", "web", "worker"})
+    assert "No such command" in callbreak("serve").stderr

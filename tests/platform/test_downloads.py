@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from callbreak_arena.authoring.starters import starter_zip
-from callbreak_platform.bots.wheel import LIBRARIES, WHEEL_NAME
+from callbreak_platform.authors_wheel import LIBRARIES, WHEEL_NAME, authors_wheel
 from callbreak_sandbox.languages import LANGUAGES
 
 
@@ -28,4 +28,11 @@ def test_the_wheel_asks_for_all_that_it_imports_and_holds_nothing_of_the_site(vi
     assert set(imported) - own - sys.stdlib_module_names == set(LIBRARIES)
     assert "callbreak_platform" not in own
     assert "callbreak_arena/authoring/starters/rust/main.rs" in names
-    assert not [name for name in names if name.endswith((".pyc", "commands/serve.py"))]
+    assert not [name for name in names if name.endswith(".pyc") or "/hosting/" in name]
+
+
+def test_the_wheel_keeps_its_address_and_is_the_same_whenever_it_is_built(visitor, monkeypatch):
+    served = visitor.browser.get("/download/callbreak_arena-0.1.0+authors-py3-none-any.whl")
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1000000000")  # The library's clock.
+    authors_wheel.cache_clear()
+    assert served.content == authors_wheel()

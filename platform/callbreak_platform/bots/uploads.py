@@ -18,12 +18,12 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
+from callbreak_arena.referee.bots import inspect_bot
 from callbreak_platform.accounts.models import Policy, Team, User
 from callbreak_platform.bots.models import Bot, DeletedUpload, Version
 from callbreak_platform.bots.trials import lock_bot, queue_trial, update_status
 from callbreak_platform.matches.workers import site_abilities
 from callbreak_platform.names import clean_name, name_key
-from callbreak_sandbox.uploads import inspect_upload
 
 MAX_FILE_NAME_BYTES = 200
 
@@ -124,7 +124,7 @@ def _inspect(file: UploadedFile) -> str:
         path = Path(folder, name)
         with path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
-        return inspect_upload(path).language
+        return inspect_bot(path).language
 
 
 def _check_allowance(team: Team, size: int) -> None:

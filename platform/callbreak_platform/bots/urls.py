@@ -1,7 +1,7 @@
 from django.urls import path
 
+from callbreak_platform.authors_wheel import WHEEL_NAME
 from callbreak_platform.bots import download_views, views
-from callbreak_platform.bots.wheel import WHEEL_NAME
 
 urlpatterns = [
     path("bots/", views.bot_list, name="bots"),

@@ -3,17 +3,20 @@
 It is made from the installed files, so it needs no checkout and no registry has to hold it.
 """
 
-import base64
 import functools
-import hashlib
-import io
 import zipfile
 from collections.abc import Iterator
 from importlib import metadata, util
 from pathlib import Path
 
+from wheel.wheelfile import WheelFile
+
+from callbreak_sandbox.scratch import scratch_folder
+
 _PROJECT = "callbreak-arena"
 _PACKAGES = ("callbreak_arena", "callbreak_cli", "callbreak_sandbox")
+# The commands that run a site.
+_LEFT_OUT = "callbreak_cli/hosting"
 # What those packages import, each with any condition. They are pinned as the site has them.
 LIBRARIES = {
     "click": "",
@@ -25,24 +28,27 @@ LIBRARIES = {
 }
 
 _VERSION = f"{metadata.version(_PROJECT)}+authors"
-_STEM = f"{_PROJECT.replace('-', '_')}-{_VERSION}"
-WHEEL_NAME = f"{_STEM}-py3-none-any.whl"
+WHEEL_NAME = f"{_PROJECT.replace('-', '_')}-{_VERSION}-py3-none-any.whl"
+
+
+class _UndatedWheel(WheelFile):
+    """Every process builds the same bytes, so an author's lock file can hold their hash."""
+
+    def writestr(self, name: str, data: str | bytes) -> None:  # type: ignore[override]
+        member = zipfile.ZipInfo(name)
+        member.external_attr = 0o100644 << 16
+        super().writestr(member, data, zipfile.ZIP_DEFLATED)
 
 
 @functools.cache
 def authors_wheel() -> bytes:
-    files = dict(_sources())
-    files |= {f"{_STEM}.dist-info/{name}": text.encode() for name, text in _description().items()}
-    record = f"{_STEM}.dist-info/RECORD"
-    lines = [f"{name},sha256={_digest(content)},{len(content)}" for name, content in files.items()]
-    files[record] = "\n".join([*lines, f"{record},,\n"]).encode()
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100644 << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+    with scratch_folder() as folder:
+        with _UndatedWheel(folder / WHEEL_NAME, "w") as wheel:
+            for name, content in _sources():
+                wheel.writestr(name, content)
+            for name, text in _description().items():
+                wheel.writestr(f"{wheel.dist_info_path}/{name}", text)
+        return (folder / WHEEL_NAME).read_bytes()
 
 
 def _sources() -> Iterator[tuple[str, bytes]]:
@@ -52,11 +58,9 @@ def _sources() -> Iterator[tuple[str, bytes]]:
         home = Path(spec.origin or "").parent
         for path in sorted(home.rglob("*")):
             name = path.relative_to(home.parent)
-            if path.is_file() and not any(part.startswith((".", "__pyc")) for part in name.parts):
-                content = path.read_bytes()
-                # The commands that run a site could not work.
-                if b"from callbreak_platform" not in content:
-                    yield name.as_posix(), content
+            is_litter = any(part.startswith((".", "__pycache__")) for part in name.parts)
+            if path.is_file() and not is_litter and not name.is_relative_to(_LEFT_OUT):
+                yield name.as_posix(), path.read_bytes()
 
 
 def _description() -> dict[str, str]:
@@ -75,7 +79,3 @@ def _description() -> dict[str, str]:
         "entry_points.txt": own.read_text("entry_points.txt") or "",
         "licenses/LICENSE": own.read_text("licenses/LICENSE") or "",
     }
-
-
-def _digest(content: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
