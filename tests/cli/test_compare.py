@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from callbreak_arena.authoring.compare.pairs import Comparison, Game
+from callbreak_arena.authoring.compare.pairs import Comparison, Sitting
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.referee.bots import build_bot, house_bot
 from callbreak_arena.referee.play import HouseOpponent
@@ -30,7 +30,7 @@ def test_both_versions_get_the_same_cards_seat_and_opponents():
     new, old = build_bot("new", Path("mine.py"), Path("built")), house_bot("greedy")
     opponents = [HouseOpponent("house:steady"), house_bot("simple"), HouseOpponent("house:random")]
     rules = Rules(rounds=2, min_call_total=0)
-    pair = Comparison(new, old, opponents, rules, Limits()).play(Game("cards", 1))
+    pair = Comparison(new, old, opponents, rules, Limits()).play(Sitting("cards", 1))
     others = ["house:steady", "house:simple"]
     assert [seat.name for seat in pair.new.seats] == ["house:random", "new", *others]
     assert [seat.name for seat in pair.old.seats] == ["house:random", "house:greedy", *others]

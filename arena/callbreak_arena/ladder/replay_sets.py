@@ -78,7 +78,7 @@ class _Set:
 
 
 @dataclass(frozen=True)
-class Row:
+class RatedBot:
     """A bot, by its newest version."""
 
     name: str
@@ -87,7 +87,7 @@ class Row:
     provisional: bool
 
 
-def rate_replays(path: Path) -> list[Row]:
+def rate_replays(path: Path) -> list[RatedBot]:
     """Best first. A set is rated where its first match stands in the file."""
     ratings: dict[_Version, Rating] = {}
     names: dict[_Version, str] = {}
@@ -99,7 +99,9 @@ def rate_replays(path: Path) -> list[Row]:
             sets[version] += 1
             matches[version] += part.matches
     rows = [
-        Row(names[each], ratings[each], matches[each], is_provisional(ratings[each], sets[each]))
+        RatedBot(
+            names[each], ratings[each], matches[each], is_provisional(ratings[each], sets[each])
+        )
         for each in _newest(ratings)
     ]
     return sorted(rows, key=lambda row: (-row.rating.shown, row.name))

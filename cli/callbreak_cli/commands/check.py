@@ -3,7 +3,7 @@ from contextlib import closing
 
 import click
 
-from callbreak_arena.authoring.check.trials import TRIALS, Examiner, Finding
+from callbreak_arena.authoring.check.exercises import EXERCISES, Examiner, Finding
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.typed_files import load_rules
 from callbreak_arena.referee.program_seat import Usage
@@ -44,8 +44,10 @@ def command(bot: str, rules: str, jobs: int | None, no_sandbox: bool, **limits: 
     findings: list[Finding] = []
     with ready_bots([bot], sandboxed=not no_sandbox) as built:
         examine = Examiner(built[0], chosen, allowed).examine
-        with closing(in_order(examine, TRIALS, jobs_at_once(jobs, len(TRIALS), built))) as results:
-            for finding in with_progress(results, len(TRIALS), "Checking"):
+        with closing(
+            in_order(examine, EXERCISES, jobs_at_once(jobs, len(EXERCISES), built))
+        ) as results:
+            for finding in with_progress(results, len(EXERCISES), "Checking"):
                 findings.append(finding)
                 if _is_hopeless(findings):
                     break
@@ -71,14 +73,14 @@ def _line(finding: Finding, rules: Rules) -> str:
     if finding.fault:
         return f"FAILED   {_title(finding)}"
     if finding.arose:
-        return f"ok       {finding.trial.title}"
+        return f"ok       {finding.exercise.title}"
     possible = 4 * rules.min_call < rules.min_call_total
     why = "its own call kept the deal" if possible else "these rules have none for low calls"
-    return f"skipped  {finding.trial.title}: {why}"
+    return f"skipped  {finding.exercise.title}: {why}"
 
 
 def _title(finding: Finding) -> str:
-    fault, title = finding.fault, finding.trial.title
+    fault, title = finding.fault, finding.exercise.title
     if fault and fault.round is None:
         return "the start"
     if fault and finding.faulted_elsewhere:
@@ -90,7 +92,7 @@ def _explain_faults(findings: Sequence[Finding]) -> None:
     """One mistake tends to recur, so a kind of fault is shown again only at a position itself."""
 
     def at_position(finding: Finding) -> bool:
-        return finding.trial.position is not None and not finding.faulted_elsewhere
+        return finding.exercise.position is not None and not finding.faulted_elsewhere
 
     shown = set()
     for finding in sorted(findings, key=at_position, reverse=True):

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from callbreak_arena.authoring.compare.pairs import Comparison, Game
+from callbreak_arena.authoring.compare.pairs import Comparison, Sitting
 from callbreak_arena.dealing import new_seed
 from callbreak_arena.house import PREFIX
 from callbreak_arena.protocol.limits import Limits
@@ -75,7 +75,7 @@ def command(
     with options.ready_bots([new, old, *against], sandboxed=not no_sandbox) as bots:
         opponents = list(map(_opponent, against, bots[2:]))
         comparison = Comparison(bots[0], bots[1], (opponents * 3)[:3], chosen, Limits(**limits))
-        fixtures = map(Game, options.game_seeds(seed, games), itertools.cycle(range(4)))
+        fixtures = map(Sitting, options.game_seeds(seed, games), itertools.cycle(range(4)))
         # Games are counted in their own order. Quick ones first, as after a crash, would be biased.
         pairs = in_order(comparison.play, fixtures, jobs_at_once(jobs, games, bots))
         try:

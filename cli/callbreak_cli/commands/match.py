@@ -28,7 +28,7 @@ from callbreak_cli.score_sheet import Summary, end_of_log, score_sheet
 
 
 @dataclass(frozen=True)
-class Table:
+class MatchSetup:
     bots: list[Bot]
     rules: Rules
     limits: Limits
@@ -91,10 +91,10 @@ def command(
     chosen, listed = load_rules(rules), load_deals(deals) if deals else None
     with ExitStack() as stack:
         seated = stack.enter_context(ready_bots(bots, sandboxed=not no_sandbox))
-        table = Table(seated, chosen, Limits(**limits), listed)
+        setup = MatchSetup(seated, chosen, Limits(**limits), listed)
         seeds = game_seeds(new_seed() if seed is None else seed, games)
         at_once = jobs_at_once(jobs, games, seated)
-        results = stack.enter_context(closing(in_order(table.play, seeds, at_once)))
+        results = stack.enter_context(closing(in_order(setup.play, seeds, at_once)))
         summary, replays = Summary(), None
         for game, played in enumerate(with_progress(results, games, "Playing"), start=1):
             summary.add(played.replay)

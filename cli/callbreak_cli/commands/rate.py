@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from callbreak_arena.ladder.ratings import is_clearly_stronger
-from callbreak_arena.ladder.replay_sets import Row, rate_replays
+from callbreak_arena.ladder.replay_sets import RatedBot, rate_replays
 from callbreak_cli.terminal import printable
 
 
@@ -27,7 +27,7 @@ def command(file: Path, as_json: bool) -> None:
         _print_leaderboard(rows)
 
 
-def _as_json(row: Row) -> dict[str, object]:
+def _as_json(row: RatedBot) -> dict[str, object]:
     return {
         "name": row.name,
         "mu": row.rating.mu,
@@ -38,7 +38,7 @@ def _as_json(row: Row) -> dict[str, object]:
     }
 
 
-def _print_leaderboard(rows: Sequence[Row]) -> None:
+def _print_leaderboard(rows: Sequence[RatedBot]) -> None:
     click.echo("Rank   Rating      Mu  Sigma  Matches  Bot")
     unsure = False
     for place, row in enumerate(rows):

@@ -161,3 +161,19 @@ def test_a_disqualification_after_the_final_gives_the_order_that_one_during_it_w
         rng = random.Random(seed)
         season = play_season("knockout", 4, total=lambda *_, rng=rng: rng.randrange(200))
         assert order(season, in_round=2) == order(season, in_round=1)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_tables_outcome_is_best_first_and_only_a_knockout_sends_bots_on(name):
+    season, pairing = play_season(name, 8, total=lambda bot, number: 10 * bot), FORMATS[name]
+    best = sorted(season.rounds[0].tables[0], reverse=True)
+    assert pairing.eliminates == (name == "knockout")
+    assert pairing.table_outcome(season, 1, 0) == (best, best[:2] if pairing.eliminates else [])
+
+
+def test_a_final_has_one_winner_and_a_disqualified_bot_comes_last():
+    season = play_season("knockout", 4, total=lambda bot, number: 10 * bot)
+    assert FORMATS["knockout"].table_outcome(season, 1, 0) == ([3, 2, 1, 0], [3])
+    out = Entry(3, state="disqualified", left_in_round=1, disqualified_in_round=1)
+    season = msgspec.structs.replace(season, entries=[*season.entries[:3], out])
+    assert FORMATS["knockout"].table_outcome(season, 1, 0) == ([2, 1, 0, 3], [2])

@@ -13,7 +13,7 @@ from callbreak_arena.rules import Rules
 from callbreak_arena.rules.faults import FAULT_PENALTY_TENTHS
 
 
-class Game(NamedTuple):
+class Sitting(NamedTuple):
     seed: str
     seat: int
 
@@ -54,9 +54,9 @@ class Comparison:
     rules: Rules
     limits: Limits
 
-    def play(self, game: Game) -> Pair:
-        return Pair(game.seat, self._match(self.new, game), self._match(self.old, game))
+    def play(self, sitting: Sitting) -> Pair:
+        return Pair(sitting.seat, self._match(self.new, sitting), self._match(self.old, sitting))
 
-    def _match(self, version: Bot, game: Game) -> Replay:
-        players = seated([version, *self.opponents], -game.seat)
-        return play_deals(players, self.rules, self.limits, SeededDeals(game.seed)).replay
+    def _match(self, version: Bot, sitting: Sitting) -> Replay:
+        players = seated([version, *self.opponents], -sitting.seat)
+        return play_deals(players, self.rules, self.limits, SeededDeals(sitting.seed)).replay

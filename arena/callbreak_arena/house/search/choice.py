@@ -20,7 +20,7 @@ from .duties import allowed_from, duties_under
 from .guesses import guesses
 from .leads import weigh_lead
 from .playout import play_out, tricks_wanted
-from .table import Table, played_by, retrace
+from .table import TableState, played_by, retrace
 
 # The work for a call, and for all of a deal's cards. More is stronger, if the clock allows.
 CALL_WORK = 20_000
@@ -140,7 +140,7 @@ def _race(
     return cards
 
 
-def _candidates(hand: int, table: Table, wanted: int) -> list[int]:
+def _candidates(hand: int, table: TableState, wanted: int) -> list[int]:
     """The legal cards that are worth telling apart."""
     legal, dividers, beating = hand, table.live ^ hand, hand
     if table.waiting:

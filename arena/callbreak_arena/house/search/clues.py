@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .bits import SPADES, SUIT, each, highest
 from .duties import ruled_out_by
 from .habits import cashes, side_winners
-from .table import Table, Turn, played_by
+from .table import TableState, Turn, played_by
 
 # Roughly what each card adds to a call, by its number: three side suits, then spades.
 _SIDE = (-0.06,) * 8 + (-0.04, 0.0, 0.16, 0.54, 0.89)
@@ -57,7 +57,7 @@ def worth(cards: int) -> float:
     return sum(WORTH[card.bit_length()] for card in each(cards))
 
 
-def _doubts(card: int, table: Table, patience: float) -> Iterator[tuple[int, float]]:
+def _doubts(card: int, table: TableState, patience: float) -> Iterator[tuple[int, float]]:
     """Cards that a seat which wants tricks would hardly hold and still play this one."""
 
     def if_eager(odds: float) -> float:

@@ -7,7 +7,7 @@ players who draw trumps and win points against those who cash their aces, so it 
 from callbreak_arena.rules import SEATS
 
 from .bits import SIDE_SUITS, SPADES, SUIT, highest
-from .table import Table, Turn, played_by
+from .table import TableState, Turn, played_by
 
 # Only early leads from suits with plenty left say anything about a player.
 TELLING_TRICKS = 9
@@ -42,11 +42,11 @@ def patience(me: int, round_number: int) -> list[float]:
     return by_seat
 
 
-def side_winners(table: Table, least_length: int = 1) -> int:
+def side_winners(table: TableState, least_length: int = 1) -> int:
     """The best live card of each side suit that nobody is known to trump."""
     suits = [table.live & suit for suit in SIDE_SUITS if not table.trumped & suit]
     return sum(highest(cards) for cards in suits if cards.bit_count() >= least_length)
 
 
-def cashes(card: int, table: Table) -> bool:
+def cashes(card: int, table: TableState) -> bool:
     return not card & SPADES and card == highest(table.live & SUIT[card.bit_length()])

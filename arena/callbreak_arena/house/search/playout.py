@@ -6,7 +6,7 @@ from callbreak_arena.rules import TRICKS, Rules
 
 from .bits import SPADES, SUIT, cheapest, highest, lowest
 from .leads import eager_lead, patient_lead
-from .table import BEHIND, Table
+from .table import BEHIND, TableState
 
 
 def tricks_wanted(call: int, rules: Rules) -> int:
@@ -19,13 +19,13 @@ def tricks_wanted(call: int, rules: Rules) -> int:
 
 
 def play_out(  # noqa: C901
-    table: Table, hands: list[int], patient: Sequence[bool], wanted: Sequence[int]
+    table: TableState, hands: list[int], patient: Sequence[bool], wanted: Sequence[int]
 ) -> list[int]:
     """The tricks that each seat ends with. Uses up `hands`.
 
-    It does the work of `Table.after` on local variables and in one function, which is several times
-    as fast. `cards & cards - 1` asks whether there are two or more, and `cards & -cards` is the
-    lowest.
+    It does the work of `TableState.after` on local variables and in one function, which is several
+    times as fast. `cards & cards - 1` asks whether there are two or more, and `cards & -cards` is
+    the lowest.
     """
     duties, winner, live, won_so_far, trumping_so_far, waiting, led, top = table
     won, trumping = list(won_so_far), list(trumping_so_far)

@@ -12,7 +12,7 @@ from .duties import Duties, Duty
 BEHIND = tuple(tuple((seat + step) % 4 for step in (1, 2, 3)) for seat in SEATS)
 
 
-class Table(NamedTuple):
+class TableState(NamedTuple):
     duties: Duties
     # The seat that heads the trick or, between tricks, leads the next.
     winner: int
@@ -40,11 +40,13 @@ class Table(NamedTuple):
         first, second, third = BEHIND[self.turn]
         return self.trumping[first] | self.trumping[second] | self.trumping[third]
 
-    def after(self, card: int) -> "Table":
+    def after(self, card: int) -> "TableState":
         duties, winner, live, won, trumping, waiting, led, top = self
         seat, number = self.turn, card.bit_length()
         if not waiting:
-            return Table(duties, seat, live ^ card, won, trumping, BEHIND[seat], number, number)
+            return TableState(
+                duties, seat, live ^ card, won, trumping, BEHIND[seat], number, number
+            )
         if card & self.duty[1]:
             winner, top = seat, number
         if not card & SUIT[led]:
@@ -52,19 +54,19 @@ class Table(NamedTuple):
             trumping = (*trumping[:seat], suits, *trumping[seat + 1 :])
         if len(waiting) == 1:
             won = (*won[:winner], won[winner] + 1, *won[winner + 1 :])
-        return Table(duties, winner, live ^ card, won, trumping, waiting[1:], led, top)
+        return TableState(duties, winner, live ^ card, won, trumping, waiting[1:], led, top)
 
 
 class Turn(NamedTuple):
     """A card that was played, and the table as it was just before."""
 
-    table: Table
+    table: TableState
     card: int
 
 
-def retrace(request: Message, duties: Duties) -> tuple[list[Turn], Table]:
+def retrace(request: Message, duties: Duties) -> tuple[list[Turn], TableState]:
     """The deal's turns so far, and the table as it is now."""
-    table, turns = Table(duties, (request["dealer"] + 1) % 4), []
+    table, turns = TableState(duties, (request["dealer"] + 1) % 4), []
     tricks = [trick["cards"] for trick in request.get("history", ())]
     for cards in (*tricks, request.get("trick", ())):
         for card in cards:

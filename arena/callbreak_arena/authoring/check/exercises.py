@@ -21,7 +21,7 @@ from callbreak_sandbox.running import watching
 _MATCH_OPPONENTS = ("steady", "simple", "random")
 
 
-class Trial(NamedTuple):
+class Exercise(NamedTuple):
     """A position, or with none a whole match."""
 
     seat: int
@@ -32,14 +32,14 @@ class Trial(NamedTuple):
         return self.position.title if self.position else f"a whole match in seat {self.seat}"
 
 
-TRIALS = (
-    *(Trial(number % 4, position) for number, position in enumerate(POSITIONS)),
-    *map(Trial, SEATS),
+EXERCISES = (
+    *(Exercise(number % 4, position) for number, position in enumerate(POSITIONS)),
+    *map(Exercise, SEATS),
 )
 
 
 class Finding(NamedTuple):
-    trial: Trial
+    exercise: Exercise
     fault: Fault | None
     log: str
     usage: Usage
@@ -49,7 +49,7 @@ class Finding(NamedTuple):
     @property
     def faulted_elsewhere(self) -> bool:
         """Whether it faulted on the way to the position, or in playing on from it."""
-        position, fault = self.trial.position, self.fault
+        position, fault = self.exercise.position, self.fault
         if position is None or fault is None or (position.low_calls and fault.attempt):
             return False
         return fault.round is None or fault.trick != position.trick or position.low_calls
@@ -61,8 +61,8 @@ class Examiner:
     rules: Rules
     limits: Limits
 
-    def examine(self, trial: Trial) -> Finding:
-        seat, position = trial
+    def examine(self, exercise: Exercise) -> Finding:
+        seat, position = exercise
         deals: Deals
         if position:
             rules, deals = replace(self.rules, rounds=1), PositionDeals(position, seat, self.rules)
@@ -79,7 +79,7 @@ class Examiner:
             replay = referee_match(seats, [""] * 4, rules, self.limits, deals)
             log = examined.leave(replay)
             fault = next(iter(replay.faults), None)
-            return Finding(trial, fault, log, examined.usage(), _arose(position, replay))
+            return Finding(exercise, fault, log, examined.usage(), _arose(position, replay))
 
 
 def _arose(position: Position | None, replay: Replay) -> bool:
