@@ -20,7 +20,7 @@ READERS, UPLOADS, MOST_READS = 50, 200, 400
 PAGES = ("/", "/leaderboard/", "/matches/", "/matches/1/story.json", "/bots/1/", "/seasons/1/")
 PAGES += ("/api/v1/leaderboard/", "/api/v1/matches/")
 MAKE_AUTHORS = f"""
-from callbreak_platform.accounts.registration import add_user
+from callbreak_platform.accounts.actions import add_user
 from callbreak_platform.accounts.tokens import issue_token
 for number in range({UPLOADS}):
     print(issue_token(add_user(f"author{{number}}")))

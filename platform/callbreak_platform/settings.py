@@ -59,7 +59,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "callbreak_platform.web.middleware.content_security_policy",
+    "callbreak_platform.middleware.requests.content_security_policy",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -68,14 +68,14 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "callbreak_platform.web.browser_errors.errors_for_readers",
-    "callbreak_platform.web.middleware.refuse_unusable_requests",
-    "callbreak_platform.web.outages.OutageMiddleware",
-    "callbreak_platform.web.middleware.readers_time_zone",
+    "callbreak_platform.middleware.browser_errors.errors_for_readers",
+    "callbreak_platform.middleware.requests.refuse_unusable_requests",
+    "callbreak_platform.middleware.outages.OutageMiddleware",
+    "callbreak_platform.middleware.requests.readers_time_zone",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "callbreak_platform.accounts.middleware.DeletedAccountMiddleware",
-    "callbreak_platform.web.twins.act_once",
+    "callbreak_platform.middleware.deleted_account.DeletedAccountMiddleware",
+    "callbreak_platform.middleware.twins.act_once",
 ]
 ROOT_URLCONF = "callbreak_platform.urls"
 TEMPLATES = [
@@ -88,7 +88,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["callbreak_platform.web.templatetags.arena"],
+            "builtins": ["callbreak_platform.pages.templatetags.arena"],
         },
     }
 ]
@@ -185,8 +185,8 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "my-bots"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
-ACCOUNT_ADAPTER = "callbreak_platform.accounts.registration.Adapter"
-ACCOUNT_SIGNUP_FORM_CLASS = "callbreak_platform.accounts.signup.SignupFields"
+ACCOUNT_ADAPTER = "callbreak_platform.accounts.actions.Adapter"
+ACCOUNT_SIGNUP_FORM_CLASS = "callbreak_platform.pages.accounts.signup.SignupFields"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 # A whole classroom may share one address, so the tight limit is the one on each account.
@@ -198,21 +198,21 @@ ACCOUNT_RATE_LIMITS = {
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "callbreak_platform.accounts.authentication.TokenAuthentication",
+        "callbreak_platform.api.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": [
-        "callbreak_platform.web.api_parts.JSONParser",
+        "callbreak_platform.api.shortcuts.JSONParser",
         "rest_framework.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "callbreak_platform.web.api_parts.OneAnswerNegotiation",
-    "DEFAULT_PAGINATION_CLASS": "callbreak_platform.web.api_parts.Pagination",
-    "DEFAULT_THROTTLE_CLASSES": ["callbreak_platform.web.api_throttle.Throttle"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "callbreak_platform.api.shortcuts.OneAnswerNegotiation",
+    "DEFAULT_PAGINATION_CLASS": "callbreak_platform.api.shortcuts.Pagination",
+    "DEFAULT_THROTTLE_CLASSES": ["callbreak_platform.api.throttle.Throttle"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "callbreak_platform.web.api_errors.handle_exception",
+    "EXCEPTION_HANDLER": "callbreak_platform.api.errors.handle_exception",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Call Break Arena",

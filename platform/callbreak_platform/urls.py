@@ -5,14 +5,14 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.routers import SimpleRouter
 
-from callbreak_platform.accounts import api as accounts_api
-from callbreak_platform.accounts import teams_api
-from callbreak_platform.bots.api import BotViewSet
-from callbreak_platform.ladder import api as ladder_api
-from callbreak_platform.matches.api import MatchViewSet, SetViewSet
-from callbreak_platform.operations.api import DeletionView
-from callbreak_platform.seasons.api import SeasonViewSet
-from callbreak_platform.seasons.entries_api import EntryViewSet
+from callbreak_platform.api import users as accounts_api
+from callbreak_platform.api import teams as teams_api
+from callbreak_platform.api.bots.views import BotViewSet
+from callbreak_platform.api.ladder import views as ladder_api
+from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
+from callbreak_platform.api.operations import DeletionView
+from callbreak_platform.api.seasons.views import SeasonViewSet
+from callbreak_platform.api.seasons.entry_views import EntryViewSet
 
 # The admin signs in through the site's own page, which has the rate limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -42,13 +42,13 @@ api = [
 ]
 
 urlpatterns = [
-    path("", include("callbreak_platform.web.urls")),
-    path("", include("callbreak_platform.accounts.urls")),
-    path("", include("callbreak_platform.bots.urls")),
-    path("", include("callbreak_platform.matches.urls")),
-    path("", include("callbreak_platform.ladder.urls")),
-    path("", include("callbreak_platform.seasons.urls")),
-    path("", include("callbreak_platform.operations.urls")),
+    path("", include("callbreak_platform.pages.urls")),
+    path("", include("callbreak_platform.pages.accounts.urls")),
+    path("", include("callbreak_platform.pages.bots.urls")),
+    path("", include("callbreak_platform.pages.matches.urls")),
+    path("", include("callbreak_platform.pages.ladder.urls")),
+    path("", include("callbreak_platform.pages.seasons.urls")),
+    path("", include("callbreak_platform.pages.operations.urls")),
     path("api/v1/", include(api)),
     path("admin/", admin.site.urls),
 ]

@@ -10,7 +10,7 @@ import httpx
 import pytest
 from celery import Celery
 
-from callbreak_platform.matches.wakeup import TASK
+from callbreak_platform.jobs.wakeup import TASK
 from tests.cluster import Cluster
 from tests.live_site import LiveSite, wait_for
 from tests.processes import alive, children, command_of, descendants

@@ -44,7 +44,7 @@ def test_match_and_serve_work_outside_the_checkout(source, tmp_path):
         assert played.returncode == 0, played.stderr
         site.start()
         assert site.add_user("asha").upload("first")["status"] == "active"
-        files = ("/static/viewer/viewer.js", "/static/web/site.css", "/docs/images/viewer.png")
+        files = ("/static/viewer/viewer.js", "/static/site/site.css", "/docs/images/viewer.png")
         for path in ("/", "/docs/rules/", "/admin/login/", *files):
             assert httpx.get(site.url + path, follow_redirects=True).status_code == 200, path
 

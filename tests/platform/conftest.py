@@ -8,7 +8,7 @@ from callbreak_arena import dealing
 from callbreak_arena.rules import Rules
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import Worker
-from tests.platform import furniture
+from tests.platform import factories
 
 
 @pytest.fixture(autouse=True)
@@ -26,25 +26,25 @@ def _site(db, settings, tmp_path, monkeypatch):
 
 @pytest.fixture
 def asha():
-    return furniture.Person("asha")
+    return factories.Person("asha")
 
 
 @pytest.fixture
 def bikram():
-    return furniture.Person("bikram")
+    return factories.Person("bikram")
 
 
 @pytest.fixture
 def organiser():
-    return furniture.Person("organiser", staff=True)
+    return factories.Person("organiser", staff=True)
 
 
 @pytest.fixture
 def visitor():
-    return furniture.Person(None)
+    return factories.Person(None)
 
 
 @pytest.fixture
 def in_process(monkeypatch):
     """Seats each bot's strategy in this process, for tests that need many sets and no sandbox."""
-    furniture.play_in_process(monkeypatch)
+    factories.play_in_process(monkeypatch)

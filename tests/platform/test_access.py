@@ -9,7 +9,7 @@ from callbreak_platform.accounts.links import password_link
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import Match, MatchSet
-from tests.platform.furniture import queue_ladder_set, work_off
+from tests.platform.factories import queue_ladder_set, work_off
 from tests.platform.seasons.league import League
 
 ANYONE = {"visitor", "other", "owner", "staff"}

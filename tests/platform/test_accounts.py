@@ -6,7 +6,7 @@ from django.core.management import call_command
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.links import first_organiser_link, password_link
 from callbreak_platform.accounts.models import ApiToken, User
-from callbreak_platform.accounts.registration import add_user
+from callbreak_platform.accounts.actions import add_user
 
 PASSWORDS = {"password1": "spades are trump", "password2": "spades are trump"}
 

@@ -10,7 +10,7 @@ from django.db import close_old_connections, transaction
 from hypothesis import HealthCheck, Phase, given, settings
 
 from callbreak_platform.accounts.tokens import issue_token
-from tests.platform.furniture import play_ladder
+from tests.platform.factories import play_ladder
 from tests.platform.seasons.league import League
 
 EXAMPLES = int(os.environ.get("CALLBREAK_FUZZ_EXAMPLES", "4"))

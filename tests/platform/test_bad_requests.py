@@ -8,7 +8,7 @@ from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import Match
 from callbreak_platform.storage import MARKER
 from callbreak_platform.work.health import report_scheduler_alive
-from tests.platform.furniture import play_ladder, queue_ladder_set
+from tests.platform.factories import play_ladder, queue_ladder_set
 
 HUGE = "9" * 25
 

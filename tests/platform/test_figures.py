@@ -12,7 +12,7 @@ from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.expiry import expire_logs
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.results import DamagedReplayError, logs_of
-from tests.platform.furniture import queue_ladder_set, streamed, work_off
+from tests.platform.factories import queue_ladder_set, streamed, work_off
 
 pytestmark = pytest.mark.usefixtures("in_process")
 

@@ -10,11 +10,11 @@ from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Version
 from callbreak_platform.ladder import counting
 from callbreak_platform.ladder.models import Ladder, Standing
-from callbreak_platform.ladder.record import bot_record
+from callbreak_platform.pages.bots.record import bot_record
 from callbreak_platform.matches.models import Entrant, MatchSet, Worker
 from callbreak_platform.matches.results import replays_of
 from callbreak_platform.work.playing import work_on
-from tests.platform.furniture import claim, play_ladder, queue_ladder_set, streamed, work_off
+from tests.platform.factories import claim, play_ladder, queue_ladder_set, streamed, work_off
 
 pytestmark = pytest.mark.usefixtures("in_process")
 

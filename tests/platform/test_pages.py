@@ -8,15 +8,15 @@ from django.test.utils import CaptureQueriesContext
 
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.ladder.models import Ladder, Standing
-from callbreak_platform.ladder.record import bot_record
-from callbreak_platform.matches.comparison import hands_of_round
+from callbreak_platform.pages.bots.record import bot_record
+from callbreak_platform.pages.matches.comparison import hands_of_round
 from callbreak_platform.matches.latest import latest_matches
-from callbreak_platform.matches.listing import find_matches
+from callbreak_platform.matches.queries import find_matches
 from callbreak_platform.matches.models import MatchSet, Worker
 from callbreak_platform.matches.results import replays_of
-from callbreak_platform.web.scale import Scale
+from callbreak_platform.pages.scale import Scale
 from tests.arena.viewer.matches import play
-from tests.platform.furniture import queue_ladder_set, work_off
+from tests.platform.factories import queue_ladder_set, work_off
 from tests.platform.seasons.league import League
 from tests.platform.tour import HOSTILE, Tour
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from callbreak_platform.seasons.models import Season
 from tests.browser import DESKTOP, PHONE, assert_accessible, assert_fits_width, wait_for_viewer
-from tests.platform.furniture import queue_ladder_set, work_off
+from tests.platform.factories import queue_ladder_set, work_off
 from tests.platform.seasons.league import League
 from tests.platform.tour import Tour
 

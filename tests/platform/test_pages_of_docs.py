@@ -2,8 +2,8 @@ import re
 from urllib.parse import urldefrag
 
 from callbreak_arena.rules import Rules, legal_cards
-from callbreak_platform.web.api_reference import api_reference
-from callbreak_platform.web.guides import FOLDER, read_guide
+from callbreak_platform.pages.docs.api_reference import api_reference
+from callbreak_platform.pages.docs.guides import FOLDER, read_guide
 
 
 def test_every_page_of_the_docs_is_served_and_its_links_lead_somewhere(visitor):

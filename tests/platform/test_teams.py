@@ -3,7 +3,7 @@ import re
 import pytest
 
 from callbreak_platform.accounts.models import Policy, Team, User
-from tests.platform.furniture import Person
+from tests.platform.factories import Person
 
 SIGN_UP = {"username": "chandra", "password1": "spades are trump", "password2": "spades are trump"}
 

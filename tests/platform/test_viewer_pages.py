@@ -13,7 +13,7 @@ from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.results import replay_of
 from tests.arena.viewer.matches import play
 from tests.browser import assert_accessible, assert_cards_drawn, wait_for_viewer
-from tests.platform.furniture import queue_ladder_set, work_off
+from tests.platform.factories import queue_ladder_set, work_off
 
 pytestmark = pytest.mark.usefixtures("in_process")
 

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from callbreak_platform.accounts.links import password_link
 from callbreak_platform.bots.house import table_fillers
-from tests.platform.furniture import Person, queue_ladder_set, work_off
+from tests.platform.factories import Person, queue_ladder_set, work_off
 from tests.platform.seasons.league import League
 
 HOSTILE = "</script><img src=x>"

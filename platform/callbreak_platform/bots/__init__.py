@@ -1,1 +1,1 @@
-"""Bots and their versions: from upload, through trial, to active."""
+"""Bots and their versions."""

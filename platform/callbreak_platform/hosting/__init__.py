@@ -1,1 +1,1 @@
-"""Starts and stops the processes of a site."""
+"""Starts and stops a site's processes, and backs it up."""

@@ -8,7 +8,7 @@ from django.db import connection
 from callbreak_arena.errors import InputError
 from callbreak_platform.hosting import address
 from callbreak_platform.hosting.readiness import migrate, wait_until_ready
-from callbreak_platform.matches.workers import live_workers
+from callbreak_platform.jobs.workers import live_workers
 from callbreak_platform.work.health import scheduler_is_alive
 from callbreak_platform.work.scheduler import run_scheduler
 from callbreak_platform.work.worker import run_worker

@@ -17,7 +17,7 @@ from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Version
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.storage import MARKER
-from callbreak_platform.web.outages import OUTAGES
+from callbreak_platform.middleware.outages import OUTAGES
 
 # A worker that had the database but wrote its replays to its own disk would lose them for the site.
 WRONG_STORAGE = (

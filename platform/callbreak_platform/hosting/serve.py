@@ -24,7 +24,7 @@ from callbreak_platform.hosting import address
 from callbreak_platform.hosting.address import Say
 from callbreak_platform.hosting.parts import Part, stop_parts
 from callbreak_platform.hosting.readiness import migrate
-from callbreak_platform.matches.workers import release_worker, site_abilities
+from callbreak_platform.jobs.workers import release_worker, site_abilities
 from callbreak_platform.work.health import idle_part
 
 WORKER = f"serve@{socket.gethostname()}"

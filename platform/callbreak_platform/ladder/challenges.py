@@ -11,11 +11,11 @@ from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Policy, Team, User
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.bots.uploads import require_own
+from callbreak_platform.workflows.uploads import require_own
 from callbreak_platform.ladder.models import Challenge, Ladder
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.seating import seat_set
-from callbreak_platform.matches.workers import site_abilities
+from callbreak_platform.matches.actions import seat_set
+from callbreak_platform.jobs.workers import site_abilities
 
 # So that one team's challenges never keep the other teams from the workers.
 MAX_WAITING = 5

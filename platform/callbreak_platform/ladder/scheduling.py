@@ -20,8 +20,8 @@ from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.models import Ladder, LadderSet, Standing
 from callbreak_platform.matches.models import Entrant, MatchSet
-from callbreak_platform.matches.seating import priority_of, seat_set
-from callbreak_platform.matches.workers import live_slots, live_workers, playable_by
+from callbreak_platform.matches.actions import priority_of, seat_set
+from callbreak_platform.jobs.workers import live_slots, live_workers, playable_by
 
 Status = MatchSet.Status
 

@@ -1,1 +1,1 @@
-"""Sets and their matches: the queue of work, its results, and who may see them."""
+"""Sets and their matches: their results, and who may see them."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from callbreak_platform.matches.listing import MatchRow, find_matches, rows_for, with_seats
+from callbreak_platform.matches.queries import MatchRow, find_matches, rows_for, with_seats
 from callbreak_platform.matches.models import Match, MatchSet, Seat
 from callbreak_platform.matches.secrecy import Reader
 

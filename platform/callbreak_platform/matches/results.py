@@ -21,7 +21,7 @@ from callbreak_arena.referee.play import Played, seated
 from callbreak_arena.rules import is_made, tenths
 from callbreak_platform.matches.models import Entrant, Match, MatchSet, Seat
 from callbreak_platform.matches.places import counted_places
-from callbreak_platform.matches.queue import ClaimLostError, finishing
+from callbreak_platform.jobs.queue import ClaimLostError, finishing
 
 # What a file that is missing, cut short or overwritten raises.
 _UNREADABLE = (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError)

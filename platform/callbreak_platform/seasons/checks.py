@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import Entrant, MatchSet
-from callbreak_platform.matches.seating import seat_set
-from callbreak_platform.seasons.acts import locked
+from callbreak_platform.matches.actions import seat_set
+from callbreak_platform.seasons.locking import locked
 from callbreak_platform.seasons.models import EntryCheck, Season
 
 

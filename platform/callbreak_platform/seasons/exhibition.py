@@ -4,7 +4,7 @@ from django.db import transaction
 
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.ladder.models import Ladder
-from callbreak_platform.seasons.acts import move_to
+from callbreak_platform.seasons.locking import move_to
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import open_season
 from callbreak_platform.seasons.rounds import pair_next_round

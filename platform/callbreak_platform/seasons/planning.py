@@ -12,9 +12,9 @@ from django.utils import timezone
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.workers import live_slots
+from callbreak_platform.jobs.workers import live_slots
 from callbreak_platform.names import clean_name
-from callbreak_platform.seasons.acts import locked, log, require_status
+from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.checks import check_entries
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rosters import match_rosters_to_dates

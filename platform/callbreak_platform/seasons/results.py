@@ -68,10 +68,10 @@ def _match(seats: list[tuple[int, int, str]]) -> list[league.Result]:
 
 def standings_of(season: Season) -> list[Standing]:
     """From the rounds that have been shown. Staff get the same, so they can project the page."""
-    return remembered(season, shown_rounds(season), standings)
+    return cached(season, shown_rounds(season), standings)
 
 
-def remembered(
+def cached(
     season: Season, shown: Sequence[Round], work_out: Callable[[league.Season], Figures]
 ) -> Figures:
     """A large season has 100,000 results, and all who watch it ask for them every few seconds.

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.seasons.acts import locked
+from callbreak_platform.seasons.locking import locked
 from callbreak_platform.seasons.models import Entry, Member, Roster, Season
 
 RosterBot = Roster.bots.through

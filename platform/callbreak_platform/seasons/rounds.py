@@ -15,8 +15,8 @@ from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Version
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.places import place_last
-from callbreak_platform.matches.seating import SetIds, reserve_ids, seat_set
-from callbreak_platform.seasons.acts import locked, move_to
+from callbreak_platform.matches.actions import SetIds, reserve_ids, seat_set
+from callbreak_platform.seasons.locking import locked, move_to
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
 from callbreak_platform.seasons.results import as_values, standings_of
 

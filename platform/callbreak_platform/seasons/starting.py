@@ -5,10 +5,10 @@ from django.utils import timezone
 from callbreak_arena.errors import InputError
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
-from callbreak_platform.ladder.leaderboard import places
+from callbreak_platform.ladder.queries import places
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.seasons import checks
-from callbreak_platform.seasons.acts import locked, log, move_to, require_status
+from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.results import standings_of
 from callbreak_platform.seasons.rosters import match_rosters_to_dates

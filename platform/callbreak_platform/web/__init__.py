@@ -1,1 +1,1 @@
-"""What all pages and endpoints share, and the pages that belong to no one app."""
+"""What the pages and the API share: inputs, filters and downloads."""

@@ -1,1 +1,1 @@
-"""What runs in the background: the Celery task and the scheduler. It ties the apps together."""
+"""What runs in the background: a handler for each kind of job, and the scheduler."""

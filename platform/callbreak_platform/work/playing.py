@@ -6,11 +6,11 @@ from typing import cast
 from callbreak_arena.errors import InputError
 from callbreak_arena.referee.play import play_match, play_set
 from callbreak_arena.rules import FAULT_RULE, FaultRule
-from callbreak_platform.bots import trials
+from callbreak_platform.workflows import trials
 from callbreak_platform.bots.builds import program_of
 from callbreak_platform.bots.models import Version
 from callbreak_platform.ladder.counting import count_set
-from callbreak_platform.matches import queue
+from callbreak_platform.jobs import queue
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.results import recording
 from callbreak_platform.seasons.checks import check_again, record_check

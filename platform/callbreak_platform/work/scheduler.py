@@ -12,11 +12,11 @@ from django.db import close_old_connections
 
 from callbreak_platform.ladder.counting import rebuild_outdated
 from callbreak_platform.ladder.scheduling import top_up
-from callbreak_platform.matches import queue
+from callbreak_platform.jobs import queue
 from callbreak_platform.matches.expiry import expire_host_failures, expire_logs
-from callbreak_platform.matches.wakeup import wake_a_worker
-from callbreak_platform.matches.workers import forget_old_workers, set_aside_stranded_sets
-from callbreak_platform.operations.erasing import erase_what_is_not_kept
+from callbreak_platform.jobs.wakeup import wake_a_worker
+from callbreak_platform.jobs.workers import forget_old_workers, set_aside_stranded_sets
+from callbreak_platform.workflows.erasing import erase_what_is_not_kept
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters

@@ -11,8 +11,9 @@ from celery.exceptions import SecurityWarning
 from django.db import Error, close_old_connections, connection
 
 from callbreak_platform.bots.builds import drop_unused_builds
-from callbreak_platform.matches import queue, workers
-from callbreak_platform.matches.wakeup import TASK, celery_app, wake_a_worker
+from callbreak_platform.jobs import queue
+from callbreak_platform.jobs import workers
+from callbreak_platform.jobs.wakeup import TASK, celery_app, wake_a_worker
 from callbreak_platform.work.playing import work_on
 
 # How long the sets in play get to finish after SIGTERM, before they are handed back.

@@ -7,7 +7,7 @@ from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.work import playing
 from callbreak_platform.work.scheduler import move_seasons_on
-from tests.platform.furniture import work_off
+from tests.platform.factories import work_off
 from tests.uploads import FIRST_LEGAL
 
 CALLS_ONE = FIRST_LEGAL.replace(b'{"call": 2}', b'{"call": 1}')

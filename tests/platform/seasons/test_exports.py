@@ -2,7 +2,7 @@ import csv
 import io
 import zipfile
 
-from tests.platform.furniture import streamed
+from tests.platform.factories import streamed
 
 NAMES = ["हुकुम", "=SUM(A1:A9)", "-1+2", "@home", '+"a", b']
 

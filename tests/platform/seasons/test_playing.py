@@ -12,12 +12,12 @@ from callbreak_arena.league.season import seed_hash
 from callbreak_cli.main import main
 from callbreak_platform.bots.models import Version
 from callbreak_platform.matches.models import MatchSet, Worker
-from callbreak_platform.matches.workers import set_aside_stranded_sets
+from callbreak_platform.jobs.workers import set_aside_stranded_sets
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Fixture, Season
 from callbreak_platform.work import playing
 from callbreak_platform.work.scheduler import move_seasons_on
-from tests.platform.furniture import claim, play_ladder, streamed, work_off
+from tests.platform.factories import claim, play_ladder, streamed, work_off
 
 FORMATS = ["round_robin", "swiss", "knockout"]
 

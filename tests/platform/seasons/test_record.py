@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.seasons.models import Season
-from tests.platform.furniture import queue_ladder_set, work_off
+from tests.platform.factories import queue_ladder_set, work_off
 
 
 def pass_the_deadline():

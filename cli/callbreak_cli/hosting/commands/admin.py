@@ -22,7 +22,7 @@ def adduser(name: str, staff: bool) -> None:
     """
     start_site()
     from callbreak_platform.accounts.links import password_link
-    from callbreak_platform.accounts.registration import add_user
+    from callbreak_platform.accounts.actions import add_user
     from callbreak_platform.accounts.tokens import issue_token
     from callbreak_platform.hosting.address import site_address
     from callbreak_platform.hosting.readiness import migrate
@@ -56,7 +56,7 @@ def password(name: str) -> None:
 def backup(file: Path) -> None:
     """Write the whole site to FILE, a zip, while it runs."""
     start_site()
-    from callbreak_platform.operations.backup import back_up
+    from callbreak_platform.hosting.backup import back_up
 
     manifest = back_up(file)
     for name in manifest.missing:
@@ -69,7 +69,7 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Load a backup into an empty data folder or database, SQLite or PostgreSQL."""
     start_site()
-    from callbreak_platform.operations import restore
+    from callbreak_platform.hosting import restore
 
     click.echo(f"Restored {restore.restore(file).summary}.")
 

@@ -1,0 +1,86 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from callbreak_platform.api.users import TeamNameSerializer
+from callbreak_platform.accounts.models import is_insider
+from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.seasons.lateness import ClosedSeasons
+from callbreak_platform.api.shortcuts import id_field
+
+
+def bot_id_field() -> serializers.PrimaryKeyRelatedField[Bot]:
+    return serializers.PrimaryKeyRelatedField(
+        queryset=Bot.objects.all(), pk_field=serializers.IntegerField()
+    )
+
+
+def _message(version: Version, context: dict[str, Any]) -> str:
+    """The verdict, and the seasons that the version came too late for."""
+    if "closed" not in context:
+        context["closed"] = ClosedSeasons()  # Read once for a whole list.
+    return " ".join([version.message, *context["closed"].missed_by(version)])
+
+
+class BotNameSerializer(serializers.ModelSerializer[Bot]):
+    class Meta:
+        model = Bot
+        fields = ["id", "name"]
+
+
+class BotSerializer(serializers.ModelSerializer[Bot]):
+    team = TeamNameSerializer()
+    active_version = serializers.IntegerField(
+        source="active_version.number", allow_null=True, help_text="The number of the one in play."
+    )
+    message = serializers.CharField(
+        required=False, help_text="The verdict on the newest version, for the team and staff."
+    )
+
+    class Meta:
+        model = Bot
+        fields = ["id", "name", "status", "team", "active_version", "message", "created_at"]
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        row = super().to_representation(instance)
+        if is_insider(self.context["request"].user, instance.team_id):
+            newest = instance.newest[0]
+            row["message"] = f"Version {newest.number}: {_message(newest, self.context)}"
+        return row
+
+
+class VersionSerializer(serializers.ModelSerializer[Version]):
+    message = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Version
+        fields = ["id", "bot", "number", "status", "held", "language", "message", "created_at"]
+        fields += ["copy_of"]
+
+    def get_message(self, version: Version) -> str:
+        return _message(version, self.context)
+
+
+class NewNameSerializer(serializers.Serializer[None]):
+    name = serializers.CharField()
+
+
+class NewBotSerializer(serializers.Serializer[None]):
+    name = serializers.CharField()
+    file = serializers.FileField()
+    hold = serializers.BooleanField(default=False, help_text="For unrated sets only.")
+
+
+class NewVersionSerializer(serializers.Serializer[None]):
+    file = serializers.FileField()
+    hold = serializers.BooleanField(default=False, help_text="For unrated sets only.")
+
+
+class BotFilterSerializer(serializers.Serializer[None]):
+    search = serializers.CharField(required=False, help_text="A part of the name.")
+    status = serializers.ChoiceField(Bot.Status.choices, required=False)
+    team = id_field()
+
+
+class SourceFilterSerializer(serializers.Serializer[None]):
+    version = serializers.IntegerField(required=False, help_text="By default the active one.")

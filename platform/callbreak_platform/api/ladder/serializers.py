@@ -1,0 +1,45 @@
+from rest_framework import serializers
+
+from callbreak_platform.api.bots.serializers import BotNameSerializer, bot_id_field
+from callbreak_platform.ladder.queries import Row
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.web.rules_fields import LimitsField, RulesField
+
+
+class RowSerializer(serializers.Serializer[Row]):
+    rank = serializers.IntegerField()
+    bot = BotNameSerializer(source="standing.bot")
+    version = serializers.IntegerField(source="standing.version_id")
+    mu = serializers.FloatField(source="standing.mu")
+    sigma = serializers.FloatField(source="standing.sigma")
+    rating = serializers.FloatField(source="standing.rating.shown")
+    matches = serializers.IntegerField(source="standing.matches")
+    provisional = serializers.BooleanField(source="standing.provisional")
+    clear_of_next = serializers.BooleanField(
+        allow_null=True, help_text="Whether it is shown to be stronger than the next bot down."
+    )
+
+
+class LeaderboardFilterSerializer(serializers.Serializer[None]):
+    ladder = serializers.IntegerField(required=False, help_text="By default the current one.")
+    search = serializers.CharField(default="", allow_blank=True)
+
+
+class LadderSerializer(serializers.ModelSerializer[Ladder]):
+    rules = RulesField(required=False, help_text="By default, as they are.")
+    limits = LimitsField(required=False, help_text="By default, as they are.")
+
+    class Meta:
+        model = Ladder
+        fields = ["id", "rules", "limits", "created_at", "closed_at"]
+        read_only_fields = ["closed_at"]
+
+
+class ChallengeSerializer(serializers.Serializer[None]):
+    bot = bot_id_field()
+    version = serializers.IntegerField(required=False, help_text="By default the active one.")
+    opponents = serializers.ListField(
+        child=bot_id_field(),
+        default=list,
+        help_text="Up to three. House bots take the other seats.",
+    )

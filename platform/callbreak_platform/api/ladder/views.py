@@ -1,0 +1,71 @@
+from typing import Any
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from callbreak_platform.ladder import queries as leaderboard
+from callbreak_platform.api.ladder import serializers
+from callbreak_platform.ladder.challenges import challenge
+from callbreak_platform.ladder.counting import rated_sets
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.ladder.scheduling import start_ladder
+from callbreak_platform.web.downloads import replays_download
+from callbreak_platform.api.matches.serializers import ReplaysFilterSerializer, SetSerializer
+from callbreak_platform.api.shortcuts import (
+    REPLAY_LINES,
+    StaffOrReadOnly,
+    asked,
+    paged,
+    signed_in,
+    validated,
+)
+
+
+class LeaderboardViewSet(viewsets.GenericViewSet[Any]):
+    serializer_class = serializers.RowSerializer
+
+    @extend_schema(parameters=[serializers.LeaderboardFilterSerializer])
+    def list(self, request: Request) -> Response:
+        """The bots that have played a rated set, best first. `rating` is `mu` less 3 `sigma`."""
+        filters = asked(request, serializers.LeaderboardFilterSerializer)
+        ladder = leaderboard.chosen_ladder(filters.get("ladder"))
+        page = paged(self, leaderboard.places(ladder, filters["search"]))
+        rows = self.get_serializer(leaderboard.rows(page), many=True)
+        return self.get_paginated_response(rows.data)
+
+
+@extend_schema_view(
+    list=extend_schema(description="The current ladder, then the old ones."),
+    retrieve=extend_schema(description="One ladder's rules and limits."),
+)
+class LadderViewSet(viewsets.ReadOnlyModelViewSet[Ladder]):
+    queryset = Ladder.objects.order_by("-pk")
+    serializer_class = serializers.LadderSerializer
+    permission_classes = [StaffOrReadOnly]
+    lookup_value_converter = "int"
+
+    def create(self, request: Request) -> Response:
+        """Starts a new ladder under other rules or limits, for staff."""
+        old = Ladder.current()
+        ladder = start_ladder(**validated(request, serializers.LadderSerializer, instance=old))
+        return Response(self.get_serializer(ladder).data, status=201)
+
+    @extend_schema(parameters=[ReplaysFilterSerializer], responses=REPLAY_LINES)
+    @action(detail=True)
+    def replays(self, request: Request, pk: int) -> HttpResponseBase:
+        """All rated replays in order. `callbreak rate` gives the leaderboard from them."""
+        options = asked(request, ReplaysFilterSerializer)
+        return replays_download(rated_sets(self.get_object()), f"ladder-{pk}.jsonl", **options)
+
+
+class ChallengeViewSet(viewsets.ViewSet):
+    @extend_schema(request=serializers.ChallengeSerializer, responses={201: SetSerializer})
+    def create(self, request: Request) -> Response:
+        """Queues an unrated set for one of your bots, within your team's daily allowance."""
+        fields = validated(request, serializers.ChallengeSerializer)
+        match_set = challenge(signed_in(request), **fields)
+        return Response(SetSerializer(match_set, context={"request": request}).data, status=201)

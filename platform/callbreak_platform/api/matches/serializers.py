@@ -1,0 +1,83 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from callbreak_arena.rules import points
+from callbreak_platform.api.bots.serializers import BotNameSerializer
+from callbreak_platform.matches.queries import OUTCOMES, MatchRow
+from callbreak_platform.matches.models import MatchSet, Seat
+from callbreak_platform.matches.secrecy import status_for
+from callbreak_platform.api.shortcuts import id_field
+
+
+@extend_schema_field(float)
+class PointsField(serializers.Field[int, float, float, Any]):
+    """Tenths, shown as points."""
+
+    def to_representation(self, value: int) -> float:
+        return points(value)
+
+
+class SeatSerializer(serializers.ModelSerializer[Seat]):
+    bot = BotNameSerializer()
+    total = PointsField(allow_null=True)
+    counted_total = PointsField(allow_null=True, help_text="Lower than `total` after a fault.")
+    fault = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Seat
+        fields = ["bot", "version", "total", "place", "fault"]
+        fields += ["counted_total", "counted_place", "disqualified"]
+
+    def get_fault(self, seat: Seat) -> str | None:
+        return seat.fault or None
+
+
+class MatchSerializer(serializers.Serializer[MatchRow]):
+    id = serializers.IntegerField()
+    status = serializers.ChoiceField(MatchSet.Status.choices)
+    set = serializers.IntegerField(source="set.pk")
+    kind = serializers.ChoiceField(MatchSet.Kind.choices, source="set.kind")
+    rated = serializers.BooleanField(source="set.rated")
+    held_back = serializers.BooleanField(
+        source="set.is_held_back", help_text="Its round has not been shown. Staff see its result."
+    )
+    seats = SeatSerializer(many=True)
+
+
+class MatchPageSerializer(serializers.Serializer[Any]):
+    next = serializers.URLField(allow_null=True)
+    results = MatchSerializer(many=True)
+
+
+class MatchFilterSerializer(serializers.Serializer[None]):
+    bot = id_field()
+    team = id_field()
+    set = id_field()
+    season = id_field()
+    before = id_field(help_text="Only matches with a lower id. The `next` link sets it.")
+    kind = serializers.ChoiceField(MatchSet.Kind.choices, required=False)
+    outcome = serializers.ChoiceField(
+        list(OUTCOMES), required=False, help_text="`wins` and `losses` need `bot` or `team`."
+    )
+    in_standings = serializers.BooleanField(
+        required=False, help_text="Only the matches that a season's standings count."
+    )
+
+
+class ReplaysFilterSerializer(serializers.Serializer[None]):
+    skip_missing = serializers.BooleanField(
+        default=False, help_text="Leave out sets whose stored file is lost, and do not answer 422."
+    )
+
+
+class SetSerializer(serializers.ModelSerializer[MatchSet]):
+    status = serializers.SerializerMethodField()
+
+    class Meta:
+        model = MatchSet
+        fields = ["id", "kind", "status", "rated", "matches"]
+
+    def get_status(self, match_set: MatchSet) -> str:
+        return status_for(self.context["request"].user, match_set)

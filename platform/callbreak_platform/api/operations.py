@@ -1,0 +1,31 @@
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from rest_framework import permissions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from callbreak_platform.workflows.account_deletion import delete_account
+from callbreak_platform.work.metrics import metrics_text
+from callbreak_platform.api.shortcuts import signed_in, validated
+
+
+class MetricsView(APIView):
+    permission_classes = [permissions.IsAdminUser]
+
+    @extend_schema(exclude=True)
+    def get(self, request: Request) -> HttpResponse:
+        return HttpResponse(metrics_text(), CONTENT_TYPE_PLAIN_0_0_4)
+
+
+class PasswordSerializer(serializers.Serializer[None]):
+    password = serializers.CharField(allow_blank=True, trim_whitespace=False)
+
+
+class DeletionView(APIView):
+    @extend_schema(request=PasswordSerializer, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Deletes your account for good, and its team's source if you are its last member."""
+        delete_account(signed_in(request), **validated(request, PasswordSerializer))
+        return Response(status=204)

@@ -1,0 +1,137 @@
+from collections.abc import Callable
+
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import permissions, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from callbreak_platform.seasons import actions as control
+from callbreak_platform.web import season_exports as exports
+from callbreak_platform.seasons import planning
+from callbreak_platform.api.seasons import serializers
+from callbreak_platform.seasons import queries as showing
+from callbreak_platform.seasons.models import Season
+from callbreak_platform.api.shortcuts import (
+    REPLAY_LINES,
+    StaffOrReadOnly,
+    asked,
+    page_response,
+    signed_in,
+    validated,
+)
+
+STAFF = [permissions.IsAdminUser]
+
+
+def _act(name: str, description: str) -> Callable[..., Response]:
+    def view(self: "SeasonViewSet", request: Request, pk: int) -> Response:
+        control.ACTS[name](signed_in(request), self.get_object())
+        return self.retrieve(request)
+
+    view.__name__ = name.replace("-", "_")
+    endpoint: Callable[..., Response] = action(["post"], detail=True, url_path=name)(view)
+    return extend_schema(request=None, description=f"{description} For staff.")(endpoint)
+
+
+@extend_schema_view(
+    list=extend_schema(description="All seasons, newest first."),
+    retrieve=extend_schema(description="One season. Its master seed is null until it has ended."),
+)
+class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
+    queryset = Season.objects.prefetch_related("champions")
+    serializer_class = serializers.SeasonSerializer
+    permission_classes = [StaffOrReadOnly]
+    lookup_value_converter = "int"
+
+    enter_all = _act("enter-all", "Enters a bot for every team that has none entered.")
+    start = _act("start", "Starts it now, or as soon as the last trials have ended.")
+    pause = _act("pause", "Starts no more of its sets.")
+    resume = _act("resume", "Goes on, and plays any failed sets again.")
+    cancel = _act("cancel", "Ends it for good.")
+
+    @extend_schema(request=serializers.RevealSerializer)
+    @action(["post"], detail=True)
+    def reveal(self, request: Request, pk: int) -> Response:
+        """Shows the next round that was played in private. For staff."""
+        fields = validated(request, serializers.RevealSerializer)
+        control.reveal(signed_in(request), self.get_object(), **fields)
+        return self.retrieve(request)
+
+    @extend_schema(
+        request=serializers.NewSeasonSerializer, responses={201: serializers.SeasonSerializer}
+    )
+    def create(self, request: Request) -> Response:
+        """Opens a season, for staff. Only `name` is needed."""
+        named = serializers.CopySerializer(data=request.data)
+        named.is_valid(raise_exception=True)
+        original = named.validated_data.get("copy_of")
+        start = planning.copy_of(original) if original else Season()
+        settings = validated(request, serializers.NewSeasonSerializer, instance=start)
+        settings.pop("copy_of", None)
+        season = planning.open_season(signed_in(request), start, **settings)
+        return Response(self.get_serializer(season).data, status=201)
+
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Changes a season that has not started, for staff."""
+        season = self.get_object()
+        settings = validated(request, serializers.SeasonSerializer, instance=season, partial=True)
+        planning.change_season(signed_in(request), season, **settings)
+        return self.retrieve(request)
+
+    @extend_schema(responses=serializers.StandingSerializer(many=True))
+    @action(detail=True)
+    def standings(self, request: Request, pk: int) -> Response:
+        """Best first, from the rounds shown. No rank for one that left or has no match."""
+        rows = showing.standings_rows(self.get_object())
+        return page_response(self, rows, serializers.StandingSerializer)
+
+    @extend_schema(responses=serializers.RoundSerializer(many=True))
+    @action(detail=True)
+    def fixtures(self, request: Request, pk: int) -> Response:
+        """The rounds that have been shown, then the tables of the one in play."""
+        rounds = showing.round_views(self.get_object())
+        return page_response(self, rounds, serializers.RoundSerializer)
+
+    @extend_schema(responses=serializers.ProgressSerializer)
+    @action(detail=True)
+    def progress(self, request: Request, pk: int) -> Response:
+        """How far the round in play has come. All null if there is none, or it is private."""
+        return Response(serializers.ProgressSerializer(showing.progress(self.get_object())).data)
+
+    @extend_schema(responses=serializers.ActSerializer(many=True))
+    @action(detail=True)
+    def log(self, request: Request, pk: int) -> Response:
+        """What organisers and the site have done to the season, oldest first."""
+        return page_response(self, self.get_object().acts.all(), serializers.ActSerializer)
+
+    @extend_schema(
+        parameters=[serializers.FieldSizeSerializer], responses=serializers.ForecastSerializer
+    )
+    @action(detail=True, permission_classes=STAFF)
+    def forecast(self, request: Request, pk: int) -> Response:
+        """How many matches it will be, and about how long they will take, for staff."""
+        season = self.get_object()
+        size = asked(request, serializers.FieldSizeSerializer).get("entries")
+        expected = planning.forecast(season, size or season.playing_entries().count())
+        return Response(serializers.ForecastSerializer(expected).data)
+
+    @extend_schema(responses=REPLAY_LINES)
+    @action(detail=True)
+    def download(self, request: Request, pk: int) -> HttpResponseBase:
+        """A finished season whole, which `callbreak verify` checks offline."""
+        return exports.proof_download(self.get_object())
+
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
+    @action(detail=True, permission_classes=STAFF)
+    def grades(self, request: Request, pk: int) -> HttpResponseBase:
+        """A line for each person, with their team's result, for staff."""
+        return exports.grade_sheet(self.get_object())
+
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    @action(detail=True, permission_classes=STAFF)
+    def sources(self, request: Request, pk: int) -> HttpResponseBase:
+        """Every entry's frozen upload, for staff."""
+        return exports.sources_zip(self.get_object())

@@ -1,0 +1,107 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from callbreak_platform.workflows import teams
+from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.api.shortcuts import signed_in, validated
+
+View = Callable[..., Response]
+
+
+class MemberSerializer(serializers.ModelSerializer[User]):
+    class Meta:
+        model = User
+        fields = ["id", "username", "is_captain"]
+
+
+class TeamSerializer(serializers.ModelSerializer[Team]):
+    members = MemberSerializer(many=True)
+    invitation = serializers.SerializerMethodField(help_text="For its own members only.")
+
+    class Meta:
+        model = Team
+        fields = ["id", "name", "members", "invitation"]
+
+    def get_invitation(self, team: Team) -> str | None:
+        own = getattr(self.context["request"].user, "team_id", None) == team.pk
+        return team.invitation if own else None
+
+
+class InvitationSerializer(serializers.Serializer[None]):
+    invitation = serializers.CharField()
+
+
+class RenameSerializer(serializers.Serializer[None]):
+    name = serializers.CharField()
+
+
+class ChosenMemberSerializer(serializers.Serializer[None]):
+    member = serializers.PrimaryKeyRelatedField(
+        queryset=User.objects.all(), pk_field=serializers.IntegerField()
+    )
+
+
+def _on_own_team(path: str, request: type[Any] | None = None) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        endpoint: View = action(["post"], detail=False, url_path=f"mine/{path}")(view)
+        return extend_schema(request=request)(endpoint)
+
+    return decorate
+
+
+@extend_schema_view(
+    list=extend_schema(description="All teams."), retrieve=extend_schema(description="One team.")
+)
+class TeamViewSet(viewsets.ReadOnlyModelViewSet[Team]):
+    queryset = Team.objects.prefetch_related("members").order_by("key")
+    serializer_class = TeamSerializer
+    lookup_value_converter = "int"
+
+    @extend_schema(request=InvitationSerializer)
+    @action(["post"], detail=False)
+    def join(self, request: Request) -> Response:
+        """Joins the team whose invitation this is. A team of one brings its bots along."""
+        team = get_object_or_404(Team, **validated(request, InvitationSerializer))
+        teams.join(signed_in(request), team)
+        return self._own_team()
+
+    @_on_own_team("leave")
+    def leave(self, request: Request) -> Response:
+        """Leaves for a new team of one, with the bots that you brought. The others stay."""
+        teams.leave(signed_in(request))
+        return self._own_team()
+
+    @_on_own_team("rename", RenameSerializer)
+    def rename(self, request: Request) -> Response:
+        """For the captain."""
+        teams.rename(signed_in(request), **validated(request, RenameSerializer))
+        return self._own_team()
+
+    @_on_own_team("renew-invitation")
+    def renew_invitation(self, request: Request) -> Response:
+        """Makes a new invitation, and ends the old one. For the captain."""
+        teams.renew_invitation(signed_in(request))
+        return self._own_team()
+
+    @_on_own_team("hand-over", ChosenMemberSerializer)
+    def hand_over(self, request: Request) -> Response:
+        """Makes another member the captain. For the captain."""
+        teams.hand_over(signed_in(request), **validated(request, ChosenMemberSerializer))
+        return self._own_team()
+
+    @_on_own_team("remove", ChosenMemberSerializer)
+    def remove(self, request: Request) -> Response:
+        """Takes a member off the team, and renews the invitation. For the captain."""
+        teams.remove(signed_in(request), **validated(request, ChosenMemberSerializer))
+        return self._own_team()
+
+    def _own_team(self) -> Response:
+        team = self.get_queryset().get(members=signed_in(self.request))
+        return Response(self.get_serializer(team).data)

@@ -1,0 +1,1 @@
+"""The queue of work: claims, leases and workers. It knows nothing of what a job does."""

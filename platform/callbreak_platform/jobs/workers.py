@@ -1,0 +1,96 @@
+"""What the workers can do. The web server may be on a machine that can run no bot itself."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from callbreak_arena.errors import InputError
+from callbreak_platform.bots.models import HOUSE_LANGUAGE
+from callbreak_platform.matches.models import Worker
+from callbreak_platform.jobs.queue import hand_back, set_aside_unplayable
+from callbreak_sandbox.host import sandbox_problem
+from callbreak_sandbox.languages import installed_languages
+
+REPORT_SECONDS = 5
+SILENCE = timedelta(seconds=20)
+
+
+@dataclass(frozen=True)
+class Abilities:
+    languages: dict[str, str]
+    problem: str | None
+
+    @property
+    def playable(self) -> list[str]:
+        return [HOUSE_LANGUAGE, *self.languages]
+
+    def require_uploads(self) -> None:
+        if self.problem:
+            raise InputError(f"This site takes no uploads. {self.problem}")
+
+    def require_language(self, key: str) -> None:
+        if key not in self.languages:
+            raise InputError(
+                f"This site cannot run {key} bots. It has {', '.join(self.languages.values())}."
+            )
+
+
+def own_abilities() -> Abilities:
+    """This machine's."""
+    if problem := sandbox_problem():
+        return Abilities({}, problem)
+    languages = {each.key: f"{each.title} {each.version}" for each in installed_languages()}
+    return Abilities(languages, None if languages else "No language works: run `callbreak doctor`.")
+
+
+def report_for_duty(name: str, slots: int) -> None:
+    abilities = own_abilities()
+    report = {
+        "slots": slots,
+        "languages": abilities.languages,
+        "sandbox_problem": abilities.problem or "",
+        "seen_at": Now(),
+    }
+    Worker.objects.update_or_create(name=name, defaults=report)
+
+
+def live_workers() -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gt=Now() - SILENCE).order_by("name")
+
+
+def live_slots() -> int:
+    """How many sets the site can play at once."""
+    return sum(live_workers().values_list("slots", flat=True))
+
+
+def playable_by(worker: Worker) -> frozenset[str]:
+    return frozenset([HOUSE_LANGUAGE, *worker.languages])
+
+
+def set_aside_stranded_sets() -> None:
+    """A worker that is only restarting still counts, and so does every one while all are down."""
+    if live_workers().exists():
+        recent = Worker.objects.filter(seen_at__gt=Now() - timedelta(minutes=10))
+        set_aside_unplayable(set(map(playable_by, recent)))
+
+
+def site_abilities() -> Abilities:
+    """The live workers' together. While all are down, uploads wait for the last one seen."""
+    workers = list(live_workers()) or list(Worker.objects.order_by("-seen_at")[:1])
+    if not workers:
+        return Abilities({}, "No worker has started yet.")
+    languages = {key: title for worker in workers for key, title in worker.languages.items()}
+    return Abilities(languages, None if languages else workers[0].sandbox_problem)
+
+
+def release_worker(name: str) -> None:
+    """For a worker that has stopped: its sets go back in the queue without waiting for a lease."""
+    hand_back(name)
+    Worker.objects.filter(name=name).update(seen_at=Now() - SILENCE)
+
+
+def forget_old_workers() -> None:
+    if live_workers().exists():
+        Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()

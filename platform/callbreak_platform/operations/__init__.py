@@ -1,1 +1,0 @@
-"""Keeping a site in order: its state, its metrics, backups, and deleting an account."""

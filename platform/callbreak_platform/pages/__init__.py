@@ -1,0 +1,1 @@
+"""Every page: its views, forms and templates, by area."""

@@ -1,0 +1,59 @@
+"""The organiser's pages for people and for the site's policy."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+
+from callbreak_platform.accounts import actions as registration
+from callbreak_platform.pages.accounts.forms import NewUserForm, PolicyForm
+from callbreak_platform.accounts.links import password_link
+from callbreak_platform.accounts.models import Policy, User
+from callbreak_platform.pages.shortcuts import (
+    UserRequest,
+    button,
+    go_back,
+    page_of,
+    posted,
+    refusal_shown_on,
+    staff_only,
+)
+
+
+@staff_only
+def policy(request: UserRequest) -> HttpResponse:
+    form = PolicyForm(posted(request), instance=Policy.current())
+    if form.is_valid():
+        form.save()
+        messages.success(request, "The settings are saved.")
+        return redirect("organise")
+    return render(request, "accounts/policy.html", {"form": form})
+
+
+@staff_only
+def people(request: UserRequest) -> HttpResponse:
+    form = NewUserForm(posted(request))
+    if form.is_valid():
+        with refusal_shown_on(form):
+            return redirect("reset", registration.add_user(**form.cleaned_data).pk)
+    page = page_of(request, registration.find_users(request.GET.get("q", "")))
+    return render(request, "accounts/people.html", {"form": form, "page": page})
+
+
+@staff_only
+@never_cache
+def reset_password(request: UserRequest, user_id: int) -> HttpResponse:
+    """Showing a link changes nothing. Using it does."""
+    person = get_object_or_404(User, pk=user_id, is_active=True)
+    link = request.build_absolute_uri(password_link(person))
+    return render(request, "accounts/password_link.html", {"person": person, "link": link})
+
+
+@staff_only
+@button
+def set_staff(request: UserRequest, user_id: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id)
+    is_staff = "is_staff" in request.POST
+    registration.set_staff(request.user, person, is_staff=is_staff)
+    messages.success(request, f"{person} is {'now' if is_staff else 'no longer'} an organiser.")
+    return go_back(request)

@@ -1,0 +1,71 @@
+from django.contrib import messages
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from callbreak_platform.workflows import teams
+from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.bots.queries import find_bots
+from callbreak_platform.names import name_key
+from callbreak_platform.pages.shortcuts import UserRequest, button, page_of, whole_number
+
+
+def team_list(request: HttpRequest) -> HttpResponse:
+    found = Team.objects.filter(key__contains=name_key(request.GET.get("q", ""))).order_by("key")
+    page = page_of(request, found.annotate(bot_count=Count("bots")).prefetch_related("members"))
+    return render(request, "accounts/teams.html", {"page": page})
+
+
+def team_page(request: HttpRequest, team_id: int) -> HttpResponse:
+    team = get_object_or_404(Team, pk=team_id)
+    context = {
+        "team": team,
+        "invitation": request.build_absolute_uri(reverse("invitation", args=[team.invitation])),
+        "page": page_of(request, find_bots(team=team_id)),
+        "own": getattr(request.user, "team_id", None) == team_id,
+        "team_size": Policy.current().team_size,
+    }
+    return render(request, "accounts/team.html", context)
+
+
+def invitation(request: HttpRequest, code: str) -> HttpResponse:
+    return render(request, "accounts/join.html", {"team": get_object_or_404(Team, invitation=code)})
+
+
+@button
+def join(request: UserRequest, code: str) -> HttpResponse:
+    team = get_object_or_404(Team, invitation=code)
+    teams.join(request.user, team)
+    messages.success(request, f"You have joined {team}.")
+    return redirect(team)
+
+
+@button
+def act(request: UserRequest, name: str) -> HttpResponse:
+    """Something that a member does to their own team."""
+    user = request.user
+    match name:
+        case "leave":
+            teams.leave(user)
+            done = "You have left the team, with any bots that you brought to it."
+        case "rename":
+            teams.rename(user, request.POST.get("name", ""))
+            done = "The team has its new name."
+        case "renew-invitation":
+            teams.renew_invitation(user)
+            done = "The team has a new link. The old one no longer works."
+        case "hand-over":
+            teams.hand_over(user, member := _member(request))
+            done = f"{member} is the captain now."
+        case "remove":
+            teams.remove(user, member := _member(request))
+            done = f"{member} has left, with any bots that they brought. The team has a new link."
+        case _:
+            raise Http404
+    messages.success(request, done)
+    return redirect(user.team)
+
+
+def _member(request: HttpRequest) -> User:
+    return get_object_or_404(User, pk=whole_number(request.POST.get("member", "")))

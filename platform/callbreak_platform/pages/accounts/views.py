@@ -1,0 +1,82 @@
+import secrets
+from typing import Any
+
+from allauth.account import views as allauth
+from allauth.account.adapter import get_adapter
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.views import PasswordResetConfirmView
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+
+from callbreak_platform.pages.accounts.forms import FirstOrganiserForm
+from callbreak_platform.accounts.links import first_organiser_link
+from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.tokens import issue_token, revoke_with_password, token_from
+from callbreak_platform.pages.shortcuts import (
+    UserRequest,
+    button,
+    login_required,
+    posted,
+    refusal_shown_on,
+)
+
+
+class SignupView(allauth.SignupView):  # type: ignore[misc]
+    def form_valid(self, form: Any) -> Any:
+        # Someone else may have taken the name since the form was checked.
+        with refusal_shown_on(form):
+            return super().form_valid(form)
+        return self.form_invalid(form)
+
+
+class SetPasswordView(PasswordResetConfirmView):
+    template_name = "accounts/set_password.html"
+    post_reset_login = True
+    success_url = reverse_lazy("my-bots")
+
+    @transaction.atomic
+    def form_valid(self, form: Any) -> HttpResponse:
+        revoke_with_password(self.request, form.user)
+        get_adapter().unlock(self.request, form.user)
+        return super().form_valid(form)
+
+
+@transaction.atomic
+def first_organiser(request: HttpRequest, key: str) -> HttpResponse:
+    Policy.lock()
+    if not constant_time_compare(request.path, first_organiser_link() or ""):
+        raise Http404
+    form = FirstOrganiserForm(posted(request))
+    if form.is_valid():
+        form.instance.is_staff = form.instance.is_superuser = True
+        login(request, form.save())
+        return redirect("organise")
+    return render(request, "accounts/first_organiser.html", {"form": form})
+
+
+@login_required
+@never_cache
+def account(request: UserRequest) -> HttpResponse:
+    seed = request.session.pop("token_seed", None)
+    return render(request, "accounts/account.html", {"new_token": seed and token_from(seed)})
+
+
+@button
+def new_token(request: UserRequest) -> HttpResponse:
+    # The session is in the database, so it holds a seed and never the token.
+    seed = secrets.token_hex(20)
+    issue_token(request.user, token_from(seed))
+    request.session["token_seed"] = seed
+    return redirect("account")
+
+
+@button
+def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
+    get_object_or_404(request.user.tokens, pk=token_id).delete()
+    messages.success(request, "The token is revoked.")
+    return redirect("account")

@@ -1,0 +1,164 @@
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Sum
+from django.db.models.functions import Length
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
+
+from callbreak_arena import viewer
+from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.models import Team
+from callbreak_platform.bots.queries import find_bots
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.matches import secrecy
+from callbreak_platform.pages.matches.comparison import hands_of_round
+from callbreak_platform.matches.latest import latest_matches
+from callbreak_platform.matches.queries import (
+    OUTCOMES,
+    find_matches,
+    rows_for,
+    with_seats,
+)
+from callbreak_platform.matches.models import MatchSet, Seat
+from callbreak_platform.matches.results import DamagedReplayError, logs_of, replay_of, replays_of
+from callbreak_platform.seasons.actions import play_again
+from callbreak_platform.seasons.models import Season
+from callbreak_platform.pages.shortcuts import (
+    PAGE_SIZE,
+    UserRequest,
+    button,
+    go_back,
+    number_asked,
+    page_of,
+    staff_only,
+)
+
+MAX_NAMESAKES = 8
+ROUNDS_ON_A_PAGE = 5
+GONE = "There is no such {}. One that is dropped before it has been played is not kept."
+
+
+def _reader(request: HttpRequest) -> secrecy.Reader:
+    """An organiser's screen may be on a projector, so they have to ask for what is not out."""
+    return request.user if "private" in request.GET else secrecy.Projected(request.user)
+
+
+def _must_ask_first(request: HttpRequest, match_set: MatchSet) -> bool:
+    return request.user.is_staff and match_set.is_held_back and "private" not in request.GET
+
+
+def match_list(request: HttpRequest) -> HttpResponse:
+    numbers = {name: number_asked(request, name) for name in ("bot", "team", "season", "before")}
+    words = {name: request.GET.get(name, "") for name in ("kind", "outcome")}
+    named = _bots_named(search) if (search := request.GET.get("q", "").strip()) else None
+    if named:
+        numbers["bot"] = named[0].pk
+    filters = {**numbers, **words, "in_standings": "in_standings" in request.GET}
+    rows, problem = [], None
+    try:
+        rows = [] if named == [] else latest_matches(_reader(request), PAGE_SIZE + 1, **filters)
+    except InputError as error:
+        problem = str(error)
+    context = {
+        "problem": problem,
+        "matches": rows[:PAGE_SIZE],
+        "older": rows[PAGE_SIZE - 1].id if len(rows) > PAGE_SIZE else None,
+        "bot": Bot.objects.filter(pk=numbers["bot"] or 0).first(),
+        "team": Team.objects.filter(pk=numbers["team"] or 0).first(),
+        "season": Season.objects.filter(pk=numbers["season"] or 0).first(),
+        "named": named,
+        "kinds": MatchSet.Kind,
+        "outcomes": OUTCOMES,
+    }
+    return render(request, "matches/list.html", context)
+
+
+def _bots_named(search: str) -> list[Bot]:
+    """The shortest name is the nearest, and comes first."""
+    return list(find_bots(search).order_by(Length("key"), "key")[:MAX_NAMESAKES])
+
+
+def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = with_seats(secrecy.matches_for(request.user)).filter(pk=match_id).first()
+    if match is None:
+        raise Http404(GONE.format("match"))
+    if _must_ask_first(request, match.set):
+        return render(request, "matches/held_back.html", {"name": match})
+    row = rows_for(request.user, [match])[0]
+    if request.headers.get("HX-Request") and row.status == MatchSet.Status.FINISHED:
+        # The page that was waiting needs the viewer's script.
+        return HttpResponseClientRefresh()
+    context = {
+        "match": row,
+        "siblings": match.set.matches.order_by("number"),
+        "own_seats": secrecy.own_seats(request.user, match),
+    }
+    return render(request, "matches/match.html", context)
+
+
+def story(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = secrecy.finished_match(request.user, match_id)
+    return _for_viewer(lambda: viewer.story(replay_of(match)))
+
+
+@never_cache
+def private_story(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = secrecy.finished_match(request.user, match_id)
+    seats = secrecy.own_seats(request.user, match)
+    if not seats:
+        raise PermissionDenied("Logs are for their bots' teams and staff only.")
+    logs = logs_of(match)
+    own = {seat: logs[seat] for seat in seats}
+    return _for_viewer(lambda: viewer.private_story(replay_of(match), own))
+
+
+def _for_viewer(tell: Callable[[], object]) -> HttpResponse:
+    try:
+        return HttpResponse(msgspec.json.encode(tell()), "application/json")
+    except InputError as error:
+        return JsonResponse({"detail": str(error)}, status=422)
+
+
+def set_page(request: HttpRequest, set_id: int) -> HttpResponse:
+    match_set = secrecy.sets_for(request.user).filter(pk=set_id).first()
+    if match_set is None:
+        raise Http404(GONE.format("set"))
+    if _must_ask_first(request, match_set):
+        return render(request, "matches/held_back.html", {"name": match_set})
+    status = secrecy.status_for(request.user, match_set)
+    matches = rows_for(request.user, find_matches(request.user, set=set_id).reverse())
+    context: dict[str, Any] = {"set": match_set, "status": status, "matches": matches}
+    if status == MatchSet.Status.FINISHED and match_set.kind != MatchSet.Kind.TRIAL:
+        context |= _side_by_side(request, match_set, [match.id for match in matches])
+    return render(request, "matches/set.html", context)
+
+
+def _side_by_side(request: HttpRequest, match_set: MatchSet, ids: list[int]) -> dict[str, Any]:
+    best_first = match_set.entrants.order_by("-counted_total", "position")
+    entrants = list(best_first.select_related("bot__team", "version"))
+    played = Seat.objects.filter(match__set=match_set).order_by().values_list("bot")
+    scored = dict(played.annotate(Sum("total")))
+    totals = [(entrant, scored[entrant.bot_id]) for entrant in entrants]
+    shown = {"entrants": entrants, "totals": totals, "faulted": any(e.faults for e in entrants)}
+    page = page_of(request, list(range(1, match_set.rules.rounds + 1)), ROUNDS_ON_A_PAGE)
+    try:
+        replays = replays_of(match_set)
+    except DamagedReplayError as error:
+        return shown | {"problem": str(error)}
+    columns = [entrant.position for entrant in entrants]
+    rounds = [(number, hands_of_round(number, replays, ids, columns)) for number in page]
+    return shown | {"page": page, "rounds": rounds, "fault_rule": replays[0].fault_rule}
+
+
+@staff_only
+@button
+def retry(request: UserRequest, set_id: int) -> HttpResponse:
+    play_again(request.user, get_object_or_404(MatchSet, pk=set_id))
+    messages.success(request, f"Set {set_id} is queued again.")
+    return go_back(request)

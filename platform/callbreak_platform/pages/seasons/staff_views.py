@@ -1,0 +1,84 @@
+"""The organiser's pages."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.models import Team
+from callbreak_platform.web.rules_fields import ConditionsForm
+from callbreak_platform.seasons import actions as control
+from callbreak_platform.seasons import planning
+from callbreak_platform.pages.seasons.forms import SeasonForm
+from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.pages.shortcuts import (
+    UserRequest,
+    button,
+    go_back,
+    number_asked,
+    posted,
+    refusal_shown_on,
+    staff_only,
+    whole_number,
+)
+
+
+@staff_only
+def plan(request: UserRequest, season_id: int | None = None) -> HttpResponse:
+    """The form for a new season, which may be a copy of another, or for a change to an open one."""
+    season = _starting_point(season_id, number_asked(request, "copy"))
+    form = SeasonForm(posted(request), instance=season)
+    conditions = ConditionsForm(posted(request), season)
+    teams = Team.objects.filter(is_house=False, bots__active_version__isnull=False).distinct()
+    expected = whole_number(request.POST.get("expected", "")) or max(teams.count(), 2)
+    context = {"form": form, "conditions": conditions, "season": season, "expected": expected}
+    if all([form.is_valid(), conditions.is_valid()]):
+        settings = form.cleaned_data | conditions.cleaned_data
+        with refusal_shown_on(form):
+            if "forecast" in request.POST:
+                season.rules = settings["rules"]
+                context["forecast"] = planning.forecast(season, expected)
+            elif season_id:
+                planning.change_season(request.user, season, **settings)
+                messages.success(request, "The changes are saved.")
+                return redirect(season)
+            else:
+                return redirect(planning.open_season(request.user, season, **settings))
+    return render(request, "seasons/plan.html", context)
+
+
+def _starting_point(season_id: int | None, copy_id: int | None) -> Season:
+    if season_id:
+        return get_object_or_404(Season, pk=season_id)
+    return planning.copy_of(get_object_or_404(Season, pk=copy_id)) if copy_id else Season()
+
+
+@staff_only
+@button
+def act(request: UserRequest, season_id: int, name: str) -> HttpResponse:
+    if name not in control.ACTS:
+        raise Http404
+    done = control.ACTS[name](request.user, get_object_or_404(Season, pk=season_id))
+    messages.success(request, done)
+    return redirect("season", season_id)
+
+
+@staff_only
+@button
+def reveal(request: UserRequest, season_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=season_id)
+    number = whole_number(request.POST.get("round", ""))
+    messages.success(request, control.reveal(request.user, season, number))
+    return redirect(season)
+
+
+@staff_only
+@button
+def take_out(request: UserRequest, season_id: int, entry_id: int) -> HttpResponse:
+    entry = get_object_or_404(Entry, season=season_id, pk=entry_id)
+    how = {"withdraw": control.withdraw, "disqualify": control.disqualify}
+    if request.POST.get("how") not in how:
+        raise InputError("Choose whether to withdraw the entry or to disqualify it.")
+    done = how[request.POST["how"]](request.user, entry, request.POST.get("reason", ""))
+    messages.success(request, done)
+    return go_back(request)

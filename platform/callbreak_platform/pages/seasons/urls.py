@@ -1,0 +1,24 @@
+from django.urls import include, path
+
+from callbreak_platform.pages.seasons import staff_views
+from callbreak_platform.pages.seasons import views
+
+one_season = [
+    path("", views.season_page, name="season"),
+    path("entries/", views.entries, name="season-entries"),
+    path("fixtures/", views.fixtures, name="season-fixtures"),
+    path("log/", views.log, name="season-log"),
+    path("standings.csv", views.standings_csv, name="season-csv"),
+    path("enter/", views.enter, name="season-enter"),
+    path("entries/<int:entry_id>/withdraw/", views.withdraw, name="season-withdraw"),
+    path("entries/<int:entry_id>/take-out/", staff_views.take_out, name="season-take-out"),
+    path("change/", staff_views.plan, name="season-change"),
+    path("do/reveal/", staff_views.reveal, name="season-reveal"),
+    path("do/<slug:name>/", staff_views.act, name="season-act"),
+]
+
+urlpatterns = [
+    path("seasons/", views.season_list, name="seasons"),
+    path("seasons/new/", staff_views.plan, name="new-season"),
+    path("seasons/<int:season_id>/", include(one_season)),
+]

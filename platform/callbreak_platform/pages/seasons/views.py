@@ -1,0 +1,113 @@
+"""A season's public pages, and what its entrants do."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from callbreak_arena.league.standings import Standing
+from callbreak_platform.accounts.models import User
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.seasons import actions as control
+from callbreak_platform.seasons import entering
+from callbreak_platform.web import season_exports as exports
+from callbreak_platform.seasons import queries as showing
+from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.seasons.planning import forecast
+from callbreak_platform.seasons.rounds import unfinished_sets
+from callbreak_platform.pages.shortcuts import UserRequest, button, go_back, page_of, whole_number
+from callbreak_platform.pages.scale import Scale
+
+LATEST_CHAMPIONS = 4
+
+
+def season_list(request: HttpRequest) -> HttpResponse:
+    seasons = Season.objects.filter(name__icontains=request.GET.get("q", ""))
+    if status := request.GET.get("status"):
+        seasons = seasons.filter(status=status)
+    page = page_of(request, seasons.prefetch_related("champions"))
+    won = Season.objects.filter(status=Season.Status.FINISHED).order_by("-ended_at")
+    context = {
+        "page": page,
+        "statuses": Season.Status,
+        "won": won.prefetch_related("champions")[:LATEST_CHAMPIONS],
+    }
+    return render(request, "seasons/list.html", context)
+
+
+def season_page(request: HttpRequest, season_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=season_id)
+    if season.has_begun:
+        page = page_of(request, showing.standings_rows(season), size=200)
+        rows = [(row, _mean_interval(row.standing)) for row in page]
+        scale = Scale.covering(end for _, ends in rows for end in ends or ())
+        return _render(request, "standings", season, page=page, rows=rows, scale=scale)
+    return entries(request, season_id)
+
+
+def _mean_interval(standing: Standing) -> tuple[float, float] | None:
+    if standing.mean is None or standing.margin is None:
+        return None
+    return standing.mean - standing.margin, standing.mean + standing.margin
+
+
+def entries(request: HttpRequest, season_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=season_id)
+    rows, user = showing.entry_rows(request.user, season), request.user
+    context: dict[str, Any] = {"page": page_of(request, rows, size=200)}
+    if season.status in Season.NOT_BEGUN:
+        context["forecast"] = forecast(season, season.playing_entries().count())
+    if isinstance(user, User):
+        context["own"] = [
+            row for row in rows if row.choice and row.entry.bot.team_id == user.team_id
+        ]
+        bots = user.team.bots.filter(status__in=entering.ENTERABLE)
+        context["enterable"] = bots.exclude(entries__season=season)
+    return _render(request, "entries", season, **context)
+
+
+def fixtures(request: HttpRequest, season_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=season_id)
+    rounds = showing.round_views(season)
+    if season.format == "knockout":
+        last = 0 if season.ended_at else season.planned_rounds or 0
+        to_come = range(len(rounds) + 1, last + 1)
+        return _render(request, "bracket", season, rounds=rounds, to_come=to_come)
+    return _render(request, "fixtures", season, page=page_of(request, rounds[::-1], size=5))
+
+
+def log(request: HttpRequest, season_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=season_id)
+    return _render(request, "log", season, page=page_of(request, season.acts.order_by("-pk")))
+
+
+def standings_csv(request: HttpRequest, season_id: int) -> HttpResponse:
+    return exports.standings_csv(get_object_or_404(Season, pk=season_id))
+
+
+def _render(request: HttpRequest, tab: str, season: Season, **context: Any) -> HttpResponse:
+    context |= {"season": season, "tab": tab, "progress": showing.progress(season)}
+    if request.user.is_staff and season.status in Season.UNDER_WAY:
+        context["failed"] = unfinished_sets(season).filter(status=MatchSet.Status.FAILED)
+        context["to_reveal"] = season.season_rounds.filter(played=True, shown=False).first()
+    if request.user.is_staff and season.status == Season.Status.OPEN:
+        context["entered"] = season.playing_entries().count()
+        context["not_entered"] = len(entering.bots_to_enter(season))
+    return render(request, f"seasons/{tab}.html", context)
+
+
+@button
+def enter(request: UserRequest, season_id: int) -> HttpResponse:
+    bot = get_object_or_404(Bot, pk=whole_number(request.POST.get("bot", "")))
+    entering.enter(request.user, get_object_or_404(Season, pk=season_id), bot)
+    messages.success(request, f"{bot.name} is entered.")
+    return redirect("season-entries", season_id)
+
+
+@button
+def withdraw(request: UserRequest, season_id: int, entry_id: int) -> HttpResponse:
+    entry = get_object_or_404(Entry, season=season_id, pk=entry_id)
+    messages.success(request, control.withdraw(request.user, entry))
+    return go_back(request)

@@ -1,0 +1,175 @@
+"""What an organiser can do to a season. Each act goes in its log."""
+
+from collections.abc import Callable
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils import timezone
+
+from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.models import User, is_insider
+from callbreak_platform.jobs import queue
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.matches.actions import reseat_set
+from callbreak_platform.seasons import rounds
+from callbreak_platform.seasons.locking import locked, log, move_to, require_status
+from callbreak_platform.seasons.entering import enter_every_team, take_out
+from callbreak_platform.seasons.models import Entry, Fixture, Season
+from callbreak_platform.seasons.starting import start
+
+Status = Season.Status
+
+MAX_REASON_LENGTH = 500
+
+
+def pause(user: User, season: Season) -> str:
+    """Sets that are being played run to their end."""
+    with locked(season) as season:
+        require_status(season, "paused", Status.RUNNING)
+        rounds.hold(season, user, "Paused it.")
+    return "Paused it. The sets that are being played run to their end."
+
+
+def resume(user: User, season: Season) -> str:
+    """Sets that had failed are played again."""
+    with locked(season) as season:
+        require_status(season, "resumed", Status.PAUSED)
+        for failed in rounds.unfinished_sets(season).filter(status=MatchSet.Status.FAILED):
+            _play_fixture_again(user, season, failed.fixture)
+        rounds.unfinished_sets(season).update(paused=False)
+        move_to(season, Status.RUNNING, user, "Resumed it.")
+    return "Resumed it."
+
+
+def cancel(user: User, season: Season) -> str:
+    """The rounds that have been shown stay. The rest never will be."""
+    with locked(season) as season:
+        require_status(season, "cancelled", *Season.NOT_BEGUN, *Season.UNDER_WAY)
+        rounds.unfinished_sets(season).delete()
+        MatchSet.objects.filter(entry_check__season=season, entry_check__passed=None).delete()
+        unshown = MatchSet.objects.filter(
+            fixture__round__season=season, fixture__round__shown=False
+        )
+        unshown.update(visibility=MatchSet.Visibility.HIDDEN)
+        season.ended_at = timezone.now()
+        text = f"Cancelled it. Its master seed was {season.master_seed}."
+        move_to(season, Status.CANCELLED, user, text)
+    return "Cancelled it. The rounds that had been shown stay."
+
+
+def reveal(user: User, season: Season, round: int | None = None) -> str:
+    """With `round`, only that one is revealed, so a repeated request does no harm."""
+    with locked(season) as season:
+        if season.season_rounds.filter(number=round or 0, shown=True).exists():
+            raise InputError(f"Round {round} has been revealed already.")
+        require_status(season, "revealed", *Season.UNDER_WAY)
+        waiting = season.season_rounds.filter(played=True, shown=False).first()
+        if waiting is None:
+            raise InputError("No round is waiting to be revealed.")
+        if round not in (None, waiting.number):
+            raise InputError(f"Round {waiting.number} is the next to be revealed.")
+        rounds.show(waiting)
+        log(season, user, f"Revealed round {waiting.number}.")
+        rounds.finish_if_all_shown(season)
+    return f"Revealed round {waiting.number}."
+
+
+# The acts that need only a season, by the name that the pages and the API give them. Each
+# returns what it did, in words.
+ACTS: dict[str, Callable[[User, Season], str]] = {
+    "enter-all": enter_every_team,
+    "start": start,
+    "pause": pause,
+    "resume": resume,
+    "cancel": cancel,
+}
+
+
+@transaction.atomic
+def play_again(user: User, match_set: MatchSet) -> None:
+    """Queues any set that has failed. A paused season goes on once it has no failed set left."""
+    fixture = Fixture.objects.filter(set=match_set).first()
+    if fixture is None:
+        queue.retry(match_set)
+        return
+    with locked(fixture.round.season) as season:
+        _play_fixture_again(user, season, fixture)
+        failed = rounds.unfinished_sets(season).filter(status=MatchSet.Status.FAILED)
+        if season.status == Status.PAUSED and not failed.exists():
+            resume(user, season)
+
+
+def _play_fixture_again(user: User, season: Season, fixture: Fixture) -> None:
+    queue.retry(fixture.set)
+    _reseat(season, fixture)
+    where = "" if fixture.round.private else f" of round {fixture.round.number}"
+    log(season, user, f"Had a failed set{where} played again.")
+
+
+def _reseat(season: Season, fixture: Fixture) -> None:
+    """Gives a house bot the seat of any entry that has left, if the set is still to be played."""
+    gone = season.entries.exclude(state=Entry.State.PLAYING).values("bot")
+    if fixture.set.entrants.filter(bot__in=gone).exists():
+        table = rounds.Seating(season).table(fixture.round, fixture.table, fixture.number)
+        reseat_set(fixture.set, table, MatchSet.Status.QUEUED)
+
+
+def withdraw(user: User, entry: Entry, reason: str = "") -> str:
+    """It takes no rank and plays no more. Its matches stand for the others."""
+    if not is_insider(user, entry.bot.team_id):
+        raise PermissionDenied(f"{entry.bot.name} belongs to another team.")
+    with locked(entry.season) as season:
+        if season.status != Status.OPEN and not user.is_staff:
+            raise PermissionDenied("Once a season has started, only an organiser can withdraw.")
+        if season.status in Season.NOT_BEGUN:
+            return take_out(user, season, entry, _checked(reason))
+        _remove(user, season, entry, Entry.State.WITHDRAWN, f"Withdrew {entry.bot}.", reason)
+    return f"Withdrew {entry.bot} of {entry.team_name}. Its matches stand for the others."
+
+
+def withdraw_ownerless(entry: Entry) -> None:
+    with locked(entry.season) as season:
+        if season.status in Season.NOT_BEGUN:
+            entry.delete()
+        else:
+            text = f"Withdrew {entry.bot}, whose author deleted their account."
+            _remove(None, season, entry, Entry.State.WITHDRAWN, text, "")
+
+
+def disqualify(user: User, entry: Entry, reason: str = "") -> str:
+    """As a withdrawal, and it is placed last in every match that it played."""
+    with locked(entry.season) as season:
+        _remove(user, season, entry, Entry.State.DISQUALIFIED, f"Disqualified {entry.bot}.", reason)
+        rounds.place_disqualified_last(season)
+    return f"Disqualified {entry.bot} of {entry.team_name}. It is last in every match it played."
+
+
+def _remove(
+    user: User | None, season: Season, entry: Entry, state: Entry.State, text: str, reason: str
+) -> None:
+    require_status(season, "changed in that way", *Season.UNDER_WAY, Status.FINISHED)
+    entry.refresh_from_db()
+    if entry.version is None:
+        raise InputError(f"{entry.bot} was out of the season before it began.")
+    if entry.state == state or entry.state not in (Entry.State.PLAYING, Entry.State.WITHDRAWN):
+        raise InputError(f"{entry.bot} is {entry.get_state_display().lower()} already.")
+    # Once all is played it counts as leaving after the last round, so that who went on still holds.
+    this_round = season.season_rounds.count() + season.all_played
+    entry.left_in_round = entry.left_in_round or this_round
+    if state == Entry.State.DISQUALIFIED:
+        entry.disqualified_in_round = this_round
+    entry.state = state
+    entry.save()
+    log(season, user, f"{text} {_checked(reason)}".strip())
+    for fixture in Fixture.objects.filter(
+        set__in=rounds.unfinished_sets(season), set__entrants__bot=entry.bot_id
+    ):
+        _reseat(season, fixture)
+    if season.status == Status.FINISHED:
+        rounds.crown(season)
+
+
+def _checked(reason: str) -> str:
+    if len(reason) > MAX_REASON_LENGTH or "\0" in reason:
+        raise InputError(f"A reason is text of up to {MAX_REASON_LENGTH} characters.")
+    return " ".join(reason.split())

@@ -1,0 +1,170 @@
+"""A season as its pages and endpoints show it. Nothing here comes from a round not yet shown."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import msgspec
+from django.db.models import Count, Q
+
+from callbreak_arena.league import knockout
+from callbreak_arena.league import season as league
+from callbreak_arena.league.scoring import UNIT, tallies
+from callbreak_arena.league.standings import Standing
+from callbreak_platform.accounts.models import User, Visitor
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.seasons import checks
+from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
+from callbreak_platform.seasons.results import cached, shown_rounds, standings_of
+
+
+@dataclass(frozen=True)
+class Row:
+    entry: Entry
+    standing: Standing
+
+
+@dataclass(frozen=True)
+class EntryRow:
+    entry: Entry
+    # Before the start, for the entry's own team and staff: what it would play, and why.
+    choice: checks.Choice | None
+
+
+@dataclass(frozen=True)
+class TableSeat:
+    entry: Entry
+    points: float | None = None
+    score: int | None = None
+    goes_on: bool = False
+    # Its points and score in each tie-break set.
+    tie_breaks: list["Figures"] = field(default_factory=list)
+
+    @property
+    def bot(self) -> Bot:
+        return self.entry.bot
+
+
+class Figures(NamedTuple):
+    points: float
+    score: int
+
+
+@dataclass
+class Table:
+    number: int
+    seats: list[TableSeat]
+    sets: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class RoundView:
+    number: int
+    shown: bool
+    tables: list[Table]
+
+
+@dataclass(frozen=True)
+class Progress:
+    round: int
+    sets: int
+    ended: int
+
+
+def _entries(season: Season) -> dict[int, Entry]:
+    entries = season.entries.select_related("bot__team", "version", "roster")
+    return {each.bot_id: each for each in entries}
+
+
+def standings_rows(season: Season) -> list[Row]:
+    """An entry has no rank until one of its matches has been shown."""
+    entries = _entries(season)
+    return [
+        Row(entries[each.bot], each if each.matches else msgspec.structs.replace(each, rank=None))
+        for each in standings_of(season)
+    ]
+
+
+def entry_rows(visitor: Visitor, season: Season) -> list[EntryRow]:
+    chosen = {}
+    if season.status in Season.NOT_BEGUN and isinstance(visitor, User):
+        chosen = checks.choices(season, None if visitor.is_staff else visitor.team_id)
+    return [EntryRow(entry, chosen.get(bot)) for bot, entry in _entries(season).items()]
+
+
+def _round_in_play(season: Season) -> Round | None:
+    if season.status not in Season.UNDER_WAY:
+        return None
+    return season.season_rounds.filter(shown=False, private=False).first()
+
+
+def progress(season: Season) -> Progress | None:
+    """Of the round in play, unless that is private. Tie-breaks are left out."""
+    in_play = _round_in_play(season)
+    if in_play is None:
+        return None
+    counts = in_play.fixtures.filter(number__lte=season.sets_per_table).aggregate(
+        sets=Count("pk"), ended=Count("pk", filter=Q(set__status=MatchSet.Status.FINISHED))
+    )
+    return Progress(in_play.number, **counts)
+
+
+def round_views(season: Season) -> list[RoundView]:
+    """The rounds that have been shown, then the tables of the one in play."""
+    shown, in_play, entries = shown_rounds(season), _round_in_play(season), _entries(season)
+    results = cached(season, shown, _results_by_table)
+    sets = defaultdict(list)
+    fixtures = Fixture.objects.filter(round__season=season).exclude(set__visibility="hidden")
+    for round_id, table, set_id in fixtures.values_list("round", "table", "set"):
+        sets[round_id, table].append(set_id)
+
+    def seats(of_round: Round, table: int) -> list[TableSeat]:
+        if not of_round.shown:
+            return [TableSeat(entries[bot]) for bot in of_round.tables[table]]
+        return [TableSeat(entries[row[0]], *row[1:]) for row in results[of_round.number, table]]
+
+    return [
+        RoundView(
+            each.number,
+            each.shown,
+            [Table(n + 1, seats(each, n), sets[each.pk, n]) for n in range(len(each.tables))],
+        )
+        for each in [*shown, *filter(None, [in_play])]
+    ]
+
+
+# A bot, its points and score, whether it goes on, and its figures in each tie-break set.
+_SeatResult = tuple[int, float, int, bool, list[Figures]]
+
+
+def _results_by_table(season: league.Season) -> dict[tuple[int, int], list[_SeatResult]]:
+    return {
+        (number, table): _table_results(season, number, table)
+        for number, played in enumerate(season.rounds, start=1)
+        for table in range(len(played.tables))
+    }
+
+
+def _table_results(season: league.Season, number: int, table: int) -> list[_SeatResult]:
+    """Best first. A disqualified bot comes last, whatever it had won."""
+    played, regular = season.rounds[number - 1], season.sets_per_table
+    tally = tallies(season, played.sets[table][:regular])
+    extra = [tallies(season, [each]) for each in played.sets[table][regular:]]
+    order = sorted(played.tables[table], key=lambda bot: tally[bot].merit, reverse=True)
+    going_on = []
+    if season.format == "knockout":
+        ranked = knockout.table_order(season, number, table)
+        order = ranked + [bot for bot in order if bot not in ranked]
+        going_on = ranked[: knockout.GOING_ON if len(played.tables) > 1 else 1]
+    out = {bot for bot in order if season.entry[bot].state == "disqualified"}
+    return [
+        (
+            bot,
+            tally[bot].points / UNIT,
+            tally[bot].score,
+            bot in going_on and bot not in out,
+            [Figures(each[bot].points / UNIT, each[bot].score) for each in extra],
+        )
+        for bot in sorted(order, key=out.__contains__)
+    ]

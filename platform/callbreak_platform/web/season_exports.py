@@ -1,0 +1,159 @@
+"""A season's downloads: its standings, its proof, the grade sheet and the frozen sources."""
+
+import csv
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+import msgspec
+from django.http import FileResponse, HttpResponse, StreamingHttpResponse
+from django.utils.text import slugify
+
+from callbreak_arena.errors import InputError
+from callbreak_arena.league import proof
+from callbreak_arena.rules import FaultRule
+from callbreak_platform.accounts.models import User
+from callbreak_platform.web.downloads import attachment, replays_download
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.seasons.models import Entry, Member, Season
+from callbreak_platform.seasons.results import as_values, frozen_entries, standings_of
+from callbreak_platform.seasons.rosters import freeze_due_rosters
+from callbreak_platform.seasons.queries import Row, standings_rows
+
+FIGURES = ("points", "score", "matches", "wins", "faults", "mean", "margin")
+Cell = str | float | None
+
+
+def _as_text(cell: Cell) -> Cell:
+    """A spreadsheet runs text that opens like a formula. Numbers stay numbers, negative or not."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell
+
+
+def _spreadsheet(file_name: str, rows: Iterable[Sequence[Cell]]) -> HttpResponse:
+    response = HttpResponse(content_type="text/csv; charset=utf-8", headers=attachment(file_name))
+    response.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
+    csv.writer(response).writerows([_as_text(cell) for cell in row] for row in rows)
+    return response
+
+
+def _figures(row: Row | None) -> list[Cell]:
+    values = [getattr(row.standing, name) if row else None for name in FIGURES]
+    return [None if value is None else round(value, 2) for value in values]
+
+
+def _state(season: Season, entry: Entry) -> str:
+    if entry.state != Entry.State.PLAYING or season.status in Season.UNDER_WAY:
+        return entry.state
+    return season.status if season.status in Season.ENDED else "entered"
+
+
+def standings_csv(season: Season) -> HttpResponse:
+    rows = [
+        [
+            row.standing.rank,
+            row.entry.bot.name,
+            row.entry.team_name,
+            *_figures(row),
+            _state(season, row.entry),
+        ]
+        for row in standings_rows(season)
+    ]
+    header = ["rank", "bot", "team", *FIGURES, "state"]
+    return _spreadsheet(f"season-{season.pk}-standings.csv", [header, *rows])
+
+
+def grade_sheet(season: Season) -> HttpResponse:
+    """A line for each member of an entry's roster, then one for everybody else."""
+    freeze_due_rosters()
+    results = {row.entry.pk: row for row in standings_rows(season)}
+    entries = season.entries.select_related("version", "roster", "bot__team")
+    entries = entries.prefetch_related("roster__members__user", "bot__team__members")
+    rows: list[list[Cell]] = []
+    entered = set()
+    for entry in sorted(entries, key=lambda entry: entry.team_name.casefold()):
+        row, people = results.get(entry.pk), _authors(entry)
+        version = entry.version.number if entry.version else None
+        rank = row.standing.rank if row else None
+        result = [entry.bot.name, version, _state(season, entry), rank, *_figures(row)]
+        # It keeps its line when nothing is left of its authors.
+        for person in [_person(each) for each in people] or [[None] * 3]:
+            rows.append([entry.team_name, *person, *result])
+        entered.update(people)
+    absent = [None, None, "did not enter", None, *_figures(None)]
+    others = User.objects.filter(is_participant=True).select_related("team")
+    for user in others.order_by("team__key", "pk"):
+        if user not in entered:
+            rows.append([user.team.name, *_person(user), *absent])
+    header = ["team", "username", "real name", "roll number", "bot", "version", "state", "rank"]
+    return _spreadsheet(f"season-{season.pk}-grades.csv", [[*header, *FIGURES], *rows])
+
+
+def _authors(entry: Entry) -> list[User | Member]:
+    if entry.roster is None:
+        return list(entry.bot.team.members.all())
+    return [member.user or member for member in entry.roster.members.all()]
+
+
+def _person(person: User | Member) -> list[Cell]:
+    return [person.username, person.real_name, person.roll_number]
+
+
+def sources_zip(season: Season) -> FileResponse:
+    if not season.has_begun:
+        raise InputError("The sources are frozen when the season starts.")
+    packed = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it.
+    with zipfile.ZipFile(packed, "w") as archive:
+        for entry in frozen_entries(season).select_related("bot", "version"):
+            if entry.version and entry.version.file:
+                folder = f"{entry.bot_id}-{slugify(entry.bot.name)}-v{entry.version.number}"
+                with (
+                    entry.version.file.open("rb") as upload,
+                    archive.open(f"{folder}/{entry.version.file_name}", "w") as copy,
+                ):
+                    shutil.copyfileobj(upload, copy)
+    packed.seek(0)
+    return FileResponse(packed, as_attachment=True, filename=f"season-{season.pk}-sources.zip")
+
+
+def proof_download(season: Season) -> StreamingHttpResponse:
+    if season.status != Season.Status.FINISHED:
+        raise InputError("A season can be downloaded once it has finished.")
+    sets = MatchSet.objects.filter(fixture__round__season=season)
+    in_order = sets.order_by("fixture__round__number", "fixture__table", "fixture__number")
+    description = msgspec.json.encode(_season_file(season)) + b"\n"
+    return replays_download(in_order, f"season-{season.pk}.jsonl", first_line=description)
+
+
+def _season_file(season: Season) -> proof.SeasonFile:
+    names = dict(frozen_entries(season).values_list("bot", "bot__name"))
+    versions = dict(frozen_entries(season).values_list("bot", "version"))
+    values, rounds = as_values(season, []), []
+    for each in season.season_rounds.prefetch_related("fixtures"):
+        rounds.append([proof.Fixture(bots, []) for bots in each.tables])
+        for fixture in each.fixtures.all():
+            rounds[-1][fixture.table].sets.append(fixture.pk)
+    return proof.SeasonFile(
+        name=season.name,
+        pairing=season.format,
+        scoring=season.scoring,
+        rules=season.rules,
+        limits=season.limits,
+        fault_rule=cast(FaultRule, season.fault_rule),
+        tie_breaks=values.tie_breaks,
+        planned_rounds=season.planned_rounds or 0,
+        sets_per_table=season.sets_per_table,
+        seed_hash=season.seed_hash,
+        master_seed=season.master_seed,
+        entries=[
+            proof.FrozenEntry(
+                **msgspec.structs.asdict(entry), name=names[entry.bot], version=versions[entry.bot]
+            )
+            for entry in values.entries
+        ],
+        rounds=rounds,
+        standings=standings_of(season),
+        log=[str(act) for act in season.acts.all()],
+    )

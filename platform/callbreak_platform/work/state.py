@@ -1,0 +1,72 @@
+"""How the queue and the workers are doing. The staff page and the metrics both show this."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+from statistics import fmean
+
+from django.utils import timezone
+
+from callbreak_platform.matches.models import HostFailure, MatchSet, Seat, Worker
+from callbreak_platform.jobs.workers import live_workers
+
+WINDOW = timedelta(minutes=15)
+Status = MatchSet.Status
+
+
+@dataclass(frozen=True)
+class Queue:
+    """The sets of one kind. What has happened is counted over the last WINDOW."""
+
+    kind: str
+    queued: int
+    running: int
+    failed: int
+    finished: int
+    oldest_wait_seconds: float
+    mean_wait_seconds: float
+
+
+@dataclass(frozen=True)
+class State:
+    queues: list[Queue]
+    workers: list[Worker]
+    host_failures: int
+    bot_faults: dict[str, int]
+
+
+def current_state() -> State:
+    # Each query has one condition, so that any database takes the index that suits it.
+    since = timezone.now() - WINDOW
+    ended = MatchSet.objects.filter(finished_at__gt=since)
+    unfinished = MatchSet.objects.filter(status__in=MatchSet.UNFINISHED)
+    fields = ("kind", "status", "paused", "created_at", "started_at")
+    sets = [*ended.only(*fields), *unfinished.only(*fields)]
+    faults = Seat.objects.filter(match__set__in=ended).values_list("fault", flat=True)
+    return State(
+        queues=[
+            _queue(kind, [each for each in sets if each.kind == kind])
+            for kind in MatchSet.Kind.values
+        ],
+        workers=list(live_workers()),
+        host_failures=HostFailure.objects.filter(at__gt=since).count(),
+        bot_faults=dict(Counter(filter(None, faults))),
+    )
+
+
+def _queue(kind: str, sets: list[MatchSet]) -> Queue:
+    def waits(status: str) -> list[float]:
+        """From when each was queued until it started, or until now."""
+        chosen = (each for each in sets if each.status == status and not each.paused)
+        return [((each.started_at or now) - each.created_at).total_seconds() for each in chosen]
+
+    now, counts = timezone.now(), Counter(each.status for each in sets)
+    return Queue(
+        kind,
+        queued=counts[Status.QUEUED],
+        running=counts[Status.RUNNING],
+        failed=counts[Status.FAILED],
+        finished=counts[Status.FINISHED],
+        oldest_wait_seconds=max(waits(Status.QUEUED), default=0),
+        mean_wait_seconds=fmean(waits(Status.FINISHED) or [0]),
+    )

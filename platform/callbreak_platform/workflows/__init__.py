@@ -1,0 +1,1 @@
+"""Acts that span apps, such as an upload or deleting an account."""

@@ -1,0 +1,68 @@
+"""Deletes an account. Matches stay whole, since other bots played in them too."""
+
+from django.db import transaction
+
+from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.models import Team, User, new_invitation
+from callbreak_platform.workflows.teams import lock_team, require_not_captain
+from callbreak_platform.bots.models import Version
+from callbreak_platform.workflows.trials import retire
+from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
+from callbreak_platform.workflows.erasing import DELETED_TEAM, erase_source_and_names
+from callbreak_platform.seasons.actions import withdraw_ownerless
+from callbreak_platform.seasons.models import Act, Entry, Member, Roster, Season
+from callbreak_platform.seasons.rosters import freeze_due_rosters
+
+
+def seasons_that_keep(user: User) -> list[Season]:
+    """Those that would keep this person's line in the grade sheet, and their entry's source."""
+    freeze_due_rosters()
+    rosters = Member.objects.filter(user=user).values("roster")
+    seasons = Season.objects.filter(entries__roster__in=rosters).distinct()
+    return [season for season in seasons if season.keeps_work]
+
+
+@transaction.atomic
+def delete_account(user: User, password: str) -> None:
+    """A team's bots go with its last member. Until then they are the others' too."""
+    if user.has_usable_password() and not user.check_password(password):
+        raise InputError("That is not your password.")
+    if user.is_staff and not User.objects.filter(is_staff=True).exclude(pk=user.pk).exists():
+        raise InputError("You are the only organiser. Make another first.")
+    team = lock_team(user)
+    is_last = team.members.count() == 1
+    if not is_last:
+        require_not_captain(user)
+    _leave_seasons(user)
+    user.delete()
+    if is_last and team.bots.exists():
+        _close(team)
+    elif is_last:
+        team.challenges.all().delete()
+        team.delete()
+    erase_source_and_names()
+
+
+def _leave_seasons(user: User) -> None:
+    lines = Member.objects.filter(user=user)
+    with_others = Member.objects.filter(user__isnull=False).exclude(user=user).values("roster")
+    # A team's name begins as a username, and standings are public.
+    alone = Roster.objects.filter(pk__in=lines.values("roster")).exclude(pk__in=with_others)
+    alone.update(team_name=DELETED_TEAM)
+    lines.update(username=user.username, real_name=user.real_name, roll_number=user.roll_number)
+    Act.objects.filter(by=user.username).update(by="a deleted account")
+
+
+def _close(team: Team) -> None:
+    entries = Entry.objects.filter(bot__team=team, state=Entry.State.PLAYING)
+    for entry in entries.exclude(season__status__in=Season.ENDED):
+        if not entry.season.keeps_work:
+            withdraw_ownerless(entry)
+    undecided = Version.objects.filter(bot__team=team, status__in=Version.UNDECIDED)
+    undecided.update(status=Version.Status.REJECTED)
+    leave_waiting_sets(team.bots.all())
+    for bot in team.bots.all():
+        retire(bot)
+    team.invitation = new_invitation()
+    team.name = Team.free_name(DELETED_TEAM)
+    team.save()

@@ -1,0 +1,65 @@
+"""Deletes a bot that never played, and takes a bot that is going away out of waiting sets."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.models import User
+from callbreak_platform.workflows.teams import lock_team
+from callbreak_platform.bots.house import filled
+from callbreak_platform.bots.models import Bot, DeletedUpload
+from callbreak_platform.workflows.trials import lock_bot
+from callbreak_platform.workflows.uploads import require_own
+from callbreak_platform.ladder.models import Challenge
+from callbreak_platform.matches.models import Entrant, MatchSet
+from callbreak_platform.matches.actions import reseat_set
+from callbreak_platform.workflows.erasing import delete_on_commit
+from callbreak_platform.seasons.models import Entry
+
+Kind = MatchSet.Kind
+
+
+def can_be_deleted(bot: Bot) -> bool:
+    finished = Entrant.objects.filter(bot=bot, set__status=MatchSet.Status.FINISHED)
+    has_played = finished.exclude(set__kind=Kind.TRIAL).exists()
+    return not (has_played or bot.voided or Entry.objects.filter(bot=bot).exists())
+
+
+@transaction.atomic
+def delete_bot(user: User, bot: Bot) -> None:
+    team = lock_team(user)
+    bot = lock_bot(bot)
+    require_own(user, bot)
+    if entry := Entry.objects.filter(bot=bot).first():
+        advice = "Retire it instead." if entry.season.has_closed else "Withdraw it first."
+        raise InputError(f"{bot.name} has an entry in {entry.season}. {advice}")
+    leave_waiting_sets(Bot.objects.filter(pk=bot.pk))
+    if not can_be_deleted(bot):
+        raise InputError(f"{bot.name} is part of the site's record, so it can only be retired.")
+
+    trials, versions = MatchSet.objects.filter(entrants__bot=bot), bot.versions.all()
+    delete_on_commit(*(file.name for each in trials for file in (each.replays, each.logs)))
+    delete_on_commit(*(version.file.name for version in versions))
+    an_hour_ago = timezone.now() - timedelta(hours=1)
+    DeletedUpload.objects.filter(uploaded_at__lte=an_hour_ago).delete()
+    DeletedUpload.objects.bulk_create(
+        DeletedUpload(team=team, uploaded_at=version.created_at) for version in versions
+    )
+    trials.delete()
+    Bot.objects.filter(pk=bot.pk).update(active_version=None)
+    versions.update(previous=None)
+    versions.delete()
+    Bot.objects.filter(pk=bot.pk).delete()
+
+
+def leave_waiting_sets(bots: QuerySet[Bot]) -> None:
+    """Other teams' challenges are played with house bots instead. Seasons see to their own sets."""
+    theirs = MatchSet.objects.filter(entrants__bot__in=bots, status__in=MatchSet.UNFINISHED)
+    others = Challenge.objects.filter(set__in=theirs).exclude(team__in=bots.values("team"))
+    for challenge in others.select_related("set"):
+        staying = challenge.set.entrants.exclude(bot__in=bots).select_related("version")
+        reseat_set(challenge.set, filled([each.version for each in staying]), *MatchSet.UNFINISHED)
+    theirs.exclude(kind=Kind.SEASON).delete()

@@ -1,0 +1,99 @@
+"""A version's trial match, and the verdict that makes it active or rejects it."""
+
+from django.db import transaction
+
+from callbreak_arena.errors import InputError
+from callbreak_arena.protocol.replay import FAULT_WORDS
+from callbreak_arena.referee.play import Played
+from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.matches.actions import PRIORITIES_OF_A_KIND, seat_set
+from callbreak_platform.names import storable
+
+LOG_TAIL_CHARACTERS = 3000
+
+
+def lock_bot(bot: Bot) -> Bot:
+    """The bot as it is now."""
+    locked = Bot.objects.select_for_update(no_key=True).filter(pk=bot.pk).first()
+    if locked is None:
+        raise InputError(f"{bot.name} has just been deleted.")
+    return locked
+
+
+def queue_trial(version: Version) -> None:
+    table = [version, *table_fillers()[:3]]
+    trial = seat_set(MatchSet.Kind.TRIAL, table, Ladder.current(), MatchSet.Visibility.TEAM)
+    # A team's first waiting trial goes ahead of every other team's second.
+    waiting = Version.objects.filter(bot__team=version.bot.team_id, status__in=Version.UNDECIDED)
+    trial.priority += min(waiting.count(), PRIORITIES_OF_A_KIND) - 1
+    trial.save(update_fields=["priority"])
+
+
+def trial_failure(played: Played) -> str | None:
+    """What the bot on trial, at seat 0, did wrong, in words that its author can act on."""
+    for fault in played.replay.faults:
+        if fault.seat == 0:
+            log = storable(played.logs[0][-LOG_TAIL_CHARACTERS:].strip())
+            return (
+                f"It {FAULT_WORDS[fault.kind]} in its trial match: it {fault.message}\n\n"
+                f"The end of its log:\n{log}"
+            )
+    return None
+
+
+def mark_built(version: Version) -> None:
+    Version.objects.filter(pk=version.pk, status=Version.Status.BUILDING).update(
+        status=Version.Status.ON_TRIAL, message="Built, and playing its trial match."
+    )
+
+
+@transaction.atomic
+def give_verdict(version: Version, failure: str | None) -> None:
+    bot = Bot.objects.select_for_update(no_key=True).get(pk=version.bot_id)
+    version.refresh_from_db()  # Retiring its bot during the trial has held it.
+    active = bot.active_version
+    if failure:
+        version.status = Version.Status.REJECTED
+        version.message = storable(failure)
+    else:
+        version.status = Version.Status.PASSED
+        version.message = "It passed its trial match."
+        if version.held:
+            version.message += " It is held, so it plays only challenges until it is made active."
+        # Trials can end out of order, and the later upload is the one that its author wants.
+        superseded = active is not None and active.number > version.number
+        if not (version.held or superseded or bot.voided):
+            version.previous = _last_on_a_ladder(bot)
+            bot.active_version = version
+    version.save()
+    update_status(bot)
+
+
+def _last_on_a_ladder(bot: Bot) -> Version | None:
+    return bot.versions.filter(entrants__set__kind=MatchSet.Kind.LADDER).order_by("-pk").first()
+
+
+def update_status(bot: Bot) -> None:
+    """Saves the status that the bot's versions give it. The caller holds the lock on its row."""
+    if bot.active_version:
+        bot.status = Bot.Status.ACTIVE
+    elif bot.versions.filter(status__in=Version.UNDECIDED).exists():
+        bot.status = Bot.Status.PENDING
+    elif passed := set(bot.versions.filter(status=Version.Status.PASSED).values_list("held")):
+        only_held = passed == {(True,)} and not bot.voided
+        bot.status = Bot.Status.HELD if only_held else Bot.Status.RETIRED
+    else:
+        bot.status = Bot.Status.REJECTED
+    bot.save()
+
+
+@transaction.atomic
+def retire(bot: Bot) -> None:
+    """Takes the bot off the ladder. A new version, or an old one made active, brings it back."""
+    bot = lock_bot(bot)
+    bot.versions.filter(status__in=Version.UNDECIDED).update(held=True)
+    bot.active_version = None
+    update_status(bot)

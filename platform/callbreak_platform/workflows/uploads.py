@@ -1,0 +1,162 @@
+"""Takes an upload in: checks it, stores it as a version, and queues its trial."""
+
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.db import IntegrityError, transaction
+from django.db.models import Max, Sum
+from django.utils import timezone
+
+from callbreak_arena.errors import InputError
+from callbreak_arena.house import PREFIX
+from callbreak_arena.referee.bots import inspect_bot
+from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.bots.models import Bot, DeletedUpload, Version
+from callbreak_platform.workflows.trials import lock_bot, queue_trial, update_status
+from callbreak_platform.jobs.workers import site_abilities
+from callbreak_platform.names import clean_name, name_key
+
+MAX_FILE_NAME_BYTES = 200
+
+
+def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False) -> Bot:
+    name = _allowed_name(name)
+    _refuse_taken_name(name, user)
+    try:
+        with _stored(user.team, file) as upload, transaction.atomic():
+            bot = Bot.objects.create(team=user.team, name=name, key=name_key(name))
+            return _add_version(bot, held=hold, **upload).bot
+    except IntegrityError:
+        _refuse_taken_name(name, user)
+        raise
+
+
+def rename_bot(user: User, bot: Bot, name: str) -> None:
+    """Its stored replays show the new name too."""
+    require_own(user, bot)
+    if bot.voided:
+        raise InputError(f"An organiser has voided {bot.name}, so it keeps its name.")
+    name = _allowed_name(name)
+    try:
+        with transaction.atomic():
+            Bot.objects.filter(pk=bot.pk).update(name=name, key=name_key(name))
+    except IntegrityError:
+        raise InputError(f'The name "{name}" is taken. Choose another.') from None
+    bot.name = name
+
+
+def _allowed_name(typed: str) -> str:
+    name = clean_name(typed)
+    if name_key(name).startswith(PREFIX):
+        raise InputError(f'Names that begin with "{PREFIX}" are kept for the house bots.')
+    return name
+
+
+def upload_version(user: User, bot: Bot, file: UploadedFile, *, hold: bool = False) -> Version:
+    require_own(user, bot)
+    with _stored(bot.team, file) as upload:
+        return _add_version(bot, held=hold, **upload)
+
+
+def activate_version(user: User, version: Version) -> Version:
+    """Enters a held or earlier upload again as a new version, so that it is rated afresh."""
+    bot = version.bot
+    require_own(user, bot)
+    if version.status != Version.Status.PASSED:
+        raise InputError(f"Version {version.number} has not passed its trial.")
+    if version.pk == bot.active_version_id:
+        raise InputError(f"Version {version.number} is the active one already.")
+    # The file is shared, so the copy takes none of the team's storage.
+    return _add_version(
+        bot,
+        file=version.file.name,
+        file_name=version.file_name,
+        language=version.language,
+        copy_of=version.number,
+    )
+
+
+def require_own(user: User, bot: Bot) -> None:
+    if bot.team_id != user.team_id:
+        raise PermissionDenied(f"{bot.name} belongs to another team.")
+
+
+def _refuse_taken_name(name: str, user: User) -> None:
+    if holder := Bot.objects.filter(key=name_key(name)).first():
+        advice = (
+            "It is your team's: upload a new version of it."
+            if holder.team_id == user.team_id
+            else "Choose another."
+        )
+        raise InputError(f'The name "{name}" is taken. {advice}')
+
+
+@contextmanager
+def _stored(team: Team, file: UploadedFile) -> Iterator[dict[str, Any]]:
+    """Checks and stores the file, and removes it again unless a version comes to own it."""
+    abilities = site_abilities()
+    abilities.require_uploads()
+    _check_allowance(team, file.size or 0)
+    language = _inspect(file)
+    abilities.require_language(language)
+    stored_name = default_storage.save(f"uploads/{uuid.uuid4().hex}", file)
+    try:
+        yield {"file": stored_name, "file_name": file.name, "size": file.size, "language": language}
+    except (InputError, IntegrityError):
+        default_storage.delete(stored_name)
+        raise
+
+
+def _inspect(file: UploadedFile) -> str:
+    name = file.name or ""
+    if len(name.encode()) > MAX_FILE_NAME_BYTES:
+        raise InputError(f"The file's name is longer than {MAX_FILE_NAME_BYTES} bytes.")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+        return inspect_bot(path).language
+
+
+def _check_allowance(team: Team, size: int) -> None:
+    policy = Policy.current()
+    versions = Version.objects.filter(bot__team=team)
+    since = timezone.now() - timedelta(hours=1)
+    deleted = DeletedUpload.objects.filter(team=team, uploaded_at__gt=since)
+    if versions.filter(created_at__gt=since).count() + deleted.count() >= policy.uploads_per_hour:
+        raise InputError(
+            f"Your team has made {policy.uploads_per_hour} uploads in the last hour, which is the "
+            "limit. Try again later."
+        )
+    used = versions.aggregate(bytes=Sum("size", default=0))["bytes"]
+    if used + size > policy.storage_mb * 10**6:
+        raise InputError(
+            f"This upload would take your team past its {policy.storage_mb} MB of storage. "
+            "An organiser can raise the limit."
+        )
+
+
+@transaction.atomic
+def _add_version(bot: Bot, **upload: Any) -> Version:
+    # With the team locked, uploads that arrive together cannot all slip under the allowance.
+    team = Team.objects.select_for_update(no_key=True).get(pk=bot.team_id)
+    _check_allowance(team, upload.get("size", 0))
+    bot = lock_bot(bot)
+    if bot.voided:
+        raise InputError(f"An organiser has voided {bot.name}, so it takes no new versions.")
+    last = bot.versions.aggregate(last=Max("number", default=0))["last"]
+    version = Version.objects.create(
+        bot=bot, number=last + 1, message="Waiting for its build and trial match.", **upload
+    )
+    queue_trial(version)
+    update_status(bot)
+    return version
