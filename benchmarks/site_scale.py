@@ -45,12 +45,12 @@ def measure(postgres: Postgres) -> None:
     from callbreak_arena.rules import Rules
     from callbreak_platform.bots.house import table_fillers
     from callbreak_platform.bots.models import Version
+    from callbreak_platform.jobs import queue
     from callbreak_platform.ladder.counting import count_set
     from callbreak_platform.ladder.models import Ladder, LadderSet
-    from callbreak_platform.jobs import queue
+    from callbreak_platform.matches.actions import seat_set
     from callbreak_platform.matches.models import MatchSet
     from callbreak_platform.matches.results import recording
-    from callbreak_platform.matches.actions import seat_set
 
     played = play_set([house_bot("steady")] * 4, Rules(), Limits(), "seed")
     times: dict[tuple[str, str], list[float]] = defaultdict(list)

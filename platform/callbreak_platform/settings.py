@@ -37,13 +37,13 @@ else:
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 
 INSTALLED_APPS = [
-    "callbreak_platform.web",
+    "callbreak_platform.pages",
+    "callbreak_platform.jobs",
     "callbreak_platform.accounts",
     "callbreak_platform.bots",
     "callbreak_platform.matches",
     "callbreak_platform.ladder",
     "callbreak_platform.seasons",
-    "callbreak_platform.operations",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "django_filters",
     "django_htmx",
     "drf_spectacular",
     "rest_framework",
@@ -185,7 +186,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "my-bots"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
-ACCOUNT_ADAPTER = "callbreak_platform.accounts.actions.Adapter"
+ACCOUNT_ADAPTER = "callbreak_platform.pages.accounts.adapter.Adapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "callbreak_platform.pages.accounts.signup.SignupFields"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
@@ -209,6 +210,7 @@ REST_FRAMEWORK = {
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "callbreak_platform.api.shortcuts.OneAnswerNegotiation",
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "callbreak_platform.api.shortcuts.Pagination",
     "DEFAULT_THROTTLE_CLASSES": ["callbreak_platform.api.throttle.Throttle"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

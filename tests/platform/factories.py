@@ -19,11 +19,11 @@ from callbreak_platform.accounts.models import User
 from callbreak_platform.accounts.tokens import issue_token
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.jobs import queue
 from callbreak_platform.ladder.models import Ladder, LadderSet
 from callbreak_platform.ladder.scheduling import top_up
-from callbreak_platform.jobs import queue
-from callbreak_platform.matches.models import MatchSet, Worker
 from callbreak_platform.matches.actions import seat_set
+from callbreak_platform.matches.models import MatchSet, Worker
 from callbreak_platform.work import playing
 from tests.uploads import FIRST_LEGAL
 

@@ -4,9 +4,9 @@ import pytest
 from django.core.management import call_command
 
 from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.actions import add_user
 from callbreak_platform.accounts.links import first_organiser_link, password_link
 from callbreak_platform.accounts.models import ApiToken, User
-from callbreak_platform.accounts.actions import add_user
 
 PASSWORDS = {"password1": "spades are trump", "password2": "spades are trump"}
 

@@ -10,8 +10,8 @@ from django.utils import timezone
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots import builds
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.workflows.erasing import erase_what_is_not_kept
 from callbreak_platform.seasons.models import Season
+from callbreak_platform.workflows.erasing import erase_what_is_not_kept
 from tests.platform.factories import play_ladder, work_off
 from tests.platform.seasons.league import League
 from tests.uploads import CRASHING

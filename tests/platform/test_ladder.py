@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from callbreak_platform.work.playing import work_on
 from click.testing import CliRunner
 from django.db.models.functions import Now
 
@@ -10,10 +11,9 @@ from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Version
 from callbreak_platform.ladder import counting
 from callbreak_platform.ladder.models import Ladder, Standing
-from callbreak_platform.pages.bots.record import bot_record
 from callbreak_platform.matches.models import Entrant, MatchSet, Worker
 from callbreak_platform.matches.results import replays_of
-from callbreak_platform.work.playing import work_on
+from callbreak_platform.pages.bots.record import bot_record
 from tests.platform.factories import claim, play_ladder, queue_ladder_set, streamed, work_off
 
 pytestmark = pytest.mark.usefixtures("in_process")

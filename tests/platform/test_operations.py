@@ -1,11 +1,11 @@
 import pytest
+from callbreak_platform.work.playing import work_on
 from django.core.cache import caches
 from prometheus_client.parser import text_string_to_metric_families
 
+from callbreak_platform.api import throttle as api_throttle
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.jobs import queue
-from callbreak_platform.api import throttle as api_throttle
-from callbreak_platform.work.playing import work_on
 from tests.platform.factories import Person, claim, queue_ladder_set, work_off
 
 WRONG = {"login": "asha", "password": "a guess"}

@@ -8,12 +8,12 @@ from django.test.utils import CaptureQueriesContext
 
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.ladder.models import Ladder, Standing
+from callbreak_platform.matches.latest import latest_matches
+from callbreak_platform.matches.models import MatchSet, Worker
+from callbreak_platform.matches.queries import find_matches
+from callbreak_platform.matches.results import replays_of
 from callbreak_platform.pages.bots.record import bot_record
 from callbreak_platform.pages.matches.comparison import hands_of_round
-from callbreak_platform.matches.latest import latest_matches
-from callbreak_platform.matches.queries import find_matches
-from callbreak_platform.matches.models import MatchSet, Worker
-from callbreak_platform.matches.results import replays_of
 from callbreak_platform.pages.scale import Scale
 from tests.arena.viewer.matches import play
 from tests.platform.factories import queue_ladder_set, work_off

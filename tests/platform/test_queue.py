@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.house import table_fillers
-from callbreak_platform.ladder.models import Ladder, Standing
 from callbreak_platform.jobs import queue
+from callbreak_platform.ladder.models import Ladder, Standing
+from callbreak_platform.matches.actions import seat_set
 from callbreak_platform.matches.expiry import expire_logs
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.actions import seat_set
 from callbreak_platform.work import playing
 from callbreak_sandbox.errors import SandboxError
 from tests.platform.factories import claim, play_ladder, queue_ladder_set, work_off

@@ -3,8 +3,6 @@
 import hashlib
 import secrets
 
-from django.contrib import messages
-from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from callbreak_arena.errors import InputError
@@ -25,12 +23,6 @@ def issue_token(user: User, key: str = "") -> str:
 def token_from(seed: str) -> str:
     """A token that can be worked out from the seed only with the site's secret key."""
     return salted_hmac("API token", seed, algorithm="sha256").hexdigest()[:40]
-
-
-def revoke_with_password(request: HttpRequest, user: User) -> None:
-    """Call it before a password is replaced: whoever knew that one may have made tokens."""
-    if user.has_usable_password() and user.tokens.all().delete()[0]:
-        messages.info(request, "Your API tokens are revoked. Make new ones on your account page.")
 
 
 def token_holder(key: str) -> User | None:

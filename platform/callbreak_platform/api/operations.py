@@ -1,14 +1,16 @@
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
-from rest_framework import permissions, serializers
+from rest_framework import permissions
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from callbreak_platform.workflows.account_deletion import delete_account
-from callbreak_platform.work.metrics import metrics_text
+from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import signed_in, validated
+from callbreak_platform.web.inputs import PasswordForm
+from callbreak_platform.work.metrics import metrics_text
+from callbreak_platform.workflows.account_deletion import delete_account
 
 
 class MetricsView(APIView):
@@ -19,8 +21,7 @@ class MetricsView(APIView):
         return HttpResponse(metrics_text(), CONTENT_TYPE_PLAIN_0_0_4)
 
 
-class PasswordSerializer(serializers.Serializer[None]):
-    password = serializers.CharField(allow_blank=True, trim_whitespace=False)
+PasswordSerializer = serializer_of(PasswordForm)
 
 
 class DeletionView(APIView):

@@ -6,7 +6,7 @@ from typing import IO, Any, TypeVar
 import msgspec
 from django.conf import settings
 from drf_spectacular.types import OpenApiTypes
-from rest_framework import negotiation, pagination, parsers, permissions, serializers
+from rest_framework import negotiation, pagination, parsers, permissions
 from rest_framework.exceptions import NotAuthenticated, ParseError
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -87,11 +87,6 @@ def validated(request: Request, serializer: type[Any], **options: Any) -> dict[s
         known = [name for name, field in reader.fields.items() if not field.read_only]
         raise ParseError(f"{unknown[0]!r:.60} is not a field here. They are {', '.join(known)}.")
     return fields
-
-
-def id_field(**options: Any) -> serializers.IntegerField:
-    """For a filter in the query string."""
-    return serializers.IntegerField(required=False, min_value=0, max_value=10**18, **options)
 
 
 def asked(request: Request, serializer: type[Any]) -> dict[str, Any]:

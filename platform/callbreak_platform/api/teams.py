@@ -8,9 +8,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from callbreak_platform.workflows import teams
 from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import signed_in, validated
+from callbreak_platform.web.filters import NameFilter
+from callbreak_platform.web.inputs import NameForm
+from callbreak_platform.workflows import teams
 
 View = Callable[..., Response]
 
@@ -38,8 +41,7 @@ class InvitationSerializer(serializers.Serializer[None]):
     invitation = serializers.CharField()
 
 
-class RenameSerializer(serializers.Serializer[None]):
-    name = serializers.CharField()
+RenameSerializer = serializer_of(NameForm)
 
 
 class ChosenMemberSerializer(serializers.Serializer[None]):
@@ -62,6 +64,7 @@ def _on_own_team(path: str, request: type[Any] | None = None) -> Callable[[View]
 class TeamViewSet(viewsets.ReadOnlyModelViewSet[Team]):
     queryset = Team.objects.prefetch_related("members").order_by("key")
     serializer_class = TeamSerializer
+    filterset_class = NameFilter
     lookup_value_converter = "int"
 
     @extend_schema(request=InvitationSerializer)

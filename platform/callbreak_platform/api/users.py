@@ -6,11 +6,13 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from callbreak_platform.accounts import actions as registration
-from callbreak_platform.pages.accounts.forms import POLICY_FIELDS
+from callbreak_platform.accounts import actions
 from callbreak_platform.accounts.links import password_link
 from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import signed_in, validated
+from callbreak_platform.web.filters import UserFilter
+from callbreak_platform.web.inputs import POLICY_FIELDS, NewUserForm
 
 
 class TeamNameSerializer(serializers.ModelSerializer[Team]):
@@ -73,10 +75,7 @@ class UserSerializer(serializers.ModelSerializer[User]):
         fields = ["id", "username", "real_name", "roll_number", "is_staff", "team"]
 
 
-class NewUserSerializer(serializers.Serializer[None]):
-    username = serializers.CharField(max_length=150)
-    real_name = serializers.CharField(max_length=150, default="", allow_blank=True)
-    roll_number = serializers.CharField(max_length=150, default="", allow_blank=True)
+NewUserSerializer = serializer_of(NewUserForm)
 
 
 class StaffSerializer(serializers.Serializer[None]):
@@ -92,7 +91,8 @@ class LinkSerializer(serializers.Serializer[None]):
     retrieve=extend_schema(description="One person, for staff."),
 )
 class UserViewSet(viewsets.ReadOnlyModelViewSet[User]):
-    queryset = registration.find_users()
+    queryset = User.objects.select_related("team").order_by("username")
+    filterset_class = UserFilter
     serializer_class = UserSerializer
     permission_classes = [permissions.IsAdminUser]
     lookup_value_converter = "int"
@@ -100,7 +100,7 @@ class UserViewSet(viewsets.ReadOnlyModelViewSet[User]):
     @extend_schema(request=NewUserSerializer, responses={201: UserSerializer})
     def create(self, request: Request) -> Response:
         """Makes an account with no password yet, for staff."""
-        user = registration.add_user(**validated(request, NewUserSerializer))
+        user = actions.add_user(**validated(request, NewUserSerializer))
         return Response(UserSerializer(user).data, status=201)
 
     @extend_schema(request=None, responses=LinkSerializer)
@@ -115,5 +115,5 @@ class UserViewSet(viewsets.ReadOnlyModelViewSet[User]):
     def staff(self, request: Request, pk: int) -> Response:
         """Makes or unmakes an organiser, for staff."""
         fields = validated(request, StaffSerializer)
-        registration.set_staff(signed_in(request), self.get_object(), **fields)
+        actions.set_staff(signed_in(request), self.get_object(), **fields)
         return self.retrieve(request)

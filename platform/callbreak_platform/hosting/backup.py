@@ -20,13 +20,13 @@ from django.db import connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.middleware.outages import OUTAGES
+from callbreak_platform.outages import OUTAGES
 
 BACKUP_FORMAT = 1
 MANIFEST = "manifest.json"
 
 
-class Table(msgspec.Struct):
+class StoredTable(msgspec.Struct):
     columns: list[str]
     rows: int
 
@@ -34,7 +34,7 @@ class Table(msgspec.Struct):
 class Manifest(msgspec.Struct):
     backup_format: int
     migrations: list[tuple[str, str]]
-    tables: dict[str, Table]
+    tables: dict[str, StoredTable]
     files: int
     # Files that rows point to, but that were gone when their turn came, as expired logs are.
     missing: list[str]
@@ -99,9 +99,9 @@ def _snapshot() -> Iterator[None]:
     connection.close()
 
 
-def _write_table(archive: zipfile.ZipFile, name: str, model: Any, files: set[str]) -> Table:
+def _write_table(archive: zipfile.ZipFile, name: str, model: Any, files: set[str]) -> StoredTable:
     fields = model._meta.concrete_fields
-    table = Table([field.attname for field in fields], 0)
+    table = StoredTable([field.attname for field in fields], 0)
     file_columns = [n for n, field in enumerate(fields) if isinstance(field, models.FileField)]
     with archive.open(f"tables/{name}.jsonl", "w", force_zip64=True) as lines:
         for row in model._base_manager.order_by("pk").values_list(*table.columns).iterator():

@@ -15,9 +15,10 @@ from django.db.migrations.executor import MigrationExecutor
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Version
+from callbreak_platform.hosting.first_start import furnish_site
 from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.outages import OUTAGES
 from callbreak_platform.storage import MARKER
-from callbreak_platform.middleware.outages import OUTAGES
 
 # A worker that had the database but wrote its replays to its own disk would lose them for the site.
 WRONG_STORAGE = (
@@ -46,6 +47,7 @@ def migration_lock() -> Iterator[None]:
 def migrate() -> None:
     with migration_lock():
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        furnish_site()
         if not default_storage.exists(MARKER):
             if not _holds_the_sites_files():
                 raise InputError(WRONG_STORAGE)

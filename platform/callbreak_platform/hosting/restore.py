@@ -18,8 +18,8 @@ from django.db.migrations.executor import MigrationExecutor
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
-from callbreak_platform.hosting.readiness import mark_storage, migrate, migration_lock
 from callbreak_platform.hosting.backup import BACKUP_FORMAT, MANIFEST, Manifest, models_under
+from callbreak_platform.hosting.readiness import mark_storage, migrate, migration_lock
 
 BATCH = 2000
 

@@ -2,7 +2,7 @@
 
 from gunicorn.app.base import BaseApplication
 
-from callbreak_platform.wsgi import application
+from callbreak_platform.hosting.wsgi import application
 
 THREADS = 16
 

@@ -17,16 +17,14 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import Error, connection, transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
-from callbreak_arena.errors import InputError
-from callbreak_platform.bots.models import HOUSE_LANGUAGE
-from callbreak_platform.matches.models import Entrant, HostFailure, MatchSet
+from callbreak_platform.jobs.models import HostFailure, Job
 from callbreak_platform.jobs.wakeup import wake_a_worker
 from callbreak_platform.names import storable
 
-Status = MatchSet.Status
+Status = Job.Status
 
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 RENEWAL_SECONDS = settings.LEASE_SECONDS / 5
@@ -39,25 +37,36 @@ logger = logging.getLogger(__name__)
 
 
 class ClaimLostError(Exception):
-    """The set has been given to another worker, or withdrawn."""
+    """The job has been given to another worker, or withdrawn."""
 
 
-def ready_sets() -> QuerySet[MatchSet]:
+def enqueue(jobs: Iterable[Job]) -> list[Job]:
+    transaction.on_commit(wake_a_worker)
+    return Job.objects.bulk_create(jobs)
+
+
+def ready_jobs() -> QuerySet[Job]:
     due = Q(due_at=None) | Q(due_at__lte=Now())
-    return MatchSet.objects.filter(due, status=Status.QUEUED, paused=False)
+    return Job.objects.filter(due, status=Status.QUEUED, paused=False)
 
 
-def _needs_more_than(languages: Collection[str]) -> Exists:
-    entrants = Entrant.objects.filter(set=OuterRef("pk"))
-    return Exists(entrants.exclude(version__language__in=languages))
+def _within(abilities: Collection[str]) -> QuerySet[Job]:
+    """The ready jobs that need nothing else."""
+    asked = ready_jobs().values_list("needs", flat=True).distinct()
+    return ready_jobs().filter(
+        needs__in=[each for each in asked if {*each.split()} <= {*abilities}]
+    )
 
 
-def claim_next(worker: str, languages: Collection[str]) -> MatchSet | None:
-    """Takes the most urgent set whose bots are all in these languages."""
-    playable = ready_sets().filter(~_needs_more_than(languages)).order_by("priority", "pk")
-    while (set_id := playable.values_list("pk", flat=True).first()) is not None:
+def _most_urgent(jobs: QuerySet[Job]) -> int | None:
+    in_order = jobs.order_by("turn", "pk").values_list("pk", flat=True)
+    return next(filter(None, (in_order.filter(lane=lane).first() for lane in Job.Lane)), None)
+
+
+def claim_next(worker: str, abilities: Collection[str]) -> Job | None:
+    while (job_id := _most_urgent(_within(abilities))) is not None:
         claim = uuid.uuid4()
-        ready_sets().filter(pk=set_id).update(
+        ready_jobs().filter(pk=job_id).update(
             status=Status.RUNNING,
             claim=claim,
             worker=worker,
@@ -65,21 +74,21 @@ def claim_next(worker: str, languages: Collection[str]) -> MatchSet | None:
             started_at=Now(),
             due_at=Now() + LEASE,
         )
-        if claimed := MatchSet.objects.filter(pk=set_id, claim=claim).first():
+        if claimed := Job.objects.filter(pk=job_id, claim=claim).first():
             return claimed
     return None
 
 
-def _as_claimed(job: MatchSet) -> QuerySet[MatchSet]:
-    return MatchSet.objects.filter(pk=job.pk, claim=job.claim, status=Status.RUNNING)
+def _as_claimed(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, claim=job.claim, status=Status.RUNNING)
 
 
-def _on_lease(job: MatchSet) -> QuerySet[MatchSet]:
+def _on_lease(job: Job) -> QuerySet[Job]:
     return _as_claimed(job).filter(due_at__gt=Now())
 
 
 @contextmanager
-def lease_kept(job: MatchSet) -> Iterator[None]:
+def lease_kept(job: Job) -> Iterator[None]:
     """Renews the lease for as long as this process lives and is working on the job."""
     done = threading.Event()
 
@@ -88,7 +97,7 @@ def lease_kept(job: MatchSet) -> Iterator[None]:
             try:
                 _on_lease(job).update(due_at=Now() + LEASE)
             except Error as error:
-                logger.warning("Could not renew the lease of set %s: %s", job.pk, error)
+                logger.warning("%s: could not renew its lease: %s", job, error)
             finally:
                 connection.close()
 
@@ -100,7 +109,7 @@ def lease_kept(job: MatchSet) -> Iterator[None]:
 
 
 @contextmanager
-def finishing(job: MatchSet) -> Iterator[None]:
+def finishing(job: Job) -> Iterator[None]:
     """The transaction in which the job's result is written. Raises ClaimLostError."""
     with transaction.atomic():
         if not _on_lease(job).update(
@@ -110,7 +119,7 @@ def finishing(job: MatchSet) -> Iterator[None]:
         yield
 
 
-def give_up_attempt(job: MatchSet, cause: str) -> None:
+def give_up_attempt(job: Job, cause: str) -> None:
     """Queues the job again after a wait, or sets it aside if it has failed too often."""
     cause = storable(cause[:5000])
     if job.attempts >= MAX_ATTEMPTS:
@@ -119,39 +128,39 @@ def give_up_attempt(job: MatchSet, cause: str) -> None:
         wait = timedelta(seconds=RETRY_SECONDS[job.attempts - 1])
         given_up = _as_claimed(job).update(status=Status.QUEUED, due_at=Now() + wait, failure=cause)
     if given_up:
-        HostFailure.objects.create(set_number=job.pk, worker=job.worker, cause=cause)
-
-
-def describe(job: MatchSet) -> str:
-    """How the logs name a job, so that a search for a match's id finds it."""
-    matches = job.matches.order_by("pk").values_list("pk", flat=True)
-    return f"set={job.pk} {' '.join(f'match={pk}' for pk in matches)} attempt={job.attempts}"
+        HostFailure.objects.create(job_label=job.label, worker=job.worker, cause=cause)
 
 
 def requeue_lapsed() -> None:
-    for job in MatchSet.objects.filter(status=Status.RUNNING, due_at__lte=Now()):
-        logger.warning("%s: its lease lapsed on %s", describe(job), job.worker)
+    for job in Job.objects.filter(status=Status.RUNNING, due_at__lte=Now()):
+        logger.warning("%s: its lease lapsed on %s", job, job.worker)
         give_up_attempt(job, f"The worker {job.worker} went silent.")
 
 
-def set_aside_unplayable(language_sets: Iterable[Collection[str]]) -> None:
-    """Those for which none of these workers has every language. They would wait for ever."""
-    stranded = ready_sets().filter(*map(_needs_more_than, language_sets))
-    for job in stranded.filter(created_at__lt=Now() - timedelta(minutes=1)):
-        needed = set(job.entrants.values_list("version__language", flat=True)) - {HOUSE_LANGUAGE}
-        cause = f"No worker has all of its languages: {', '.join(sorted(needed))}."
-        ready_sets().filter(pk=job.pk).update(status=Status.FAILED, failure=cause)
+def set_aside_impossible(workers_abilities: Iterable[Collection[str]]) -> None:
+    """Those that none of these workers can do. They would wait for ever."""
+    stranded = ready_jobs().filter(created_at__lt=Now() - timedelta(minutes=1))
+    for abilities in workers_abilities:
+        stranded = stranded.exclude(pk__in=_within(abilities))
+    for job in stranded:
+        cause = f"No worker has all of its languages: {', '.join(job.needs.split())}."
+        ready_jobs().filter(pk=job.pk).update(status=Status.FAILED, failure=cause)
 
 
 def hand_back(worker: str) -> None:
-    """Queues at once what a worker was playing when it was stopped. That is no failed attempt."""
-    MatchSet.objects.filter(status=Status.RUNNING, worker=worker).update(
+    """Queues at once what a worker was doing when it was stopped. That is no failed attempt."""
+    Job.objects.filter(status=Status.RUNNING, worker=worker).update(
         status=Status.QUEUED, due_at=None, attempts=F("attempts") - 1
     )
 
 
-def retry(job: MatchSet) -> None:
-    failed = MatchSet.objects.filter(pk=job.pk, status=Status.FAILED)
-    if not failed.update(status=Status.QUEUED, attempts=0, due_at=None):
-        raise InputError(f"Set {job.pk} has not failed, so it is not played again.")
+def retry(jobs: QuerySet[Job]) -> bool:
+    """Queues those that have failed again. False if none has."""
     transaction.on_commit(wake_a_worker)
+    failed = jobs.filter(status=Status.FAILED)
+    return bool(failed.update(status=Status.QUEUED, attempts=0, due_at=None))
+
+
+def forget_old_jobs() -> None:
+    Job.objects.filter(finished_at__lt=Now() - timedelta(days=1)).delete()
+    HostFailure.objects.filter(at__lt=Now() - timedelta(days=30)).delete()

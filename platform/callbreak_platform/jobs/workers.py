@@ -7,9 +7,8 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.bots.models import HOUSE_LANGUAGE
-from callbreak_platform.matches.models import Worker
-from callbreak_platform.jobs.queue import hand_back, set_aside_unplayable
+from callbreak_platform.jobs.models import Worker
+from callbreak_platform.jobs.queue import hand_back, set_aside_impossible
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.languages import installed_languages
 
@@ -21,10 +20,6 @@ SILENCE = timedelta(seconds=20)
 class Abilities:
     languages: dict[str, str]
     problem: str | None
-
-    @property
-    def playable(self) -> list[str]:
-        return [HOUSE_LANGUAGE, *self.languages]
 
     def require_uploads(self) -> None:
         if self.problem:
@@ -61,19 +56,15 @@ def live_workers() -> QuerySet[Worker]:
 
 
 def live_slots() -> int:
-    """How many sets the site can play at once."""
+    """How many jobs the site can do at once."""
     return sum(live_workers().values_list("slots", flat=True))
 
 
-def playable_by(worker: Worker) -> frozenset[str]:
-    return frozenset([HOUSE_LANGUAGE, *worker.languages])
-
-
-def set_aside_stranded_sets() -> None:
+def set_aside_stranded_jobs() -> None:
     """A worker that is only restarting still counts, and so does every one while all are down."""
     if live_workers().exists():
         recent = Worker.objects.filter(seen_at__gt=Now() - timedelta(minutes=10))
-        set_aside_unplayable(set(map(playable_by, recent)))
+        set_aside_impossible({frozenset(worker.languages) for worker in recent})
 
 
 def site_abilities() -> Abilities:
@@ -86,7 +77,7 @@ def site_abilities() -> Abilities:
 
 
 def release_worker(name: str) -> None:
-    """For a worker that has stopped: its sets go back in the queue without waiting for a lease."""
+    """For a worker that has stopped: its jobs go back in the queue without waiting for a lease."""
     hand_back(name)
     Worker.objects.filter(name=name).update(seen_at=Now() - SILENCE)
 

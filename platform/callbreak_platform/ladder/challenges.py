@@ -9,13 +9,14 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.bots.actions import require_own
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.workflows.uploads import require_own
-from callbreak_platform.ladder.models import Challenge, Ladder
-from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.actions import seat_set
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.workers import site_abilities
+from callbreak_platform.ladder.models import Challenge, Ladder
+from callbreak_platform.matches.actions import CHALLENGE, seat_set
+from callbreak_platform.matches.models import MatchSet
 
 # So that one team's challenges never keep the other teams from the workers.
 MAX_WAITING = 5
@@ -39,10 +40,10 @@ def challenge(
     table = [_challenger(bot, version), *map(_in_play, opponents)]
     table = filled(table)
     abilities = site_abilities()
-    for language in {each.language for each in table} - set(abilities.playable):
+    for language in {each.language for each in table if not each.is_house}:
         abilities.require_language(language)
     random.shuffle(table)
-    match_set = seat_set(MatchSet.Kind.CHALLENGE, table, Ladder.current())
+    match_set = seat_set(CHALLENGE, table, Ladder.current())
     Challenge.objects.create(set=match_set, team=team)
     return match_set
 
@@ -53,7 +54,7 @@ def _check_allowance(team: Team) -> None:
             f"Your team has had its {Policy.current().challenges_per_day} challenges in the last "
             "24 hours. `callbreak compare` plays as many as you like on your own machine."
         )
-    if team.challenges.filter(set__status=MatchSet.Status.QUEUED).count() >= MAX_WAITING:
+    if team.challenges.filter(set__job__status=Job.Status.QUEUED).count() >= MAX_WAITING:
         raise InputError(f"Your team has {MAX_WAITING} challenges waiting. Let one start first.")
 
 

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 
 from callbreak_arena.ladder.ratings import Rating, is_clearly_stronger
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.ladder.models import Ladder, Standing
 from callbreak_platform.names import name_key
-from callbreak_platform.pages.scale import Scale
 
 
 class Place(NamedTuple):
@@ -24,14 +22,16 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Row:
+class LeaderboardRow:
     rank: int
     standing: Standing
     clear_of_next: bool | None
 
 
-def chosen_ladder(ladder_id: int | None) -> Ladder:
-    return Ladder.current() if ladder_id is None else get_object_or_404(Ladder, pk=ladder_id)
+def chosen_ladder(ladder_id: int | None) -> QuerySet[Ladder]:
+    """That one, or the current one."""
+    ladders = Ladder.objects.order_by("-pk")
+    return ladders[:1] if ladder_id is None else ladders.filter(pk=ladder_id)
 
 
 def _listed(ladder: Ladder) -> QuerySet[Standing]:
@@ -60,19 +60,14 @@ def places(ladder: Ladder, search: str = "") -> list[Place]:
     ]
 
 
-def rows(page: Sequence[Place]) -> list[Row]:
+def rows(page: Sequence[Place]) -> list[LeaderboardRow]:
     """The rows for one page of places."""
     standings = Standing.objects.select_related("bot__team", "version").in_bulk(
         [place.standing_id for place in page]
     )
     return [
-        Row(place.rank, standing, place.clear_of_next)
+        LeaderboardRow(place.rank, standing, place.clear_of_next)
         for place in page
         # A rebuild may have replaced the standings since the places were read.
         if (standing := standings.get(place.standing_id))
     ]
-
-
-def scale_of(shown: Sequence[Row]) -> Scale:
-    ratings = [row.standing.rating for row in shown]
-    return Scale.covering(end for rating in ratings for end in (rating.shown, *rating.interval))

@@ -11,42 +11,18 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from callbreak_arena.errors import InputError
 from callbreak_arena.ladder.matchmaking import RECENT_SETS, Contender, choose_table
 from callbreak_arena.ladder.ratings import first_rating
-from callbreak_arena.protocol.limits import Limits
-from callbreak_arena.rules import Rules
 from callbreak_platform.accounts.models import Policy
-from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.bots.models import HOUSE_LANGUAGE, Bot, Version
+from callbreak_platform.jobs.models import Job
+from callbreak_platform.jobs.workers import live_slots, live_workers
 from callbreak_platform.ladder.models import Ladder, LadderSet, Standing
+from callbreak_platform.matches.actions import LADDER_SET, seat_set
 from callbreak_platform.matches.models import Entrant, MatchSet
-from callbreak_platform.matches.actions import priority_of, seat_set
-from callbreak_platform.jobs.workers import live_slots, live_workers, playable_by
-
-Status = MatchSet.Status
 
 # With this many sets waiting to be tried again the host is in trouble, and more would not help.
 MAX_RETRYING = 20
-
-
-@transaction.atomic
-def start_ladder(rules: Rules | None = None, limits: Limits | None = None) -> Ladder:
-    """Starts afresh under new conditions. The old ladder stays, to be read."""
-    old = Ladder.objects.select_for_update(no_key=True).latest("pk")
-    if old.closed_at:
-        raise InputError("Another organiser has just started a new ladder.")
-    rules, limits = rules or old.rules, limits or old.limits
-    if (old.rules, old.limits) == (rules, limits):
-        raise InputError("Those are the current ladder's rules and limits, so nothing has changed.")
-    old.closed_at = timezone.now()
-    old.save(update_fields=["closed_at"])
-    MatchSet.objects.filter(
-        on_ladder__ladder=old, status__in=[Status.QUEUED, Status.FAILED]
-    ).delete()
-    ladder = Ladder()
-    ladder.rules, ladder.limits = rules, limits
-    ladder.save()
-    return ladder
 
 
 def top_up(rng: random.Random) -> None:
@@ -57,7 +33,7 @@ def top_up(rng: random.Random) -> None:
     if not workers:
         return
     # One worker plays a whole set, so the field is the bots that one of them can run.
-    field = _contenders(ladder, playable_by(rng.choice(workers)))
+    field = _contenders(ladder, [HOUSE_LANGUAGE, *rng.choice(workers).languages])
     while table := choose_table(list(field.values()), rng):
         if not _seat(ladder, table):
             return
@@ -73,7 +49,7 @@ def _seat(ladder: Ladder, table: list[Contender]) -> bool:
     versions = Version.objects.filter(bot__status=Bot.Status.ACTIVE).in_bulk(ids)
     if locked.closed_at or len(versions) < 4 or _room() <= 0:
         return False
-    match_set = seat_set(MatchSet.Kind.LADDER, [versions[id] for id in ids], ladder)
+    match_set = seat_set(LADDER_SET, [versions[id] for id in ids], ladder)
     LadderSet.objects.create(set=match_set, ladder=ladder)
     return True
 
@@ -82,14 +58,13 @@ def _ladder_sets() -> QuerySet[MatchSet]:
     return MatchSet.objects.filter(kind=MatchSet.Kind.LADDER)
 
 
-def _in_the_queue(*statuses: str) -> QuerySet[MatchSet]:
-    # Asked by kind, SQLite would go through every ladder set that has ever been played.
-    return MatchSet.objects.filter(status__in=statuses, priority=priority_of(MatchSet.Kind.LADDER))
+def _ladder_jobs(*statuses: str) -> QuerySet[Job]:
+    return Job.objects.filter(status__in=statuses, lane=Job.Lane.LADDER)
 
 
 def _room() -> int:
     """How many more sets may be queued: enough to last until the scheduler's next turn."""
-    attempts = list(_in_the_queue(Status.QUEUED).values_list("attempts", flat=True))
+    attempts = list(_ladder_jobs(Job.Status.QUEUED).values_list("attempts", flat=True))
     if len(attempts) - attempts.count(0) >= MAX_RETRYING:
         return 0
     slots = live_slots()
@@ -106,7 +81,7 @@ def _contenders(ladder: Ladder, languages: Collection[str]) -> dict[object, Cont
         each.version_id: each for each in Standing.objects.filter(ladder=ladder, newest=True)
     }
     # A failed set counts as waiting, so that a bot that no worker can run is not seated for ever.
-    unfinished = _in_the_queue(*MatchSet.UNFINISHED)
+    unfinished = MatchSet.objects.filter(job__in=_ladder_jobs(*Job.UNFINISHED))
     waiting = Counter(Entrant.objects.filter(set__in=unfinished).values_list("version", flat=True))
     recent = _ladder_sets().order_by("-created_at").values("pk")[:RECENT_SETS]
     team_sets = Counter(Entrant.objects.filter(set__in=recent).values_list("bot__team", flat=True))

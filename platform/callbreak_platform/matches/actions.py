@@ -1,22 +1,37 @@
-"""Puts a set in the queue."""
+"""Seats sets, and takes them out of the queue again."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from callbreak_arena.dealing import new_seed
+from callbreak_arena.errors import InputError
 from callbreak_arena.referee.play import seated
 from callbreak_platform.bots.models import Version
+from callbreak_platform.jobs.models import Job
+from callbreak_platform.jobs.queue import enqueue, retry
 from callbreak_platform.matches.models import Conditions, Entrant, Match, MatchSet, Seat
-from callbreak_platform.jobs.wakeup import wake_a_worker
 
-PRIORITIES_OF_A_KIND = 100
+Kind, Lane, Visibility = MatchSet.Kind, Job.Lane, MatchSet.Visibility
 
 
-def priority_of(kind: MatchSet.Kind) -> int:
-    """Lower goes first."""
-    return PRIORITIES_OF_A_KIND * MatchSet.Kind.values.index(kind)
+class Purpose(NamedTuple):
+    """Why a set is played. `job_kind` names its handler."""
+
+    job_kind: str
+    kind: Kind
+    lane: Lane
+    matches: int = 4
+
+
+TRIAL = Purpose("trial", Kind.TRIAL, Lane.TRIAL, matches=1)
+SEASON_CHECK = Purpose("season_check", Kind.TRIAL, Lane.TRIAL, matches=1)
+SEASON_SET = Purpose("season_set", Kind.SEASON, Lane.SEASON)
+CHALLENGE = Purpose("challenge", Kind.CHALLENGE, Lane.CHALLENGE)
+LADDER_SET = Purpose("ladder_set", Kind.LADDER, Lane.LADDER)
 
 
 class SetIds(NamedTuple):
@@ -24,9 +39,17 @@ class SetIds(NamedTuple):
     matches: Sequence[int]
 
 
+@dataclass(frozen=True)
+class NewSet:
+    table: Sequence[Version]
+    visibility: Visibility = Visibility.PUBLIC
+    seed: str | None = None
+    ids: SetIds | None = None
+
+
 def reserve_ids(count: int) -> list[SetIds]:
     """Ids that no other set will take. They leave the same gap whether they are used or not."""
-    sets = MatchSet.objects.bulk_create(MatchSet(priority=0) for _ in range(count))
+    sets = MatchSet.objects.bulk_create(MatchSet() for _ in range(count))
     matches = Match.objects.bulk_create(
         Match(set=each, number=number) for each in sets for number in range(4)
     )
@@ -38,51 +61,91 @@ def reserve_ids(count: int) -> list[SetIds]:
     return reserved
 
 
-@transaction.atomic
 def seat_set(
-    kind: MatchSet.Kind,
+    purpose: Purpose,
     table: Sequence[Version],
     conditions: Conditions,
-    visibility: MatchSet.Visibility = MatchSet.Visibility.PUBLIC,
-    seed: str | None = None,
-    ids: SetIds | None = None,
+    visibility: Visibility = Visibility.PUBLIC,
 ) -> MatchSet:
-    match_set = MatchSet.objects.create(
-        pk=ids.set if ids else None,
-        kind=kind,
-        visibility=visibility,
-        rated=kind == MatchSet.Kind.LADDER,
-        priority=priority_of(kind),
-        seed=seed or new_seed(),
-        stored_rules=conditions.stored_rules,
-        stored_limits=conditions.stored_limits,
+    return seat_sets(purpose, [NewSet(table, visibility)], conditions)[0]
+
+
+@transaction.atomic
+def seat_sets(purpose: Purpose, new: Sequence[NewSet], conditions: Conditions) -> list[MatchSet]:
+    """In a fixed number of statements, so that a large round holds the database only briefly."""
+    jobs = enqueue(
+        Job(kind=purpose.job_kind, lane=purpose.lane, needs=_needs(each.table)) for each in new
     )
-    matches = Match.objects.bulk_create(
-        Match(pk=ids.matches[number] if ids else None, set=match_set, number=number)
-        for number in range(1 if kind == MatchSet.Kind.TRIAL else 4)
+    sets = MatchSet.objects.bulk_create(
+        MatchSet(
+            pk=each.ids and each.ids.set,
+            job=job,
+            kind=purpose.kind,
+            visibility=each.visibility,
+            rated=purpose == LADDER_SET,
+            seed=each.seed or new_seed(),
+            stored_rules=conditions.stored_rules,
+            stored_limits=conditions.stored_limits,
+        )
+        for each, job in zip(new, jobs, strict=True)
     )
-    _take_seats(match_set, matches, table)
-    return match_set
+    matches = [
+        [
+            Match(pk=each.ids and each.ids.matches[number], set=match_set, number=number)
+            for number in range(purpose.matches)
+        ]
+        for each, match_set in zip(new, sets, strict=True)
+    ]
+    Match.objects.bulk_create(match for of_set in matches for match in of_set)
+    for job, of_set in zip(jobs, matches, strict=True):
+        # So that a search of the logs for a match's id finds it.
+        job.label = " ".join([f"set={of_set[0].set_id}", *(f"match={m.pk}" for m in of_set)])
+    Job.objects.bulk_update(jobs, ["label"], batch_size=100)
+    _take_seats([(each.table, of_set) for each, of_set in zip(new, matches, strict=True)])
+    return sets
 
 
 @transaction.atomic
 def reseat_set(match_set: MatchSet, table: Sequence[Version], *statuses: str) -> None:
     """Queues it with other bots, if it has one of these statuses. Links to it keep working."""
-    sets = MatchSet.objects.filter(pk=match_set.pk, status__in=statuses)
-    if sets.update(status=MatchSet.Status.QUEUED, claim=None, due_at=None, attempts=0):
+    job = Job.objects.filter(pk=match_set.job_id or 0, status__in=statuses)
+    afresh = {"claim": None, "due_at": None, "attempts": 0, "needs": _needs(table)}
+    if job.update(status=Job.Status.QUEUED, **afresh):
         match_set.entrants.all().delete()
         Seat.objects.filter(match__set=match_set).delete()
-        _take_seats(match_set, list(match_set.matches.all()), table)
+        _take_seats([(table, list(match_set.matches.all()))])
 
 
-def _take_seats(match_set: MatchSet, matches: Sequence[Match], table: Sequence[Version]) -> None:
+def _needs(table: Sequence[Version]) -> str:
+    return " ".join(sorted({version.language for version in table if not version.is_house}))
+
+
+def _take_seats(sets: Sequence[tuple[Sequence[Version], Sequence[Match]]]) -> None:
     Entrant.objects.bulk_create(
-        Entrant(set=match_set, position=position, bot_id=version.bot_id, version=version)
-        for position, version in enumerate(table)
+        Entrant(set_id=matches[0].set_id, position=n, bot_id=version.bot_id, version_id=version.pk)
+        for table, matches in sets
+        for n, version in enumerate(table)
     )
     Seat.objects.bulk_create(
-        Seat(match=match, number=seat, bot_id=version.bot_id, version=version)
+        Seat(match_id=match.pk, number=seat, bot_id=version.bot_id, version_id=version.pk)
+        for table, matches in sets
         for match in matches
         for seat, version in enumerate(seated(table, match.number))
     )
-    transaction.on_commit(wake_a_worker)
+
+
+@transaction.atomic
+def drop_sets(sets: QuerySet[MatchSet]) -> None:
+    """Deletes them with their jobs. The result of one that is being played will be dropped."""
+    jobs = list(jobs_of(sets).select_for_update().values_list("pk", flat=True))
+    sets.delete()
+    Job.objects.filter(pk__in=jobs, status__in=Job.UNFINISHED).delete()
+
+
+def retry_set(match_set: MatchSet) -> None:
+    if not retry(Job.objects.filter(pk=match_set.job_id or 0)):
+        raise InputError(f"Set {match_set.pk} has not failed, so it is not played again.")
+
+
+def jobs_of(sets: QuerySet[MatchSet]) -> QuerySet[Job]:
+    return Job.objects.filter(pk__in=sets.values("job"))

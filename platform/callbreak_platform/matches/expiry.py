@@ -6,14 +6,10 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from callbreak_platform.accounts.models import Policy
-from callbreak_platform.matches.models import HostFailure, MatchSet
+from callbreak_platform.matches.models import MatchSet
 
 # For one go, so that the scheduler's other duties are never kept waiting long.
 BATCH = 2000
-
-
-def expire_host_failures() -> None:
-    HostFailure.objects.filter(at__lt=timezone.now() - timedelta(days=30)).delete()
 
 
 def expire_logs() -> None:

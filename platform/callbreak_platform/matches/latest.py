@@ -9,8 +9,8 @@ from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from callbreak_platform.matches.queries import MatchRow, find_matches, rows_for, with_seats
 from callbreak_platform.matches.models import Match, MatchSet, Seat
+from callbreak_platform.matches.queries import MatchRow, find_matches, rows_for, with_seats
 from callbreak_platform.matches.secrecy import Reader
 
 
@@ -20,17 +20,20 @@ def latest_matches(reader: Reader, count: int, **filters: Any) -> list[MatchRow]
     if filters.get("before") is not None:
         rows = rows.filter(**{f"{key}__lt": filters["before"]})
     # Not EXISTS, which PostgreSQL may turn into a join with every match there is.
+    # The walk has kept to `among` already.
+    if filters.get("set") is None:
+        filters.pop("among", None)
     fit = Subquery(find_matches(reader, **filters).filter(pk=OuterRef(key)).values("pk")[:1])
     fitting = rows.alias(fit=fit).filter(fit__isnull=False)
     ids = fitting.order_by(f"-{key}").values_list(key, flat=True).distinct()[:count]
-    matches = Match.objects.filter(pk__in=list(ids)).select_related("set").order_by("-pk")
+    matches = Match.objects.filter(pk__in=list(ids)).select_related("set__job").order_by("-pk")
     return rows_for(reader, with_seats(matches))
 
 
 def _shortest_walk(
     bot: int | None = None,
     team: int | None = None,
-    season: int | None = None,
+    among: QuerySet[Any] | None = None,
     set: int | None = None,
     kind: str = "",
     outcome: str = "",
@@ -40,8 +43,8 @@ def _shortest_walk(
     faulted = ~Q(fault="") if outcome == "faults" else Q()
     if set is not None:
         return Match.objects.filter(set=set), "pk"
-    if season is not None:
-        return Match.objects.filter(set__fixture__round__season=season), "pk"
+    if among is not None:
+        return Match.objects.filter(set__in=among), "pk"
     if kind and kind != MatchSet.Kind.LADDER:
         return Match.objects.filter(set__kind=kind), "pk"
     if bot is not None:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.rules import PRESETS, Rules
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.jobs.models import Job
 
 
 def standard_rules() -> dict[str, object]:
@@ -59,22 +60,13 @@ class Conditions(models.Model):
 
 
 class MatchSet(Conditions):
-    """One job for a worker: the four matches of a set, or a version's build and trial match."""
+    """The four matches of a set, or the one match of a trial or of a season's check."""
 
     class Kind(models.TextChoices):
-        # In the order in which the queue serves them.
         TRIAL = "trial"
         SEASON = "season"
         CHALLENGE = "challenge"
         LADDER = "ladder"
-
-    class Status(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        FINISHED = "finished"
-        FAILED = "failed"
-
-    UNFINISHED = (Status.QUEUED, Status.RUNNING, Status.FAILED)
 
     class Visibility(models.TextChoices):
         PUBLIC = "public"
@@ -93,15 +85,8 @@ class MatchSet(Conditions):
     logs_size = models.PositiveBigIntegerField(default=0)
     logs_expired = models.BooleanField(default=False)
 
-    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
-    priority = models.PositiveSmallIntegerField()
-    paused = models.BooleanField(default=False)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    claim = models.UUIDField(null=True)
-    worker = models.CharField(max_length=255)
-    # When a queued set may next be tried, or when a running set's lease lapses.
-    due_at = models.DateTimeField(null=True)
-    failure = models.TextField()
+    # Until it has been played. `drop_sets` deletes the two together.
+    job = models.OneToOneField(Job, models.DO_NOTHING, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True, db_index=True)
@@ -109,7 +94,6 @@ class MatchSet(Conditions):
     class Meta:
         verbose_name = "set"
         indexes = [
-            models.Index(fields=["status", "priority", "id"], name="set_queue"),
             models.Index(fields=["kind", "created_at"], name="set_kind"),
             models.Index(fields=["id"], condition=Q(logs_size__gt=0), name="set_with_logs"),
         ]
@@ -119,6 +103,10 @@ class MatchSet(Conditions):
 
     def get_absolute_url(self) -> str:
         return reverse("set", args=[self.pk])
+
+    @property
+    def status(self) -> str:
+        return self.job.status if self.job else Job.Status.FINISHED
 
     @property
     def is_held_back(self) -> bool:
@@ -191,27 +179,11 @@ class Seat(models.Model):
         return f"Seat {self.number} of match {self.match_id}"
 
 
-class HostFailure(models.Model):
-    """An attempt at a set that failed with no bot to blame. It is kept for a month."""
+class Trial(models.Model):
+    """The match that decides whether a version passes."""
 
-    set_number = models.BigIntegerField()
-    worker = models.CharField(max_length=255)
-    cause = models.TextField()
-    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    version = models.OneToOneField(Version, models.CASCADE, primary_key=True, related_name="+")
+    set = models.OneToOneField(MatchSet, models.CASCADE, related_name="+")
 
     def __str__(self) -> str:
-        return f"Set {self.set_number} on {self.worker}"
-
-
-class Worker(models.Model):
-    """What a worker process last said of itself."""
-
-    name = models.CharField(max_length=255, unique=True)
-    slots = models.PositiveSmallIntegerField()
-    # Each language's key, with its title and version.
-    languages = models.JSONField()
-    sandbox_problem = models.TextField()
-    seen_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.name
+        return f"The trial of {self.version}"

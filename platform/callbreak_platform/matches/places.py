@@ -15,7 +15,7 @@ def counted_places(totals: Sequence[int], disqualified: Sequence[bool] = (False,
 
 def place_last(bots: Collection[int], sets: QuerySet[MatchSet]) -> None:
     """Marks these bots as disqualified in these sets, and moves the other seats up."""
-    theirs = sets.filter(status=MatchSet.Status.FINISHED, entrants__bot__in=bots)
+    theirs = sets.filter(job=None, entrants__bot__in=bots)
     seats = list(Seat.objects.filter(match__set__in=theirs).order_by("match", "number"))
     for _, group in groupby(seats, key=lambda seat: seat.match_id):
         table = list(group)

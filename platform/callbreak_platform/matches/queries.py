@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches import secrecy
-from callbreak_platform.matches.models import Match, MatchSet, Seat
+from callbreak_platform.matches.models import Match, MatchSet, Seat, Trial
 from callbreak_platform.matches.secrecy import Reader
 
 OUTCOMES = {
@@ -22,10 +24,6 @@ _SEAT_OUTCOMES = {
     "losses": Q(counted_place__gt=1),
     "faults": ~Q(fault=""),
 }
-_IN_STANDINGS = Q(set__fixture__round__shown=True) & (
-    Q(set__fixture__number__lte=F("set__fixture__round__season__sets_per_table"))
-    | Q(set__fixture__round__season__tie_breaks="added")
-)
 
 
 @dataclass(frozen=True)
@@ -45,17 +43,19 @@ def find_matches(
     bot: int | None = None,
     team: int | None = None,
     set: int | None = None,
-    season: int | None = None,
+    among: QuerySet[Any] | None = None,
     kind: str = "",
     outcome: str = "",
     before: int | None = None,
-    in_standings: bool = False,
 ) -> QuerySet[Match]:
-    """Newest first. Trials are listed only when asked for. An outcome is the bot's or team's."""
+    """Newest first. Trials are listed only when asked for. An outcome is the bot's or team's.
+
+    `among` is a query for the ids of sets, such as a season's.
+    """
     if outcome in ("wins", "losses") and bot is None and team is None:
         raise InputError(f"Name a bot or a team, to see its {outcome}.")
-    matches = secrecy.matches_for(reader).filter(_IN_STANDINGS if in_standings else Q())
-    exact = {"set": set, "set__fixture__round__season": season, "pk__lt": before}
+    matches = secrecy.matches_for(reader)
+    exact = {"set": set, "set__in": among, "pk__lt": before}
     matches = matches.filter(**{key: value for key, value in exact.items() if value is not None})
     if kind:
         matches = matches.filter(set__kind=kind)
@@ -86,7 +86,7 @@ def rows_for(reader: Reader, matches: Iterable[Match]) -> list[MatchRow]:
 def _row(reader: Reader, match: Match) -> MatchRow:
     status = secrecy.status_for(reader, match.set)
     seats = list(match.seats.all())
-    if status != MatchSet.Status.FINISHED:
+    if status != Job.Status.FINISHED:
         seats = [Seat(number=seat.number, bot=seat.bot, version=seat.version) for seat in seats]
     return MatchRow(match.pk, match.number, match.set, status, seats)
 
@@ -96,15 +96,16 @@ def finished_sets_of(bot: Bot, reader: Reader) -> QuerySet[MatchSet]:
     return sets.exclude(kind=MatchSet.Kind.TRIAL).order_by("pk")
 
 
+def unfinished_sets(*statuses: str) -> QuerySet[MatchSet]:
+    """Found from the queue, which is short, and not from the sets, which are many."""
+    jobs = Job.objects.filter(status__in=statuses or Job.UNFINISHED)
+    return MatchSet.objects.filter(job__in=jobs)
+
+
 def versions_with_trials(bot: Bot) -> QuerySet[Version]:
-    """Each version with `trial`, the id of its first trial match, and that match's status."""
-    trials = Match.objects.filter(
-        # Only trials have it. Asked by kind, SQLite would go through every team's trials.
-        set__visibility=MatchSet.Visibility.TEAM,
-        set__entrants__version=OuterRef("pk"),
-        set__entrants__position=0,
-    ).order_by("pk")
+    """Each version with `trial`, the id of its trial match, and its job's status until it ends."""
+    trial = Trial.objects.filter(version=OuterRef("pk"))
     return bot.versions.annotate(
-        trial=Subquery(trials.values("pk")[:1]),
-        trial_status=Subquery(trials.values(status=F("set__status"))[:1]),
+        trial=Subquery(trial.values("set__matches")),
+        trial_status=Subquery(trial.values("set__job__status")),
     )

@@ -14,14 +14,16 @@ import msgspec
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models.fields.files import FieldFile
+from django.db.models.functions import Now
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Replay, SeatRecord, decode_replay, encode_replay
 from callbreak_arena.referee.play import Played, seated
 from callbreak_arena.rules import is_made, tenths
+from callbreak_platform.jobs.models import Job
+from callbreak_platform.jobs.queue import ClaimLostError, finishing
 from callbreak_platform.matches.models import Entrant, Match, MatchSet, Seat
 from callbreak_platform.matches.places import counted_places
-from callbreak_platform.jobs.queue import ClaimLostError, finishing
 
 # What a file that is missing, cut short or overwritten raises.
 _UNREADABLE = (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError)
@@ -35,22 +37,29 @@ class DamagedReplayError(InputError):
 
 
 @contextmanager
-def recording(job: MatchSet, entrants: list[Entrant], played: Sequence[Played]) -> Iterator[None]:
+def recording(
+    job: Job, match_set: MatchSet, entrants: list[Entrant], played: Sequence[Played]
+) -> Iterator[None]:
     """Writes the result. What the caller does with it is part of the same transaction."""
     replays = [each.replay for each in played]
     for number, replay in enumerate(replays):
-        _label(replay, job, entrants, number)
-    replays_name = _store(job, "replays", b"".join(map(encode_replay, replays)))[0]
+        _label(replay, match_set, entrants, number)
+    replays_name = _store(match_set, "replays", b"".join(map(encode_replay, replays)))[0]
     logs = [each.logs for each in played]
     logs_name, logs_size = (
-        _store(job, "logs", msgspec.json.encode(logs)) if any(map(any, logs)) else ("", 0)
+        _store(match_set, "logs", msgspec.json.encode(logs)) if any(map(any, logs)) else ("", 0)
     )
     try:
         with finishing(job):
-            MatchSet.objects.filter(pk=job.pk).update(
-                replays=replays_name, logs=logs_name, logs_size=logs_size
+            MatchSet.objects.filter(pk=match_set.pk).update(
+                job=None,
+                started_at=job.started_at,
+                finished_at=Now(),
+                replays=replays_name,
+                logs=logs_name,
+                logs_size=logs_size,
             )
-            _write_seats(job, replays)
+            _write_seats(match_set, replays)
             _write_entrants(entrants, replays)
             yield
     except ClaimLostError:
@@ -59,22 +68,22 @@ def recording(job: MatchSet, entrants: list[Entrant], played: Sequence[Played]) 
         raise
 
 
-def _label(replay: Replay, job: MatchSet, entrants: list[Entrant], number: int) -> None:
-    replay.set, replay.rated = job.pk, job.rated
+def _label(replay: Replay, match_set: MatchSet, entrants: list[Entrant], number: int) -> None:
+    replay.set, replay.rated = match_set.pk, match_set.rated
     replay.seats = [
         SeatRecord(version.bot.name, version.bot_id, version.pk, version.previous_id)
         for version in seated([entrant.version for entrant in entrants], number)
     ]
 
 
-def _store(job: MatchSet, folder: str, content: bytes) -> tuple[str, int]:
+def _store(match_set: MatchSet, folder: str, content: bytes) -> tuple[str, int]:
     packed = gzip.compress(content, compresslevel=6)
-    name = f"{folder}/{job.pk // 1000}/{job.pk}-{uuid.uuid4()}.gz"
+    name = f"{folder}/{match_set.pk // 1000}/{match_set.pk}-{uuid.uuid4()}.gz"
     return default_storage.save(name, ContentFile(packed)), len(packed)
 
 
-def _write_seats(job: MatchSet, replays: list[Replay]) -> None:
-    rows = Seat.objects.filter(match__set=job).values_list("pk", "match__number", "number")
+def _write_seats(match_set: MatchSet, replays: list[Replay]) -> None:
+    rows = Seat.objects.filter(match__set=match_set).values_list("pk", "match__number", "number")
     for pk, match_number, seat in rows:
         replay = replays[match_number]
         counted = replay.counted_totals()

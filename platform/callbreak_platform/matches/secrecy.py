@@ -2,15 +2,13 @@
 
 from typing import NamedTuple
 
-from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.http import Http404
-from django.shortcuts import get_object_or_404
 
 from callbreak_platform.accounts.models import User, Visitor, is_insider
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import Entrant, Match, MatchSet
 
-Status, Visibility = MatchSet.Status, MatchSet.Visibility
+Status, Visibility = Job.Status, MatchSet.Visibility
 
 
 class Projected(NamedTuple):
@@ -41,7 +39,7 @@ def listed_for(reader: Reader, path: str = "") -> Q:
 
 def shown_to(reader: Reader, path: str = "") -> Q:
     """The sets whose results the reader may have."""
-    finished = listed_for(reader, path) & Q(**{f"{path}status": Status.FINISHED})
+    finished = listed_for(reader, path) & Q(**{f"{path}job": None})
     sealed = Q(**{f"{path}visibility": Visibility.SEALED})
     return finished if _sees_held_back(reader) else finished & ~sealed
 
@@ -53,28 +51,14 @@ def status_for(reader: Reader, match_set: MatchSet) -> str:
 
 
 def sets_for(reader: Reader) -> QuerySet[MatchSet]:
-    return MatchSet.objects.filter(listed_for(reader))
+    return MatchSet.objects.filter(listed_for(reader)).select_related("job")
 
 
 def matches_for(reader: Reader) -> QuerySet[Match]:
-    return Match.objects.filter(listed_for(reader, "set__")).select_related("set")
-
-
-def finished_match(visitor: Visitor, match_id: int) -> Match:
-    match = get_object_or_404(matches_for(visitor), pk=match_id)
-    if status_for(visitor, match.set) != Status.FINISHED:
-        raise Http404("This match's results are not out yet.")
-    return match
+    return Match.objects.filter(listed_for(reader, "set__")).select_related("set__job")
 
 
 def own_seats(visitor: Visitor, match: Match) -> list[int]:
     """The seats whose logs the visitor may read."""
     teams = match.seats.values_list("number", "bot__team")
     return [seat for seat, team in teams if is_insider(visitor, team)]
-
-
-def require_own_seat(visitor: Visitor, match: Match, seat: int) -> None:
-    if seat > 3:
-        raise Http404("The seats are 0 to 3.")
-    if seat not in own_seats(visitor, match):
-        raise PermissionDenied("A log is for its bot's team and staff only.")

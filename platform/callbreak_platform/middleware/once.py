@@ -15,7 +15,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from callbreak_platform.middleware.outages import OUTAGES
+from callbreak_platform.outages import OUTAGES
 
 KEPT_SECONDS = 24 * 3600
 WAIT_SECONDS = 20

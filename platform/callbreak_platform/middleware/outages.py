@@ -2,15 +2,12 @@
 
 import logging
 
-from botocore.exceptions import BotoCoreError, ClientError
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
-from callbreak_platform.storage import StorageAwayError
+from callbreak_platform.outages import OUTAGES
 
-OUTAGES = (BotoCoreError, ClientError, InterfaceError, OperationalError, StorageAwayError)
 MESSAGE = "The site cannot reach its database or its storage just now. Try again in a minute."
 
 logger = logging.getLogger(__name__)

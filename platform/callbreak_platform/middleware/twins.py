@@ -13,9 +13,10 @@ from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 
 from callbreak_platform.accounts.models import User
-from callbreak_platform.middleware.requests import Handler
 from callbreak_platform.middleware.once import StillBusyError, content_digest, digest, turn_at
-from callbreak_platform.middleware.outages import OUTAGES, outage_response
+from callbreak_platform.middleware.outages import outage_response
+from callbreak_platform.middleware.requests import Handler
+from callbreak_platform.outages import OUTAGES
 from callbreak_platform.pages.shortcuts import go_back
 
 TWIN_SECONDS = 30

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from callbreak_platform.ladder.queries import LeaderboardRow
+
 # In per cent of the drawing, so that a label at either end is not cut off.
 MARGIN = 4
 MOST_MARKS = 6
@@ -18,6 +20,11 @@ class Scale:
     def covering(cls, values: Iterable[float]) -> "Scale":
         ordered = sorted(values) or [0]
         return cls(ordered[0], max(ordered[-1], ordered[0] + 1))
+
+    @classmethod
+    def of_ratings(cls, rows: Iterable[LeaderboardRow]) -> "Scale":
+        ratings = [row.standing.rating for row in rows]
+        return cls.covering(end for each in ratings for end in (each.shown, *each.interval))
 
     def across(self, value: float) -> float:
         """In per cent of the drawing's width."""

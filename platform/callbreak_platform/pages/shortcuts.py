@@ -117,6 +117,12 @@ def page_of(
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
+def filtered(request: HttpRequest, filters: type[Any], rows: QuerySet[Any]) -> QuerySet[Any]:
+    """By a FilterSet. A page's search box is `q`, and a value that makes no sense is ignored."""
+    found: QuerySet[Any] = filters({**request.GET.dict(), "search": request.GET.get("q")}, rows).qs
+    return found
+
+
 def number_asked(request: HttpRequest, name: str) -> int | None:
     """A whole number from the query string. Anything else counts as not asked."""
     return whole_number(request.GET.get(name, ""))

@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User, is_insider
-from callbreak_platform.jobs import queue
+from callbreak_platform.jobs.models import Job
+from callbreak_platform.matches.actions import drop_sets, jobs_of, reseat_set, retry_set
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.actions import reseat_set
 from callbreak_platform.seasons import rounds
-from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.entering import enter_every_team, take_out
+from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Fixture, Season
 from callbreak_platform.seasons.starting import start
 
@@ -34,9 +34,9 @@ def resume(user: User, season: Season) -> str:
     """Sets that had failed are played again."""
     with locked(season) as season:
         require_status(season, "resumed", Status.PAUSED)
-        for failed in rounds.unfinished_sets(season).filter(status=MatchSet.Status.FAILED):
+        for failed in rounds.unfinished_sets(season, Job.Status.FAILED):
             _play_fixture_again(user, season, failed.fixture)
-        rounds.unfinished_sets(season).update(paused=False)
+        jobs_of(rounds.unfinished_sets(season)).update(paused=False)
         move_to(season, Status.RUNNING, user, "Resumed it.")
     return "Resumed it."
 
@@ -45,8 +45,8 @@ def cancel(user: User, season: Season) -> str:
     """The rounds that have been shown stay. The rest never will be."""
     with locked(season) as season:
         require_status(season, "cancelled", *Season.NOT_BEGUN, *Season.UNDER_WAY)
-        rounds.unfinished_sets(season).delete()
-        MatchSet.objects.filter(entry_check__season=season, entry_check__passed=None).delete()
+        drop_sets(rounds.unfinished_sets(season))
+        drop_sets(MatchSet.objects.filter(entry_check__season=season, entry_check__passed=None))
         unshown = MatchSet.objects.filter(
             fixture__round__season=season, fixture__round__shown=False
         )
@@ -90,17 +90,17 @@ def play_again(user: User, match_set: MatchSet) -> None:
     """Queues any set that has failed. A paused season goes on once it has no failed set left."""
     fixture = Fixture.objects.filter(set=match_set).first()
     if fixture is None:
-        queue.retry(match_set)
+        retry_set(match_set)
         return
     with locked(fixture.round.season) as season:
         _play_fixture_again(user, season, fixture)
-        failed = rounds.unfinished_sets(season).filter(status=MatchSet.Status.FAILED)
+        failed = rounds.unfinished_sets(season, Job.Status.FAILED)
         if season.status == Status.PAUSED and not failed.exists():
             resume(user, season)
 
 
 def _play_fixture_again(user: User, season: Season, fixture: Fixture) -> None:
-    queue.retry(fixture.set)
+    retry_set(fixture.set)
     _reseat(season, fixture)
     where = "" if fixture.round.private else f" of round {fixture.round.number}"
     log(season, user, f"Had a failed set{where} played again.")
@@ -111,7 +111,7 @@ def _reseat(season: Season, fixture: Fixture) -> None:
     gone = season.entries.exclude(state=Entry.State.PLAYING).values("bot")
     if fixture.set.entrants.filter(bot__in=gone).exists():
         table = rounds.Seating(season).table(fixture.round, fixture.table, fixture.number)
-        reseat_set(fixture.set, table, MatchSet.Status.QUEUED)
+        reseat_set(fixture.set, table, Job.Status.QUEUED)
 
 
 def withdraw(user: User, entry: Entry, reason: str = "") -> str:

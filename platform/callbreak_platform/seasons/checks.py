@@ -7,10 +7,10 @@ passed the check, it is the last that passed its trial, and its faults count aga
 from collections import defaultdict
 from dataclasses import dataclass
 
-from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.matches.models import Entrant, MatchSet
-from callbreak_platform.matches.actions import seat_set
+from callbreak_platform.matches.actions import SEASON_CHECK, seat_set
+from callbreak_platform.matches.models import MatchSet, Trial
 from callbreak_platform.seasons.locking import locked
 from callbreak_platform.seasons.models import EntryCheck, Season
 
@@ -46,12 +46,9 @@ def choices(season: Season, team: int | None = None) -> dict[int, Choice]:
 
 def _tried_under_its_conditions(season: Season, bots: list[int]) -> set[int]:
     """The versions that need no check, because their own trial was just the same."""
-    trials = Entrant.objects.filter(
-        bot__in=bots,
-        position=0,
-        set__kind=MatchSet.Kind.TRIAL,
-        set__entry_check=None,
-    ).values_list("version", "set__stored_rules", "set__stored_limits")
+    trials = Trial.objects.filter(version__bot__in=bots).values_list(
+        "version", "set__stored_rules", "set__stored_limits"
+    )
     same = [season.stored_rules, season.stored_limits]
     return {version for version, *conditions in trials if conditions == same}
 
@@ -78,9 +75,9 @@ def check_entries(season: Season, team: int | None = None) -> dict[int, Choice]:
     chosen = choices(season, team)
     for choice in chosen.values():
         if choice.unchecked:
-            table = [choice.unchecked, *table_fillers()[:3]]
-            trial = seat_set(MatchSet.Kind.TRIAL, table, season, MatchSet.Visibility.TEAM)
-            season.checks.create(version=choice.unchecked, set=trial)
+            table = filled([choice.unchecked])
+            match_set = seat_set(SEASON_CHECK, table, season, MatchSet.Visibility.TEAM)
+            season.checks.create(version=choice.unchecked, set=match_set)
     return chosen
 
 

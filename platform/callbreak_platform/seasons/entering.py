@@ -5,8 +5,8 @@ from django.core.exceptions import PermissionDenied
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User, is_insider
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.checks import check_entries
+from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import require_room
 from callbreak_platform.seasons.rosters import match_rosters_to_dates, roster_ids

@@ -11,11 +11,12 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
-from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.jobs.workers import live_slots
+from callbreak_platform.matches.actions import drop_sets
+from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.names import clean_name
-from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.checks import check_entries
+from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rosters import match_rosters_to_dates
 
@@ -57,7 +58,7 @@ def change_season(user: User, season: Season, **settings: Any) -> Season:
         _apply(season, changes)
         match_rosters_to_dates(season)
         if changes.keys() & {"rules", "limits"}:
-            MatchSet.objects.filter(entry_check__season=season).delete()
+            drop_sets(MatchSet.objects.filter(entry_check__season=season))
         if changes:
             check_entries(season)
             log(season, user, f"Changed its {'; its '.join(words)}.")

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q, QuerySet
 
 from callbreak_arena.league import knockout
 from callbreak_arena.league import season as league
@@ -13,14 +13,13 @@ from callbreak_arena.league.scoring import UNIT, tallies
 from callbreak_arena.league.standings import Standing
 from callbreak_platform.accounts.models import User, Visitor
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons import checks
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
 from callbreak_platform.seasons.results import cached, shown_rounds, standings_of
 
 
 @dataclass(frozen=True)
-class Row:
+class StandingsRow:
     entry: Entry
     standing: Standing
 
@@ -52,7 +51,7 @@ class Figures(NamedTuple):
 
 
 @dataclass
-class Table:
+class TableView:
     number: int
     seats: list[TableSeat]
     sets: list[int] = field(default_factory=list)
@@ -62,7 +61,7 @@ class Table:
 class RoundView:
     number: int
     shown: bool
-    tables: list[Table]
+    tables: list[TableView]
 
 
 @dataclass(frozen=True)
@@ -72,16 +71,28 @@ class Progress:
     ended: int
 
 
+def set_ids(season_id: int, *, in_standings: bool = False) -> QuerySet[Any]:
+    fixtures = Fixture.objects.filter(round__season=season_id)
+    if in_standings:
+        regular = Q(number__lte=F("round__season__sets_per_table"))
+        fixtures = fixtures.filter(
+            regular | Q(round__season__tie_breaks="added"), round__shown=True
+        )
+    return fixtures.values("set")
+
+
 def _entries(season: Season) -> dict[int, Entry]:
     entries = season.entries.select_related("bot__team", "version", "roster")
     return {each.bot_id: each for each in entries}
 
 
-def standings_rows(season: Season) -> list[Row]:
+def standings_rows(season: Season) -> list[StandingsRow]:
     """An entry has no rank until one of its matches has been shown."""
     entries = _entries(season)
     return [
-        Row(entries[each.bot], each if each.matches else msgspec.structs.replace(each, rank=None))
+        StandingsRow(
+            entries[each.bot], each if each.matches else msgspec.structs.replace(each, rank=None)
+        )
         for each in standings_of(season)
     ]
 
@@ -105,7 +116,7 @@ def progress(season: Season) -> Progress | None:
     if in_play is None:
         return None
     counts = in_play.fixtures.filter(number__lte=season.sets_per_table).aggregate(
-        sets=Count("pk"), ended=Count("pk", filter=Q(set__status=MatchSet.Status.FINISHED))
+        sets=Count("pk"), ended=Count("pk", filter=Q(set__job=None))
     )
     return Progress(in_play.number, **counts)
 
@@ -128,7 +139,7 @@ def round_views(season: Season) -> list[RoundView]:
         RoundView(
             each.number,
             each.shown,
-            [Table(n + 1, seats(each, n), sets[each.pk, n]) for n in range(len(each.tables))],
+            [TableView(n + 1, seats(each, n), sets[each.pk, n]) for n in range(len(each.tables))],
         )
         for each in [*shown, *filter(None, [in_play])]
     ]

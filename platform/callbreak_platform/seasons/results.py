@@ -11,7 +11,7 @@ from django.db.models import Count, QuerySet
 
 from callbreak_arena.league import season as league
 from callbreak_arena.league.standings import Standing, standings
-from callbreak_platform.matches.models import MatchSet, Seat
+from callbreak_platform.matches.models import Seat
 from callbreak_platform.seasons.models import Entry, Round, Season
 
 Figures = TypeVar("Figures")
@@ -49,9 +49,7 @@ def _finished_sets(rounds: Sequence[Round]) -> dict[tuple[int, int], list[league
     fixture = "match__set__fixture__"
     place = (f"{fixture}round", f"{fixture}table", f"{fixture}number")
     seats = (
-        Seat.objects.filter(
-            match__set__fixture__round__in=rounds, match__set__status=MatchSet.Status.FINISHED
-        )
+        Seat.objects.filter(match__set__fixture__round__in=rounds, match__set__job=None)
         .order_by(f"{fixture}round_id", *place[1:], "match__number", "number")
         .values_list(*place, "bot", "counted_total", "fault")
     )

@@ -4,7 +4,7 @@ Each step is one transaction under the season's lock, worked out from what is st
 taken twice, by a worker and by the scheduler, or cut off at any moment.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -13,35 +13,44 @@ from callbreak_arena.league import season as league
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Version
+from callbreak_platform.jobs.models import Job
+from callbreak_platform.matches import queries
+from callbreak_platform.matches.actions import (
+    SEASON_SET,
+    NewSet,
+    SetIds,
+    jobs_of,
+    reserve_ids,
+    seat_sets,
+)
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.places import place_last
-from callbreak_platform.matches.actions import SetIds, reserve_ids, seat_set
 from callbreak_platform.seasons.locking import locked, move_to
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
 from callbreak_platform.seasons.results import as_values, standings_of
 
-Status, Visibility = MatchSet.Status, MatchSet.Visibility
+Visibility = MatchSet.Visibility
 
 
-def unfinished_sets(season: Season) -> QuerySet[MatchSet]:
-    return MatchSet.objects.filter(fixture__round__season=season, status__in=MatchSet.UNFINISHED)
+def unfinished_sets(season: Season, *statuses: str) -> QuerySet[MatchSet]:
+    return queries.unfinished_sets(*statuses).filter(fixture__round__season=season)
 
 
 def advance(season: Season) -> None:
-    unfinished = unfinished_sets(season)
-    if unfinished.exists() and not unfinished.filter(status=Status.FAILED).exists():
+    unfinished, failed = unfinished_sets(season), unfinished_sets(season, Job.Status.FAILED)
+    if unfinished.exists() and not failed.exists():
         return
     with locked(season) as season:
         if season.status != Season.Status.RUNNING or season.all_played:
             return
-        if unfinished.filter(status=Status.FAILED).exists():
+        if failed.exists():
             hold(season, None, "Paused it, because a set could not be played. No bot is to blame.")
         elif not unfinished.exists():
             _end_round(season)
 
 
 def hold(season: Season, by: User | None, text: str) -> None:
-    unfinished_sets(season).update(paused=True)
+    jobs_of(unfinished_sets(season)).update(paused=True)
     move_to(season, Season.Status.PAUSED, by, text)
 
 
@@ -98,24 +107,26 @@ class Seating:
         return [seated[bot] for bot in order]
 
 
-def queue_sets(season: Season, of_round: Round, sets: Iterable[tuple[int, int]]) -> None:
+def queue_sets(season: Season, of_round: Round, sets: Sequence[tuple[int, int]]) -> None:
     """Each is a table's number and which of its sets it is."""
     seating = Seating(season)
-    for table, number in sets:
+
+    def new_set(table: int, number: int) -> NewSet:
         # That a table needs a tie-break is a result too.
         tie_break = number - season.sets_per_table
-        ids = None
-        if tie_break > 0 and of_round.tie_break_ids:
-            ids = SetIds(*of_round.tie_break_ids[table][tie_break - 1])
-        match_set = seat_set(
-            MatchSet.Kind.SEASON,
+        reserved = tie_break > 0 and of_round.tie_break_ids
+        return NewSet(
             seating.table(of_round, table, number),
-            season,
             Visibility.HIDDEN if of_round.private or tie_break > 0 else Visibility.SEALED,
             seating.values.set_seed(of_round.number, number),
-            ids,
+            SetIds(*of_round.tie_break_ids[table][tie_break - 1]) if reserved else None,
         )
-        Fixture.objects.create(set=match_set, round=of_round, table=table, number=number)
+
+    seated = seat_sets(SEASON_SET, [new_set(*each) for each in sets], season)
+    Fixture.objects.bulk_create(
+        Fixture(set=match_set, round=of_round, table=table, number=number)
+        for match_set, (table, number) in zip(seated, sets, strict=True)
+    )
 
 
 def _reserve_tie_breaks(season: Season, tables: int) -> list[list[SetIds]]:

@@ -5,8 +5,8 @@ from django.utils import timezone
 from callbreak_arena.errors import InputError
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
-from callbreak_platform.ladder.queries import places
 from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.ladder.queries import places
 from callbreak_platform.seasons import checks
 from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Season

@@ -1,19 +1,23 @@
-"""Replays and logs as responses."""
+"""Source, replays and logs as responses."""
 
 import functools
 import posixpath
 from collections.abc import Iterator
 
 import msgspec
+from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import FileResponse, Http404, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
 from callbreak_arena.protocol.replay import encode_replay
-from callbreak_platform.accounts.models import Visitor
+from callbreak_platform.accounts.models import Visitor, is_insider
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches import secrecy
-from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.matches.results import DamagedReplayError, logs_of, replay_of, replays_of
 
 
@@ -21,14 +25,42 @@ def attachment(file_name: str) -> dict[str, str]:
     return {"Content-Disposition": content_disposition_header(True, file_name) or ""}
 
 
+def finished_match(visitor: Visitor, match_id: int) -> Match:
+    match = get_object_or_404(secrecy.matches_for(visitor), pk=match_id)
+    if secrecy.status_for(visitor, match.set) != Job.Status.FINISHED:
+        raise Http404("This match's results are not out yet.")
+    return match
+
+
+def source_download(visitor: Visitor, bot: Bot, number: int | None) -> FileResponse:
+    """The upload as it came: of the numbered version, or else the active or newest one."""
+    if not is_insider(visitor, bot.team_id):
+        raise PermissionDenied("A bot's source is for its team and staff only.")
+    if number is None:
+        version = bot.active_version or bot.versions.first()
+    else:
+        version = bot.versions.filter(number=number).first()
+    if version is None or not version.file:
+        raise Http404("No source is stored for that version.")
+    return FileResponse(
+        version.file.open("rb"),
+        as_attachment=True,
+        filename=version.file_name,
+        content_type="application/octet-stream",
+    )
+
+
 def replay_download(visitor: Visitor, match_id: int) -> HttpResponse:
-    replay = encode_replay(replay_of(secrecy.finished_match(visitor, match_id)))
+    replay = encode_replay(replay_of(finished_match(visitor, match_id)))
     return HttpResponse(replay, "application/json", headers=attachment(f"match-{match_id}.json"))
 
 
 def log_download(visitor: Visitor, match_id: int, seat: int) -> HttpResponse:
-    match = secrecy.finished_match(visitor, match_id)
-    secrecy.require_own_seat(visitor, match, seat)
+    match = finished_match(visitor, match_id)
+    if seat > 3:
+        raise Http404("The seats are 0 to 3.")
+    if seat not in secrecy.own_seats(visitor, match):
+        raise PermissionDenied("A log is for its bot's team and staff only.")
     return HttpResponse(logs_of(match)[seat] or "", "text/plain; charset=utf-8")
 
 

@@ -15,12 +15,12 @@ from callbreak_arena.errors import InputError
 from callbreak_arena.league import proof
 from callbreak_arena.rules import FaultRule
 from callbreak_platform.accounts.models import User
-from callbreak_platform.web.downloads import attachment, replays_download
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Entry, Member, Season
+from callbreak_platform.seasons.queries import StandingsRow, standings_rows
 from callbreak_platform.seasons.results import as_values, frozen_entries, standings_of
 from callbreak_platform.seasons.rosters import freeze_due_rosters
-from callbreak_platform.seasons.queries import Row, standings_rows
+from callbreak_platform.web.downloads import attachment, replays_download
 
 FIGURES = ("points", "score", "matches", "wins", "faults", "mean", "margin")
 Cell = str | float | None
@@ -39,7 +39,7 @@ def _spreadsheet(file_name: str, rows: Iterable[Sequence[Cell]]) -> HttpResponse
     return response
 
 
-def _figures(row: Row | None) -> list[Cell]:
+def _figures(row: StandingsRow | None) -> list[Cell]:
     values = [getattr(row.standing, name) if row else None for name in FIGURES]
     return [None if value is None else round(value, 2) for value in values]
 

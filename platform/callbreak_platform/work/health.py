@@ -4,8 +4,8 @@ from django.core.cache import cache
 from django.core.files.storage import default_storage
 
 from callbreak_platform.jobs.workers import live_workers, site_abilities
+from callbreak_platform.outages import OUTAGES
 from callbreak_platform.storage import MARKER
-from callbreak_platform.middleware.outages import OUTAGES
 
 _SCHEDULER = "scheduler-is-alive"
 

@@ -24,7 +24,7 @@ class _SiteCollector(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         state = current_state()
         for name, words in _QUEUE_GAUGES.items():
-            values = {queue.kind: getattr(queue, name) for queue in state.queues}
+            values = {queue.lane: getattr(queue, name) for queue in state.queues}
             yield _by_kind(f"callbreak_sets_{name}", words, values)
         yield GaugeMetricFamily("callbreak_workers", "Live workers.", len(state.workers))
         slots = sum(worker.slots for worker in state.workers)

@@ -10,19 +10,19 @@ from typing import NamedTuple
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections
 
+from callbreak_platform.jobs import queue
+from callbreak_platform.jobs.wakeup import wake_a_worker
+from callbreak_platform.jobs.workers import forget_old_workers, set_aside_stranded_jobs
 from callbreak_platform.ladder.counting import rebuild_outdated
 from callbreak_platform.ladder.scheduling import top_up
-from callbreak_platform.jobs import queue
-from callbreak_platform.matches.expiry import expire_host_failures, expire_logs
-from callbreak_platform.jobs.wakeup import wake_a_worker
-from callbreak_platform.jobs.workers import forget_old_workers, set_aside_stranded_sets
-from callbreak_platform.workflows.erasing import erase_what_is_not_kept
+from callbreak_platform.matches.expiry import expire_logs
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.seasons.rounds import advance
 from callbreak_platform.seasons.starting import prepare
 from callbreak_platform.work.health import report_scheduler_alive
+from callbreak_platform.workflows.erasing import erase_what_is_not_kept
 
 TICK_SECONDS = 1
 
@@ -46,8 +46,8 @@ def move_seasons_on() -> None:
             logger.exception("Season %s could not be moved on", season.pk)
 
 
-def wake_for_waiting_sets() -> None:
-    if queue.ready_sets().exists():
+def wake_for_waiting_jobs() -> None:
+    if queue.ready_jobs().exists():
         wake_a_worker()
 
 
@@ -58,15 +58,15 @@ QUICK_DUTIES = (
     Duty(freeze_due_rosters),
     Duty(move_seasons_on),
     Duty(top_up_ladder),
-    Duty(wake_for_waiting_sets),
+    Duty(wake_for_waiting_jobs),
 )
 # These can take minutes on a large site, so they have a thread of their own.
 SLOW_DUTIES = (
     Duty(rebuild_outdated),
     Duty(erase_what_is_not_kept, 10),
-    Duty(set_aside_stranded_sets, 15),
+    Duty(set_aside_stranded_jobs, 15),
     Duty(expire_logs, 60),
-    Duty(expire_host_failures, 3600),
+    Duty(queue.forget_old_jobs, 3600),
     Duty(forget_old_workers, 3600),
     Duty(SessionStore.clear_expired, 3600),
 )

@@ -7,18 +7,19 @@ from statistics import fmean
 
 from django.utils import timezone
 
-from callbreak_platform.matches.models import HostFailure, MatchSet, Seat, Worker
+from callbreak_platform.jobs.models import HostFailure, Job, Worker
 from callbreak_platform.jobs.workers import live_workers
+from callbreak_platform.matches.models import MatchSet, Seat
 
 WINDOW = timedelta(minutes=15)
-Status = MatchSet.Status
+Status = Job.Status
 
 
 @dataclass(frozen=True)
 class Queue:
-    """The sets of one kind. What has happened is counted over the last WINDOW."""
+    """The jobs of one lane. What has happened is counted over the last WINDOW."""
 
-    kind: str
+    lane: str
     queued: int
     running: int
     failed: int
@@ -38,15 +39,16 @@ class State:
 def current_state() -> State:
     # Each query has one condition, so that any database takes the index that suits it.
     since = timezone.now() - WINDOW
-    ended = MatchSet.objects.filter(finished_at__gt=since)
-    unfinished = MatchSet.objects.filter(status__in=MatchSet.UNFINISHED)
-    fields = ("kind", "status", "paused", "created_at", "started_at")
-    sets = [*ended.only(*fields), *unfinished.only(*fields)]
-    faults = Seat.objects.filter(match__set__in=ended).values_list("fault", flat=True)
+    ended = Job.objects.filter(finished_at__gt=since)
+    unfinished = Job.objects.filter(status__in=Job.UNFINISHED)
+    fields = ("lane", "status", "paused", "created_at", "started_at")
+    jobs = [*ended.only(*fields), *unfinished.only(*fields)]
+    faults = Seat.objects.filter(
+        match__set__in=MatchSet.objects.filter(finished_at__gt=since)
+    ).values_list("fault", flat=True)
     return State(
         queues=[
-            _queue(kind, [each for each in sets if each.kind == kind])
-            for kind in MatchSet.Kind.values
+            _queue(lane, [each for each in jobs if each.lane == lane]) for lane in Job.Lane.values
         ],
         workers=list(live_workers()),
         host_failures=HostFailure.objects.filter(at__gt=since).count(),
@@ -54,15 +56,15 @@ def current_state() -> State:
     )
 
 
-def _queue(kind: str, sets: list[MatchSet]) -> Queue:
+def _queue(lane: str, jobs: list[Job]) -> Queue:
     def waits(status: str) -> list[float]:
         """From when each was queued until it started, or until now."""
-        chosen = (each for each in sets if each.status == status and not each.paused)
+        chosen = (each for each in jobs if each.status == status and not each.paused)
         return [((each.started_at or now) - each.created_at).total_seconds() for each in chosen]
 
-    now, counts = timezone.now(), Counter(each.status for each in sets)
+    now, counts = timezone.now(), Counter(each.status for each in jobs)
     return Queue(
-        kind,
+        lane,
         queued=counts[Status.QUEUED],
         running=counts[Status.RUNNING],
         failed=counts[Status.FAILED],

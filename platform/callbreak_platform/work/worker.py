@@ -11,10 +11,9 @@ from celery.exceptions import SecurityWarning
 from django.db import Error, close_old_connections, connection
 
 from callbreak_platform.bots.builds import drop_unused_builds
-from callbreak_platform.jobs import queue
-from callbreak_platform.jobs import workers
+from callbreak_platform.jobs import queue, workers
 from callbreak_platform.jobs.wakeup import TASK, celery_app, wake_a_worker
-from callbreak_platform.work.playing import work_on
+from callbreak_platform.work.running import work_on
 
 # How long the sets in play get to finish after SIGTERM, before they are handed back.
 GRACE_SECONDS = 20
@@ -25,7 +24,7 @@ logger = logging.getLogger(__name__)
 def run_worker(name: str, slots: int) -> None:
     """Plays up to `slots` sets at once, until SIGTERM."""
     # Tried once here, so that the pool's processes inherit the answer.
-    playable = workers.own_abilities().playable
+    playable = workers.own_abilities().languages
     app = celery_app()
     # Celery warns root because of pickled messages. These are JSON, and bots never run as root.
     warnings.filterwarnings("ignore", category=SecurityWarning)

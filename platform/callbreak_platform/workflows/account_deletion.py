@@ -4,14 +4,14 @@ from django.db import transaction
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team, User, new_invitation
-from callbreak_platform.workflows.teams import lock_team, require_not_captain
+from callbreak_platform.bots.actions import retire
 from callbreak_platform.bots.models import Version
-from callbreak_platform.workflows.trials import retire
-from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
-from callbreak_platform.workflows.erasing import DELETED_TEAM, erase_source_and_names
 from callbreak_platform.seasons.actions import withdraw_ownerless
 from callbreak_platform.seasons.models import Act, Entry, Member, Roster, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
+from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
+from callbreak_platform.workflows.erasing import DELETED_TEAM, erase_source_and_names
+from callbreak_platform.workflows.teams import lock_team, require_not_captain
 
 
 def seasons_that_keep(user: User) -> list[Season]:

@@ -8,22 +8,23 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
-from callbreak_platform.workflows.teams import lock_team
+from callbreak_platform.bots.actions import lock_bot, require_own
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, DeletedUpload
-from callbreak_platform.workflows.trials import lock_bot
-from callbreak_platform.workflows.uploads import require_own
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.ladder.models import Challenge
+from callbreak_platform.matches.actions import drop_sets, reseat_set
 from callbreak_platform.matches.models import Entrant, MatchSet
-from callbreak_platform.matches.actions import reseat_set
-from callbreak_platform.workflows.erasing import delete_on_commit
+from callbreak_platform.matches.queries import unfinished_sets
 from callbreak_platform.seasons.models import Entry
+from callbreak_platform.workflows.erasing import delete_on_commit
+from callbreak_platform.workflows.teams import lock_team
 
 Kind = MatchSet.Kind
 
 
 def can_be_deleted(bot: Bot) -> bool:
-    finished = Entrant.objects.filter(bot=bot, set__status=MatchSet.Status.FINISHED)
+    finished = Entrant.objects.filter(bot=bot, set__job=None)
     has_played = finished.exclude(set__kind=Kind.TRIAL).exists()
     return not (has_played or bot.voided or Entry.objects.filter(bot=bot).exists())
 
@@ -57,9 +58,9 @@ def delete_bot(user: User, bot: Bot) -> None:
 
 def leave_waiting_sets(bots: QuerySet[Bot]) -> None:
     """Other teams' challenges are played with house bots instead. Seasons see to their own sets."""
-    theirs = MatchSet.objects.filter(entrants__bot__in=bots, status__in=MatchSet.UNFINISHED)
+    theirs = unfinished_sets().filter(entrants__bot__in=bots)
     others = Challenge.objects.filter(set__in=theirs).exclude(team__in=bots.values("team"))
     for challenge in others.select_related("set"):
         staying = challenge.set.entrants.exclude(bot__in=bots).select_related("version")
-        reseat_set(challenge.set, filled([each.version for each in staying]), *MatchSet.UNFINISHED)
-    theirs.exclude(kind=Kind.SEASON).delete()
+        reseat_set(challenge.set, filled([each.version for each in staying]), *Job.UNFINISHED)
+    drop_sets(theirs.exclude(kind=Kind.SEASON))

@@ -2,34 +2,26 @@
 
 from django.db import transaction
 
-from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import FAULT_WORDS
 from callbreak_arena.referee.play import Played
-from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.actions import update_status
+from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.ladder.models import Ladder
-from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.matches.actions import PRIORITIES_OF_A_KIND, seat_set
+from callbreak_platform.matches.actions import TRIAL, seat_set
+from callbreak_platform.matches.models import MatchSet, Trial
 from callbreak_platform.names import storable
 
 LOG_TAIL_CHARACTERS = 3000
 
 
-def lock_bot(bot: Bot) -> Bot:
-    """The bot as it is now."""
-    locked = Bot.objects.select_for_update(no_key=True).filter(pk=bot.pk).first()
-    if locked is None:
-        raise InputError(f"{bot.name} has just been deleted.")
-    return locked
-
-
 def queue_trial(version: Version) -> None:
-    table = [version, *table_fillers()[:3]]
-    trial = seat_set(MatchSet.Kind.TRIAL, table, Ladder.current(), MatchSet.Visibility.TEAM)
+    trial = seat_set(TRIAL, filled([version]), Ladder.current(), MatchSet.Visibility.TEAM)
+    Trial.objects.create(version=version, set=trial)
     # A team's first waiting trial goes ahead of every other team's second.
     waiting = Version.objects.filter(bot__team=version.bot.team_id, status__in=Version.UNDECIDED)
-    trial.priority += min(waiting.count(), PRIORITIES_OF_A_KIND) - 1
-    trial.save(update_fields=["priority"])
+    Job.objects.filter(pk=trial.job_id or 0).update(turn=waiting.count() - 1)
 
 
 def trial_failure(played: Played) -> str | None:
@@ -74,26 +66,3 @@ def give_verdict(version: Version, failure: str | None) -> None:
 
 def _last_on_a_ladder(bot: Bot) -> Version | None:
     return bot.versions.filter(entrants__set__kind=MatchSet.Kind.LADDER).order_by("-pk").first()
-
-
-def update_status(bot: Bot) -> None:
-    """Saves the status that the bot's versions give it. The caller holds the lock on its row."""
-    if bot.active_version:
-        bot.status = Bot.Status.ACTIVE
-    elif bot.versions.filter(status__in=Version.UNDECIDED).exists():
-        bot.status = Bot.Status.PENDING
-    elif passed := set(bot.versions.filter(status=Version.Status.PASSED).values_list("held")):
-        only_held = passed == {(True,)} and not bot.voided
-        bot.status = Bot.Status.HELD if only_held else Bot.Status.RETIRED
-    else:
-        bot.status = Bot.Status.REJECTED
-    bot.save()
-
-
-@transaction.atomic
-def retire(bot: Bot) -> None:
-    """Takes the bot off the ladder. A new version, or an old one made active, brings it back."""
-    bot = lock_bot(bot)
-    bot.versions.filter(status__in=Version.UNDECIDED).update(held=True)
-    bot.active_version = None
-    update_status(bot)

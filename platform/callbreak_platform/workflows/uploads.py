@@ -9,7 +9,6 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
@@ -20,16 +19,18 @@ from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
 from callbreak_arena.referee.bots import inspect_bot
 from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.bots.actions import allowed_name, lock_bot, require_own, update_status
 from callbreak_platform.bots.models import Bot, DeletedUpload, Version
-from callbreak_platform.workflows.trials import lock_bot, queue_trial, update_status
 from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.names import clean_name, name_key
+from callbreak_platform.names import name_key
+from callbreak_platform.workflows.trials import queue_trial
 
 MAX_FILE_NAME_BYTES = 200
 
 
 def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False) -> Bot:
-    name = _allowed_name(name)
+    name = allowed_name(name)
     _refuse_taken_name(name, user)
     try:
         with _stored(user.team, file) as upload, transaction.atomic():
@@ -38,27 +39,6 @@ def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False)
     except IntegrityError:
         _refuse_taken_name(name, user)
         raise
-
-
-def rename_bot(user: User, bot: Bot, name: str) -> None:
-    """Its stored replays show the new name too."""
-    require_own(user, bot)
-    if bot.voided:
-        raise InputError(f"An organiser has voided {bot.name}, so it keeps its name.")
-    name = _allowed_name(name)
-    try:
-        with transaction.atomic():
-            Bot.objects.filter(pk=bot.pk).update(name=name, key=name_key(name))
-    except IntegrityError:
-        raise InputError(f'The name "{name}" is taken. Choose another.') from None
-    bot.name = name
-
-
-def _allowed_name(typed: str) -> str:
-    name = clean_name(typed)
-    if name_key(name).startswith(PREFIX):
-        raise InputError(f'Names that begin with "{PREFIX}" are kept for the house bots.')
-    return name
 
 
 def upload_version(user: User, bot: Bot, file: UploadedFile, *, hold: bool = False) -> Version:
@@ -83,11 +63,6 @@ def activate_version(user: User, version: Version) -> Version:
         language=version.language,
         copy_of=version.number,
     )
-
-
-def require_own(user: User, bot: Bot) -> None:
-    if bot.team_id != user.team_id:
-        raise PermissionDenied(f"{bot.name} belongs to another team.")
 
 
 def _refuse_taken_name(name: str, user: User) -> None:

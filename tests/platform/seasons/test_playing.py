@@ -11,8 +11,8 @@ from django.utils import timezone
 from callbreak_arena.league.season import seed_hash
 from callbreak_cli.main import main
 from callbreak_platform.bots.models import Version
-from callbreak_platform.matches.models import MatchSet, Worker
 from callbreak_platform.jobs.workers import set_aside_stranded_sets
+from callbreak_platform.matches.models import MatchSet, Worker
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Fixture, Season
 from callbreak_platform.work import playing

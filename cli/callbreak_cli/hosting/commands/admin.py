@@ -21,8 +21,8 @@ def adduser(name: str, staff: bool) -> None:
     Prints a one-time link to set its password, then its API token as the last line.
     """
     start_site()
-    from callbreak_platform.accounts.links import password_link
     from callbreak_platform.accounts.actions import add_user
+    from callbreak_platform.accounts.links import password_link
     from callbreak_platform.accounts.tokens import issue_token
     from callbreak_platform.hosting.address import site_address
     from callbreak_platform.hosting.readiness import migrate

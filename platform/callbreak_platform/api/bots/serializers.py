@@ -2,11 +2,12 @@ from typing import Any
 
 from rest_framework import serializers
 
-from callbreak_platform.api.users import TeamNameSerializer
 from callbreak_platform.accounts.models import is_insider
+from callbreak_platform.api.inputs import serializer_of
+from callbreak_platform.api.users import TeamNameSerializer
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.seasons.lateness import ClosedSeasons
-from callbreak_platform.api.shortcuts import id_field
+from callbreak_platform.web.inputs import NameForm, NewBotForm, NewVersionForm
 
 
 def bot_id_field() -> serializers.PrimaryKeyRelatedField[Bot]:
@@ -61,25 +62,9 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
         return _message(version, self.context)
 
 
-class NewNameSerializer(serializers.Serializer[None]):
-    name = serializers.CharField()
-
-
-class NewBotSerializer(serializers.Serializer[None]):
-    name = serializers.CharField()
-    file = serializers.FileField()
-    hold = serializers.BooleanField(default=False, help_text="For unrated sets only.")
-
-
-class NewVersionSerializer(serializers.Serializer[None]):
-    file = serializers.FileField()
-    hold = serializers.BooleanField(default=False, help_text="For unrated sets only.")
-
-
-class BotFilterSerializer(serializers.Serializer[None]):
-    search = serializers.CharField(required=False, help_text="A part of the name.")
-    status = serializers.ChoiceField(Bot.Status.choices, required=False)
-    team = id_field()
+NameSerializer = serializer_of(NameForm)
+NewBotSerializer = serializer_of(NewBotForm)
+NewVersionSerializer = serializer_of(NewVersionForm)
 
 
 class SourceFilterSerializer(serializers.Serializer[None]):

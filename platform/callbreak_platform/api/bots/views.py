@@ -13,17 +13,8 @@ from rest_framework.response import Response
 
 from callbreak_platform.accounts.models import is_insider
 from callbreak_platform.api.bots import serializers
-from callbreak_platform.workflows import trials
-from callbreak_platform.workflows import uploads
-from callbreak_platform.bots.queries import find_bots, with_newest_version
-from callbreak_platform.bots.models import Bot
 from callbreak_platform.api.bots.serializers import BotSerializer, VersionSerializer
-from callbreak_platform.bots.source import source_download
-from callbreak_platform.workflows.voiding import void_bot
-from callbreak_platform.web.downloads import replays_download
-from callbreak_platform.matches.queries import finished_sets_of
 from callbreak_platform.api.matches.serializers import ReplaysFilterSerializer
-from callbreak_platform.workflows.bot_deletion import delete_bot
 from callbreak_platform.api.shortcuts import (
     REPLAY_LINES,
     asked,
@@ -31,21 +22,28 @@ from callbreak_platform.api.shortcuts import (
     signed_in,
     validated,
 )
+from callbreak_platform.bots import actions
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.bots.queries import all_bots, with_newest_version
+from callbreak_platform.ladder.actions import void_bot
+from callbreak_platform.matches.queries import finished_sets_of
+from callbreak_platform.web.downloads import replays_download, source_download
+from callbreak_platform.web.filters import BotFilter
+from callbreak_platform.workflows import uploads
+from callbreak_platform.workflows.bot_deletion import delete_bot
 
 SIGNED_IN = [permissions.IsAuthenticated]
 
 
 @extend_schema_view(
-    list=extend_schema(description="All bots.", parameters=[serializers.BotFilterSerializer]),
+    list=extend_schema(description="All bots."),
     retrieve=extend_schema(description="One bot."),
 )
 class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
+    queryset = with_newest_version(all_bots())
     serializer_class = BotSerializer
+    filterset_class = BotFilter
     lookup_value_converter = "int"
-
-    def get_queryset(self) -> QuerySet[Bot]:
-        filters = asked(self.request, serializers.BotFilterSerializer)
-        return with_newest_version(find_bots(**filters))
 
     @extend_schema(request=serializers.NewBotSerializer, responses={201: BotSerializer})
     def create(self, request: Request) -> Response:
@@ -53,13 +51,13 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         fields = validated(request, serializers.NewBotSerializer)
         return self._answer(uploads.create_bot(signed_in(request), **fields), status=201)
 
-    @extend_schema(request=serializers.NewNameSerializer)
+    @extend_schema(request=serializers.NameSerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
         """Renames the bot, for its team."""
         bot = self.get_object()
-        uploads.require_own(signed_in(request), bot)
-        fields = validated(request, serializers.NewNameSerializer)
-        uploads.rename_bot(signed_in(request), bot, **fields)
+        actions.require_own(signed_in(request), bot)
+        fields = validated(request, serializers.NameSerializer)
+        actions.rename_bot(signed_in(request), bot, **fields)
         return self._answer(bot)
 
     def destroy(self, request: Request, pk: int) -> Response:
@@ -78,7 +76,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     def upload_version(self, request: Request, pk: int) -> Response:
         """Uploads a new version. The old one plays on until the new one has passed."""
         bot = self.get_object()
-        uploads.require_own(signed_in(request), bot)
+        actions.require_own(signed_in(request), bot)
         fields = validated(request, serializers.NewVersionSerializer)
         version = uploads.upload_version(signed_in(request), bot, **fields)
         return Response(VersionSerializer(version).data, status=201)
@@ -120,8 +118,8 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     def retire(self, request: Request, pk: int) -> Response:
         """Takes the bot off the ladder, for its team."""
         bot = self.get_object()
-        uploads.require_own(signed_in(request), bot)
-        trials.retire(bot)
+        actions.require_own(signed_in(request), bot)
+        actions.retire(bot)
         return self._answer(bot)
 
     @extend_schema(request=None)
@@ -139,5 +137,5 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         return bot.versions.all()
 
     def _answer(self, bot: Bot, status: int = 200) -> Response:
-        fresh = with_newest_version(find_bots()).get(pk=bot.pk)
+        fresh = self.get_queryset().get(pk=bot.pk)
         return Response(self.get_serializer(fresh).data, status=status)

@@ -1,12 +1,12 @@
 from rest_framework import serializers
 
 from callbreak_platform.api.bots.serializers import BotNameSerializer, bot_id_field
-from callbreak_platform.ladder.queries import Row
+from callbreak_platform.api.rules_fields import LimitsField, RulesField
 from callbreak_platform.ladder.models import Ladder
-from callbreak_platform.web.rules_fields import LimitsField, RulesField
+from callbreak_platform.ladder.queries import LeaderboardRow
 
 
-class RowSerializer(serializers.Serializer[Row]):
+class RowSerializer(serializers.Serializer[LeaderboardRow]):
     rank = serializers.IntegerField()
     bot = BotNameSerializer(source="standing.bot")
     version = serializers.IntegerField(source="standing.version_id")

@@ -1,19 +1,14 @@
 from typing import Any
 
 from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from callbreak_platform.ladder import queries as leaderboard
 from callbreak_platform.api.ladder import serializers
-from callbreak_platform.ladder.challenges import challenge
-from callbreak_platform.ladder.counting import rated_sets
-from callbreak_platform.ladder.models import Ladder
-from callbreak_platform.ladder.scheduling import start_ladder
-from callbreak_platform.web.downloads import replays_download
 from callbreak_platform.api.matches.serializers import ReplaysFilterSerializer, SetSerializer
 from callbreak_platform.api.shortcuts import (
     REPLAY_LINES,
@@ -23,6 +18,12 @@ from callbreak_platform.api.shortcuts import (
     signed_in,
     validated,
 )
+from callbreak_platform.ladder import queries
+from callbreak_platform.ladder.actions import start_ladder
+from callbreak_platform.ladder.challenges import challenge
+from callbreak_platform.ladder.counting import rated_sets
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.web.downloads import replays_download
 
 
 class LeaderboardViewSet(viewsets.GenericViewSet[Any]):
@@ -32,9 +33,9 @@ class LeaderboardViewSet(viewsets.GenericViewSet[Any]):
     def list(self, request: Request) -> Response:
         """The bots that have played a rated set, best first. `rating` is `mu` less 3 `sigma`."""
         filters = asked(request, serializers.LeaderboardFilterSerializer)
-        ladder = leaderboard.chosen_ladder(filters.get("ladder"))
-        page = paged(self, leaderboard.places(ladder, filters["search"]))
-        rows = self.get_serializer(leaderboard.rows(page), many=True)
+        ladder = get_object_or_404(queries.chosen_ladder(filters.get("ladder")))
+        page = paged(self, queries.places(ladder, filters["search"]))
+        rows = self.get_serializer(queries.rows(page), many=True)
         return self.get_paginated_response(rows.data)
 
 

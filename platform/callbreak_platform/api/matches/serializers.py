@@ -5,10 +5,12 @@ from rest_framework import serializers
 
 from callbreak_arena.rules import points
 from callbreak_platform.api.bots.serializers import BotNameSerializer
-from callbreak_platform.matches.queries import OUTCOMES, MatchRow
+from callbreak_platform.api.inputs import serializer_of
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import MatchSet, Seat
+from callbreak_platform.matches.queries import MatchRow
 from callbreak_platform.matches.secrecy import status_for
-from callbreak_platform.api.shortcuts import id_field
+from callbreak_platform.web.filters import MatchFilterForm
 
 
 @extend_schema_field(float)
@@ -36,7 +38,7 @@ class SeatSerializer(serializers.ModelSerializer[Seat]):
 
 class MatchSerializer(serializers.Serializer[MatchRow]):
     id = serializers.IntegerField()
-    status = serializers.ChoiceField(MatchSet.Status.choices)
+    status = serializers.ChoiceField(Job.Status.choices)
     set = serializers.IntegerField(source="set.pk")
     kind = serializers.ChoiceField(MatchSet.Kind.choices, source="set.kind")
     rated = serializers.BooleanField(source="set.rated")
@@ -51,19 +53,7 @@ class MatchPageSerializer(serializers.Serializer[Any]):
     results = MatchSerializer(many=True)
 
 
-class MatchFilterSerializer(serializers.Serializer[None]):
-    bot = id_field()
-    team = id_field()
-    set = id_field()
-    season = id_field()
-    before = id_field(help_text="Only matches with a lower id. The `next` link sets it.")
-    kind = serializers.ChoiceField(MatchSet.Kind.choices, required=False)
-    outcome = serializers.ChoiceField(
-        list(OUTCOMES), required=False, help_text="`wins` and `losses` need `bot` or `team`."
-    )
-    in_standings = serializers.BooleanField(
-        required=False, help_text="Only the matches that a season's standings count."
-    )
+MatchFilterSerializer = serializer_of(MatchFilterForm)
 
 
 class ReplaysFilterSerializer(serializers.Serializer[None]):

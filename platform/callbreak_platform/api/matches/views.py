@@ -11,20 +11,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from callbreak_platform.workflows.voiding import void_set
-from callbreak_platform.web import downloads
-from callbreak_platform.matches import secrecy
-from callbreak_platform.matches.latest import latest_matches
-from callbreak_platform.matches.queries import rows_for, with_seats
-from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.api.matches.serializers import (
     MatchFilterSerializer,
     MatchPageSerializer,
     MatchSerializer,
     SetSerializer,
 )
-from callbreak_platform.seasons.actions import play_again
 from callbreak_platform.api.shortcuts import asked, signed_in
+from callbreak_platform.ladder.actions import void_set
+from callbreak_platform.matches import secrecy
+from callbreak_platform.matches.models import Match, MatchSet
+from callbreak_platform.matches.queries import rows_for, with_seats
+from callbreak_platform.seasons.actions import play_again
+from callbreak_platform.web import downloads
+from callbreak_platform.web.filters import filtered_matches
 
 PAGE_SIZE = 100
 
@@ -41,7 +41,9 @@ class MatchViewSet(viewsets.GenericViewSet[Any]):
     )
     def list(self, request: Request) -> Response:
         """Matches, newest first. Trials are listed only with `kind=trial`, for their own team."""
-        rows = latest_matches(request.user, PAGE_SIZE + 1, **asked(request, MatchFilterSerializer))
+        rows = filtered_matches(
+            request.user, PAGE_SIZE + 1, **asked(request, MatchFilterSerializer)
+        )
         link = None
         # Unlike numbered pages, this skips and repeats nothing while new matches come in.
         if len(rows) > PAGE_SIZE:

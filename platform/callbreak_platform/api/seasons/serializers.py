@@ -3,12 +3,13 @@ from typing import Any
 from rest_framework import serializers
 
 from callbreak_platform.api.bots.serializers import BotNameSerializer, bot_id_field
-from callbreak_platform.web.rules_fields import LimitsField, RulesField
+from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.matches.serializers import PointsField
-from callbreak_platform.seasons import queries as showing
-from callbreak_platform.seasons.actions import MAX_REASON_LENGTH
+from callbreak_platform.api.rules_fields import LimitsField, RulesField
+from callbreak_platform.seasons import queries
 from callbreak_platform.seasons.models import Act, Entry, Season
 from callbreak_platform.seasons.planning import SETTINGS, Forecast
+from callbreak_platform.web.inputs import ReasonForm
 
 
 def _season_id_field(**options: Any) -> serializers.PrimaryKeyRelatedField[Season]:
@@ -45,7 +46,7 @@ class NewSeasonSerializer(SeasonSerializer, CopySerializer):
         fields = [*SeasonSerializer.Meta.fields, "copy_of"]
 
 
-class StandingSerializer(serializers.Serializer[showing.Row]):
+class StandingSerializer(serializers.Serializer[queries.StandingsRow]):
     rank = serializers.IntegerField(source="standing.rank", allow_null=True)
     bot = BotNameSerializer(source="entry.bot")
     team = serializers.CharField(source="entry.team_name", help_text="When the entries closed.")
@@ -67,7 +68,7 @@ class ChoiceSerializer(serializers.Serializer[Any]):
     failure = serializers.CharField(source="failure.message", allow_null=True)
 
 
-class EntrySerializer(serializers.Serializer[showing.EntryRow]):
+class EntrySerializer(serializers.Serializer[queries.EntryRow]):
     id = serializers.IntegerField(source="entry.pk")
     bot = BotNameSerializer(source="entry.bot")
     state = serializers.ChoiceField(Entry.State.choices, source="entry.state")
@@ -82,8 +83,7 @@ class NewEntrySerializer(serializers.Serializer[None]):
     bot = bot_id_field()
 
 
-class ReasonSerializer(serializers.Serializer[None]):
-    reason = serializers.CharField(default="", allow_blank=True, max_length=MAX_REASON_LENGTH)
+ReasonSerializer = serializer_of(ReasonForm)
 
 
 class RevealSerializer(serializers.Serializer[None]):
@@ -92,12 +92,12 @@ class RevealSerializer(serializers.Serializer[None]):
     )
 
 
-class FiguresSerializer(serializers.Serializer[showing.Figures]):
+class FiguresSerializer(serializers.Serializer[queries.Figures]):
     points = serializers.FloatField()
     score = PointsField()
 
 
-class TableSeatSerializer(serializers.Serializer[showing.TableSeat]):
+class TableSeatSerializer(serializers.Serializer[queries.TableSeat]):
     bot = BotNameSerializer()
     points = serializers.FloatField(allow_null=True)
     score = PointsField(allow_null=True)
@@ -106,19 +106,19 @@ class TableSeatSerializer(serializers.Serializer[showing.TableSeat]):
     tie_breaks = FiguresSerializer(many=True, help_text="They are not in `points` and `score`.")
 
 
-class TableSerializer(serializers.Serializer[showing.Table]):
+class TableSerializer(serializers.Serializer[queries.TableView]):
     number = serializers.IntegerField()
     seats = TableSeatSerializer(many=True)
     sets = serializers.ListField(child=serializers.IntegerField())
 
 
-class RoundSerializer(serializers.Serializer[showing.RoundView]):
+class RoundSerializer(serializers.Serializer[queries.RoundView]):
     number = serializers.IntegerField()
     shown = serializers.BooleanField()
     tables = TableSerializer(many=True)
 
 
-class ProgressSerializer(serializers.Serializer[showing.Progress]):
+class ProgressSerializer(serializers.Serializer[queries.Progress]):
     round = serializers.IntegerField(allow_null=True)
     sets = serializers.IntegerField(allow_null=True)
     ended = serializers.IntegerField(allow_null=True)

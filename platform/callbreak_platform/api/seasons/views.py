@@ -8,12 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from callbreak_platform.seasons import actions as control
-from callbreak_platform.web import season_exports as exports
-from callbreak_platform.seasons import planning
 from callbreak_platform.api.seasons import serializers
-from callbreak_platform.seasons import queries as showing
-from callbreak_platform.seasons.models import Season
 from callbreak_platform.api.shortcuts import (
     REPLAY_LINES,
     StaffOrReadOnly,
@@ -22,13 +17,17 @@ from callbreak_platform.api.shortcuts import (
     signed_in,
     validated,
 )
+from callbreak_platform.seasons import actions, planning, queries
+from callbreak_platform.seasons.models import Season
+from callbreak_platform.web import season_exports
+from callbreak_platform.web.filters import SeasonFilter
 
 STAFF = [permissions.IsAdminUser]
 
 
 def _act(name: str, description: str) -> Callable[..., Response]:
     def view(self: "SeasonViewSet", request: Request, pk: int) -> Response:
-        control.ACTS[name](signed_in(request), self.get_object())
+        actions.ACTS[name](signed_in(request), self.get_object())
         return self.retrieve(request)
 
     view.__name__ = name.replace("-", "_")
@@ -43,6 +42,7 @@ def _act(name: str, description: str) -> Callable[..., Response]:
 class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     queryset = Season.objects.prefetch_related("champions")
     serializer_class = serializers.SeasonSerializer
+    filterset_class = SeasonFilter
     permission_classes = [StaffOrReadOnly]
     lookup_value_converter = "int"
 
@@ -57,7 +57,7 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     def reveal(self, request: Request, pk: int) -> Response:
         """Shows the next round that was played in private. For staff."""
         fields = validated(request, serializers.RevealSerializer)
-        control.reveal(signed_in(request), self.get_object(), **fields)
+        actions.reveal(signed_in(request), self.get_object(), **fields)
         return self.retrieve(request)
 
     @extend_schema(
@@ -85,21 +85,21 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     @action(detail=True)
     def standings(self, request: Request, pk: int) -> Response:
         """Best first, from the rounds shown. No rank for one that left or has no match."""
-        rows = showing.standings_rows(self.get_object())
+        rows = queries.standings_rows(self.get_object())
         return page_response(self, rows, serializers.StandingSerializer)
 
     @extend_schema(responses=serializers.RoundSerializer(many=True))
     @action(detail=True)
     def fixtures(self, request: Request, pk: int) -> Response:
         """The rounds that have been shown, then the tables of the one in play."""
-        rounds = showing.round_views(self.get_object())
+        rounds = queries.round_views(self.get_object())
         return page_response(self, rounds, serializers.RoundSerializer)
 
     @extend_schema(responses=serializers.ProgressSerializer)
     @action(detail=True)
     def progress(self, request: Request, pk: int) -> Response:
         """How far the round in play has come. All null if there is none, or it is private."""
-        return Response(serializers.ProgressSerializer(showing.progress(self.get_object())).data)
+        return Response(serializers.ProgressSerializer(queries.progress(self.get_object())).data)
 
     @extend_schema(responses=serializers.ActSerializer(many=True))
     @action(detail=True)
@@ -122,16 +122,16 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     @action(detail=True)
     def download(self, request: Request, pk: int) -> HttpResponseBase:
         """A finished season whole, which `callbreak verify` checks offline."""
-        return exports.proof_download(self.get_object())
+        return season_exports.proof_download(self.get_object())
 
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
     @action(detail=True, permission_classes=STAFF)
     def grades(self, request: Request, pk: int) -> HttpResponseBase:
         """A line for each person, with their team's result, for staff."""
-        return exports.grade_sheet(self.get_object())
+        return season_exports.grade_sheet(self.get_object())
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     @action(detail=True, permission_classes=STAFF)
     def sources(self, request: Request, pk: int) -> HttpResponseBase:
         """Every entry's frozen upload, for staff."""
-        return exports.sources_zip(self.get_object())
+        return season_exports.sources_zip(self.get_object())

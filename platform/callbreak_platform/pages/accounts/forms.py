@@ -3,10 +3,7 @@ from django import forms
 from django.contrib.auth.forms import UserCreationForm
 
 from callbreak_platform.accounts.models import Policy, User
-
-POLICY_FIELDS = [
-    field.name for field in Policy._meta.fields if field.editable and field.name != "id"
-]
+from callbreak_platform.web.inputs import POLICY_FIELDS
 
 
 class FirstOrganiserForm(UserCreationForm[User]):
@@ -16,12 +13,6 @@ class FirstOrganiserForm(UserCreationForm[User]):
 
     def clean_username(self) -> str:
         return str(get_adapter().clean_username(self.cleaned_data["username"]))
-
-
-class NewUserForm(forms.Form):
-    username = forms.CharField(max_length=150)
-    real_name = forms.CharField(max_length=150, required=False)
-    roll_number = forms.CharField(max_length=150, required=False)
 
 
 class PolicyForm(forms.ModelForm[Policy]):

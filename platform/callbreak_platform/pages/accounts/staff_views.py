@@ -5,19 +5,22 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
-from callbreak_platform.accounts import actions as registration
-from callbreak_platform.pages.accounts.forms import NewUserForm, PolicyForm
+from callbreak_platform.accounts import actions
 from callbreak_platform.accounts.links import password_link
 from callbreak_platform.accounts.models import Policy, User
+from callbreak_platform.pages.accounts.forms import PolicyForm
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
+    filtered,
     go_back,
     page_of,
     posted,
     refusal_shown_on,
     staff_only,
 )
+from callbreak_platform.web.filters import UserFilter
+from callbreak_platform.web.inputs import NewUserForm
 
 
 @staff_only
@@ -35,8 +38,9 @@ def people(request: UserRequest) -> HttpResponse:
     form = NewUserForm(posted(request))
     if form.is_valid():
         with refusal_shown_on(form):
-            return redirect("reset", registration.add_user(**form.cleaned_data).pk)
-    page = page_of(request, registration.find_users(request.GET.get("q", "")))
+            return redirect("reset", actions.add_user(**form.cleaned_data).pk)
+    everyone = User.objects.select_related("team").order_by("username")
+    page = page_of(request, filtered(request, UserFilter, everyone))
     return render(request, "accounts/people.html", {"form": form, "page": page})
 
 
@@ -54,6 +58,6 @@ def reset_password(request: UserRequest, user_id: int) -> HttpResponse:
 def set_staff(request: UserRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
     is_staff = "is_staff" in request.POST
-    registration.set_staff(request.user, person, is_staff=is_staff)
+    actions.set_staff(request.user, person, is_staff=is_staff)
     messages.success(request, f"{person} is {'now' if is_staff else 'no longer'} an organiser.")
     return go_back(request)

@@ -4,15 +4,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from callbreak_platform.workflows import teams
 from callbreak_platform.accounts.models import Policy, Team, User
-from callbreak_platform.bots.queries import find_bots
-from callbreak_platform.names import name_key
-from callbreak_platform.pages.shortcuts import UserRequest, button, page_of, whole_number
+from callbreak_platform.bots.queries import all_bots
+from callbreak_platform.pages.shortcuts import UserRequest, button, filtered, page_of, whole_number
+from callbreak_platform.web.filters import NameFilter
+from callbreak_platform.workflows import teams
 
 
 def team_list(request: HttpRequest) -> HttpResponse:
-    found = Team.objects.filter(key__contains=name_key(request.GET.get("q", ""))).order_by("key")
+    found = filtered(request, NameFilter, Team.objects.order_by("key"))
     page = page_of(request, found.annotate(bot_count=Count("bots")).prefetch_related("members"))
     return render(request, "accounts/teams.html", {"page": page})
 
@@ -22,7 +22,7 @@ def team_page(request: HttpRequest, team_id: int) -> HttpResponse:
     context = {
         "team": team,
         "invitation": request.build_absolute_uri(reverse("invitation", args=[team.invitation])),
-        "page": page_of(request, find_bots(team=team_id)),
+        "page": page_of(request, all_bots().filter(team=team)),
         "own": getattr(request.user, "team_id", None) == team_id,
         "team_size": Policy.current().team_size,
     }

@@ -1,9 +1,7 @@
 from allauth.account import views as allauth
 from django.urls import path
 
-from callbreak_platform.pages.accounts import staff_views
-from callbreak_platform.pages.accounts import team_views
-from callbreak_platform.pages.accounts import views
+from callbreak_platform.pages.accounts import staff_views, team_views, views
 
 set_password = views.SetPasswordView.as_view()
 

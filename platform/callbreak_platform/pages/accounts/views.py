@@ -13,10 +13,11 @@ from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 
-from callbreak_platform.pages.accounts.forms import FirstOrganiserForm
 from callbreak_platform.accounts.links import first_organiser_link
 from callbreak_platform.accounts.models import Policy
-from callbreak_platform.accounts.tokens import issue_token, revoke_with_password, token_from
+from callbreak_platform.accounts.tokens import issue_token, token_from
+from callbreak_platform.pages.accounts.adapter import revoke_with_password
+from callbreak_platform.pages.accounts.forms import FirstOrganiserForm
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,

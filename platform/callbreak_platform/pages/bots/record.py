@@ -7,10 +7,10 @@ from itertools import groupby
 from django.db.models import F, Sum
 
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.pages.ladder.chart import Chart, rating_chart
-from callbreak_platform.ladder.queries import places
 from callbreak_platform.ladder.models import Ladder, Standing
+from callbreak_platform.ladder.queries import places
 from callbreak_platform.matches.models import Entrant, Seat
+from callbreak_platform.pages.ladder.chart import Chart, rating_chart
 
 # The figures are over this many of a version's latest rated sets, so that they cost the same
 # however long it has played.

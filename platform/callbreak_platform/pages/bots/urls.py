@@ -3,6 +3,7 @@ from django.urls import path
 from callbreak_platform.authors_wheel import WHEEL_NAME
 from callbreak_platform.pages.bots import download_views
 from callbreak_platform.pages.bots import views
+from callbreak_platform.pages.bots import download_views, views
 
 urlpatterns = [
     path("bots/", views.bot_list, name="bots"),

@@ -7,21 +7,29 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from callbreak_platform.accounts.models import is_insider
-from callbreak_platform.workflows import trials
-from callbreak_platform.workflows import uploads
-from callbreak_platform.pages.bots.forms import NewBotForm, NewVersionForm
-from callbreak_platform.bots.queries import find_bots, with_newest_version
+from callbreak_platform.bots import actions
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.ladder.queries import places
+from callbreak_platform.bots.queries import all_bots, with_newest_version
+from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.ladder.models import Ladder
-from callbreak_platform.pages.bots.record import bot_record
+from callbreak_platform.ladder.queries import places
 from callbreak_platform.matches.latest import latest_matches
 from callbreak_platform.matches.queries import OUTCOMES, MatchRow, versions_with_trials
 from callbreak_platform.matches.secrecy import Projected
-from callbreak_platform.jobs.workers import site_abilities
-from callbreak_platform.workflows.bot_deletion import can_be_deleted, delete_bot
+from callbreak_platform.pages.bots.record import bot_record
+from callbreak_platform.pages.shortcuts import (
+    UserRequest,
+    button,
+    filtered,
+    page_of,
+    posted,
+    refusal_shown_on,
+)
 from callbreak_platform.seasons.lateness import ClosedSeasons
-from callbreak_platform.pages.shortcuts import UserRequest, button, page_of, posted, refusal_shown_on
+from callbreak_platform.web.filters import BotFilter
+from callbreak_platform.web.inputs import NewBotForm, NewVersionForm
+from callbreak_platform.workflows import uploads
+from callbreak_platform.workflows.bot_deletion import can_be_deleted, delete_bot
 from callbreak_sandbox.uploads import MAX_PACKED_BYTES
 
 RECENT_MATCHES = 8
@@ -31,7 +39,7 @@ MAX_TITLES = 5
 
 
 def bot_list(request: HttpRequest) -> HttpResponse:
-    bots = find_bots(request.GET.get("q", ""), request.GET.get("status", ""))
+    bots = filtered(request, BotFilter, all_bots())
     context = {"page": page_of(request, bots), "statuses": Bot.Status}
     return render(request, "bots/list.html", context)
 
@@ -65,8 +73,7 @@ def my_bots(request: UserRequest) -> HttpResponse:
     form = NewBotForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusal_shown_on(form):
-            name, file = form.cleaned_data["name"], form.cleaned_data["file"]
-            bot = uploads.create_bot(request.user, name, file)
+            bot = uploads.create_bot(request.user, **form.cleaned_data)
             # With scripts, the author stays here and watches the trial in place.
             return redirect("my-bots" if request.headers.get("HX-Request") else bot)
     team, outcome = request.user.team, _outcome_asked(request)
@@ -88,7 +95,7 @@ def my_bots(request: UserRequest) -> HttpResponse:
 @login_required
 def new_version(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
-    uploads.require_own(request.user, bot)
+    actions.require_own(request.user, bot)
     form = NewVersionForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusal_shown_on(form):
@@ -127,8 +134,8 @@ def activate(request: UserRequest, bot_id: int, number: int) -> HttpResponse:
 @button
 def retire(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
-    uploads.require_own(request.user, bot)
-    trials.retire(bot)
+    actions.require_own(request.user, bot)
+    actions.retire(bot)
     messages.success(request, f"{bot.name} is off the ladder. A new version brings it back.")
     return redirect(bot)
 
@@ -136,7 +143,7 @@ def retire(request: UserRequest, bot_id: int) -> HttpResponse:
 @button
 def rename(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
-    uploads.rename_bot(request.user, bot, request.POST.get("name", ""))
+    actions.rename_bot(request.user, bot, request.POST.get("name", ""))
     messages.success(request, f"The bot is now called {bot.name}.")
     return redirect(bot)
 

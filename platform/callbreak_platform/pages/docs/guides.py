@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,14 +11,15 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.anchors import anchors_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 # A wheel carries a copy of the checkout's folder.
-_PACKAGED = Path(__file__).parent / "docs"
-FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "docs"
+_PACKAGED = Path(__file__).parent / "manual"
+FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4] / "docs"
 
 # In the order in which a newcomer needs them. The others follow by name.
 FIRST = ["rules", "tutorial", "bots", "commands", "viewer", "ratings", "organising", "hosting"]
@@ -41,9 +43,9 @@ def guides() -> dict[str, Guide]:
 
 
 def read_guide(name: str, text: str) -> Guide:
-    markdown = MarkdownIt("js-default", {"highlight": _highlighted})
+    markdown = MarkdownIt("js-default", {"highlight": _highlighted}).use(anchors_plugin, 1, 6)
     tokens = _with_pictured_examples(markdown.parse(text))
-    headings = _anchor_headings(tokens)
+    headings = _headings(tokens)
     for token in tokens:
         # A column's alignment is an inline style, which the content security policy refuses.
         if style := token.attrs.pop("style", None):
@@ -68,19 +70,13 @@ def _highlighted(code: str, language: str, _options: str) -> str:
         return ""
 
 
-def _anchor_headings(tokens: list[Token]) -> list[tuple[str, str, str]]:
-    """Gives each heading the anchor that GitHub would. Returns their tags, anchors and words."""
-    headings = []
-    stems: list[str] = []
-    for at, token in enumerate(tokens):
-        if token.type == "heading_open":
-            words = "".join(child.content for child in tokens[at + 1].children or [])
-            stem = re.sub(r"[^\w\- ]", "", words.lower()).replace(" ", "-")
-            anchor = f"{stem}-{stems.count(stem)}" if stem in stems else stem
-            stems.append(stem)
-            token.attrSet("id", anchor)
-            headings.append((token.tag, anchor, words))
-    return headings
+def _headings(tokens: list[Token]) -> list[tuple[str, str, str]]:
+    """Their tags, anchors and words."""
+    return [
+        (token.tag, str(token.attrs["id"]), "".join(each.content for each in words.children or []))
+        for token, words in pairwise(tokens)
+        if token.type == "heading_open"
+    ]
 
 
 def _point_at_the_site(inline: list[Token]) -> None:

@@ -15,7 +15,9 @@ def guide_list(request: HttpRequest) -> HttpResponse:
 def guide(request: HttpRequest, name: str) -> HttpResponse:
     if name not in guides():
         raise Http404
-    return render(request, "docs/guide.html", {"guide": guides()[name], "guides": guides().values()})
+    return render(
+        request, "docs/guide.html", {"guide": guides()[name], "guides": guides().values()}
+    )
 
 
 def guide_image(request: HttpRequest, name: str) -> HttpResponseBase:

@@ -3,26 +3,28 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from callbreak_platform.ladder import queries as leaderboard
-from callbreak_platform.ladder.models import Ladder
-from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.workers import live_workers
-from callbreak_platform.seasons import queries as showing
-from callbreak_platform.seasons.models import Season
-from callbreak_platform.pages.shortcuts import UserRequest, staff_only
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.ladder.queries import places, rows
+from callbreak_platform.matches.queries import unfinished_sets
 from callbreak_platform.pages.home.showcase import showcase_match
+from callbreak_platform.pages.scale import Scale
+from callbreak_platform.pages.shortcuts import UserRequest, staff_only
+from callbreak_platform.seasons import queries
+from callbreak_platform.seasons.models import Season
 from callbreak_platform.work.health import health_problem
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    top = leaderboard.rows(leaderboard.places(Ladder.current())[:5])
+    top = rows(places(Ladder.current())[:5])
     season = _current_season()
     context = {
         "showcase": showcase_match(),
         "top": top,
-        "scale": leaderboard.scale_of(top),
+        "scale": Scale.of_ratings(top),
         "season": season,
-        "progress": season and showing.progress(season),
+        "progress": season and queries.progress(season),
     }
     return render(request, "home/home.html", context)
 
@@ -52,6 +54,6 @@ def organise(request: UserRequest) -> HttpResponse:
         "problem": health_problem(),
         "workers": live_workers(),
         "seasons": Season.objects.exclude(status__in=Season.ENDED)[:20],
-        "failed": MatchSet.objects.filter(status=MatchSet.Status.FAILED).order_by("-pk")[:50],
+        "failed": unfinished_sets(Job.Status.FAILED).select_related("job").order_by("-pk")[:50],
     }
     return render(request, "home/organise.html", context)

@@ -1,7 +1,6 @@
 from django.urls import path
 
-from callbreak_platform.pages.matches import viewer_views
-from callbreak_platform.pages.matches import views
+from callbreak_platform.pages.matches import viewer_views, views
 
 urlpatterns = [
     path("matches/", views.match_list, name="matches"),

@@ -8,14 +8,14 @@ from django.views.decorators.http import require_safe
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.viewer import standalone_page
-from callbreak_platform.matches import results, secrecy
+from callbreak_platform.matches import results
 
 
 @require_safe
 @cache_control(private=True)
 def saved_page(request: HttpRequest, match_id: int) -> HttpResponse:
     """An attachment, since the site's content security policy would stop the page's script."""
-    match = secrecy.finished_match(request.user, match_id)
+    match = finished_match(request.user, match_id)
     try:
         page = standalone_page(results.replay_of(match))
     except InputError as error:

@@ -14,30 +14,31 @@ from django_htmx.http import HttpResponseClientRefresh
 from callbreak_arena import viewer
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
-from callbreak_platform.bots.queries import find_bots
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches import secrecy
-from callbreak_platform.pages.matches.comparison import hands_of_round
-from callbreak_platform.matches.latest import latest_matches
+from callbreak_platform.matches.models import MatchSet, Seat
 from callbreak_platform.matches.queries import (
     OUTCOMES,
     find_matches,
     rows_for,
     with_seats,
 )
-from callbreak_platform.matches.models import MatchSet, Seat
 from callbreak_platform.matches.results import DamagedReplayError, logs_of, replay_of, replays_of
-from callbreak_platform.seasons.actions import play_again
-from callbreak_platform.seasons.models import Season
+from callbreak_platform.names import name_key
+from callbreak_platform.pages.matches.comparison import hands_of_round
 from callbreak_platform.pages.shortcuts import (
     PAGE_SIZE,
     UserRequest,
     button,
     go_back,
-    number_asked,
     page_of,
     staff_only,
 )
+from callbreak_platform.seasons.actions import play_again
+from callbreak_platform.seasons.models import Season
+from callbreak_platform.web.downloads import finished_match
+from callbreak_platform.web.filters import MatchFilterForm, filtered_matches
 
 MAX_NAMESAKES = 8
 ROUNDS_ON_A_PAGE = 5
@@ -54,24 +55,24 @@ def _must_ask_first(request: HttpRequest, match_set: MatchSet) -> bool:
 
 
 def match_list(request: HttpRequest) -> HttpResponse:
-    numbers = {name: number_asked(request, name) for name in ("bot", "team", "season", "before")}
-    words = {name: request.GET.get(name, "") for name in ("kind", "outcome")}
+    form = MatchFilterForm(request.GET)
+    form.is_valid()  # A value that makes no sense is ignored.
+    filters = form.cleaned_data
     named = _bots_named(search) if (search := request.GET.get("q", "").strip()) else None
     if named:
-        numbers["bot"] = named[0].pk
-    filters = {**numbers, **words, "in_standings": "in_standings" in request.GET}
+        filters["bot"] = named[0].pk
     rows, problem = [], None
     try:
-        rows = [] if named == [] else latest_matches(_reader(request), PAGE_SIZE + 1, **filters)
+        rows = [] if named == [] else filtered_matches(_reader(request), PAGE_SIZE + 1, **filters)
     except InputError as error:
         problem = str(error)
     context = {
         "problem": problem,
         "matches": rows[:PAGE_SIZE],
         "older": rows[PAGE_SIZE - 1].id if len(rows) > PAGE_SIZE else None,
-        "bot": Bot.objects.filter(pk=numbers["bot"] or 0).first(),
-        "team": Team.objects.filter(pk=numbers["team"] or 0).first(),
-        "season": Season.objects.filter(pk=numbers["season"] or 0).first(),
+        "bot": Bot.objects.filter(pk=filters.get("bot") or 0).first(),
+        "team": Team.objects.filter(pk=filters.get("team") or 0).first(),
+        "season": Season.objects.filter(pk=filters.get("season") or 0).first(),
         "named": named,
         "kinds": MatchSet.Kind,
         "outcomes": OUTCOMES,
@@ -81,7 +82,11 @@ def match_list(request: HttpRequest) -> HttpResponse:
 
 def _bots_named(search: str) -> list[Bot]:
     """The shortest name is the nearest, and comes first."""
-    return list(find_bots(search).order_by(Length("key"), "key")[:MAX_NAMESAKES])
+    return list(
+        Bot.objects.filter(key__contains=name_key(search)).order_by(Length("key"), "key")[
+            :MAX_NAMESAKES
+        ]
+    )
 
 
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
@@ -91,7 +96,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     if _must_ask_first(request, match.set):
         return render(request, "matches/held_back.html", {"name": match})
     row = rows_for(request.user, [match])[0]
-    if request.headers.get("HX-Request") and row.status == MatchSet.Status.FINISHED:
+    if request.headers.get("HX-Request") and row.status == Job.Status.FINISHED:
         # The page that was waiting needs the viewer's script.
         return HttpResponseClientRefresh()
     context = {
@@ -103,13 +108,13 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
 
 
 def story(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = secrecy.finished_match(request.user, match_id)
+    match = finished_match(request.user, match_id)
     return _for_viewer(lambda: viewer.story(replay_of(match)))
 
 
 @never_cache
 def private_story(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = secrecy.finished_match(request.user, match_id)
+    match = finished_match(request.user, match_id)
     seats = secrecy.own_seats(request.user, match)
     if not seats:
         raise PermissionDenied("Logs are for their bots' teams and staff only.")
@@ -134,7 +139,7 @@ def set_page(request: HttpRequest, set_id: int) -> HttpResponse:
     status = secrecy.status_for(request.user, match_set)
     matches = rows_for(request.user, find_matches(request.user, set=set_id).reverse())
     context: dict[str, Any] = {"set": match_set, "status": status, "matches": matches}
-    if status == MatchSet.Status.FINISHED and match_set.kind != MatchSet.Kind.TRIAL:
+    if status == Job.Status.FINISHED and match_set.kind != MatchSet.Kind.TRIAL:
         context |= _side_by_side(request, match_set, [match.id for match in matches])
     return render(request, "matches/set.html", context)
 

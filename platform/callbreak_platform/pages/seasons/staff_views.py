@@ -6,11 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
-from callbreak_platform.web.rules_fields import ConditionsForm
-from callbreak_platform.seasons import actions as control
-from callbreak_platform.seasons import planning
 from callbreak_platform.pages.seasons.forms import SeasonForm
-from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
@@ -21,6 +17,9 @@ from callbreak_platform.pages.shortcuts import (
     staff_only,
     whole_number,
 )
+from callbreak_platform.seasons import actions, planning
+from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.web.rules_fields import ConditionsForm
 
 
 @staff_only
@@ -56,9 +55,9 @@ def _starting_point(season_id: int | None, copy_id: int | None) -> Season:
 @staff_only
 @button
 def act(request: UserRequest, season_id: int, name: str) -> HttpResponse:
-    if name not in control.ACTS:
+    if name not in actions.ACTS:
         raise Http404
-    done = control.ACTS[name](request.user, get_object_or_404(Season, pk=season_id))
+    done = actions.ACTS[name](request.user, get_object_or_404(Season, pk=season_id))
     messages.success(request, done)
     return redirect("season", season_id)
 
@@ -68,7 +67,7 @@ def act(request: UserRequest, season_id: int, name: str) -> HttpResponse:
 def reveal(request: UserRequest, season_id: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=season_id)
     number = whole_number(request.POST.get("round", ""))
-    messages.success(request, control.reveal(request.user, season, number))
+    messages.success(request, actions.reveal(request.user, season, number))
     return redirect(season)
 
 
@@ -76,7 +75,7 @@ def reveal(request: UserRequest, season_id: int) -> HttpResponse:
 @button
 def take_out(request: UserRequest, season_id: int, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(Entry, season=season_id, pk=entry_id)
-    how = {"withdraw": control.withdraw, "disqualify": control.disqualify}
+    how = {"withdraw": actions.withdraw, "disqualify": actions.disqualify}
     if request.POST.get("how") not in how:
         raise InputError("Choose whether to withdraw the entry or to disqualify it.")
     done = how[request.POST["how"]](request.user, entry, request.POST.get("reason", ""))

@@ -1,7 +1,6 @@
 from django.urls import include, path
 
-from callbreak_platform.pages.seasons import staff_views
-from callbreak_platform.pages.seasons import views
+from callbreak_platform.pages.seasons import staff_views, views
 
 one_season = [
     path("", views.season_page, name="season"),

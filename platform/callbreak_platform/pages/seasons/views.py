@@ -9,24 +9,28 @@ from django.shortcuts import get_object_or_404, redirect, render
 from callbreak_arena.league.standings import Standing
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.seasons import actions as control
-from callbreak_platform.seasons import entering
-from callbreak_platform.web import season_exports as exports
-from callbreak_platform.seasons import queries as showing
+from callbreak_platform.jobs.models import Job
+from callbreak_platform.pages.scale import Scale
+from callbreak_platform.pages.shortcuts import (
+    UserRequest,
+    button,
+    filtered,
+    go_back,
+    page_of,
+    whole_number,
+)
+from callbreak_platform.seasons import actions, entering, queries
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import forecast
 from callbreak_platform.seasons.rounds import unfinished_sets
-from callbreak_platform.pages.shortcuts import UserRequest, button, go_back, page_of, whole_number
-from callbreak_platform.pages.scale import Scale
+from callbreak_platform.web import season_exports
+from callbreak_platform.web.filters import SeasonFilter
 
 LATEST_CHAMPIONS = 4
 
 
 def season_list(request: HttpRequest) -> HttpResponse:
-    seasons = Season.objects.filter(name__icontains=request.GET.get("q", ""))
-    if status := request.GET.get("status"):
-        seasons = seasons.filter(status=status)
+    seasons = filtered(request, SeasonFilter, Season.objects.all())
     page = page_of(request, seasons.prefetch_related("champions"))
     won = Season.objects.filter(status=Season.Status.FINISHED).order_by("-ended_at")
     context = {
@@ -40,7 +44,7 @@ def season_list(request: HttpRequest) -> HttpResponse:
 def season_page(request: HttpRequest, season_id: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=season_id)
     if season.has_begun:
-        page = page_of(request, showing.standings_rows(season), size=200)
+        page = page_of(request, queries.standings_rows(season), size=200)
         rows = [(row, _mean_interval(row.standing)) for row in page]
         scale = Scale.covering(end for _, ends in rows for end in ends or ())
         return _render(request, "standings", season, page=page, rows=rows, scale=scale)
@@ -55,7 +59,7 @@ def _mean_interval(standing: Standing) -> tuple[float, float] | None:
 
 def entries(request: HttpRequest, season_id: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=season_id)
-    rows, user = showing.entry_rows(request.user, season), request.user
+    rows, user = queries.entry_rows(request.user, season), request.user
     context: dict[str, Any] = {"page": page_of(request, rows, size=200)}
     if season.status in Season.NOT_BEGUN:
         context["forecast"] = forecast(season, season.playing_entries().count())
@@ -70,7 +74,7 @@ def entries(request: HttpRequest, season_id: int) -> HttpResponse:
 
 def fixtures(request: HttpRequest, season_id: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=season_id)
-    rounds = showing.round_views(season)
+    rounds = queries.round_views(season)
     if season.format == "knockout":
         last = 0 if season.ended_at else season.planned_rounds or 0
         to_come = range(len(rounds) + 1, last + 1)
@@ -84,13 +88,13 @@ def log(request: HttpRequest, season_id: int) -> HttpResponse:
 
 
 def standings_csv(request: HttpRequest, season_id: int) -> HttpResponse:
-    return exports.standings_csv(get_object_or_404(Season, pk=season_id))
+    return season_exports.standings_csv(get_object_or_404(Season, pk=season_id))
 
 
 def _render(request: HttpRequest, tab: str, season: Season, **context: Any) -> HttpResponse:
-    context |= {"season": season, "tab": tab, "progress": showing.progress(season)}
+    context |= {"season": season, "tab": tab, "progress": queries.progress(season)}
     if request.user.is_staff and season.status in Season.UNDER_WAY:
-        context["failed"] = unfinished_sets(season).filter(status=MatchSet.Status.FAILED)
+        context["failed"] = unfinished_sets(season, Job.Status.FAILED).select_related("job")
         context["to_reveal"] = season.season_rounds.filter(played=True, shown=False).first()
     if request.user.is_staff and season.status == Season.Status.OPEN:
         context["entered"] = season.playing_entries().count()
@@ -109,5 +113,5 @@ def enter(request: UserRequest, season_id: int) -> HttpResponse:
 @button
 def withdraw(request: UserRequest, season_id: int, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(Entry, season=season_id, pk=entry_id)
-    messages.success(request, control.withdraw(request.user, entry))
+    messages.success(request, actions.withdraw(request.user, entry))
     return go_back(request)

@@ -20,9 +20,10 @@ from callbreak_arena.rules import points as as_points
 from callbreak_arena.viewer import cards_html
 from callbreak_platform.accounts.models import Policy, Team
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.seasons.models import Season
+from callbreak_platform.jobs.models import Job
+from callbreak_platform.matches.queries import unfinished_sets
 from callbreak_platform.pages.scale import Scale
+from callbreak_platform.seasons.models import Season
 
 register = template.Library()
 
@@ -30,7 +31,7 @@ register = template.Library()
 @register.simple_tag
 def seasons_in_trouble() -> QuerySet[Season]:
     """Those held up by a set that could not be played, which organisers see on every page."""
-    failed = MatchSet.objects.filter(status=MatchSet.Status.FAILED)
+    failed = unfinished_sets(Job.Status.FAILED)
     held_up = Q(pk__in=failed.values("fixture__round__season"))
     held_up |= Q(status=Season.Status.STARTING, entries__bot__in=failed.values("entrants__bot"))
     return Season.objects.filter(held_up).distinct()

@@ -1,0 +1,34 @@
+"""Makes a serializer from a form, so that each input is declared once."""
+
+from functools import cache
+from typing import Any
+
+from django import forms
+from rest_framework import serializers
+
+
+@cache
+def serializer_of(form: type[forms.Form]) -> type[serializers.Serializer[None]]:
+    fields = {name: _field(field) for name, field in form.base_fields.items()}
+    return type(
+        f"{form.__name__.removesuffix('Form')}Serializer", (serializers.Serializer,), fields
+    )
+
+
+def _field(field: forms.Field) -> serializers.Field[Any, Any, Any, Any]:
+    options: dict[str, Any] = {"required": field.required, "help_text": field.help_text or None}
+    match field:
+        case forms.BooleanField():
+            return serializers.BooleanField(default=False, **options)
+        case forms.ChoiceField():
+            return serializers.ChoiceField(list(field.choices), **options)  # type: ignore[arg-type]
+        case forms.IntegerField():
+            return serializers.IntegerField(validators=field.validators, **options)
+        case forms.FileField():
+            return serializers.FileField(**options)
+        case forms.CharField():
+            if not field.required:
+                options |= {"default": "", "allow_blank": True}
+            options |= {"max_length": field.max_length, "trim_whitespace": field.strip}
+            return serializers.CharField(**options)
+    raise TypeError(f"The API has no field for a {type(field).__name__}.")

@@ -1,0 +1,42 @@
+"""Rules and limits, as the API takes and gives them."""
+
+import dataclasses
+from typing import Any
+
+import msgspec
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from callbreak_arena.errors import InputError
+from callbreak_arena.protocol.limits import RANGES, Limits
+from callbreak_arena.rules import PRESETS, Rules
+from callbreak_platform.web.rules_fields import read_rules
+
+
+@extend_schema_field({"oneOf": [{"type": "string", "enum": list(PRESETS)}, {"type": "object"}]})
+class RulesField(serializers.Field[Rules, object, dict[str, Any], Any]):
+    def to_internal_value(self, data: object) -> Rules:
+        try:
+            # A change to a season or a ladder, or a copy of one, keeps the other keys.
+            stored = self.parent.instance
+            return read_rules(data, stored.rules) if stored else read_rules(data)
+        except InputError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+    def to_representation(self, value: Rules) -> dict[str, Any]:
+        return dataclasses.asdict(value)
+
+
+@extend_schema_field({"type": "object", "properties": {key: {"type": "integer"} for key in RANGES}})
+class LimitsField(serializers.Field[Limits, object, dict[str, Any], Any]):
+    def to_internal_value(self, data: object) -> Limits:
+        if not isinstance(data, dict) or data.keys() - RANGES.keys():
+            raise serializers.ValidationError(f"The only limits are {', '.join(RANGES)}.")
+        stored = self.parent.instance
+        try:
+            return msgspec.convert((stored.stored_limits if stored else {}) | data, Limits)
+        except msgspec.ValidationError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+    def to_representation(self, value: Limits) -> dict[str, Any]:
+        return msgspec.structs.asdict(value)

@@ -1,0 +1,36 @@
+from django.urls import path
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.routers import SimpleRouter
+
+from callbreak_platform.api.bots.views import BotViewSet
+from callbreak_platform.api.ladder.views import ChallengeViewSet, LadderViewSet, LeaderboardViewSet
+from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
+from callbreak_platform.api.operations import DeletionView
+from callbreak_platform.api.seasons.entry_views import EntryViewSet
+from callbreak_platform.api.seasons.views import SeasonViewSet
+from callbreak_platform.api.teams import TeamViewSet
+from callbreak_platform.api.users import MeView, PolicyView, UserViewSet
+
+# YAML, or JSON for whoever asks for it.
+schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
+
+router = SimpleRouter(use_regex_path=False)
+router.register("bots", BotViewSet, "api-bot")
+router.register("matches", MatchViewSet, "api-match")
+router.register("sets", SetViewSet, "api-set")
+router.register("leaderboard", LeaderboardViewSet, "api-leaderboard")
+router.register("ladders", LadderViewSet, "api-ladder")
+router.register("seasons", SeasonViewSet, "api-season")
+router.register("seasons/<int:season_id>/entries", EntryViewSet, "api-entry")
+router.register("teams", TeamViewSet, "api-team")
+router.register("users", UserViewSet, "api-user")
+router.register("challenges", ChallengeViewSet, "api-challenge")
+
+urlpatterns = [
+    path("schema/", schema, name="api-schema"),
+    path("me/", MeView.as_view(), name="api-me"),
+    path("me/delete/", DeletionView.as_view(), name="api-delete-account"),
+    path("policy/", PolicyView.as_view(), name="api-policy"),
+    *router.urls,
+]

@@ -1,0 +1,67 @@
+"""Changes to a bot itself. Uploads and verdicts are in `workflows`, since they involve matches."""
+
+from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError, transaction
+
+from callbreak_arena.errors import InputError
+from callbreak_arena.house import PREFIX
+from callbreak_platform.accounts.models import User
+from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.names import clean_name, name_key
+
+
+def require_own(user: User, bot: Bot) -> None:
+    if bot.team_id != user.team_id:
+        raise PermissionDenied(f"{bot.name} belongs to another team.")
+
+
+def lock_bot(bot: Bot) -> Bot:
+    """The bot as it is now."""
+    locked = Bot.objects.select_for_update(no_key=True).filter(pk=bot.pk).first()
+    if locked is None:
+        raise InputError(f"{bot.name} has just been deleted.")
+    return locked
+
+
+def rename_bot(user: User, bot: Bot, name: str) -> None:
+    """Its stored replays show the new name too."""
+    require_own(user, bot)
+    if bot.voided:
+        raise InputError(f"An organiser has voided {bot.name}, so it keeps its name.")
+    name = allowed_name(name)
+    try:
+        with transaction.atomic():
+            Bot.objects.filter(pk=bot.pk).update(name=name, key=name_key(name))
+    except IntegrityError:
+        raise InputError(f'The name "{name}" is taken. Choose another.') from None
+    bot.name = name
+
+
+def allowed_name(typed: str) -> str:
+    name = clean_name(typed)
+    if name_key(name).startswith(PREFIX):
+        raise InputError(f'Names that begin with "{PREFIX}" are kept for the house bots.')
+    return name
+
+
+def update_status(bot: Bot) -> None:
+    """Saves the status that the bot's versions give it. The caller holds the lock on its row."""
+    if bot.active_version:
+        bot.status = Bot.Status.ACTIVE
+    elif bot.versions.filter(status__in=Version.UNDECIDED).exists():
+        bot.status = Bot.Status.PENDING
+    elif passed := set(bot.versions.filter(status=Version.Status.PASSED).values_list("held")):
+        only_held = passed == {(True,)} and not bot.voided
+        bot.status = Bot.Status.HELD if only_held else Bot.Status.RETIRED
+    else:
+        bot.status = Bot.Status.REJECTED
+    bot.save()
+
+
+@transaction.atomic
+def retire(bot: Bot) -> None:
+    """Takes the bot off the ladder. A new version, or an old one made active, brings it back."""
+    bot = lock_bot(bot)
+    bot.versions.filter(status__in=Version.UNDECIDED).update(held=True)
+    bot.active_version = None
+    update_status(bot)

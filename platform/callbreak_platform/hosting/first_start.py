@@ -1,0 +1,15 @@
+"""Gives a migrated database what every page counts on. It is safe to do at every start."""
+
+from django.core.management import call_command
+
+from callbreak_platform.accounts.models import Policy
+from callbreak_platform.bots.house import install_house_bots
+from callbreak_platform.ladder.models import Ladder
+
+
+def furnish_site() -> None:
+    call_command("createcachetable", verbosity=0)
+    Policy.current()
+    install_house_bots()
+    if not Ladder.objects.exists():
+        Ladder.objects.create()

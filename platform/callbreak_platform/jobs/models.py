@@ -1,0 +1,76 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Job(models.Model):
+    """One piece of work for one slot of a worker. The row that it works on points to it."""
+
+    class Lane(models.TextChoices):
+        TRIAL = "trial"
+        SEASON = "season"
+        CHALLENGE = "challenge"
+        LADDER = "ladder"
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FINISHED = "finished"
+        FAILED = "failed"
+
+    UNFINISHED = (Status.QUEUED, Status.RUNNING, Status.FAILED)
+
+    kind = models.CharField(max_length=20, help_text="The name of its handler.")
+    lane = models.CharField(max_length=10, choices=Lane)
+    turn = models.PositiveIntegerField(default=0, help_text="Lower goes first in its lane.")
+    label = models.CharField(max_length=255, help_text="How logs name it.")
+    needs = models.CharField(max_length=255, help_text="What a worker must have, with spaces.")
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    paused = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    claim = models.UUIDField(null=True)
+    worker = models.CharField(max_length=255)
+    # When a queued job may next be tried, or when a running job's lease lapses.
+    due_at = models.DateTimeField(null=True)
+    failure = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "lane", "id"], name="job_queue")]
+
+    def __str__(self) -> str:
+        return f"{self.label} attempt={self.attempts}"
+
+
+class HostFailure(models.Model):
+    """An attempt at a job that failed with no bot to blame. It is kept for a month."""
+
+    job_label = models.CharField(max_length=255)
+    worker = models.CharField(max_length=255)
+    cause = models.TextField()
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        db_table = "matches_hostfailure"
+
+    def __str__(self) -> str:
+        return f"{self.job_label} on {self.worker}"
+
+
+class Worker(models.Model):
+    """What a worker process last said of itself."""
+
+    name = models.CharField(max_length=255, unique=True)
+    slots = models.PositiveSmallIntegerField()
+    # Each language's key, with its title and version.
+    languages = models.JSONField()
+    sandbox_problem = models.TextField()
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "matches_worker"
+
+    def __str__(self) -> str:
+        return self.name

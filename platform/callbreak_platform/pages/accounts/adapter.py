@@ -1,0 +1,41 @@
+"""Fits django-allauth's sign-up and sign-in to this site."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest
+
+from callbreak_platform.accounts.actions import free_username
+from callbreak_platform.accounts.models import Policy, User
+
+
+class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return Policy.current().registration != Policy.Registration.CLOSED
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        return free_username(username)
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        # First, so that all the ways to type a name share one limit on wrong passwords.
+        if user := User.named(credentials.get("username", "")):
+            credentials["username"] = user.username
+        return super().authenticate(request, **credentials)
+
+    def unlock(self, request: HttpRequest, user: User) -> None:
+        """Forgets the wrong passwords that were tried for this account."""
+        self._delete_login_attempts_cached_email(request, username=user.username)
+
+    @transaction.atomic
+    def set_password(self, user: User, password: str) -> None:
+        revoke_with_password(self.request, user)
+        user.set_password(password)
+        user.save(update_fields=["password"])
+
+
+def revoke_with_password(request: HttpRequest, user: User) -> None:
+    """Call it before a password is replaced: whoever knew that one may have made tokens."""
+    if user.has_usable_password() and user.tokens.all().delete()[0]:
+        messages.info(request, "Your API tokens are revoked. Make new ones on your account page.")

@@ -1,0 +1,24 @@
+"""What a worker does with a job that it has claimed."""
+
+import logging
+
+from callbreak_platform.bots.builds import program_of
+from callbreak_platform.jobs import queue
+from callbreak_platform.jobs.models import Job
+from callbreak_platform.work.handlers import HANDLERS, PlayerOf
+
+logger = logging.getLogger(__name__)
+
+
+def work_on(job: Job, player_of: PlayerOf = program_of) -> None:
+    """Ends with the job finished, queued again or set aside. A host's failure blames no bot."""
+    try:
+        with queue.lease_kept(job):
+            HANDLERS[job.kind](job, player_of)
+    except queue.ClaimLostError:
+        logger.warning("%s: it ended after its claim was lost, so its result is dropped", job)
+    except Exception as error:
+        logger.exception("%s: the host failed", job)
+        queue.give_up_attempt(job, f"{type(error).__name__}: {error}")
+    else:
+        logger.info("%s: finished", job)
