@@ -45,10 +45,11 @@ def measure(postgres: Postgres) -> None:
     from callbreak_arena.rules import Rules
     from callbreak_platform.bots.house import table_fillers
     from callbreak_platform.bots.models import Version
+    from callbreak_platform.hosting.first_start import furnish_site
     from callbreak_platform.jobs import queue
     from callbreak_platform.ladder.counting import count_set
     from callbreak_platform.ladder.models import Ladder, LadderSet
-    from callbreak_platform.matches.actions import seat_set
+    from callbreak_platform.matches.actions import LADDER_SET, seat_set
     from callbreak_platform.matches.models import MatchSet
     from callbreak_platform.matches.results import recording
 
@@ -68,18 +69,18 @@ def measure(postgres: Postgres) -> None:
     def one_set(size: str, table: list[Version]) -> None:
         with transaction.atomic():
             ladder = Ladder.current()
-            LadderSet.objects.create(
-                set=seat_set(MatchSet.Kind.LADDER, table, ladder), ladder=ladder
-            )
-        job = queue.claim_next("benchmark", ["house", "python"])
-        entrants = list(job.entrants.select_related("version__bot"))
-        with timing("Taking in a result", size), recording(job, entrants, played):
-            count_set(job, entrants)
+            LadderSet.objects.create(set=seat_set(LADDER_SET, table, ladder), ladder=ladder)
+        job = queue.claim_next("benchmark", ["python"])
+        match_set = MatchSet.objects.get(job=job)
+        entrants = list(match_set.entrants.select_related("version__bot"))
+        with timing("Taking in a result", size), recording(job, match_set, entrants, played):
+            count_set(match_set, entrants)
 
     for size, (bots, sets) in SIZES.items():
         connection.cursor().execute(f"CREATE DATABASE {size}")
         use(size)
         call_command("migrate", verbosity=0)
+        furnish_site()
         one_set("setting up", table_fillers())
         sql = Path(__file__).with_suffix(".sql").read_text()
         with transaction.atomic(), connection.cursor() as cursor:

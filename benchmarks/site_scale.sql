@@ -11,9 +11,9 @@ INSERT INTO bots_version (id, bot_id, number, file, file_name, size, language, h
 SELECT 100 + n, 100 + n, 1, '', 'bot.py', 1, 'python', false, 'passed', '', now() FROM generate_series(0, :bots - 1) n;
 
 INSERT INTO matches_matchset (id, stored_rules, stored_limits, kind, visibility, rated, seed, replays, logs, logs_size,
-    status, priority, paused, attempts, worker, failure, created_at, started_at, finished_at)
+    logs_expired, created_at, started_at, finished_at)
 SELECT 100 + n, stored_rules, stored_limits, kind, visibility, true, seed, replays, '', 0,
-    status, priority, false, 1, worker, '', at, at, at
+    false, at, at, at
 FROM matches_matchset, generate_series(0, :sets - 1) n, LATERAL (SELECT now() - (:sets - n) * interval '10 seconds') t (at)
 WHERE id = 1;
 
@@ -21,16 +21,18 @@ INSERT INTO ladder_ladderset (set_id, ladder_id, "order") SELECT 100 + n, 1, 100
 UPDATE ladder_ladder SET counted = 100 + :sets;
 
 -- One bot from each quarter of the field, so that the four always differ.
-INSERT INTO matches_entrant (set_id, position, bot_id, version_id, counted_total, faults, calls, calls_made)
-SELECT 100 + n, position, bot, bot, (random() * 600)::int, 0, 20, 17
+INSERT INTO matches_entrant (set_id, position, bot_id, version_id, counted_total, faults, calls, calls_made, log_erased)
+SELECT 100 + n, position, bot, bot, (random() * 600)::int, 0, 20, 17, false
 FROM generate_series(0, :sets - 1) n, generate_series(0, 3) position,
     LATERAL (SELECT 100 + position * (:bots / 4) + abs(hashint4(4 * n + position) % (:bots / 4))) t (bot)
 ORDER BY n, position;
 
 INSERT INTO matches_match (id, set_id, number) SELECT 100 + n, 100 + n / 4, n % 4 FROM generate_series(0, 4 * :sets - 1) n;
 
-INSERT INTO matches_seat (match_id, number, bot_id, version_id, total, place, fault)
-SELECT m.id, (e.position - m.number + 4) % 4, e.bot_id, e.version_id, e.counted_total / 4, 1 + e.position, ''
+INSERT INTO matches_seat (match_id, number, bot_id, version_id, total, place, fault,
+    counted_total, counted_place, disqualified)
+SELECT m.id, (e.position - m.number + 4) % 4, e.bot_id, e.version_id, e.counted_total / 4, 1 + e.position, '',
+    e.counted_total / 4, 1 + e.position, false
 FROM matches_match m JOIN matches_entrant e USING (set_id) WHERE m.id >= 100 ORDER BY m.id;
 
 INSERT INTO ladder_pastrating (ladder_id, bot_id, version_id, mu, sigma, sets)

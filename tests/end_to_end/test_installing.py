@@ -6,7 +6,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from callbreak_platform.authors_wheel import WHEEL_NAME, authors_wheel
+from callbreak_platform.pages.bots.authors_wheel import WHEEL_NAME, authors_wheel
 from tests.live_site import LiveSite
 
 CHECKOUT = Path(__file__).parents[2]

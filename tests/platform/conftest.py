@@ -6,8 +6,9 @@ from django.db.models.functions import Now
 
 from callbreak_arena import dealing
 from callbreak_arena.rules import Rules
+from callbreak_platform.hosting.first_start import furnish_site
+from callbreak_platform.jobs.models import Worker
 from callbreak_platform.ladder.models import Ladder
-from callbreak_platform.matches.models import Worker
 from tests.platform import factories
 
 
@@ -18,6 +19,7 @@ def _site(db, settings, tmp_path, monkeypatch):
     seeded = SimpleNamespace(token_hex=lambda size: rng.randbytes(size).hex())
     monkeypatch.setattr(dealing, "secrets", seeded)
     settings.MEDIA_ROOT = tmp_path / "files"
+    furnish_site()
     Worker.objects.create(name="here", slots=1, languages={"python": "Python 3"}, seen_at=Now())
     ladder = Ladder.current()
     ladder.rules = Rules(rounds=1)
@@ -47,4 +49,4 @@ def visitor():
 @pytest.fixture
 def in_process(monkeypatch):
     """Seats each bot's strategy in this process, for tests that need many sets and no sandbox."""
-    factories.play_in_process(monkeypatch)
+    monkeypatch.setattr(factories, "IN_PROCESS", True)

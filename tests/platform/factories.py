@@ -1,33 +1,34 @@
 """People, bots and played sets for the site's tests."""
 
+import functools
 import random
 from datetime import timedelta
-from typing import NamedTuple
 
+from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models.functions import Now
 from django.test import Client
 from rest_framework.test import APIClient
 
-from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
-from callbreak_arena.house.strategy import Strategy
-from callbreak_arena.referee.match import referee_match
-from callbreak_arena.referee.play import Played, seated
-from callbreak_arena.referee.seats import StrategySeat
+from callbreak_arena.referee.bots import build_bot
+from callbreak_arena.referee.play import HouseOpponent
 from callbreak_platform.accounts.models import User
 from callbreak_platform.accounts.tokens import issue_token
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.jobs import queue
+from callbreak_platform.jobs.models import Job, Worker
 from callbreak_platform.ladder.models import Ladder, LadderSet
 from callbreak_platform.ladder.scheduling import top_up
-from callbreak_platform.matches.actions import seat_set
-from callbreak_platform.matches.models import MatchSet, Worker
-from callbreak_platform.work import playing
+from callbreak_platform.matches.actions import LADDER_SET, seat_set
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.work import running
 from tests.uploads import FIRST_LEGAL
 
-LANGUAGES = ["house", "python"]
+LANGUAGES = ["python"]
+# The `in_process` fixture sets this.
+IN_PROCESS = False
 
 
 class Person:
@@ -76,15 +77,23 @@ def claim():
     return queue.claim_next("here", LANGUAGES)
 
 
+def work_on(job):
+    running.work_on(job, *([seat_in_process(job)] if IN_PROCESS else []))
+
+
+def set_of(job):
+    return MatchSet.objects.get(job=job)
+
+
 def work_off():
     """Plays all that is queued, as a worker would."""
     while job := claim():
-        playing.work_on(job)
+        work_on(job)
 
 
 def queue_ladder_set(table=None):
     ladder = Ladder.current()
-    match_set = seat_set(MatchSet.Kind.LADDER, table or table_fillers(), ladder)
+    match_set = seat_set(LADDER_SET, table or table_fillers(), ladder)
     LadderSet.objects.create(set=match_set, ladder=ladder)
     return match_set
 
@@ -95,7 +104,7 @@ def play_ladder(turns):
     for _ in range(turns):
         Worker.objects.update(seen_at=Now())
         # Sets that have only just ended would have the scheduler queue more at a time.
-        MatchSet.objects.filter(status="finished").update(finished_at=Now() - timedelta(minutes=1))
+        MatchSet.objects.filter(job=None).update(finished_at=Now() - timedelta(minutes=1))
         top_up(rng)
         work_off()
 
@@ -104,36 +113,27 @@ def streamed(response):
     return b"".join(response.streaming_content)
 
 
-# In process, an upload plays as the house bot that its source names, or else as `simple`. One that
-# says "cheat" plays a card that it does not hold once its trial is over.
-class _Player(NamedTuple):
-    name: str
-    strategy: Strategy
-    cheats: bool
+def seat_in_process(job):
+    """An upload plays as the house bot that its source names, or else as `simple`.
 
+    One that says "cheat" passes its trial, and then plays something that is no card.
+    """
 
-def play_in_process(monkeypatch):
-    def program_of(version):
+    def player_of(version):
         if version.is_house:
             # The champion would take a second for each set.
-            word = version.bot.name.removeprefix(PREFIX).replace("search", "steady")
-        else:
-            with version.file.open("rb") as file:
-                word = file.read().decode().strip("# \n")
-        return _Player(
-            version.bot.name, HOUSE_BOTS.get(word, HOUSE_BOTS["simple"]), word == "cheat"
-        )
+            return HouseOpponent(version.bot.name.replace("search", "steady"))
+        with version.file.open("rb") as file:
+            word = file.read().decode().strip("# \n")
+        if word == "cheat" and job.lane != Job.Lane.TRIAL:
+            return _cheat()
+        return HouseOpponent(PREFIX + (word if word in HOUSE_BOTS else "simple"))
 
-    def play_match(players, rules, limits, seed, **options):
-        seats = [StrategySeat(player.strategy, rules) for player in players]
-        names = [player.name for player in players]
-        replay = referee_match(seats, names, rules, limits, SeededDeals(seed), **options)
-        return Played(replay, [f"the log of {name}" for name in names])
+    return player_of
 
-    def play_set(players, rules, limits, seed, **options):
-        cheat = Strategy(HOUSE_BOTS["simple"].call, lambda *_: "no card")
-        players = [each._replace(strategy=cheat) if each.cheats else each for each in players]
-        return [play_match(seated(players, k), rules, limits, seed, **options) for k in range(4)]
 
-    for function in (program_of, play_match, play_set):
-        monkeypatch.setattr(playing, function.__name__, function)
+@functools.cache
+def _cheat():
+    source = settings.DATA_FOLDER / "cheat.py"
+    source.write_bytes(FIRST_LEGAL.replace(b'request["legal"][0]', b'"no card"'))
+    return build_bot("cheat", source, settings.DATA_FOLDER / "cheat")

@@ -1,4 +1,5 @@
 import pytest
+from callbreak_platform.accounts.registration import add_user, set_staff
 from django.apps import apps
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
@@ -8,8 +9,9 @@ from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.links import first_organiser_link, password_link
 from callbreak_platform.accounts.models import Policy, User
 from callbreak_platform.accounts.registration import add_user, set_staff
+from callbreak_sandbox.errors import InputError
+from tests.platform.factories import Person
 from tests.platform.forms import signed_in_as
-from tests.platform.furniture import Person
 
 PASSWORD = "spades are trump"
 CHOSEN = {"password1": PASSWORD, "password2": PASSWORD}

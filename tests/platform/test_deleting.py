@@ -14,7 +14,7 @@ from callbreak_platform.seasons.models import Season
 from callbreak_platform.workflows.erasing import erase_what_is_not_kept
 from tests.platform.factories import play_ladder, work_off
 from tests.platform.seasons.league import League
-from tests.uploads import CRASHING
+from tests.uploads import CRASHING, FIRST_LEGAL
 
 
 @pytest.fixture
@@ -58,16 +58,19 @@ def test_an_entry_deleted_between_the_deadline_and_the_start_still_plays(organis
     assert [row["matches"] for row in league.rows("standings")] == [4, 4]
 
 
-def test_the_log_of_a_set_loses_only_the_deleted_bots_part(asha, bikram, in_process, settings):
-    bot, rival = asha.active_bot("first"), bikram.active_bot("second")
+def test_the_log_of_a_set_loses_only_the_deleted_bots_part(asha, bikram, settings):
+    bot, rival = (
+        asha.active_bot("first", FIRST_LEGAL.replace(b"private", b"lost")),
+        bikram.active_bot("second"),
+    )
     made = bikram.post("challenges/", {"bot": rival.pk, "opponents": [bot.pk]}).json()
     work_off()
     asha.post("me/delete/", {"password": ""})
     erase_what_is_not_kept()
-    assert b"the log of first" not in stored_files(settings)
+    assert b"a lost thought" not in stored_files(settings)
     for match in made["matches"]:
         (own,) = bikram.browser.get(f"/matches/{match}/private.json").json()["seats"]
-        assert bikram.get(f"matches/{match}/logs/{own['seat']}/").text == "the log of second"
+        assert "a private thought" in bikram.get(f"matches/{match}/logs/{own['seat']}/").text
 
 
 def test_another_teams_waiting_challenge_is_played_with_a_house_bot(asha, bikram, in_process):

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from callbreak_arena.authoring.starters import starter_zip
-from callbreak_platform.authors_wheel import LIBRARIES, WHEEL_NAME, authors_wheel
+from callbreak_platform.pages.bots.authors_wheel import LIBRARIES, WHEEL_NAME, authors_wheel
 from callbreak_sandbox.languages import LANGUAGES
 
 

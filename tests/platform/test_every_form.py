@@ -5,18 +5,19 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from callbreak_platform.accounts.registration import add_user
+from callbreak_platform.seasons.control import ACTS
 from django.contrib.messages import get_messages
 from django.db import connection
 from django.urls import resolve
 
 from callbreak_platform.accounts.links import first_organiser_link, password_link
 from callbreak_platform.accounts.models import User
-from callbreak_platform.accounts.registration import add_user
 from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.seasons.control import ACTS
+from tests.platform.factories import Person, queue_ladder_set, work_off
 from tests.platform.forms import Form, at_once, signed_in_as
-from tests.platform.furniture import Person, queue_ladder_set, work_off
 from tests.platform.seasons.league import League
 from tests.platform.test_access import own_routes
 
@@ -116,7 +117,7 @@ def season_forms(organiser, author):
     yield Form(organiser, page, f"{page}do/pause/")
     yield Form(organiser, page, f"{page}do/resume/")
     failed = MatchSet.objects.filter(kind="season").first()
-    MatchSet.objects.filter(pk=failed.pk).update(status="failed")
+    Job.objects.filter(pk=failed.job_id).update(status="failed")
     yield Form(organiser, page, f"{failed.get_absolute_url()}retry/")
     league.play()
     yield Form(organiser, page, f"{page}do/reveal/")

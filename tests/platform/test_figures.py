@@ -68,7 +68,7 @@ def test_a_sets_page_says_why_a_counted_total_is_not_the_sum(asha, visitor):
 
 
 def test_an_expired_log_is_not_an_empty_one(asha):
-    match_set = played_set(asha.active_bot("first"))
+    match_set = played_set(asha.active_bot("first", b"# cheat"))
     MatchSet.objects.update(finished_at="2020-01-01T00:00Z")
     expire_logs()
     match_set.refresh_from_db()

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from callbreak_platform.work.playing import work_on
 from click.testing import CliRunner
 from django.db.models.functions import Now
 
@@ -9,12 +8,20 @@ from callbreak_cli.main import main
 from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Version
+from callbreak_platform.jobs.models import Worker
 from callbreak_platform.ladder import counting
 from callbreak_platform.ladder.models import Ladder, Standing
-from callbreak_platform.matches.models import Entrant, MatchSet, Worker
+from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.results import replays_of
 from callbreak_platform.pages.bots.record import bot_record
-from tests.platform.factories import claim, play_ladder, queue_ladder_set, streamed, work_off
+from tests.platform.factories import (
+    claim,
+    play_ladder,
+    queue_ladder_set,
+    streamed,
+    work_off,
+    work_on,
+)
 
 pytestmark = pytest.mark.usefixtures("in_process")
 

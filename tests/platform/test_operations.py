@@ -1,11 +1,11 @@
 import pytest
-from callbreak_platform.work.playing import work_on
 from django.core.cache import caches
 from prometheus_client.parser import text_string_to_metric_families
 
 from callbreak_platform.api import throttle as api_throttle
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.jobs import queue
+from callbreak_platform.work import running
 from tests.platform.factories import Person, claim, queue_ladder_set, work_off
 
 WRONG = {"login": "asha", "password": "a guess"}
@@ -28,10 +28,9 @@ def test_the_metrics_tell_the_hosts_failures_from_bots_faults(asha, organiser, i
     assert "the disk is full" in organiser.page("/organise/operations/")
 
 
-def test_the_log_of_a_failure_carries_the_matches_ids(caplog, monkeypatch):
+def test_the_log_of_a_failure_carries_the_matches_ids(caplog):
     match = queue_ladder_set().matches.last()
-    monkeypatch.setattr("callbreak_platform.work.playing.play_set", None)
-    work_on(claim())
+    running.work_on(claim(), player_of=None)
     assert f"match={match.pk} " in caplog.text
 
 

@@ -7,9 +7,10 @@ from django.db.models.functions import Now
 from django.test.utils import CaptureQueriesContext
 
 from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.jobs.models import Worker
 from callbreak_platform.ladder.models import Ladder, Standing
 from callbreak_platform.matches.latest import latest_matches
-from callbreak_platform.matches.models import MatchSet, Worker
+from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.queries import find_matches
 from callbreak_platform.matches.results import replays_of
 from callbreak_platform.pages.bots.record import bot_record
@@ -129,7 +130,7 @@ def test_the_front_page_prefers_a_match_with_no_fault(asha, visitor):
 
 def test_the_front_page_plays_no_private_round_even_for_an_organiser(organiser):
     League(organiser).open(2, rounds=1, private_rounds=1).do("start").play()
-    assert MatchSet.objects.filter(kind="season", status="finished").exists()
+    assert MatchSet.objects.filter(kind="season", job=None).exists()
     assert "data-story-url" not in organiser.page("/")
 
 
@@ -178,7 +179,7 @@ def test_the_newest_matches_cost_the_same_however_many_came_before(asha):
     def steps_of_sqlite(more_sets):
         for _ in range(more_sets):
             queue_ladder_set(table)
-        MatchSet.objects.update(status="finished")
+        MatchSet.objects.update(job=None)
         steps = []
         connection.connection.set_progress_handler(lambda: steps.append(1), 10)
         for filters in ({"outcome": "finished"}, {"kind": "ladder"}, {"bot": bot.pk}):

@@ -7,11 +7,11 @@ from django.db import OperationalError, connection
 
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.operations import deletion
+from callbreak_platform.middleware import once, twins
 from callbreak_platform.seasons.models import Season
-from callbreak_platform.web import once, twins
+from callbreak_platform.workflows import account_deletion
+from tests.platform.factories import Person
 from tests.platform.forms import Form, at_once, signed_in_as
-from tests.platform.furniture import Person
 
 CHOSEN = {"password1": "spades are trump", "password2": "spades are trump"}
 
@@ -120,13 +120,13 @@ def test_of_sign_ups_that_race_for_a_name_one_wins():
 @pytest.mark.django_db(transaction=True)
 def test_a_deletion_that_finds_the_account_gone_says_so(asha, monkeypatch):
     first, second = Form(asha, "/account/delete/"), Form(asha, "/account/delete/")
-    delete = deletion.delete_account
+    delete = account_deletion.delete_account
 
     def overtaken(*args, **options):
         monkeypatch.undo()
         at_once(first.send)
         delete(*args, **options)
 
-    monkeypatch.setattr("callbreak_platform.operations.views.delete_account", overtaken)
+    monkeypatch.setattr("callbreak_platform.pages.operations.views.delete_account", overtaken)
     answer = second.send()
     assert "has been deleted" in answer.client.get(answer.url).text

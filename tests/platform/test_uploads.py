@@ -1,14 +1,14 @@
 import pytest
-from callbreak_platform.work.playing import work_on
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.matches.models import MatchSet, Worker
+from callbreak_platform.jobs.models import Worker
+from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.workflows import trials
 from callbreak_sandbox.uploads import MAX_PACKED_BYTES
-from tests.platform.factories import claim, streamed, work_off
+from tests.platform.factories import claim, streamed, work_off, work_on
 from tests.uploads import CRASHING, FIRST_LEGAL, zipped
 
 

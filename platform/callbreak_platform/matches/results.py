@@ -18,7 +18,7 @@ from django.db.models.functions import Now
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Replay, SeatRecord, decode_replay, encode_replay
-from callbreak_arena.referee.play import Played, seated
+from callbreak_arena.referee.play import Played, seat_of, seated
 from callbreak_arena.rules import is_made, tenths
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.queue import ClaimLostError, finishing
@@ -98,7 +98,9 @@ def _write_seats(match_set: MatchSet, replays: list[Replay]) -> None:
 
 def _write_entrants(entrants: list[Entrant], replays: list[Replay]) -> None:
     for entrant in entrants:
-        seats = [(replay, (entrant.position - number) % 4) for number, replay in enumerate(replays)]
+        seats = [
+            (replay, seat_of(entrant.position, number)) for number, replay in enumerate(replays)
+        ]
         made = [made for replay, seat in seats for made in _own_calls_made(replay, seat)]
         entrant.counted_total = sum(replay.counted_totals()[seat] for replay, seat in seats)
         entrant.faults = sum(f.seat == seat for replay, seat in seats for f in replay.faults)
@@ -157,7 +159,7 @@ def erase_log(entrant: Entrant) -> None:
     match_set = MatchSet.objects.get(pk=entrant.set_id)
     if match_set.logs and (logs := _stored_logs(match_set)):
         for number, of_match in enumerate(logs):
-            of_match[seated(range(4), number).index(entrant.position)] = ""
+            of_match[seat_of(entrant.position, number)] = ""
         old = match_set.logs.name or ""
         name, size = _store(match_set, "logs", msgspec.json.encode(logs))
         # They may have expired meanwhile.

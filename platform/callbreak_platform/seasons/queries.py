@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import msgspec
 from django.db.models import Count, F, Q, QuerySet
 
-from callbreak_arena.league import knockout
 from callbreak_arena.league import season as league
+from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.scoring import UNIT, tallies
 from callbreak_arena.league.standings import Standing
 from callbreak_platform.accounts.models import User, Visitor
@@ -158,24 +158,18 @@ def _results_by_table(season: league.Season) -> dict[tuple[int, int], list[_Seat
 
 
 def _table_results(season: league.Season, number: int, table: int) -> list[_SeatResult]:
-    """Best first. A disqualified bot comes last, whatever it had won."""
+    """Best first."""
     played, regular = season.rounds[number - 1], season.sets_per_table
     tally = tallies(season, played.sets[table][:regular])
     extra = [tallies(season, [each]) for each in played.sets[table][regular:]]
-    order = sorted(played.tables[table], key=lambda bot: tally[bot].merit, reverse=True)
-    going_on = []
-    if season.format == "knockout":
-        ranked = knockout.table_order(season, number, table)
-        order = ranked + [bot for bot in order if bot not in ranked]
-        going_on = ranked[: knockout.GOING_ON if len(played.tables) > 1 else 1]
-    out = {bot for bot in order if season.entry[bot].state == "disqualified"}
+    order, going_on = FORMATS[season.format].table_outcome(season, number, table)
     return [
         (
             bot,
             tally[bot].points / UNIT,
             tally[bot].score,
-            bot in going_on and bot not in out,
+            bot in going_on,
             [Figures(each[bot].points / UNIT, each[bot].score) for each in extra],
         )
-        for bot in sorted(order, key=out.__contains__)
+        for bot in order
     ]

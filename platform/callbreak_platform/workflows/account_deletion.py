@@ -27,8 +27,6 @@ def delete_account(user: User, password: str) -> None:
     """A team's bots go with its last member. Until then they are the others' too."""
     if user.has_usable_password() and not user.check_password(password):
         raise InputError("That is not your password.")
-    if user.is_staff and not User.objects.filter(is_staff=True).exclude(pk=user.pk).exists():
-        raise InputError("You are the only organiser. Make another first.")
     team = lock_team(user)
     is_last = team.members.count() == 1
     if not is_last:

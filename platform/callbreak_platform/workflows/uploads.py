@@ -16,13 +16,11 @@ from django.db.models import Max, Sum
 from django.utils import timezone
 
 from callbreak_arena.errors import InputError
-from callbreak_arena.house import PREFIX
 from callbreak_arena.referee.bots import inspect_bot
 from callbreak_platform.accounts.models import Policy, Team, User
 from callbreak_platform.bots.actions import allowed_name, lock_bot, require_own, update_status
 from callbreak_platform.bots.models import Bot, DeletedUpload, Version
 from callbreak_platform.jobs.workers import site_abilities
-from callbreak_platform.names import clean_name, name_key
 from callbreak_platform.names import name_key
 from callbreak_platform.workflows.trials import queue_trial
 

@@ -1,8 +1,6 @@
-from callbreak_platform.work.playing import work_on
-
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.work.scheduler import move_seasons_on
-from tests.platform.factories import Person, claim, work_off
+from tests.platform.factories import Person, claim, work_off, work_on
 
 STYLES = ("steady", "simple", "greedy", "random")
 

@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Season
-from callbreak_platform.work import playing
 from callbreak_platform.work.scheduler import move_seasons_on
+from callbreak_platform.workflows import trials
 from tests.platform.factories import work_off
 from tests.uploads import FIRST_LEGAL
 
@@ -172,7 +172,7 @@ def test_an_entry_with_no_passing_version_is_left_out(league, asha, monkeypatch)
     league.open(2)
     asha.post(f"{league.path}entries/", {"bot": asha.upload("broken").json()["id"]})
     league.do("start")
-    monkeypatch.setattr(playing.trials, "trial_failure", lambda played: "It crashed.")
+    monkeypatch.setattr(trials, "trial_failure", lambda played: "It crashed.")
     league.play()
     assert [row["state"] for row in league.rows("entries")] == ["playing", "playing", "left_out"]
     assert len(league.rows("standings")) == 2

@@ -11,13 +11,13 @@ from django.utils import timezone
 from callbreak_arena.league.season import seed_hash
 from callbreak_cli.main import main
 from callbreak_platform.bots.models import Version
+from callbreak_platform.jobs.models import Job, Worker
 from callbreak_platform.jobs.workers import set_aside_stranded_sets
-from callbreak_platform.matches.models import MatchSet, Worker
+from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Fixture, Season
-from callbreak_platform.work import playing
 from callbreak_platform.work.scheduler import move_seasons_on
-from tests.platform.factories import claim, play_ladder, streamed, work_off
+from tests.platform.factories import claim, play_ladder, streamed, work_off, work_on
 
 FORMATS = ["round_robin", "swiss", "knockout"]
 
@@ -150,7 +150,7 @@ def all_that_is_seen(person, league):
 
 def test_no_result_of_a_round_is_shown_until_all_of_its_tables_have_ended(league):
     league.open(8, styles=("steady", "cheat"), rounds=1).do("start").play(sets=1)
-    ended = MatchSet.objects.get(kind="season", status="finished")
+    ended = MatchSet.objects.get(kind="season", job=None)
     author = league.authors[league.bots.index(ended.entrants.first().bot)]
     match = ended.matches.first().pk
     row = author.get(f"matches/{match}/").json()
@@ -200,7 +200,7 @@ def test_a_cancelled_season_keeps_its_shown_rounds_and_drops_a_late_result(leagu
     league.open(8, rounds=2).do("start").play(sets=3)
     late = claim()
     league.do("cancel")
-    playing.work_on(late)
+    work_on(late)
     assert {row["status"] for row in visitor.rows("matches/", season=league.id)} == {"finished"}
     assert {row["matches"] for row in league.rows("standings")} == {4}
     assert league.organiser.post(f"{league.path}resume/").status_code == 400
@@ -209,7 +209,7 @@ def test_a_cancelled_season_keeps_its_shown_rounds_and_drops_a_late_result(leagu
 def test_a_set_that_cannot_be_played_pauses_only_its_own_season(league, visitor):
     league.open(8, rounds=1).do("start")
     failed = claim()
-    MatchSet.objects.filter(pk=failed.pk).update(status="failed", failure="the disk is full")
+    Job.objects.filter(pk=failed.pk).update(status="failed", failure="the disk is full")
     hold = league.play().season
     assert hold.status == "paused"
     assert "is held up" in league.organiser.page("/leaderboard/")
@@ -259,7 +259,7 @@ def test_a_withdrawn_entry_can_still_be_disqualified(league, download, verify):
 def test_a_set_that_no_worker_can_run_pauses_its_season_and_says_why(league):
     league.open(2).do("start")
     Version.objects.filter(bot=league.bots[0]).update(language="rust")
-    MatchSet.objects.update(created_at=timezone.now() - timedelta(minutes=2))
+    Job.objects.update(created_at=timezone.now() - timedelta(minutes=2))
     Worker.objects.update(seen_at=timezone.now())
     rust = {"slots": 1, "languages": {"rust": "Rust"}, "seen_at": timezone.now()}
     Worker.objects.create(name="rust alone", **rust)
@@ -300,7 +300,7 @@ def test_two_clicks_on_start_and_two_schedulers_pair_each_round_once(league):
 
 
 def test_a_worker_that_dies_before_moving_the_season_on_loses_nothing(league, monkeypatch):
-    monkeypatch.setattr(playing, "advance", lambda season: None)
+    monkeypatch.setattr("callbreak_platform.work.handlers.advance", lambda season: None)
     league.open(4, rounds=2).do("start").play().play()
     assert (league.season.status, Fixture.objects.count()) == ("finished", 2)
 

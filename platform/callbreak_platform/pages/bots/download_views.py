@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from callbreak_arena.authoring.starters import starter_zip
-from callbreak_platform.authors_wheel import WHEEL_NAME, authors_wheel
+from callbreak_platform.pages.bots.authors_wheel import WHEEL_NAME, authors_wheel
 from callbreak_platform.web.downloads import attachment
 from callbreak_sandbox.languages import LANGUAGES
 

@@ -1,9 +1,7 @@
 from django.urls import path
 
-from callbreak_platform.authors_wheel import WHEEL_NAME
-from callbreak_platform.pages.bots import download_views
-from callbreak_platform.pages.bots import views
 from callbreak_platform.pages.bots import download_views, views
+from callbreak_platform.pages.bots.authors_wheel import WHEEL_NAME
 
 urlpatterns = [
     path("bots/", views.bot_list, name="bots"),

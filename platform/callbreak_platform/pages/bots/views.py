@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -21,6 +20,7 @@ from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
     filtered,
+    login_required,
     page_of,
     posted,
     refusal_shown_on,

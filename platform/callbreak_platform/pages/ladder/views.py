@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -13,6 +12,7 @@ from callbreak_platform.pages.scale import Scale
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
+    login_required,
     number_asked,
     page_of,
     posted,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.referee.play import seat_of
 from callbreak_arena.rules import SEATS, Card, is_made, sort_hand, tenths
 
 
@@ -46,7 +47,7 @@ def hands_of_round(
         deal = len(record.redeals)
         for seat in SEATS:
             blank = Hand(seat, tuple(sort_hand(record.hands[seat])), deal > first_deal, [None] * 4)
-            column = columns.index((seat + match) % 4)
+            column = [seat_of(position, match) for position in columns].index(seat)
             attempt = _attempt(replays[match], match_ids[match], number, seat)
             hands.setdefault((deal, seat), blank).attempts[column] = attempt
     return [hands[key] for key in sorted(hands)]

@@ -2,13 +2,13 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.viewer import standalone_page
 from callbreak_platform.matches import results
+from callbreak_platform.web.downloads import attachment, finished_match
 
 
 @require_safe
@@ -20,5 +20,4 @@ def saved_page(request: HttpRequest, match_id: int) -> HttpResponse:
         page = standalone_page(results.replay_of(match))
     except InputError as error:
         return render(request, "400.html", {"problem": str(error)}, status=422)
-    disposition = content_disposition_header(as_attachment=True, filename=f"match-{match_id}.html")
-    return HttpResponse(page, headers={"Content-Disposition": disposition})
+    return HttpResponse(page, headers=attachment(f"match-{match_id}.html"))

@@ -1,11 +1,16 @@
 from django.contrib import messages
 from django.contrib.auth import logout
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from callbreak_platform.jobs.models import HostFailure
-from callbreak_platform.pages.shortcuts import UserRequest, posted, refusal_shown_on, staff_only
+from callbreak_platform.pages.shortcuts import (
+    UserRequest,
+    login_required,
+    posted,
+    refusal_shown_on,
+    staff_only,
+)
 from callbreak_platform.web.inputs import PasswordForm
 from callbreak_platform.work.state import current_state
 from callbreak_platform.workflows.account_deletion import delete_account, seasons_that_keep

@@ -75,7 +75,7 @@ def entries(request: HttpRequest, season_id: int) -> HttpResponse:
 def fixtures(request: HttpRequest, season_id: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=season_id)
     rounds = queries.round_views(season)
-    if season.format == "knockout":
+    if season.pairing.eliminates:
         last = 0 if season.ended_at else season.planned_rounds or 0
         to_come = range(len(rounds) + 1, last + 1)
         return _render(request, "bracket", season, rounds=rounds, to_come=to_come)
