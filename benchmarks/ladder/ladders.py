@@ -8,7 +8,7 @@ from typing import cast
 import trueskill
 
 from benchmarks.ladder.table import Table
-from callbreak_arena.ladder.history import Entry, SetResult, apply_set
+from callbreak_arena.ladder.history import SetPart, SetResult, apply_set
 from callbreak_arena.ladder.matchmaking import RECENT_SETS, Contender, choose_table
 from callbreak_arena.ladder.ratings import Rating, first_rating
 from callbreak_arena.rules import places
@@ -55,7 +55,7 @@ class SiteLadder:
 
     def play(self, bots: Sequence[int]) -> None:
         results = zip(bots, self.table.play_set(bots), strict=True)
-        result = SetResult(tuple(Entry(bot, None, total, False) for bot, total in results))
+        result = SetResult(tuple(SetPart(bot, None, total, False) for bot, total in results))
         self.ratings |= apply_set(self.ratings, result)
         self.sets.update(bots)
         self._recent_seats.extend(bots)

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.house import HOUSE_BOTS
-from callbreak_arena.ladder.history import Entry, SetResult, apply_set
+from callbreak_arena.ladder.history import SetPart, SetResult, apply_set
 from callbreak_arena.ladder.ratings import first_rating, rate_set
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import encode_replay
@@ -114,7 +114,7 @@ def test_a_sites_replays_give_the_sites_ratings_for_each_bots_newest_version(rat
     history = [[old, *others], [new, *others], [old, *others]]
     site = {}
     for seats in history:
-        entries = [Entry(s["version"], s["previous"], 4 - n, False) for n, s in enumerate(seats)]
+        entries = [SetPart(s["version"], s["previous"], 4 - n, False) for n, s in enumerate(seats)]
         site |= apply_set(site, SetResult(tuple(entries)))
 
     rows = rate(*(match(seats, set=n) for n, seats in enumerate(history)))

@@ -1,15 +1,13 @@
 import pytest
-from callbreak_platform.accounts.registration import add_user, set_staff
 from django.apps import apps
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.migrations.loader import MigrationLoader
 
 from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.actions import add_user, set_staff
 from callbreak_platform.accounts.links import first_organiser_link, password_link
 from callbreak_platform.accounts.models import Policy, User
-from callbreak_platform.accounts.registration import add_user, set_staff
-from callbreak_sandbox.errors import InputError
 from tests.platform.factories import Person
 from tests.platform.forms import signed_in_as
 

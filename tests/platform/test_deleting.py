@@ -58,14 +58,15 @@ def test_an_entry_deleted_between_the_deadline_and_the_start_still_plays(organis
     assert [row["matches"] for row in league.rows("standings")] == [4, 4]
 
 
-def test_the_log_of_a_set_loses_only_the_deleted_bots_part(asha, bikram, settings):
+def test_the_log_of_a_set_loses_only_the_deleted_bots_part(asha, bikram, settings, committed):
     bot, rival = (
         asha.active_bot("first", FIRST_LEGAL.replace(b"private", b"lost")),
         bikram.active_bot("second"),
     )
     made = bikram.post("challenges/", {"bot": rival.pk, "opponents": [bot.pk]}).json()
     work_off()
-    asha.post("me/delete/", {"password": ""})
+    with committed():
+        asha.post("me/delete/", {"password": ""})
     erase_what_is_not_kept()
     assert b"a lost thought" not in stored_files(settings)
     for match in made["matches"]:

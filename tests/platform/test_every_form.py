@@ -5,12 +5,12 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from callbreak_platform.accounts.registration import add_user
 from callbreak_platform.seasons.control import ACTS
 from django.contrib.messages import get_messages
 from django.db import connection
 from django.urls import resolve
 
+from callbreak_platform.accounts.actions import add_user
 from callbreak_platform.accounts.links import first_organiser_link, password_link
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.house import table_fillers

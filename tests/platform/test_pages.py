@@ -16,6 +16,7 @@ from callbreak_platform.matches.results import replays_of
 from callbreak_platform.pages.bots.record import bot_record
 from callbreak_platform.pages.matches.comparison import hands_of_round
 from callbreak_platform.pages.scale import Scale
+from callbreak_platform.seasons.queries import set_ids
 from tests.arena.viewer.matches import play
 from tests.platform.factories import queue_ladder_set, work_off
 from tests.platform.seasons.league import League
@@ -161,7 +162,12 @@ def test_the_walk_back_finds_what_the_whole_query_would(asha, organiser):
     league = League(organiser).open(2, styles=("steady", "cheat"), rounds=1).do("start").play()
     bot = league.bots[1]
     last = played_set([bot.active_version, *table_fillers()[:3]]).matches.last().pk
-    whose = [{}, {"bot": bot.pk}, {"team": bot.team_id}, {"season": league.id, "bot": bot.pk}]
+    whose = [
+        {},
+        {"bot": bot.pk},
+        {"team": bot.team_id},
+        {"among": set_ids(league.id), "bot": bot.pk},
+    ]
     which = [{}, {"outcome": "faults"}, {"kind": "ladder"}, {"kind": "trial"}]
     losses = [(one, {"outcome": "losses", "kind": "ladder"}) for one in whose[1:]]
     for one, other in [*itertools.product(whose, which), *losses]:

@@ -10,7 +10,7 @@ Id = TypeVar("Id", bound=Hashable)
 
 
 @dataclass(frozen=True)
-class Entry(Generic[Id]):
+class SetPart(Generic[Id]):
     """One bot's part in a set: its counted total in tenths, and whether it ever faulted."""
 
     version: Id
@@ -23,7 +23,7 @@ class Entry(Generic[Id]):
 class SetResult(Generic[Id]):
     """An entry for each version at the table, in any order."""
 
-    entries: tuple[Entry[Id], ...]
+    entries: tuple[SetPart[Id], ...]
 
 
 def apply_set(ratings: Mapping[Id, Rating], result: SetResult[Id]) -> dict[Id, Rating]:
@@ -37,7 +37,7 @@ def apply_set(ratings: Mapping[Id, Rating], result: SetResult[Id]) -> dict[Id, R
     return {entry.version: rating for entry, rating in zip(entries, after, strict=True)}
 
 
-def _rating_before(entry: Entry[Id], ratings: Mapping[Id, Rating]) -> Rating:
+def _rating_before(entry: SetPart[Id], ratings: Mapping[Id, Rating]) -> Rating:
     if entry.version in ratings:
         return ratings[entry.version]
     return first_rating(None if entry.previous is None else ratings.get(entry.previous))

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-from callbreak_arena.ladder.history import Entry, SetResult, apply_set
+from callbreak_arena.ladder.history import SetPart, SetResult, apply_set
 from callbreak_arena.ladder.ratings import Rating, is_provisional
 from callbreak_arena.protocol.replay import Points, Replay, SeatNumber, SeatRecord
 from callbreak_arena.replays.files import read_records
@@ -73,7 +73,7 @@ class _Set:
         entries = []
         for version, part in self.parts.items():
             total = round(part.total * self.matches / part.seats_taken)
-            entries.append(Entry(version, part.previous, total, part.faulted))
+            entries.append(SetPart(version, part.previous, total, part.faulted))
         return SetResult(tuple(entries))
 
 

@@ -34,7 +34,7 @@ class Played(NamedTuple):
 
 
 def play_match(
-    bots: Sequence[Bot],
+    bots: Sequence[Player],
     rules: Rules,
     limits: Limits,
     seed: str,
@@ -85,7 +85,7 @@ def seat_of(position: int, match_number: int) -> int:
 
 
 def play_set(
-    bots: Sequence[Bot],
+    bots: Sequence[Player],
     rules: Rules,
     limits: Limits,
     seed: str,

@@ -6,7 +6,7 @@ from itertools import groupby
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from callbreak_arena.ladder.history import Entry, SetResult, apply_set
+from callbreak_arena.ladder.history import SetPart, SetResult, apply_set
 from callbreak_platform.ladder.models import Ladder, PastRating, Standing
 from callbreak_platform.matches.models import Entrant, MatchSet
 
@@ -23,7 +23,7 @@ class _Book:
     def take(self, entrants: Sequence[Entrant]) -> set[int]:
         """Rates one set, and returns the versions whose standings have changed."""
         entries = [
-            Entry(e.version_id, e.version.previous_id, e.counted_total or 0, e.faults > 0)
+            SetPart(e.version_id, e.version.previous_id, e.counted_total or 0, e.faults > 0)
             for e in entrants
         ]
         known = {id for entry in entries for id in (entry.version, entry.previous) if id}

@@ -15,7 +15,9 @@ from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.queue import enqueue, retry
 from callbreak_platform.matches.models import Conditions, Entrant, Match, MatchSet, Seat
 
-Kind, Lane, Visibility = MatchSet.Kind, Job.Lane, MatchSet.Visibility
+Kind = MatchSet.Kind
+Lane = Job.Lane
+Visibility = MatchSet.Visibility
 
 
 class Purpose(NamedTuple):

@@ -1,4 +1,4 @@
-"""One handler for each kind of job. Each ends its job, in the transaction that stores the result."""
+"""One handler for each kind of job. Each finishes its job as it stores the result."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -6,7 +6,7 @@ import trueskill
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from callbreak_arena.ladder.history import Entry, SetResult, apply_set
+from callbreak_arena.ladder.history import SetPart, SetResult, apply_set
 from callbreak_arena.ladder.ratings import (
     BETA,
     DRAW_PROBABILITY,
@@ -165,7 +165,7 @@ def test_no_bot_is_called_stronger_than_one_that_is_ranked_above_it():
 def test_a_set_starts_only_unknown_versions_from_their_predecessors():
     known = {0: Rating(40, 1), "old": Rating(10, 1), "known": Rating(20, 2)}
     lineage = [("heir", 0), ("known", "old"), ("orphan", "voided"), ("first", None)]
-    result = SetResult(tuple(Entry(*ids, total, False) for total, ids in enumerate(lineage)))
+    result = SetResult(tuple(SetPart(*ids, total, False) for total, ids in enumerate(lineage)))
 
     after = apply_set(known, result)
 

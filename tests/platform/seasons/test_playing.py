@@ -12,7 +12,7 @@ from callbreak_arena.league.season import seed_hash
 from callbreak_cli.main import main
 from callbreak_platform.bots.models import Version
 from callbreak_platform.jobs.models import Job, Worker
-from callbreak_platform.jobs.workers import set_aside_stranded_sets
+from callbreak_platform.jobs.workers import set_aside_stranded_jobs
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Fixture, Season
@@ -263,7 +263,7 @@ def test_a_set_that_no_worker_can_run_pauses_its_season_and_says_why(league):
     Worker.objects.update(seen_at=timezone.now())
     rust = {"slots": 1, "languages": {"rust": "Rust"}, "seen_at": timezone.now()}
     Worker.objects.create(name="rust alone", **rust)
-    set_aside_stranded_sets()
+    set_aside_stranded_jobs()
     assert league.play().season.status == "paused"
     assert "all of its languages: python, rust" in league.organiser.page(f"/{league.path}")
 

@@ -45,7 +45,7 @@ def password(name: str) -> None:
     from callbreak_platform.hosting.readiness import migrate
 
     migrate()
-    user = User.objects.filter(username__iexact=name).first()
+    user = User.named(name)
     if user is None:
         raise InputError(f"There is no account named {name}.")
     click.echo(f"{site_address()}{password_link(user)}")

@@ -22,11 +22,12 @@ from callbreak_platform.ladder import queries
 from callbreak_platform.ladder.actions import start_ladder
 from callbreak_platform.ladder.challenges import challenge
 from callbreak_platform.ladder.counting import rated_sets
-from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.ladder.models import Ladder, Standing
 from callbreak_platform.web.downloads import replays_download
 
 
 class LeaderboardViewSet(viewsets.GenericViewSet[Any]):
+    queryset = Standing.objects.none()
     serializer_class = serializers.RowSerializer
 
     @extend_schema(parameters=[serializers.LeaderboardFilterSerializer])
