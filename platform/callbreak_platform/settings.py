@@ -61,7 +61,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "callbreak_platform.middleware.requests.content_security_policy",
-    "django.middleware.gzip.GZipMiddleware",
+    "callbreak_platform.middleware.compression.CompressionMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -170,6 +170,8 @@ if bucket := env.str("CALLBREAK_S3_BUCKET", ""):
     }
 MEDIA_ROOT = private_folder(DATA_FOLDER / "files")
 BUILDS_FOLDER = private_folder(DATA_FOLDER / "builds")
+# A larger body waits on disk, so that many unfinished ones cannot fill the memory.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_NUMBER_FILES = 2
 

@@ -21,8 +21,8 @@ def web(host: str, port: int, processes: int, say: address.Say) -> None:
     listener = address.listen(host, port)
     migrate()
     address.announce(listener, say)
-    connection.close()  # The web server forks, and a connection must not be shared.
-    run_web_server(f"fd://{listener.detach()}", processes)
+    connection.close()  # From here on, this process only watches the ones that serve.
+    run_web_server(listener, processes)
 
 
 def worker(slots: int) -> None:

@@ -1,7 +1,7 @@
 """The whole site on one machine.
 
 serve --+-- redis-server    on a private Unix socket; holds only wake-ups, so saves nothing
-        +-- web             gunicorn, on the socket that serve has bound
+        +-- web             uvicorn, on the socket that serve has bound
         +-- worker          Celery, with one process for each slot
         +-- scheduler
 """
@@ -84,7 +84,7 @@ def _own_parts(listener: socket.socket, slots: int) -> list[Part]:
     part = [sys.executable, "-P", "-m", "callbreak_platform.hosting"]
     socket_fd = listener.fileno()
     return [
-        Part("the web server", [*part, "web", f"fd://{socket_fd}"], pass_fds=[socket_fd]),
+        Part("the web server", [*part, "web", str(socket_fd)], pass_fds=[socket_fd]),
         # Killed outright, which loses nothing: Celery's own shutdown hangs if Redis has gone first.
         Part("the worker", [*part, "worker", WORKER, str(slots)], stop_signal=signal.SIGKILL),
         Part("the scheduler", [*part, "scheduler"]),

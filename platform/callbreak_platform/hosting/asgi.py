@@ -1,0 +1,21 @@
+"""The site as an ASGI application. docs/web-server.md describes it."""
+
+from collections.abc import Callable
+
+from callbreak_platform.startup import start_django
+
+start_django()
+
+# These need Django to be up.
+from callbreak_platform.hosting.handler import Handler  # noqa: E402
+from callbreak_platform.middleware.asgi import App  # noqa: E402
+from callbreak_platform.middleware.bodies import LimitBodies  # noqa: E402
+
+# A request passes through these from first to last, and then reaches Django.
+WRAPPERS: list[Callable[[App], App]] = [
+    LimitBodies,
+]
+
+application: App = Handler()
+for wrap in reversed(WRAPPERS):
+    application = wrap(application)

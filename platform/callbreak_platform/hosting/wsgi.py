@@ -1,6 +1,0 @@
-from django.core.wsgi import get_wsgi_application
-
-from callbreak_platform.startup import choose_settings
-
-choose_settings()
-application = get_wsgi_application()
