@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -17,11 +18,13 @@ from callbreak_sandbox.languages import (
 from callbreak_sandbox.languages.recipes import BUILT
 from callbreak_sandbox.languages.toolchains import BUILD_PATHS
 from callbreak_sandbox.processes import Launch
-from callbreak_sandbox.running import Reason, StoppedError, watching
+from callbreak_sandbox.running import Reason, Running, StoppedError, watching
 from callbreak_sandbox.uploads import STDIO, Protocol, unpack_upload
 from callbreak_sandbox.uploads.archives import MAX_UNPACKED_BYTES, MB
 
 BUILD_MS = 120_000
+# How long a build may go without using the processor at all. A busy host only slows it down.
+STALL_MS = 20_000
 BUILD_MEMORY_MIB = 2048
 MAX_COMPILER_BYTES = 16 * 1024
 _MAX_ARGUMENT_BYTES = 100_000
@@ -121,16 +124,50 @@ def _compile(language: Language, arguments: list[str], files: Path, sandboxed: b
 
     with watching() as watch:
         compiler = watch.start(launch, keep_first_words)
-        try:
-            exit = compiler.run_to_exit(BUILD_MS)
-            failure = None if exit.status == 0 else f"the compiler {exit}"
-        except StoppedError as stopped:
-            failure = _limit_broken(stopped.reason)
+        failure = _run_compiler(compiler, sandboxed)
         if not failure and not compiler.process.collect(files / BUILT, MAX_UNPACKED_BYTES):
             failure = f"the built program is larger than {MAX_UNPACKED_BYTES // MB} MB"
     if failure:
         said = words.decode(errors="replace").replace("\0", "").strip()
         raise BuildError(f"The {language.title} build failed: {failure}.\n\n{said}".strip())
+
+
+def _run_compiler(compiler: Running, sandboxed: bool) -> str | None:
+    """Why it failed, if it did."""
+    stall = _Stall(compiler)
+    compiler.refill(BUILD_MS)
+    compiler.process.close_input()
+    try:
+        # Only a sandbox has a clock for processor time.
+        compiler.take_turn(lambda: sandboxed and stall.is_too_long(), BUILD_MS)
+    except StoppedError as stopped:
+        if stopped.exit is None or stopped.reason != "ended":
+            return _limit_broken(stopped.reason)
+        return None if stopped.exit.status == 0 else f"the compiler {stopped.exit}"
+    return (
+        f"the compiler did nothing but wait for {STALL_MS // 1000} s. Check that the source "
+        "includes only ordinary files, and no device such as /dev/stdout"
+    )
+
+
+class _Stall:
+    """The time since a compiler last used the processor."""
+
+    # If a look comes later than this, the host was frozen, and the compiler is not to blame.
+    _LONGEST_GAP_MS = 250
+
+    def __init__(self, compiler: Running) -> None:
+        self._process = compiler.process
+        self._looked_at = time.monotonic()
+        self._used_ms = self._stalled_ms = 0.0
+
+    def is_too_long(self) -> bool:
+        now, used_ms = time.monotonic(), self._process.used_ms()
+        self._stalled_ms += min((now - self._looked_at) * 1000, self._LONGEST_GAP_MS)
+        self._looked_at = now
+        if used_ms > self._used_ms and self._stalled_ms <= STALL_MS:
+            self._used_ms, self._stalled_ms = used_ms, 0.0
+        return self._stalled_ms > STALL_MS
 
 
 def _limit_broken(reason: Reason) -> str:

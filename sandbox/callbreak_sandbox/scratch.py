@@ -20,17 +20,19 @@ PREFIX = "callbreak-scratch-"
 
 
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """A new folder that only its owner can enter."""
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    """A new folder that only its owner can enter, in `parent` or else the temporary folder."""
     if fcntl is None:
         # Under another name, or a process that can lock would sweep it away.
-        with tempfile.TemporaryDirectory(prefix="callbreak-", ignore_cleanup_errors=True) as name:
+        with tempfile.TemporaryDirectory(
+            prefix="callbreak-", dir=parent, ignore_cleanup_errors=True
+        ) as name:
             yield Path(name)
         return
-    sweep()
+    sweep(parent)
     lock = None
     while lock is None:  # Another sweep can take a folder before its maker has locked it.
-        name = tempfile.mkdtemp(prefix=PREFIX)
+        name = tempfile.mkdtemp(prefix=PREFIX, dir=parent)
         lock = _lock(name)
     try:
         yield Path(name)
@@ -39,11 +41,11 @@ def scratch_folder() -> Iterator[Path]:
         os.close(lock)
 
 
-def sweep() -> None:
+def sweep(parent: Path | None = None) -> None:
     """Removes this user's scratch folders whose owners have died."""
     if fcntl is None:
         return
-    parent = tempfile.gettempdir()
+    parent = parent or Path(tempfile.gettempdir())
     for name in os.listdir(parent):
         if name.startswith(PREFIX):
             path = os.path.join(parent, name)
