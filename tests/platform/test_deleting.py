@@ -136,6 +136,8 @@ def test_nothing_that_quotes_deleted_source_is_kept(asha, settings, tmp_path, co
     settings.BUILDS_FOLDER = tmp_path / "builds"
     settings.BUILDS_FOLDER.mkdir()
     asha.active_bot("first", CRASHING)
+    builds.drop_unused_builds()
+    asha.active_bot("second")
     (build,) = settings.BUILDS_FOLDER.iterdir()
     builds.drop_unused_builds()
     assert build.exists()
