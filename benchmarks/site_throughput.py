@@ -17,7 +17,7 @@ from tests.services import Postgres
 
 def upload_entries(api: Api, bot: Path, count: int) -> list[int]:
     api.tell("policy/", {"ladder_sets_per_day": 0, "uploads_per_hour": 10_000}, "PATCH")
-    bots = [api.post_bot(f"bot {n}", bot.read_bytes()).json()["id"] for n in range(count)]
+    bots = [api.post_bot_in_turn(f"bot {n}", bot.read_bytes()).json()["id"] for n in range(count)]
     wait_for(lambda: not api.rows("bots/", status="pending"), 900)
     # A new site's exhibition must be over too, or it would slow the command that is the yardstick.
     wait_for(lambda: api.json("seasons/1/")["status"] == "finished")

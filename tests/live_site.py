@@ -45,6 +45,12 @@ class Api(httpx.Client):
     def post_bot(self, name, source=FIRST_LEGAL, file_name="bot.py"):
         return self.post("bots/", data={"name": name}, files={"file": (file_name, source)})
 
+    def post_bot_in_turn(self, name, *file):
+        """Waits while the team's part of the queue is full."""
+        while "in the queue" in (response := self.post_bot(name, *file)).text:
+            time.sleep(0.5)
+        return response
+
     def upload(self, name, *file):
         """Returns the bot once it has its verdict."""
         response = self.post_bot(name, *file)

@@ -47,8 +47,9 @@ class StoppedError(Exception):
 class Watch:
     """The programs of one match or build. They all end with the `watching` block."""
 
-    def __init__(self, stack: ExitStack) -> None:
+    def __init__(self, stack: ExitStack, on_tick: Callable[[], None]) -> None:
         self._stack = stack
+        self.on_tick = on_tick
         self.programs: list[Running] = []
         self.next_tick = time.monotonic() + TICK_S
         self.next_patrol = 0.0
@@ -72,12 +73,15 @@ class Watch:
 
 
 @contextmanager
-def watching() -> Iterator[Watch]:
-    """Use it on one thread: a sandbox dies with the thread that started it."""
+def watching(on_tick: Callable[[], None] = lambda: None) -> Iterator[Watch]:
+    """Use it on one thread: a sandbox dies with the thread that started it.
+
+    `on_tick` is called while a program takes its time. It can raise, to end them all.
+    """
     try:
         sweep()
         with ExitStack() as stack:
-            watch = Watch(stack)
+            watch = Watch(stack, on_tick)
             try:
                 yield watch
             finally:
@@ -175,6 +179,7 @@ class Running:
         self.process.kill()
 
     def _tick(self, dragging: bool) -> float:
+        self._watch.on_tick()
         if dragging or time.monotonic() >= self._watch.next_patrol:
             for program in self._watch.programs:
                 if program is not self and not program._stopped:

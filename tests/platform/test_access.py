@@ -55,6 +55,7 @@ ACCESS = [
     (STAFF, "get", """
         organise policy people new-ladder new-season season-change operations metrics api-policy
         api-season-forecast api-season-grades api-season-sources api-user-list api-user-detail
+        api-usage
     """),
     (STAFF, "post", """
         policy people reset set-staff new-ladder retry-set void-bot void-set new-season
@@ -62,7 +63,8 @@ ACCESS = [
         api-bot-void api-set-retry api-set-void
         api-ladder-list api-season-list api-season-cancel api-season-enter-all api-season-pause
         api-season-resume api-season-reveal api-season-start api-entry-disqualify api-user-list
-        api-user-password-link api-user-staff
+        api-user-password-link api-user-staff cancel-jobs suspend-team api-team-cancel-jobs
+        api-team-suspend
     """),
     (STAFF, "patch", "api-policy api-season-detail"),
     # The site has an organiser already.

@@ -95,6 +95,11 @@ def bot_forms(organiser, author):
     played = queue_ladder_set([bot.active_version, *table_fillers()[:3]]).get_absolute_url()
     work_off()
     yield Form(organiser, played, f"{played}void/")
+    author.upload_version(bot)
+    team = bot.team.get_absolute_url()
+    yield Form(organiser, team, f"{team}cancel-jobs/")
+    yield Form(organiser, team, f"{team}suspend/")
+    yield Form(organiser, team, f"{team}suspend/")  # The button now lifts it.
     yield Form(author, page, f"{page}retire/")
     yield Form(organiser, page, f"{page}void/")
     yield Form(organiser, "/organise/ladder/", rounds=2)

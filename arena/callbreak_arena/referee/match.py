@@ -11,6 +11,7 @@ from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import Answer, SeatFaultError
 from callbreak_arena.protocol.replay import Fault, Replay
 from callbreak_arena.referee.seats import Seat, StrategySeat
+from callbreak_arena.referee.supervisor import UNSUPERVISED, Supervisor
 from callbreak_arena.rules import FAULT_RULE, SEATS, FaultRule, IllegalMoveError, Rules
 
 
@@ -22,9 +23,10 @@ def referee_match(
     deals: Deals,
     *,
     fault_rule: FaultRule = FAULT_RULE,
+    supervisor: Supervisor = UNSUPERVISED,
 ) -> Replay:
     game = Game(rules, deals=deals, limits=limits, fault_rule=fault_rule)
-    _Referee(game, seats).run()
+    _Referee(game, seats, supervisor).run()
     return game.record(names)
 
 
@@ -39,7 +41,8 @@ def make_move(game: Game, answer: Answer) -> Move:
 
 
 class _Referee:
-    def __init__(self, game: Game, seats: Sequence[Seat]) -> None:
+    def __init__(self, game: Game, seats: Sequence[Seat], supervisor: Supervisor) -> None:
+        self.supervisor = supervisor
         self.game = game
         self.seats = list(seats)
 
@@ -57,6 +60,7 @@ class _Referee:
     def _greet(self, seat: int) -> None:
         game = self.game
         request = messages.start_request(seat, game.rules, game.limits)
+        self.supervisor.on_turn(seat)
         try:
             messages.check_ready(self.seats[seat].ask(request, game.limits.startup_ms))
         except SeatFaultError as error:
@@ -72,6 +76,7 @@ class _Referee:
     def _ask_for_move(self) -> None:
         game = self.game
         seat = game.turn
+        self.supervisor.on_turn(seat)
         make_move(game, self.seats[seat].ask(game.request(), game.clock.left_ms(seat)))
 
     def _seat_stand_in(self, fault: Fault) -> None:

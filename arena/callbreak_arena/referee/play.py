@@ -13,6 +13,7 @@ from callbreak_arena.referee.bots import Bot
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.program_seat import ProgramSeat
 from callbreak_arena.referee.seats import Seat, StrategySeat
+from callbreak_arena.referee.supervisor import UNSUPERVISED, Supervisor
 from callbreak_arena.rules import FAULT_RULE, SEATS, FaultRule, Rules
 from callbreak_sandbox.running import Watch, watching
 
@@ -40,9 +41,12 @@ def play_match(
     seed: str,
     *,
     fault_rule: FaultRule = FAULT_RULE,
+    supervisor: Supervisor = UNSUPERVISED,
 ) -> Played:
     """Seats the bots in this order. Raises SandboxError if the host fails: the match is void."""
-    return play_deals(bots, rules, limits, SeededDeals(seed), fault_rule=fault_rule)
+    return play_deals(
+        bots, rules, limits, SeededDeals(seed), fault_rule=fault_rule, supervisor=supervisor
+    )
 
 
 def play_deals(
@@ -52,19 +56,22 @@ def play_deals(
     deals: Deals,
     *,
     fault_rule: FaultRule = FAULT_RULE,
+    supervisor: Supervisor = UNSUPERVISED,
 ) -> Played:
     if sum(isinstance(each, Bot) and each.takes_host_port for each in players) > 1:
         raise InputError(
             "Without a sandbox only one Smartbots bot can sit at a table, since all of them "
             "listen on the same port."
         )
-    with watching() as watch:
+    with watching(supervisor.on_tick) as watch:
         seats = [_seat(watch, player, rules, limits) for player in players]
         programs = {n: seat for n, seat in enumerate(seats) if isinstance(seat, ProgramSeat)}
         for number, seat in programs.items():
             seat.start_early(start_request(number, rules, limits))
         names = [player.name for player in players]
-        replay = referee_match(seats, names, rules, limits, deals, fault_rule=fault_rule)
+        replay = referee_match(
+            seats, names, rules, limits, deals, fault_rule=fault_rule, supervisor=supervisor
+        )
         return Played(replay, [programs[n].leave(replay) if n in programs else "" for n in SEATS])
 
 

@@ -23,6 +23,7 @@ class Team(models.Model):
     key = models.TextField(unique=True, editable=False)
     invitation = models.CharField(max_length=32, unique=True, default=new_invitation)
     is_house = models.BooleanField(default=False, editable=False)
+    suspended = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -34,6 +35,10 @@ class Team(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("team", args=[self.pk])
+
+    def require_not_suspended(self) -> None:
+        if self.suspended:
+            raise InputError(f"An organiser has suspended the team {self.name}.")
 
     @classmethod
     def named_after(cls, username: str) -> "Team":

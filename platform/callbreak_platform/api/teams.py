@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
+from rest_framework.permissions import IsAdminUser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,7 +14,7 @@ from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import signed_in, validated
 from callbreak_platform.web.filters import NameFilter
 from callbreak_platform.web.inputs import NameForm
-from callbreak_platform.workflows import teams
+from callbreak_platform.workflows import sanctions, teams
 
 View = Callable[..., Response]
 
@@ -30,7 +31,7 @@ class TeamSerializer(serializers.ModelSerializer[Team]):
 
     class Meta:
         model = Team
-        fields = ["id", "name", "members", "invitation"]
+        fields = ["id", "name", "members", "invitation", "suspended"]
 
     def get_invitation(self, team: Team) -> str | None:
         own = getattr(self.context["request"].user, "team_id", None) == team.pk
@@ -48,6 +49,10 @@ class ChosenMemberSerializer(serializers.Serializer[None]):
     member = serializers.PrimaryKeyRelatedField(
         queryset=User.objects.all(), pk_field=serializers.IntegerField()
     )
+
+
+class SuspensionSerializer(serializers.Serializer[None]):
+    suspended = serializers.BooleanField(default=True)
 
 
 def _on_own_team(path: str, request: type[Any] | None = None) -> Callable[[View], View]:
@@ -104,6 +109,20 @@ class TeamViewSet(viewsets.ReadOnlyModelViewSet[Team]):
         """Takes a member off the team, and renews the invitation. For the captain."""
         teams.remove(signed_in(request), **validated(request, ChosenMemberSerializer))
         return self._own_team()
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, url_path="cancel-jobs", permission_classes=[IsAdminUser])
+    def cancel_jobs(self, request: Request, pk: int) -> Response:
+        """Cancels the team's trials, challenges and ladder sets. For staff."""
+        sanctions.cancel_jobs(self.get_object())
+        return self.retrieve(request)
+
+    @extend_schema(request=SuspensionSerializer)
+    @action(["post"], detail=True, permission_classes=[IsAdminUser])
+    def suspend(self, request: Request, pk: int) -> Response:
+        """Cancels its jobs and gives it no more, or lifts that. For staff."""
+        sanctions.set_suspended(self.get_object(), **validated(request, SuspensionSerializer))
+        return self.retrieve(request)
 
     def _own_team(self) -> Response:
         team = self.get_queryset().get(members=signed_in(self.request))

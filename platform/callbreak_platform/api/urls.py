@@ -6,7 +6,7 @@ from rest_framework.routers import SimpleRouter
 from callbreak_platform.api.bots.views import BotViewSet
 from callbreak_platform.api.ladder.views import ChallengeViewSet, LadderViewSet, LeaderboardViewSet
 from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
-from callbreak_platform.api.operations import DeletionView
+from callbreak_platform.api.operations import DeletionView, UsageView
 from callbreak_platform.api.seasons.entry_views import EntryViewSet
 from callbreak_platform.api.seasons.views import SeasonViewSet
 from callbreak_platform.api.teams import TeamViewSet
@@ -31,6 +31,7 @@ urlpatterns = [
     path("schema/", schema, name="api-schema"),
     path("me/", MeView.as_view(), name="api-me"),
     path("me/delete/", DeletionView.as_view(), name="api-delete-account"),
+    path("usage/", UsageView.as_view(), name="api-usage"),
     path("policy/", PolicyView.as_view(), name="api-policy"),
     *router.urls,
 ]

@@ -21,7 +21,13 @@ class Job(models.Model):
 
     kind = models.CharField(max_length=20, help_text="The name of its handler.")
     lane = models.CharField(max_length=10, choices=Lane)
-    turn = models.PositiveIntegerField(default=0, help_text="Lower goes first in its lane.")
+    # Teams are plain ids here, since the queue lies below the accounts.
+    asked_by = models.BigIntegerField(null=True, help_text="The team that asked, and so pays.")
+    teams = models.JSONField(default=list, help_text="The teams that can be charged for it.")
+    seconds = models.JSONField(default=dict, help_text="What each has been charged so far.")
+    weight = models.FloatField(default=1, help_text="Its lane's, when it was claimed.")
+    patience = models.FloatField(default=60, help_text="How long one step may keep others waiting.")
+    progress = models.BinaryField(default=b"", help_text="What it had done when it was put back.")
     label = models.CharField(max_length=255, help_text="How logs name it.")
     needs = models.CharField(max_length=255, help_text="What a worker must have, with spaces.")
 
@@ -42,6 +48,29 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.label} attempt={self.attempts}"
+
+
+class LaneShare(models.Model):
+    """See `shares.py`."""
+
+    lane = models.CharField(max_length=10, primary_key=True, choices=Job.Lane)
+    used = models.FloatField(default=0, help_text="Its seconds, each divided by its weight.")
+    team_floor = models.FloatField(default=0, help_text="No team counts as having used less.")
+
+    def __str__(self) -> str:
+        return self.lane
+
+
+class TeamShare(models.Model):
+    lane = models.CharField(max_length=10, choices=Job.Lane)
+    team = models.BigIntegerField()
+    used = models.FloatField(default=0, help_text="In seconds.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["lane", "team"], name="one_share")]
+
+    def __str__(self) -> str:
+        return f"Team {self.team}, {self.lane}"
 
 
 class HostFailure(models.Model):

@@ -2,6 +2,7 @@
 
     queued --claim--> running --finish--> finished
        ^                 |
+       +---- it gave way to another team's job
        +---- the host failed, or the lease lapsed ----+--(too often)--> failed
 
 Every step is an update on condition that the claim still stands, so a result counts exactly once
@@ -9,25 +10,27 @@ and a late one is dropped. Leases run on the database's clock, which all machine
 """
 
 import logging
-import threading
 import uuid
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import Error, connection, transaction
+from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.jobs.models import HostFailure, Job
+from callbreak_platform.jobs.shares import Shares
 from callbreak_platform.jobs.wakeup import wake_a_worker
 from callbreak_platform.names import storable
 
 Status = Job.Status
 
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
-RENEWAL_SECONDS = settings.LEASE_SECONDS / 5
+# A team's trials and challenges that have not ended.
+MAX_WAITING = 10
 # The wait after each failed attempt. They add up to outlast a restart of the storage, and each is
 # short enough for play to go on within a minute of its return.
 RETRY_SECONDS = (1, 2, 5, 10, 20, 30, 30, 30, 30)
@@ -45,12 +48,27 @@ def enqueue(jobs: Iterable[Job]) -> list[Job]:
     return Job.objects.bulk_create(jobs)
 
 
+def require_room_for(team: int) -> None:
+    """The caller holds the team's lock."""
+    waiting = Job.objects.filter(status__in=[Status.QUEUED, Status.RUNNING], asked_by=team)
+    if waiting.count() >= MAX_WAITING:
+        raise InputError(
+            f"Your team has {MAX_WAITING} trials and challenges in the queue, which is the limit. "
+            "Try again when one has ended."
+        )
+
+
+def places_in_queue(lane: str) -> dict[int, int]:
+    """From 1, by the id of each job that is ready."""
+    return {job.id: n for n, job in enumerate(Shares(ready_jobs()).in_order(lane), start=1)}
+
+
 def ready_jobs() -> QuerySet[Job]:
     due = Q(due_at=None) | Q(due_at__lte=Now())
     return Job.objects.filter(due, status=Status.QUEUED, paused=False)
 
 
-def _within(abilities: Collection[str]) -> QuerySet[Job]:
+def ready_within(abilities: Collection[str]) -> QuerySet[Job]:
     """The ready jobs that need nothing else."""
     asked = ready_jobs().values_list("needs", flat=True).distinct()
     return ready_jobs().filter(
@@ -58,23 +76,22 @@ def _within(abilities: Collection[str]) -> QuerySet[Job]:
     )
 
 
-def _most_urgent(jobs: QuerySet[Job]) -> int | None:
-    in_order = jobs.order_by("turn", "pk").values_list("pk", flat=True)
-    return next(filter(None, (in_order.filter(lane=lane).first() for lane in Job.Lane)), None)
-
-
 def claim_next(worker: str, abilities: Collection[str]) -> Job | None:
-    while (job_id := _most_urgent(_within(abilities))) is not None:
+    while chosen := (shares := Shares(ready_within(abilities))).next_job():
+        lane, waiting = chosen
         claim = uuid.uuid4()
-        ready_jobs().filter(pk=job_id).update(
+        ready_jobs().filter(pk=waiting.id).update(
             status=Status.RUNNING,
             claim=claim,
             worker=worker,
+            weight=shares.weight(lane),
             attempts=F("attempts") + 1,
             started_at=Now(),
             due_at=Now() + LEASE,
         )
-        if claimed := Job.objects.filter(pk=job_id, claim=claim).first():
+        if claimed := Job.objects.filter(pk=waiting.id, claim=claim).first():
+            shares.level_lanes()
+            shares.level_teams(lane, waiting)
             return claimed
     return None
 
@@ -87,25 +104,19 @@ def _on_lease(job: Job) -> QuerySet[Job]:
     return _as_claimed(job).filter(due_at__gt=Now())
 
 
-@contextmanager
-def lease_kept(job: Job) -> Iterator[None]:
-    """Renews the lease for as long as this process lives and is working on the job."""
-    done = threading.Event()
+def renew_lease(job: Job) -> bool:
+    return bool(_on_lease(job).update(due_at=Now() + LEASE))
 
-    def renew() -> None:
-        while not done.wait(RENEWAL_SECONDS):
-            try:
-                _on_lease(job).update(due_at=Now() + LEASE)
-            except Error as error:
-                logger.warning("%s: could not renew its lease: %s", job, error)
-            finally:
-                connection.close()
 
-    threading.Thread(target=renew, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+def put_back(job: Job, rest_seconds: float, *, progress: bytes, patience: float) -> None:
+    """For a job that gave way. That is no failed attempt."""
+    _on_lease(job).update(
+        status=Status.QUEUED,
+        attempts=F("attempts") - 1,
+        due_at=Now() + timedelta(seconds=rest_seconds),
+        progress=progress,
+        patience=patience,
+    )
 
 
 @contextmanager
@@ -113,7 +124,7 @@ def finishing(job: Job) -> Iterator[None]:
     """The transaction in which the job's result is written. Raises ClaimLostError."""
     with transaction.atomic():
         if not _on_lease(job).update(
-            status=Status.FINISHED, finished_at=Now(), due_at=None, failure=""
+            status=Status.FINISHED, finished_at=Now(), due_at=None, failure="", progress=b""
         ):
             raise ClaimLostError
         yield
@@ -141,7 +152,7 @@ def set_aside_impossible(workers_abilities: Iterable[Collection[str]]) -> None:
     """Those that none of these workers can do. They would wait for ever."""
     stranded = ready_jobs().filter(created_at__lt=Now() - timedelta(minutes=1))
     for abilities in workers_abilities:
-        stranded = stranded.exclude(pk__in=_within(abilities))
+        stranded = stranded.exclude(pk__in=ready_within(abilities))
     for job in stranded:
         cause = f"No worker has all of its languages: {', '.join(job.needs.split())}."
         ready_jobs().filter(pk=job.pk).update(status=Status.FAILED, failure=cause)

@@ -7,7 +7,6 @@ from django.utils import timezone
 from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.rules import Rules
-from callbreak_platform.bots.actions import retire
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.ladder.models import Ladder
@@ -40,12 +39,7 @@ def void_set(match_set: MatchSet) -> None:
         raise InputError(f"Set {match_set.pk} is not rated, so there is nothing to void.")
 
 
-@transaction.atomic
-def void_bot(bot: Bot) -> None:
-    if bot.team.is_house:
-        raise InputError("A house bot cannot be voided: the ladder needs them to fill its tables.")
-    Bot.objects.filter(pk=bot.pk).update(voided=True)
-    retire(bot)
+def void_sets_of(bot: Bot) -> None:
     _unrate(MatchSet.objects.filter(entrants__bot=bot))
 
 

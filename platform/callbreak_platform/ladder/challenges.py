@@ -12,14 +12,11 @@ from callbreak_platform.accounts.models import Policy, Team, User
 from callbreak_platform.bots.actions import require_own
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.jobs.models import Job
+from callbreak_platform.jobs.queue import require_room_for
 from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.ladder.models import Challenge, Ladder
 from callbreak_platform.matches.actions import CHALLENGE, seat_set
 from callbreak_platform.matches.models import MatchSet
-
-# So that one team's challenges never keep the other teams from the workers.
-MAX_WAITING = 5
 
 
 def challenges_left(team: Team) -> int:
@@ -43,19 +40,19 @@ def challenge(
     for language in {each.language for each in table if not each.is_house}:
         abilities.require_language(language)
     random.shuffle(table)
-    match_set = seat_set(CHALLENGE, table, Ladder.current())
+    match_set = seat_set(CHALLENGE, table, Ladder.current(), asked_by=team.pk)
     Challenge.objects.create(set=match_set, team=team)
     return match_set
 
 
 def _check_allowance(team: Team) -> None:
+    team.require_not_suspended()
+    require_room_for(team.pk)
     if not challenges_left(team):
         raise InputError(
             f"Your team has had its {Policy.current().challenges_per_day} challenges in the last "
             "24 hours. `callbreak compare` plays as many as you like on your own machine."
         )
-    if team.challenges.filter(set__job__status=Job.Status.QUEUED).count() >= MAX_WAITING:
-        raise InputError(f"Your team has {MAX_WAITING} challenges waiting. Let one start first.")
 
 
 def _challenger(bot: Bot, number: int | None) -> Version:

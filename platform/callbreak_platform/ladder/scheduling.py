@@ -2,9 +2,10 @@
 
 import random
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -16,6 +17,8 @@ from callbreak_arena.ladder.ratings import first_rating
 from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.models import HOUSE_LANGUAGE, Bot, Version
 from callbreak_platform.jobs.models import Job
+from callbreak_platform.jobs.queue import ready_jobs
+from callbreak_platform.jobs.shares import MAX_LEAD, Shares
 from callbreak_platform.jobs.workers import live_slots, live_workers
 from callbreak_platform.ladder.models import Ladder, LadderSet, Standing
 from callbreak_platform.matches.actions import LADDER_SET, seat_set
@@ -26,19 +29,36 @@ MAX_RETRYING = 20
 
 
 def top_up(rng: random.Random) -> None:
-    ladder = Ladder.current()
-    if _room() <= 0:
-        return
-    workers = list(live_workers())
-    if not workers:
+    ladder, workers = Ladder.current(), list(live_workers())
+    if not workers or _room() <= 0:
         return
     # One worker plays a whole set, so the field is the bots that one of them can run.
     field = _contenders(ladder, [HOUSE_LANGUAGE, *rng.choice(workers).languages])
-    while table := choose_table(list(field.values()), rng):
+    is_ahead = _ahead_of_their_share()
+    while table := _choose(list(field.values()), is_ahead, rng):
         if not _seat(ladder, table):
             return
         for contender in table:
             field[contender.id] = replace(contender, waiting=contender.waiting + 1)
+
+
+def _ahead_of_their_share() -> Callable[[Iterable[Any]], bool]:
+    """Whether any of some teams is."""
+    shares = Shares(ready_jobs())
+    return lambda teams: shares.lead(Job.Lane.LADDER, teams) > MAX_LEAD
+
+
+def _choose(
+    field: list[Contender], is_ahead: Callable[[Iterable[Any]], bool], rng: random.Random
+) -> list[Contender] | None:
+    """A team that is ahead of its share gets only the time that the others do not want."""
+    within_share = [each for each in field if not is_ahead([each.team])]
+    if (table := choose_table(within_share, rng)) or len(within_share) == len(field):
+        return table
+    is_busy = ready_jobs().filter(lane=Job.Lane.LADDER).exists()
+    if is_busy or _ladder_jobs(*Job.UNFINISHED).count() > 2 * live_slots():
+        return None
+    return choose_table(field, rng)
 
 
 @transaction.atomic
@@ -46,7 +66,9 @@ def _seat(ladder: Ladder, table: list[Contender]) -> bool:
     # The lock lets a second scheduler see the first one's sets.
     locked = Ladder.objects.select_for_update(no_key=True).get(pk=ladder.pk)
     ids = [contender.id for contender in table]
-    versions = Version.objects.filter(bot__status=Bot.Status.ACTIVE).in_bulk(ids)
+    versions = Version.objects.filter(
+        bot__status=Bot.Status.ACTIVE, bot__team__suspended=False
+    ).in_bulk(ids)
     if locked.closed_at or len(versions) < 4 or _room() <= 0:
         return False
     match_set = seat_set(LADDER_SET, [versions[id] for id in ids], ladder)
@@ -64,18 +86,20 @@ def _ladder_jobs(*statuses: str) -> QuerySet[Job]:
 
 def _room() -> int:
     """How many more sets may be queued: enough to last until the scheduler's next turn."""
-    attempts = list(_ladder_jobs(Job.Status.QUEUED).values_list("attempts", flat=True))
-    if len(attempts) - attempts.count(0) >= MAX_RETRYING:
+    queued = list(_ladder_jobs(Job.Status.QUEUED).values_list("attempts", "started_at", "teams"))
+    if sum(attempts > 0 for attempts, _, _ in queued) >= MAX_RETRYING:
         return 0
+    is_ahead = _ahead_of_their_share()
+    fresh = sum(not (started or is_ahead(teams)) for _, started, teams in queued)
     slots = live_slots()
     pace = MatchSet.objects.filter(finished_at__gt=Now() - timedelta(seconds=2)).count()
     today = _ladder_sets().filter(created_at__gt=timezone.now() - timedelta(days=1)).count()
-    return int(min(slots + pace - attempts.count(0), Policy.current().ladder_sets_per_day - today))
+    return int(min(slots + pace - fresh, Policy.current().ladder_sets_per_day - today))
 
 
 def _contenders(ladder: Ladder, languages: Collection[str]) -> dict[object, Contender]:
     active = Bot.objects.filter(
-        status=Bot.Status.ACTIVE, active_version__language__in=languages
+        status=Bot.Status.ACTIVE, active_version__language__in=languages, team__suspended=False
     ).values_list("active_version", "active_version__previous", "team", "team__is_house")
     standings = {
         each.version_id: each for each in Standing.objects.filter(ladder=ladder, newest=True)

@@ -1,6 +1,6 @@
 """Seats sets, and takes them out of the queue again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from callbreak_arena.dealing import new_seed
 from callbreak_arena.errors import InputError
 from callbreak_arena.referee.play import seated
-from callbreak_platform.bots.models import Version
+from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.queue import enqueue, retry
 from callbreak_platform.matches.models import Conditions, Entrant, Match, MatchSet, Seat
@@ -47,6 +47,7 @@ class NewSet:
     visibility: Visibility = Visibility.PUBLIC
     seed: str | None = None
     ids: SetIds | None = None
+    asked_by: int | None = None
 
 
 def reserve_ids(count: int) -> list[SetIds]:
@@ -68,16 +69,16 @@ def seat_set(
     table: Sequence[Version],
     conditions: Conditions,
     visibility: Visibility = Visibility.PUBLIC,
+    asked_by: int | None = None,
 ) -> MatchSet:
-    return seat_sets(purpose, [NewSet(table, visibility)], conditions)[0]
+    return seat_sets(purpose, [NewSet(table, visibility, asked_by=asked_by)], conditions)[0]
 
 
 @transaction.atomic
 def seat_sets(purpose: Purpose, new: Sequence[NewSet], conditions: Conditions) -> list[MatchSet]:
     """In a fixed number of statements, so that a large round holds the database only briefly."""
-    jobs = enqueue(
-        Job(kind=purpose.job_kind, lane=purpose.lane, needs=_needs(each.table)) for each in new
-    )
+    team_of = _teams_of(version for each in new for version in each.table)
+    jobs = enqueue(_job(purpose, each, conditions, team_of) for each in new)
     sets = MatchSet.objects.bulk_create(
         MatchSet(
             pk=each.ids and each.ids.set,
@@ -111,11 +112,31 @@ def seat_sets(purpose: Purpose, new: Sequence[NewSet], conditions: Conditions) -
 def reseat_set(match_set: MatchSet, table: Sequence[Version], *statuses: str) -> None:
     """Queues it with other bots, if it has one of these statuses. Links to it keep working."""
     job = Job.objects.filter(pk=match_set.job_id or 0, status__in=statuses)
-    afresh = {"claim": None, "due_at": None, "attempts": 0, "needs": _needs(table)}
+    afresh = {"claim": None, "due_at": None, "attempts": 0, "needs": _needs(table), "progress": b""}
     if job.update(status=Job.Status.QUEUED, **afresh):
         match_set.entrants.all().delete()
         Seat.objects.filter(match__set=match_set).delete()
         _take_seats([(table, list(match_set.matches.all()))])
+
+
+def _teams_of(versions: Iterable[Version]) -> dict[int, int]:
+    bots = {version.bot_id for version in versions if not version.is_house}
+    return dict(Bot.objects.filter(pk__in=bots).values_list("pk", "team"))
+
+
+def _job(purpose: Purpose, new: NewSet, conditions: Conditions, team_of: dict[int, int]) -> Job:
+    teams = [team_of[version.bot_id] for version in new.table if not version.is_house]
+    limits = conditions.limits
+    # What a match takes if each bot uses all of its time. Only one that sleeps takes longer.
+    match_ms = limits.startup_ms + len(teams) * conditions.rules.rounds * limits.round_ms
+    return Job(
+        kind=purpose.job_kind,
+        lane=purpose.lane,
+        needs=_needs(new.table),
+        asked_by=new.asked_by,
+        teams=[new.asked_by] if new.asked_by else sorted(set(teams)),
+        patience=match_ms / 1000,
+    )
 
 
 def _needs(table: Sequence[Version]) -> str:

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs.models import Job
+from callbreak_platform.jobs.queue import places_in_queue
 from callbreak_platform.matches import secrecy
 from callbreak_platform.matches.models import Match, MatchSet, Seat, Trial
 from callbreak_platform.matches.secrecy import Reader
@@ -109,3 +110,17 @@ def versions_with_trials(bot: Bot) -> QuerySet[Version]:
         trial=Subquery(trial.values("set__matches")),
         trial_status=Subquery(trial.values("set__job__status")),
     )
+
+
+def trial_places() -> dict[int, int]:
+    """By version: the place of each waiting trial in the queue of trials, from 1."""
+    places = places_in_queue(Job.Lane.TRIAL)
+    trials = Trial.objects.filter(set__job__in=list(places)).values_list("version", "set__job")
+    return {version: places[job] for version, job in trials}
+
+
+def place_of(match_set: MatchSet) -> int | None:
+    """Its place among the waiting jobs of its lane. A season's would tell of hidden sets."""
+    if match_set.job is None or match_set.kind == MatchSet.Kind.SEASON:
+        return None
+    return places_in_queue(match_set.job.lane).get(match_set.job.pk)

@@ -1,12 +1,26 @@
 """Whether the site can take an upload and play it."""
 
+import errno
+import os
+import shutil
+from datetime import timedelta
+
+from django.conf import settings
 from django.core.cache import cache
 from django.core.files.storage import default_storage
+from django.db.models import Q
+from django.db.models.functions import Now
 
-from callbreak_platform.jobs.workers import live_workers, site_abilities
+from callbreak_platform.jobs.models import HostFailure, Job
+from callbreak_platform.jobs.workers import live_slots, live_workers, site_abilities
 from callbreak_platform.outages import OUTAGES
 from callbreak_platform.storage import MARKER
 
+STUCK = timedelta(minutes=1)
+LONGEST_HOLD = timedelta(minutes=30)
+# Less than the largest upload.
+MIN_FREE_BYTES = 50 * 10**6
+FULL_DISK_WORDS = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT), "disk is full")
 _SCHEDULER = "scheduler-is-alive"
 
 
@@ -27,10 +41,40 @@ def idle_part() -> str | None:
     return None
 
 
+def _full_disk() -> str | None:
+    free = shutil.disk_usage(settings.DATA_FOLDER).free
+    if free < MIN_FREE_BYTES:
+        return f"The disk of the data folder is full: {free // 10**6} MB are free."
+    return None
+
+
+def _stuck_queue() -> str | None:
+    """Jobs have waited, none has ended meanwhile, and it is not because the slots are busy."""
+    since = Now() - STUCK
+    queued = Job.objects.filter(status=Job.Status.QUEUED, paused=False, created_at__lt=since)
+    if not queued.exists() or Job.objects.filter(finished_at__gt=since).exists():
+        return None
+    failure = HostFailure.objects.filter(at__gt=since).order_by("at").last()
+    if failure and any(words in failure.cause for words in FULL_DISK_WORDS):
+        return "The queue does not move, because a worker's disk is full."
+    if failure:
+        # This page is public, and a cause can hold paths and addresses.
+        return "The queue does not move, because its jobs fail. Operations shows the cause."
+    running = Job.objects.filter(status=Job.Status.RUNNING, due_at__gt=Now())
+    unclaimed = queued.filter(Q(due_at=None) | Q(due_at__lt=since))
+    if unclaimed.exists() and not running.exists():
+        return "The queue does not move: the workers are running, but take no jobs."
+    if running.filter(started_at__lt=Now() - LONGEST_HOLD).count() >= max(live_slots(), 1):
+        return "The queue does not move: every slot has held its job for over half an hour."
+    return None
+
+
 def health_problem() -> str | None:
+    if problem := _full_disk():
+        return problem
     try:
         if not default_storage.exists(MARKER):
             return f"The storage has no {MARKER}, so the site's files have gone or been moved."
-        return idle_part() or site_abilities().problem
+        return idle_part() or site_abilities().problem or _stuck_queue()
     except OUTAGES:
         return "The database or the storage does not answer."

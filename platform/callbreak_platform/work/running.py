@@ -5,7 +5,9 @@ import logging
 from callbreak_platform.bots.builds import program_of
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.models import Job
-from callbreak_platform.work.handlers import HANDLERS, PlayerOf
+from callbreak_platform.jobs.slots import GaveWayError, holding
+from callbreak_platform.work.handlers import HANDLERS
+from callbreak_platform.work.playing import PlayerOf
 
 logger = logging.getLogger(__name__)
 
@@ -13,8 +15,10 @@ logger = logging.getLogger(__name__)
 def work_on(job: Job, player_of: PlayerOf = program_of) -> None:
     """Ends with the job finished, queued again or set aside. A host's failure blames no bot."""
     try:
-        with queue.lease_kept(job):
-            HANDLERS[job.kind](job, player_of)
+        with holding(job) as slot:
+            HANDLERS[job.kind](slot, player_of)
+    except GaveWayError:
+        logger.info("%s: it gave way to others, and is queued again", job)
     except queue.ClaimLostError:
         logger.warning("%s: it ended after its claim was lost, so its result is dropped", job)
     except Exception as error:

@@ -7,11 +7,13 @@ from statistics import fmean
 
 from django.utils import timezone
 
+from callbreak_platform.accounts.models import Team
 from callbreak_platform.jobs.models import HostFailure, Job, Worker
 from callbreak_platform.jobs.workers import live_workers
 from callbreak_platform.matches.models import MatchSet, Seat
 
 WINDOW = timedelta(minutes=15)
+MAX_TEAMS = 20
 Status = Job.Status
 
 
@@ -72,3 +74,24 @@ def _queue(lane: str, jobs: list[Job]) -> Queue:
         oldest_wait_seconds=max(waits(Status.QUEUED), default=0),
         mean_wait_seconds=fmean(waits(Status.FINISHED) or [0]),
     )
+
+
+@dataclass(frozen=True)
+class TeamUse:
+    team: Team
+    seconds: float
+    waiting: int
+
+
+def heaviest_teams() -> list[TeamUse]:
+    """By their seconds in the jobs of the last WINDOW, and then by their jobs in the queue."""
+    seconds: Counter[int] = Counter()
+    waiting: Counter[int] = Counter()
+    ended = Job.objects.filter(finished_at__gt=timezone.now() - WINDOW)
+    for jobs in (ended, Job.objects.filter(status__in=Job.UNFINISHED)):
+        for status, teams, charged in jobs.values_list("status", "teams", "seconds"):
+            seconds.update({int(team): each for team, each in charged.items()})
+            waiting.update(teams if status != Status.FINISHED else [])
+    order = sorted(seconds.keys() | waiting.keys(), key=lambda pk: (-seconds[pk], -waiting[pk]))
+    teams = Team.objects.in_bulk(order[:MAX_TEAMS])
+    return [TeamUse(teams[pk], seconds[pk], waiting[pk]) for pk in order if pk in teams]

@@ -32,6 +32,8 @@ def _as_captain(user: User) -> Team:
 def join(user: User, team: Team) -> None:
     """Someone who was a team of one brings their bots along."""
     old = lock_team(user, team)
+    old.require_not_suspended()
+    team.require_not_suspended()
     if old == team:
         raise InputError("You are in this team already.")
     if team.members.count() >= (limit := Policy.current().team_size):
@@ -58,6 +60,7 @@ def join(user: User, team: Team) -> None:
 def leave(user: User) -> None:
     """They take the bots that they brought. The others stay with the team."""
     old = lock_team(user)
+    old.require_not_suspended()
     if old.members.count() == 1:
         raise InputError("You are the only member of your team.")
     require_not_captain(user)

@@ -7,7 +7,6 @@ from callbreak_arena.referee.play import Played
 from callbreak_platform.bots.actions import update_status
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.jobs.models import Job
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.actions import TRIAL, seat_set
 from callbreak_platform.matches.models import MatchSet, Trial
@@ -17,11 +16,9 @@ LOG_TAIL_CHARACTERS = 3000
 
 
 def queue_trial(version: Version) -> None:
-    trial = seat_set(TRIAL, filled([version]), Ladder.current(), MatchSet.Visibility.TEAM)
+    table, team = filled([version]), version.bot.team_id
+    trial = seat_set(TRIAL, table, Ladder.current(), MatchSet.Visibility.TEAM, asked_by=team)
     Trial.objects.create(version=version, set=trial)
-    # A team's first waiting trial goes ahead of every other team's second.
-    waiting = Version.objects.filter(bot__team=version.bot.team_id, status__in=Version.UNDECIDED)
-    Job.objects.filter(pk=trial.job_id or 0).update(turn=waiting.count() - 1)
 
 
 def trial_failure(played: Played) -> str | None:

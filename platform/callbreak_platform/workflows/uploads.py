@@ -20,6 +20,7 @@ from callbreak_arena.referee.bots import inspect_bot
 from callbreak_platform.accounts.models import Policy, Team, User
 from callbreak_platform.bots.actions import allowed_name, lock_bot, require_own, update_status
 from callbreak_platform.bots.models import Bot, DeletedUpload, Version
+from callbreak_platform.jobs.queue import require_room_for
 from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.names import name_key
 from callbreak_platform.workflows.trials import queue_trial
@@ -101,6 +102,8 @@ def _inspect(file: UploadedFile) -> str:
 
 
 def _check_allowance(team: Team, size: int) -> None:
+    team.require_not_suspended()
+    require_room_for(team.pk)
     policy = Policy.current()
     versions = Version.objects.filter(bot__team=team)
     since = timezone.now() - timedelta(hours=1)

@@ -6,6 +6,7 @@ from callbreak_platform.accounts.models import is_insider
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.users import TeamNameSerializer
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.matches.queries import trial_places
 from callbreak_platform.seasons.lateness import ClosedSeasons
 from callbreak_platform.web.inputs import NameForm, NewBotForm, NewVersionForm
 
@@ -52,11 +53,15 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
 
 class VersionSerializer(serializers.ModelSerializer[Version]):
     message = serializers.SerializerMethodField()
+    queue_place = serializers.SerializerMethodField(help_text="From 1, while its trial waits.")
 
     class Meta:
         model = Version
         fields = ["id", "bot", "number", "status", "held", "language", "message", "created_at"]
-        fields += ["copy_of"]
+        fields += ["copy_of", "queue_place"]
+
+    def get_queue_place(self, version: Version) -> int | None:
+        return trial_places().get(version.pk) if version.is_undecided else None
 
     def get_message(self, version: Version) -> str:
         return _message(version, self.context)

@@ -25,12 +25,12 @@ from callbreak_platform.api.shortcuts import (
 from callbreak_platform.bots import actions
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.bots.queries import all_bots, with_newest_version
-from callbreak_platform.ladder.actions import void_bot
 from callbreak_platform.matches.queries import finished_sets_of
 from callbreak_platform.web.downloads import replays_download, source_download
 from callbreak_platform.web.filters import BotFilter
 from callbreak_platform.workflows import uploads
 from callbreak_platform.workflows.bot_deletion import delete_bot
+from callbreak_platform.workflows.sanctions import void_bot
 
 SIGNED_IN = [permissions.IsAuthenticated]
 

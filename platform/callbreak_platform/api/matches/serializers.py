@@ -8,7 +8,7 @@ from callbreak_platform.api.bots.serializers import BotNameSerializer
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import MatchSet, Seat
-from callbreak_platform.matches.queries import MatchRow
+from callbreak_platform.matches.queries import MatchRow, place_of
 from callbreak_platform.matches.secrecy import status_for
 from callbreak_platform.web.filters import MatchFilterForm
 
@@ -64,10 +64,14 @@ class ReplaysFilterSerializer(serializers.Serializer[None]):
 
 class SetSerializer(serializers.ModelSerializer[MatchSet]):
     status = serializers.SerializerMethodField()
+    queue_place = serializers.SerializerMethodField(help_text="From 1, while it waits.")
 
     class Meta:
         model = MatchSet
-        fields = ["id", "kind", "status", "rated", "matches"]
+        fields = ["id", "kind", "status", "rated", "matches", "queue_place"]
+
+    def get_queue_place(self, match_set: MatchSet) -> int | None:
+        return place_of(match_set)
 
     def get_status(self, match_set: MatchSet) -> str:
         return status_for(self.context["request"].user, match_set)

@@ -20,6 +20,7 @@ from callbreak_platform.pages.shortcuts import (
     staff_only,
 )
 from callbreak_platform.web.rules_fields import ConditionsForm
+from callbreak_platform.workflows import sanctions
 
 REBUILDING = "The ratings are being worked out again without it."
 
@@ -73,6 +74,6 @@ def void_set(request: UserRequest, set_id: int) -> HttpResponse:
 @staff_only
 @button
 def void_bot(request: UserRequest, bot_id: int) -> HttpResponse:
-    actions.void_bot(get_object_or_404(Bot, pk=bot_id))
+    sanctions.void_bot(get_object_or_404(Bot, pk=bot_id))
     messages.success(request, f"The bot is voided and retired. {REBUILDING}")
     return redirect("bot", bot_id)

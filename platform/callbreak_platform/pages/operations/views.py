@@ -1,25 +1,54 @@
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 
+from callbreak_platform.accounts.models import Team
 from callbreak_platform.jobs.models import HostFailure
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
+    button,
+    go_back,
     login_required,
     posted,
     refusal_shown_on,
     staff_only,
 )
 from callbreak_platform.web.inputs import PasswordForm
-from callbreak_platform.work.state import current_state
+from callbreak_platform.work.state import current_state, heaviest_teams
+from callbreak_platform.workflows import sanctions
 from callbreak_platform.workflows.account_deletion import delete_account, seasons_that_keep
 
 
 @staff_only
 def operations(request: UserRequest) -> HttpResponse:
-    context = {"state": current_state(), "failures": HostFailure.objects.order_by("-at")[:20]}
+    context = {
+        "state": current_state(),
+        "teams": heaviest_teams(),
+        "suspended": Team.objects.filter(suspended=True),
+        "failures": HostFailure.objects.order_by("-at")[:20],
+    }
     return render(request, "operations/state.html", context)
+
+
+@staff_only
+@button
+def cancel_jobs(request: UserRequest, team_id: int) -> HttpResponse:
+    team = get_object_or_404(Team, pk=team_id)
+    messages.success(
+        request, f"Cancelled the jobs of {team}: {sanctions.cancel_jobs(team)} in all."
+    )
+    return go_back(request)
+
+
+@staff_only
+@button
+def suspend(request: UserRequest, team_id: int) -> HttpResponse:
+    team = get_object_or_404(Team, pk=team_id)
+    sanctions.set_suspended(team, suspended="lift" not in request.POST)
+    done = "is suspended, and its jobs are cancelled" if team.suspended else "can play again"
+    messages.success(request, f"{team} {done}.")
+    return go_back(request)
 
 
 @login_required

@@ -1,0 +1,14 @@
+"""A way for whoever asked for a match to follow it, and to call it off."""
+
+
+class Supervisor:
+    """This one does nothing. Either method can raise, which ends the match with no result."""
+
+    def on_turn(self, seat: int) -> None:
+        """The referee now waits for this seat."""
+
+    def on_tick(self) -> None:
+        """Called about 100 times a second while a bot takes its time."""
+
+
+UNSUPERVISED = Supervisor()

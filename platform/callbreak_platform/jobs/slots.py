@@ -1,0 +1,119 @@
+"""A worker's slot while it holds a job.
+
+A thread renews the lease, charges the time, and looks whether the job should give way. The job
+itself only reads flags, so a slow database never keeps a referee from watching its bots.
+"""
+
+import logging
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import Error, connection, transaction
+
+from callbreak_platform.jobs import queue, shares
+from callbreak_platform.jobs.models import Job, Worker
+from callbreak_platform.jobs.workers import live_slots
+
+BEAT_SECONDS = min(settings.LEASE_SECONDS / 5, 2)
+# A job that has given way rests for twice as long as it held its slot, up to this.
+MAX_REST_SECONDS = 120
+
+logger = logging.getLogger(__name__)
+
+
+class GaveWayError(Exception):
+    """The job has had more than its share while others wait. It will be taken up again."""
+
+
+class Slot:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        # A handler that works in steps sets this, and finds what it gave in `job.progress`.
+        self.save_progress: Callable[[], bytes] = lambda: b""
+        self._steps = 0
+        self._claimed_at = self._step_began = self._since = time.monotonic()
+        self._payer: int | None = job.asked_by
+        self._unpaid: defaultdict[int | None, float] = defaultdict(float)
+        self._lock = threading.Lock()
+        self._is_wanted = self._is_lost = self._was_cut_short = False
+
+    def wait_for(self, team: int | None) -> None:
+        """From now on the time is this team's, unless the job is one that a team asked for."""
+        with self._lock:
+            since, self._since = self._since, time.monotonic()
+            self._unpaid[self._payer] += self._since - since
+            self._payer = self.job.asked_by or team
+
+    def stop_if_told(self) -> None:
+        """In the middle of a step, whose work is then lost. A season's work never is."""
+        if self._is_lost:
+            raise queue.ClaimLostError
+        overdue = time.monotonic() - self._step_began > self.job.patience
+        if self._is_wanted and overdue and self.job.lane != Job.Lane.SEASON:
+            self._was_cut_short = True
+            raise GaveWayError
+
+    def begin_step(self) -> None:
+        """Between two steps, giving way costs nothing."""
+        held = time.monotonic() - self._claimed_at
+        if self._is_wanted and self._steps and held > shares.MAX_LEAD:
+            raise GaveWayError
+        self._steps += 1
+        self._step_began = time.monotonic()
+
+    def put_back(self) -> None:
+        """A step that was cut short gets twice as long next time, so every job ends at last."""
+        held = time.monotonic() - self._claimed_at
+        rest = 0 if self.job.lane == Job.Lane.SEASON else min(2 * held, MAX_REST_SECONDS)
+        patience = self.job.patience * (2 if self._was_cut_short else 1)
+        queue.put_back(self.job, rest, progress=self.save_progress(), patience=patience)
+
+    def beat(self) -> None:
+        self._is_lost = not queue.renew_lease(self.job)
+        self.pay()
+        languages = Worker.objects.filter(name=self.job.worker).values_list("languages", flat=True)
+        now = shares.Shares(queue.ready_within(languages.first() or []))
+        now.level_lanes()
+        all_busy = Job.objects.filter(status=Job.Status.RUNNING).count() >= live_slots()
+        self._is_wanted = all_busy and now.should_give_way(self.job)
+
+    def pay(self) -> None:
+        self.wait_for(self._payer)
+        with self._lock:
+            unpaid, self._unpaid = self._unpaid, defaultdict(float)
+        by_team = {team: seconds for team, seconds in unpaid.items() if team}
+        job = self.job
+        for team, seconds in by_team.items():
+            job.seconds[str(team)] = round(job.seconds.get(str(team), 0) + seconds, 3)
+        with transaction.atomic():
+            Job.objects.filter(pk=job.pk, claim=job.claim).update(seconds=job.seconds)
+            shares.charge_lane(job.lane, sum(unpaid.values()), job.weight)
+            shares.charge_teams(job.lane, by_team)
+
+
+@contextmanager
+def holding(job: Job) -> Iterator[Slot]:
+    slot, done = Slot(job), threading.Event()
+
+    def keep_beating() -> None:
+        while not done.wait(BEAT_SECONDS):
+            try:
+                slot.beat()
+            except Error as error:
+                logger.warning("%s: could not renew its lease: %s", job, error)
+            finally:
+                connection.close()
+
+    threading.Thread(target=keep_beating, daemon=True).start()
+    try:
+        yield slot
+    except GaveWayError:
+        slot.put_back()
+        raise
+    finally:
+        done.set()
+        slot.pay()
