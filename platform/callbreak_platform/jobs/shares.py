@@ -61,7 +61,7 @@ class Shares:
         return set(ended) & {Lane.SEASON, Lane.LADDER}
 
     def in_order(self, lane: str) -> list[Waiting]:
-        """Among teams that have used the same, one team's first job goes before another's second."""
+        """Among teams that have used the same, a first job goes before anyone's second."""
         oldest = self._ready.filter(lane=lane).order_by("pk").values_list("pk", "teams")[:WINDOW]
         jobs = [Waiting(*row) for row in oldest]
         if not jobs:

@@ -8,6 +8,7 @@ from typing import cast
 from callbreak_arena.errors import InputError
 from callbreak_arena.referee.play import Played
 from callbreak_arena.rules import FAULT_RULE, FaultRule
+from callbreak_platform.bots.builds import drop_unused_builds
 from callbreak_platform.bots.models import Version
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.models import Job
@@ -82,7 +83,9 @@ def build_and_try(slot: Slot, player_of: PlayerOf) -> None:
     began = time.monotonic()
     with _played(slot, player_of) as (_, played):
         trials.give_verdict(version, trials.trial_failure(played[0]))
-    if version.status == Version.Status.PASSED and (took := time.monotonic() - began) > MAX_LEAD:
+    if version.status == Version.Status.REJECTED:
+        drop_unused_builds()
+    elif (took := time.monotonic() - began) > MAX_LEAD:
         # Or the ladder would seat it at every table before it had learnt how slow it is.
         charge_teams(Job.Lane.LADDER, {version.bot.team_id: took})
     check_again(version.bot)

@@ -22,6 +22,7 @@ from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.seasons.rounds import advance
 from callbreak_platform.seasons.starting import prepare
 from callbreak_platform.work.health import report_scheduler_alive
+from callbreak_platform.work.sweeping import sweep_unused_files
 from callbreak_platform.workflows.erasing import erase_what_is_not_kept
 
 TICK_SECONDS = 1
@@ -66,6 +67,7 @@ SLOW_DUTIES = (
     Duty(erase_what_is_not_kept, 10),
     Duty(set_aside_stranded_jobs, 15),
     Duty(expire_logs, 60),
+    Duty(sweep_unused_files, 60),
     Duty(queue.forget_old_jobs, 3600),
     Duty(forget_old_workers, 3600),
     Duty(SessionStore.clear_expired, 3600),

@@ -1,7 +1,6 @@
 """Takes an upload in: checks it, stores it as a version, and queues its trial."""
 
 import shutil
-import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +23,7 @@ from callbreak_platform.jobs.queue import require_room_for
 from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.names import name_key
 from callbreak_platform.workflows.trials import queue_trial
+from callbreak_sandbox.scratch import scratch_folder
 
 MAX_FILE_NAME_BYTES = 200
 
@@ -94,7 +94,7 @@ def _inspect(file: UploadedFile) -> str:
     name = file.name or ""
     if len(name.encode()) > MAX_FILE_NAME_BYTES:
         raise InputError(f"The file's name is longer than {MAX_FILE_NAME_BYTES} bytes.")
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         path = Path(folder, name)
         with path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
