@@ -40,8 +40,23 @@ class Service:
         self.stop()
 
 
+def certify(folder, host="127.0.0.1"):
+    """Makes a certificate that is its own authority. Returns its file and its key's."""
+    certificate, key = Path(folder, f"{host}.pem"), Path(folder, f"{host}.key")
+    command = ["openssl", "req", "-x509", "-nodes", "-newkey", "ec", "-subj", "/CN=tests"]
+    command += ["-pkeyopt", "ec_paramgen_curve:prime256v1", "-addext", f"subjectAltName=IP:{host}"]
+    subprocess.run([*command, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    return certificate, key
+
+
+def postgres_answers(url):
+    with suppress(psycopg.OperationalError), psycopg.connect(url):
+        return True
+    return False
+
+
 class Postgres(Service):
-    def __init__(self, *options):
+    def __init__(self, *options, tls=False):
         programs = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         assert programs, "PostgreSQL is missing: sudo apt-get install postgresql"
         self.programs, self.port, self.options = programs[-1].parent, free_port(), options
@@ -55,17 +70,16 @@ class Postgres(Service):
         made = ["--username=callbreak", "--pwfile=password", "--auth=password", "--no-sync"]
         made += ["--encoding=UTF8", "--locale=C.UTF-8", "data"]
         subprocess.run([self.programs / "initdb", *made], check=True, **self.run_as)
+        if tls:
+            certificate, key = certify(self.folder)
+            os.chown(key, Path(self.folder).stat().st_uid, -1)
+            self.options += ("-l", f"--ssl_cert_file={certificate}", f"--ssl_key_file={key}")
 
     def start(self):
         options = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", *self.options]
         command = [self.programs / "postgres", *options]
         self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self.run_as)
-        wait_for(self._answers)
-
-    def _answers(self):
-        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
-            return True
-        return False
+        wait_for(lambda: postgres_answers(self.url))
 
     def stop(self):
         self.process.send_signal(signal.SIGQUIT)  # As in a crash: it recovers when it next starts.
@@ -76,20 +90,53 @@ class Postgres(Service):
         shutil.rmtree(self.folder)
 
 
-class Redis(Service):
-    def __init__(self):
-        self.port = free_port()
-        self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
+class PgBouncer(Service):
+    """It gives each transaction a different session where it can, which is the hardest case."""
+
+    def __init__(self, postgres):
+        self.postgres, self.port = postgres, free_port()
+        self.url = postgres.url.replace(f":{postgres.port}/", f":{self.port}/")
 
     def start(self):
-        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--requirepass", PASSWORD]
+        Path(self.postgres.folder, "users").write_text(f'"callbreak" "{PASSWORD}"\n')
+        Path(self.postgres.folder, "pgbouncer.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={self.postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_file = users\npool_mode = transaction\nserver_round_robin = 1\n"
+        )
+        command = ["/usr/sbin/pgbouncer", "--quiet", "pgbouncer.ini"]
+        self.process = subprocess.Popen(command, **self.postgres.run_as)
+        wait_for(lambda: postgres_answers(self.url))
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Redis(Service):
+    def __init__(self, certificate=None, key=None):
+        """With a certificate, it speaks only TLS."""
+        self.port = free_port()
+        self.url = f"{'rediss' if certificate else 'redis'}://:{PASSWORD}@127.0.0.1:{self.port}/0"
+        self.listening, self.unverified = ["--port", str(self.port)], {}
+        if certificate:
+            self.listening = ["--port", "0", "--tls-port", str(self.port)]
+            self.listening += ["--tls-cert-file", certificate, "--tls-key-file", key]
+            self.listening += ["--tls-auth-clients", "no"]
+            self.unverified = {"ssl_cert_reqs": "none", "ssl_check_hostname": False}
+
+    def client(self):
+        return redis.from_url(self.url, **self.unverified)
+
+    def start(self):
+        options = ["--bind", "127.0.0.1", *self.listening, "--requirepass", PASSWORD]
         command = ["redis-server", *options, "--save", ""]
         self.process = subprocess.Popen(command, cwd="/", stdout=subprocess.DEVNULL)
         wait_for(self._answers)
 
     def _answers(self):
         with suppress(redis.ConnectionError):
-            return redis.from_url(self.url).ping()
+            return self.client().ping()
 
     def stop(self):
         self.process.kill()
@@ -97,10 +144,13 @@ class Redis(Service):
 
 
 class S3(Service):
-    """Its objects are in this process's memory, so they outlast a stop."""
+    """Its objects are in this process's memory, so they outlast a stop.
+
+    Like several stores that are not Amazon's, it refuses the newer checksums.
+    """
 
     def __init__(self):
-        self.port = free_port()
+        self.port, self.cuts_downloads_short = free_port(), False
         self.variables = {
             "CALLBREAK_S3_BUCKET": f"arena-{self.port}",
             "CALLBREAK_S3_ENDPOINT": f"http://127.0.0.1:{self.port}",
@@ -118,8 +168,17 @@ class S3(Service):
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
         self.server = ThreadedMotoServer("127.0.0.1", self.port, verbose=False)
         self.server.start()
+        self.moto, self.server._server.app = self.server._server.app, self._answer
         bucket = f"http://127.0.0.1:{self.port}/arena-{self.port}"
         httpx.put(bucket, timeout=60, trust_env=False).raise_for_status()
+
+    def _answer(self, request, respond):
+        if any("AMZ" in name and "CHECKSUM" in name for name in request):
+            respond("501 Not Implemented", [("Content-Length", "0")])
+            return []
+        body = b"".join(self.moto(request, respond))
+        cut = self.cuts_downloads_short and request["REQUEST_METHOD"] == "GET"
+        return [body[:-1] if cut else body]
 
     def stop(self):
         self.server.stop()

@@ -3,14 +3,14 @@
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from callbreak_arena.viewer import STATIC_FOLDER as VIEWER_STATIC_FOLDER
 from callbreak_platform.data_folder import data_folder, private_file, private_folder, secret_key
+from callbreak_platform.variables import Variables, verified_redis_url
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
+env = Variables()
 
 DATA_FOLDER = data_folder()
 SECRET_KEY = env.str("CALLBREAK_SECRET_KEY", "") or secret_key(DATA_FOLDER)
@@ -101,10 +101,9 @@ if env.str("CALLBREAK_DATABASE_URL", ""):
     database = env.db_url("CALLBREAK_DATABASE_URL")
     if database.get("ENGINE") != "django.db.backends.postgresql":
         raise ImproperlyConfigured("CALLBREAK_DATABASE_URL must begin with postgres://")
+    database["ENGINE"] = "callbreak_platform.postgres"
     database["OPTIONS"] = {
         "connect_timeout": 5,
-        # A process that is frozen or cut off in a transaction must not keep its locks for long.
-        "options": "-c idle_in_transaction_session_timeout=30s",
         "tcp_user_timeout": 30_000,
         **database.get("OPTIONS", {}),
     }
@@ -121,9 +120,7 @@ else:
     }
 DATABASES = {"default": {**database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
-REDIS_URL = env.str("CALLBREAK_REDIS_URL", "")
-if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
-    raise ImproperlyConfigured("CALLBREAK_REDIS_URL must begin with redis://, rediss:// or unix://")
+REDIS_URL = verified_redis_url(env.str("CALLBREAK_REDIS_URL", ""))
 LEASE_SECONDS = max(env.int("CALLBREAK_LEASE_SECONDS", 20), 2)
 
 CACHES: dict[str, dict[str, object]] = {
@@ -158,14 +155,21 @@ STORAGES: dict[str, dict[str, object]] = {
 if bucket := env.str("CALLBREAK_S3_BUCKET", ""):
     from botocore.config import Config
 
-    # Short waits: the queue tries a failed set again anyway.
-    patience = Config(connect_timeout=5, read_timeout=15, retries={"total_max_attempts": 2})
+    client_config = Config(
+        # Short waits: the queue tries a failed set again anyway.
+        connect_timeout=5,
+        read_timeout=15,
+        retries={"total_max_attempts": 2},
+        # Several stores that are not Amazon's refuse the checksums that botocore adds unasked.
+        request_checksum_calculation=env.str("AWS_REQUEST_CHECKSUM_CALCULATION", "when_required"),
+        response_checksum_validation=env.str("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required"),
+    )
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {
             "bucket_name": bucket,
             "endpoint_url": env.str("CALLBREAK_S3_ENDPOINT", "") or None,
-            "client_config": patience,
+            "client_config": client_config,
         },
     }
 MEDIA_ROOT = private_folder(DATA_FOLDER / "files")

@@ -1,7 +1,8 @@
 """The API's rate limit: for each user, and a wider one for each address that sends no token."""
 
+import logging
 import time
-from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from allauth.account.adapter import get_adapter
@@ -17,6 +18,8 @@ ADDRESS_SHARE = 4
 BULK_ACTIONS = ("replays", "download")
 BULK_WEIGHT = 60
 
+logger = logging.getLogger(__name__)
+
 
 class Throttle(BaseThrottle):
     """One counter a minute, where the stock throttle rewrites a list of every recent request."""
@@ -27,13 +30,21 @@ class Throttle(BaseThrottle):
             who = f"user-{request.user.pk}"
         else:
             who, limit = get_adapter().get_client_ip(request), limit * ADDRESS_SHARE
-        key = f"api-{who}-{int(time.time() // 60)}"
+        minute = int(time.time() // 60)
+        key = f"api-{who}-{minute}"
         weight = BULK_WEIGHT if getattr(view, "action", None) in BULK_ACTIONS else 1
         # While Redis is away or has just come back empty, the API stays open.
-        with suppress(RedisError, ValueError):
+        try:
             caches["rates"].add(key, 0, timeout=120)
             return bool(caches["rates"].incr(key, weight) <= limit)
-        return True
+        except (RedisError, ValueError) as error:
+            _warn_once_in(minute, str(error))
+            return True
 
     def wait(self) -> float:
         return 60 - time.time() % 60
+
+
+@lru_cache(maxsize=8)
+def _warn_once_in(minute: int, cause: str) -> None:
+    logger.warning("The API's rate limit is off, because Redis cannot be used: %s", cause)

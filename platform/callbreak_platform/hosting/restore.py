@@ -19,12 +19,13 @@ from django.db.migrations.executor import MigrationExecutor
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
 from callbreak_platform.hosting.backup import BACKUP_FORMAT, MANIFEST, Manifest, models_under
-from callbreak_platform.hosting.readiness import mark_storage, migrate, migration_lock
+from callbreak_platform.hosting.readiness import check_redis, mark_storage, migrate, migration_lock
 
 BATCH = 2000
 
 
 def restore(path: Path) -> Manifest:
+    check_redis()  # Migrating does so too, but only when all has been loaded.
     with migration_lock(), _reading(path) as archive:
         manifest = _checked_manifest(archive)
         executor = MigrationExecutor(connection)

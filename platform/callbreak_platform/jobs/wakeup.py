@@ -5,14 +5,20 @@ So a lost message costs a second, until the scheduler sends another, and a doubl
 
 import logging
 from functools import cache
+from typing import cast
 
 from celery import Celery
 from django.conf import settings
 from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from callbreak_platform.redis_client import redis_client
 
 TASK = "callbreak.work"
-# Long enough to reach an idle worker. While all are busy, messages must not pile up.
-EXPIRY_SECONDS = 10
+QUEUE = "celery"
+# While all workers are busy, messages must not pile up. They are counted and do not expire,
+# because Celery compares the sender's clock with the worker's.
+MOST_WAITING = 20
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +38,7 @@ def celery_app() -> Celery:
             # count for good, and the worker takes no more messages. Wake-ups need none.
             "ack_emulation": False,
         },
+        task_default_queue=QUEUE,
         task_publish_retry=False,
         task_ignore_result=True,
         worker_enable_remote_control=False,
@@ -42,9 +49,11 @@ def celery_app() -> Celery:
 
 
 def wake_a_worker() -> None:
-    if not settings.REDIS_URL:
-        return  # As in `manage.py shell` beside `serve`, whose Redis is private.
+    redis = redis_client()
+    if redis is None:
+        return
     try:
-        celery_app().send_task(TASK, expires=EXPIRY_SECONDS)
-    except OperationalError as error:
+        if cast("int", redis.llen(QUEUE)) < MOST_WAITING:
+            celery_app().send_task(TASK)
+    except (OperationalError, RedisError) as error:
         logger.warning("Could not wake a worker: %s", error)
