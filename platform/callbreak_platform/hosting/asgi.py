@@ -9,11 +9,12 @@ start_django()
 # These need Django to be up.
 from callbreak_platform.hosting.handler import Handler  # noqa: E402
 from callbreak_platform.middleware.asgi import App  # noqa: E402
-from callbreak_platform.middleware.bodies import LimitBodies  # noqa: E402
+from callbreak_platform.middleware.bodies import ShareDiskAmongBodies, refuse_bodies_unread  # noqa: E402
 
 # A request passes through these from first to last, and then reaches Django.
 WRAPPERS: list[Callable[[App], App]] = [
-    LimitBodies,
+    refuse_bodies_unread,
+    ShareDiskAmongBodies,
 ]
 
 application: App = Handler()

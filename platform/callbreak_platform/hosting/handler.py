@@ -3,12 +3,15 @@
 Django's own handler gives each request a new thread, and so a new database connection, and keeps
 both until the client has read the answer. It also reads a synchronous download into memory whole.
 Here a request has a thread only while its view runs, and a download only while a piece is made.
+
+Each piece may be made on another thread, so a download must keep no cursor open between pieces.
+An asynchronous stream, such as events, runs on the event loop and has no thread at all.
 """
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from django.core import signals
 from django.core.exceptions import RequestAborted
@@ -22,6 +25,9 @@ PAGE_THREADS = 12
 # Apart from the pages' threads, so that a page never waits in line behind downloads.
 DOWNLOAD_THREADS = 3
 
+# Done once the client has disconnected.
+Gone = asyncio.Future[Any]
+
 
 class Handler(ASGIHandler):
     def __init__(self) -> None:
@@ -34,12 +40,23 @@ class Handler(ASGIHandler):
             body = await self.read_body(receive)
         except RequestAborted:
             return
-        with body:
-            response = await asyncio.wrap_future(self.pages.submit(self._respond, scope, body))
-        if isinstance(response, StreamingHttpResponse):
-            await self._stream(response, receive, send, head=scope["method"] == "HEAD")
-        else:
-            await self.send_response(response, send)
+        gone = asyncio.ensure_future(receive())
+        try:
+            with body:
+                response = await self._in_turn(scope, body, gone)
+            if isinstance(response, StreamingHttpResponse):
+                await self._stream(response, gone, send, head=scope["method"] == "HEAD")
+            elif response is not None:
+                await self.send_response(response, send)
+        finally:
+            gone.cancel()
+
+    async def _in_turn(self, scope: Scope, body: IO[bytes], gone: Gone) -> HttpResponseBase | None:
+        """None if the client left while in line, so the line is no longer than the connections."""
+        turn = self.pages.submit(self._respond, scope, body)
+        answer = asyncio.wrap_future(turn)
+        await asyncio.wait([answer, gone], return_when=asyncio.FIRST_COMPLETED)
+        return None if turn.cancel() else await answer
 
     def _respond(self, scope: Scope, body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)
@@ -54,7 +71,7 @@ class Handler(ASGIHandler):
         return response
 
     async def _stream(
-        self, response: StreamingHttpResponse, receive: Receive, send: Send, *, head: bool
+        self, response: StreamingHttpResponse, gone: Gone, send: Send, *, head: bool
     ) -> None:
         """Until the response ends or the client goes."""
         if head:
@@ -63,11 +80,9 @@ class Handler(ASGIHandler):
             pieces = cast(Iterator[bytes], response.streaming_content)
             response.streaming_content = self._from_threads(lambda: _next_piece(pieces))
         sending = asyncio.create_task(self.send_response(response, send))
-        gone = asyncio.ensure_future(receive())
         try:
             await asyncio.wait([sending, gone], return_when=asyncio.FIRST_COMPLETED)
         finally:
-            gone.cancel()
             sending.cancel()
             await asyncio.wait([sending])
             await asyncio.wrap_future(self.downloads.submit(response.close))

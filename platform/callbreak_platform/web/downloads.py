@@ -2,12 +2,15 @@
 
 import functools
 import posixpath
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
+from typing import IO, cast
 
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
+from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
@@ -43,11 +46,19 @@ def source_download(visitor: Visitor, bot: Bot, number: int | None) -> FileRespo
     if version is None or not version.file:
         raise Http404("No source is stored for that version.")
     return FileResponse(
-        version.file.open("rb"),
+        open_as_stream(version.file),
         as_attachment=True,
         filename=version.file_name,
         content_type="application/octet-stream",
+        headers={"Content-Length": version.file.size},
     )
+
+
+def open_as_stream(file: FieldFile) -> IO[bytes]:
+    """django-storages would fetch the whole of a file in S3 into memory at the first read."""
+    opened = file.storage.open(file.name or "")
+    in_s3 = getattr(opened, "obj", None)
+    return cast(IO[bytes], opened if in_s3 is None else in_s3.get()["Body"])
 
 
 def replay_download(visitor: Visitor, match_id: int) -> HttpResponse:
@@ -71,7 +82,11 @@ def replays_download(
     missing = _without_a_file(sets)
     if missing and not skip_missing:
         raise DamagedReplayError(min(missing))
-    lines = _replay_lines(sets, first_line, missing)
+    # Only the ids are kept: an open cursor would hold its transaction while the client stalls.
+    ids = array(
+        "q", (pk for pk in sets.values_list("pk", flat=True).iterator() if pk not in missing)
+    )
+    lines = _replay_lines(ids, first_line)
     return StreamingHttpResponse(lines, "application/jsonl", headers=attachment(file_name))
 
 
@@ -88,11 +103,11 @@ def _without_a_file(sets: QuerySet[MatchSet]) -> set[int]:
     return {pk for pk, name in stored if name not in files_in(posixpath.dirname(name))}
 
 
-def _replay_lines(sets: QuerySet[MatchSet], first_line: bytes, skip: set[int]) -> Iterator[bytes]:
+def _replay_lines(ids: Iterable[int], first_line: bytes) -> Iterator[bytes]:
     yield first_line
     try:
-        for match_set in sets.iterator():
-            if match_set.pk not in skip:
+        for pk in ids:
+            if match_set := MatchSet.objects.filter(pk=pk).first():
                 yield b"".join(map(encode_replay, replays_of(match_set)))
     except DamagedReplayError as error:
         # Too late for a status. The transfer breaks off, after a line that no reader accepts.

@@ -20,7 +20,7 @@ from callbreak_platform.seasons.models import Entry, Member, Season
 from callbreak_platform.seasons.queries import StandingsRow, standings_rows
 from callbreak_platform.seasons.results import as_values, frozen_entries, standings_of
 from callbreak_platform.seasons.rosters import freeze_due_rosters
-from callbreak_platform.web.downloads import attachment, replays_download
+from callbreak_platform.web.downloads import attachment, open_as_stream, replays_download
 
 FIGURES = ("points", "score", "matches", "wins", "faults", "mean", "margin")
 Cell = str | float | None
@@ -110,7 +110,7 @@ def sources_zip(season: Season) -> FileResponse:
             if entry.version and entry.version.file:
                 folder = f"{entry.bot_id}-{slugify(entry.bot.name)}-v{entry.version.number}"
                 with (
-                    entry.version.file.open("rb") as upload,
+                    open_as_stream(entry.version.file) as upload,
                     archive.open(f"{folder}/{entry.version.file_name}", "w") as copy,
                 ):
                     shutil.copyfileobj(upload, copy)

@@ -1,0 +1,43 @@
+from contextlib import ExitStack
+
+import httpx
+
+from callbreak_platform.hosting.handler import PAGE_THREADS
+from tests.live_site import wait_for
+from tests.web_server.toy import connect, get, post
+
+
+def test_pages_reuse_a_few_threads_and_so_their_database_connections(site):
+    with httpx.Client(base_url=site.url) as client:
+        for _ in range(40):
+            client.get("page")
+    assert len(site.threads) == 40
+    assert len(set(site.threads)) <= PAGE_THREADS
+
+
+def test_stalled_clients_of_every_kind_hold_no_thread(site):
+    with ExitStack() as stack:
+        for first in [b"", b"GET / HT", post(100) + b"half", get("download"), get("events")] * 20:
+            stack.enter_context(connect(site.port, first))
+        assert httpx.get(f"{site.url}page").text == "a page"
+        assert httpx.get(f"{site.url}download", timeout=30).status_code == 200
+    wait_for(lambda: len(site.ended) == 41, 10)
+
+
+def test_a_request_whose_client_left_the_line_is_not_run(site):
+    with ExitStack() as stack:
+        for _ in range(PAGE_THREADS):
+            stack.enter_context(connect(site.port, get("held")))
+        wait_for(lambda: len(site.held) == PAGE_THREADS, 10)
+        running = site.server.server_state.tasks
+        with connect(site.port, get("page")):
+            wait_for(lambda: len(running) == PAGE_THREADS + 1, 10)
+        wait_for(lambda: len(running) == PAGE_THREADS, 10)
+        site.go_on.set()
+        httpx.get(f"{site.url}page")
+    assert len(site.threads) == 1
+
+
+def test_a_head_request_makes_no_download(site):
+    assert httpx.head(f"{site.url}download").status_code == 200
+    assert site.made == 0
