@@ -56,12 +56,12 @@ class Cluster(LiveSite):
             text = text.replace(container, here)
         return {"0.0.0.0": "127.0.0.1", "8000": str(self.port)}.get(text, text)
 
-    def launch(self, name, *options):
+    def launch(self, name, *options, under=()):
         """`name` is a service, with anything after a dash to tell two of one kind apart."""
         command = map(self._on_loopback, self.services[name.partition("-")[0]]["command"])
         with (self.folder / "serve.log").open("a") as log:
             self.parts[name] = subprocess.Popen(
-                [*CALLBREAK, *command, *options],
+                [*under, *CALLBREAK, *command, *options],
                 env=self.environment | {"CALLBREAK_DATA": str(self.folder / name)},
                 cwd=self.folder,
                 stdout=log,

@@ -1,0 +1,88 @@
+"""An organiser's controls, on PostgreSQL behind PgBouncer, Redis and S3, with two workers."""
+
+import subprocess
+import time
+
+import pytest
+
+from tests.cluster import Cluster
+from tests.live_site import wait_for
+from tests.services import PgBouncer
+
+pytestmark = pytest.mark.slow
+
+
+def with_clock(offset):
+    """A command's prefix that shifts its clock. `faketime` itself would not pass signals on."""
+    asked = ["faketime", "-m", "-f", "+0", "printenv", "LD_PRELOAD"]
+    library = subprocess.run(asked, capture_output=True, text=True, check=True).stdout.strip()
+    # Unless the monotonic clock is shifted too, Debian 12's library makes `time.sleep` fail.
+    return ["env", f"LD_PRELOAD={library}", f"FAKETIME={offset}", "FAKETIME_DONT_FAKE_MONOTONIC=0"]
+
+
+@pytest.fixture
+def site(tmp_path):
+    # A shifted clock lengthens a thread's timed waits by as much, and so delays a lease's renewal.
+    with Cluster(tmp_path / "site", CALLBREAK_LEASE_SECONDS="90") as site:
+        pooler = site.stack.enter_context(PgBouncer(site.postgres))
+        site.environment["CALLBREAK_DATABASE_URL"] = f"{pooler.url}?disable_server_side_cursors=1"
+        # Both are ahead, so that nothing is played if a wake-up can seem old.
+        site.launch("worker-1", "--workers", "1", under=with_clock("+15"))
+        site.launch("worker-2", "--workers", "1", under=with_clock("+20"))
+        yield site.start("web", "scheduler")
+
+
+def open_season(api, bots, **settings):
+    settings |= {"rules": {"rounds": 1}, "format": "swiss", "entries_per_team": len(bots)}
+    path = f"seasons/{api.tell('seasons/', settings)['id']}/"
+    return path, [api.tell(f"{path}entries/", {"bot": bot["id"]})["id"] for bot in bots]
+
+
+def matches_of(api, season):
+    return [row["status"] for row in api.rows("matches/", season=season.split("/")[1])]
+
+
+def start(api, season):
+    api.tell(f"{season}start/")
+    wait_for(lambda: api.json(season)["status"] == "running")
+
+
+def test_each_control_holds_with_two_workers_whose_clocks_are_wrong(site):
+    api = site.add_user("organiser", "--staff")
+    api.tell("policy/", {"ladder_sets_per_day": 0}, "PATCH")
+    api.tell("ladders/", {"rules": {"rounds": 1}})
+    bots = [api.post_bot(f"bot {number}").json() for number in range(4)]
+    wait_for(lambda: {row["status"] for row in api.rows("bots/", search="bot ")} == {"active"})
+    assert "s ahead of the database's" in site.output()
+
+    cup, entries = open_season(api, bots, name="Cup", rounds=2, sets_per_table=4, private_rounds=1)
+    start(api, cup)
+    api.tell(f"{cup}pause/")
+    wait_for(lambda: "running" not in matches_of(api, cup))
+    held = matches_of(api, cup)
+    time.sleep(2)  # Two of the scheduler's ticks.
+    assert matches_of(api, cup) == held
+    assert "queued" in held
+
+    api.tell(f"{cup}entries/{entries[0]}/withdraw/", {"reason": "Asked to leave."})
+    api.tell(f"{cup}resume/")
+    wait_for(lambda: "finished" in matches_of(api, cup))
+    api.tell(f"{cup}entries/{entries[1]}/disqualify/", {"reason": "Copied."})
+    wait_for(lambda: api.post(f"{cup}reveal/", json={"round": 2}).is_success)
+    assert api.post(f"{cup}reveal/", json={"round": 2}).status_code == 400
+    assert api.json(cup)["status"] == "finished"
+    ranked = {
+        row["bot"]["id"]: row["matches"] for row in api.rows(f"{cup}standings/") if row["rank"]
+    }
+    assert ranked == {bot["id"]: 2 * 4 * 4 for bot in bots[2:]}
+    (site.folder / "cup.jsonl").write_bytes(site.api().get(f"{cup}download/").content)
+    assert site.run("verify", "cup.jsonl").stdout.startswith("The season holds")
+
+    plate, _ = open_season(api, bots, name="Plate", rounds=2, sets_per_table=6)
+    start(api, plate)
+    wait_for(lambda: "running" in matches_of(api, plate))
+    assert api.tell(f"{plate}cancel/")["status"] == "cancelled"
+    wait_for(lambda: not {"queued", "running"} & set(matches_of(api, plate)))
+    assert api.rows("matches/", outcome="faults") == []
+    assert site.is_healthy()
+    assert all(part.poll() is None for part in site.parts.values())
