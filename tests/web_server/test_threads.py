@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import httpx
 
-from callbreak_platform.hosting.handler import PAGE_THREADS
+from callbreak_platform.hosting.handler import PAGE_THREADS, THREADS_FOR_ONE_KIND
 from tests.live_site import wait_for
 from tests.web_server.toy import connect, get, post
 
@@ -24,18 +24,26 @@ def test_stalled_clients_of_every_kind_hold_no_thread(site):
     wait_for(lambda: len(site.ended) == 41, 10)
 
 
-def test_a_request_whose_client_left_the_line_is_not_run(site):
+def test_a_rush_on_one_address_does_not_hold_up_another(site):
     with ExitStack() as stack:
-        for _ in range(PAGE_THREADS):
+        for _ in range(2 * PAGE_THREADS):
             stack.enter_context(connect(site.port, get("held")))
-        wait_for(lambda: len(site.held) == PAGE_THREADS, 10)
-        running = site.server.server_state.tasks
-        with connect(site.port, get("page")):
-            wait_for(lambda: len(running) == PAGE_THREADS + 1, 10)
-        wait_for(lambda: len(running) == PAGE_THREADS, 10)
+        wait_for(lambda: len(site.server.server_state.tasks) == 2 * PAGE_THREADS, 10)
+        assert httpx.get(f"{site.url}page").text == "a page"
+
+
+def test_a_request_whose_client_left_the_line_is_not_run(site):
+    running = site.server.server_state.tasks
+    with ExitStack() as stack:
+        for _ in range(THREADS_FOR_ONE_KIND):
+            stack.enter_context(connect(site.port, get("held")))
+        wait_for(lambda: len(site.held) == THREADS_FOR_ONE_KIND, 10)
+        with connect(site.port, get("held")):
+            wait_for(lambda: len(running) == THREADS_FOR_ONE_KIND + 1, 10)
+        wait_for(lambda: len(running) == THREADS_FOR_ONE_KIND, 10)
         site.go_on.set()
-        httpx.get(f"{site.url}page")
-    assert len(site.threads) == 1
+        wait_for(lambda: not running, 10)
+    assert len(site.held) == THREADS_FOR_ONE_KIND
 
 
 def test_a_head_request_makes_no_download(site):
