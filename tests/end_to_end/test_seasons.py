@@ -52,9 +52,10 @@ def test_an_organiser_goes_from_an_empty_site_to_a_champion(new_site, new_page):
 
     for name in ("asha", "bikram"):
         site.add_user(name).upload(f"{name}'s bot")
+    page.on("dialog", lambda question: question.accept())
     page.get_by_role("button", name="Enter every team").click()
     page.get_by_role("button", name="Start", exact=True).click()
-    page.get_by_role("button", name="Reveal the next round").click()
+    page.get_by_role("button", name="Reveal round 1").click()
     assert "'s bot" in page.locator(".champion").inner_text()
     assert_accessible(page)
     with page.expect_download() as sheet:

@@ -5,7 +5,6 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from callbreak_platform.seasons.control import ACTS
 from django.contrib.messages import get_messages
 from django.db import connection
 from django.urls import resolve
@@ -16,6 +15,7 @@ from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.seasons.actions import ACTS
 from tests.platform.factories import Person, queue_ladder_set, work_off
 from tests.platform.forms import Form, at_once, signed_in_as
 from tests.platform.seasons.league import League

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from callbreak_arena.league.season import seed_hash
 from callbreak_cli.main import main
-from callbreak_platform.bots.models import Version
 from callbreak_platform.jobs.models import Job, Worker
 from callbreak_platform.jobs.workers import set_aside_stranded_jobs
 from callbreak_platform.matches.models import MatchSet
@@ -229,7 +228,7 @@ def test_an_entry_taken_out_midway_plays_no_more(league, download, verify, name,
     league.open(9, format=name).do("start").play(sets=4)
     bot = league.bots[0]
     league.do(f"entries/{league.entry_of(bot)}/{act}", reason="By its own wish.")
-    played = bot.seats.filter(match__set__kind="season", match__set__status="finished").count()
+    played = bot.seats.filter(match__set__kind="season", match__set__job=None).count()
     rows = league.play().rows("standings")
     assert (rows[-1]["bot"]["id"], rows[-1]["rank"]) == (bot.pk, None)
     assert rows[-1]["matches"] == played
@@ -258,7 +257,7 @@ def test_a_withdrawn_entry_can_still_be_disqualified(league, download, verify):
 
 def test_a_set_that_no_worker_can_run_pauses_its_season_and_says_why(league):
     league.open(2).do("start")
-    Version.objects.filter(bot=league.bots[0]).update(language="rust")
+    Job.objects.filter(lane="season").update(needs="python rust")
     Job.objects.update(created_at=timezone.now() - timedelta(minutes=2))
     Worker.objects.update(seen_at=timezone.now())
     rust = {"slots": 1, "languages": {"rust": "Rust"}, "seen_at": timezone.now()}
