@@ -27,6 +27,8 @@ class Launch:
     paths: Sequence[Path] = ()
     # Whether it gets a tmp/out/, from which `collect` takes the files.
     builds: bool = False
+    # The entry point's folder, relative to bot/. What it holds is also found by its plain name.
+    entry_folder: str = ""
 
 
 class Exit(NamedTuple):
