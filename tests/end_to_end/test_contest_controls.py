@@ -1,4 +1,4 @@
-"""An organiser's controls, on PostgreSQL behind PgBouncer, Redis and S3, with two workers."""
+"""An organiser's controls, on PostgreSQL behind PgBouncer, TLS Redis and S3, with two workers."""
 
 import subprocess
 import time
@@ -7,7 +7,7 @@ import pytest
 
 from tests.cluster import Cluster
 from tests.live_site import wait_for
-from tests.services import PgBouncer
+from tests.services import PgBouncer, Redis, certify
 
 pytestmark = pytest.mark.slow
 
@@ -26,6 +26,9 @@ def site(tmp_path):
     with Cluster(tmp_path / "site", CALLBREAK_LEASE_SECONDS="90") as site:
         pooler = site.stack.enter_context(PgBouncer(site.postgres))
         site.environment["CALLBREAK_DATABASE_URL"] = f"{pooler.url}?disable_server_side_cursors=1"
+        certificate, key = certify(tmp_path)
+        redis = site.stack.enter_context(Redis(certificate, key))
+        site.environment["CALLBREAK_REDIS_URL"] = f"{redis.url}?ssl_ca_certs={certificate}"
         # Both are ahead, so that nothing is played if a wake-up can seem old.
         site.launch("worker-1", "--workers", "1", under=with_clock("+15"))
         site.launch("worker-2", "--workers", "1", under=with_clock("+20"))
