@@ -62,7 +62,11 @@ class Program:
 
 
 def build_program(
-    path: Path, into: Path, sandboxed: bool = True, protocols: Sequence[Protocol] = (STDIO,)
+    path: Path,
+    into: Path,
+    sandboxed: bool = True,
+    protocols: Sequence[Protocol] = (STDIO,),
+    debug: bool = False,
 ) -> Program:
     """Unpacks and builds an upload in the new folder `into`, which is removed on any failure."""
     try:
@@ -70,7 +74,7 @@ def build_program(
         if any(into.iterdir()):
             raise SandboxError(f"Cannot build in {into}, which is not empty.")
         try:
-            _build(path, into, sandboxed, protocols)
+            _build(path, into, sandboxed, protocols, debug)
         except BaseException:
             shutil.rmtree(into, ignore_errors=True)
             raise
@@ -90,12 +94,14 @@ def open_program(folder: Path, sandboxed: bool = True) -> Program:
     return Program(manifest["language"], arguments, files, sandboxed, manifest["protocol"])
 
 
-def _build(path: Path, into: Path, sandboxed: bool, protocols: Sequence[Protocol]) -> None:
+def _build(
+    path: Path, into: Path, sandboxed: bool, protocols: Sequence[Protocol], debug: bool
+) -> None:
     files = into / _FILES
     source = unpack_upload(path, files, protocols)
     require_installed(source.language)
     language = LANGUAGES[source.language]
-    recipe = language.recipe(files, PurePosixPath(source.entry))
+    recipe = language.recipe(files, PurePosixPath(source.entry), debug)
     if len(" ".join([*(recipe.build or []), *recipe.start]).encode()) > _MAX_ARGUMENT_BYTES:
         raise BuildError("The bot has too many source files for one build. Merge some.")
     if recipe.build:

@@ -53,16 +53,18 @@ def unpack_bot(path: Path, into: Path) -> Source:
         return unpack_upload(path, into, _PROTOCOLS)
 
 
-def build_bot(name: str, path: Path, into: Path, *, sandboxed: bool = True) -> Bot:
+def build_bot(
+    name: str, path: Path, into: Path, *, sandboxed: bool = True, debug: bool = False
+) -> Bot:
     """Unpacks and builds an upload in the new folder `into`.
 
     Raises InputError for its author's mistakes and SandboxError for the host's, and then leaves no
-    folder. Only an author's own bot may go without the sandbox.
+    folder. Only an author's own bot may go without the sandbox. `debug` builds it for a debugger.
     """
     if sandboxed:
         _require_sandbox()
     with upload_errors_as_input_errors():
-        return Bot(name, build_program(path, into, sandboxed, _PROTOCOLS))
+        return Bot(name, build_program(path, into, sandboxed, _PROTOCOLS, debug))
 
 
 def open_bot(name: str, folder: Path) -> Bot:

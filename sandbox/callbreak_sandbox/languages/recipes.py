@@ -28,30 +28,30 @@ class Recipe(NamedTuple):
     start: list[str]
 
 
-def script(folder: Path, entry: PurePosixPath) -> Recipe:
+def script(folder: Path, entry: PurePosixPath, debug: bool) -> Recipe:
     # Plain where it can be, since a traceback repeats it.
     return Recipe(
         None, [str(entry) if entry.parts[0][0].isalnum() and entry.suffix else _argument(entry)]
     )
 
 
-def c(folder: Path, entry: PurePosixPath) -> Recipe:
+def c(folder: Path, entry: PurePosixPath, debug: bool) -> Recipe:
     units = _c_units(folder, entry, (".c",))
-    return _native(["-std=gnu17", *_c_options(entry), "-x", "c", *units, "-lm"])
+    return _native(["-std=gnu17", *_c_options(entry, debug), "-x", "c", *units, "-lm"])
 
 
-def cpp(folder: Path, entry: PurePosixPath) -> Recipe:
+def cpp(folder: Path, entry: PurePosixPath, debug: bool) -> Recipe:
     units = _c_units(folder, entry, _CPP_SUFFIXES)
-    options = ["-std=gnu++20", *_c_options(entry), "-x", "c++", *units]
+    options = ["-std=gnu++20", *_c_options(entry, debug), "-x", "c++", *units]
     if c_units := [unit for unit in _c_units(folder, entry, (".c",)) if unit not in units]:
         options += ["-x", "c", *c_units]
     return _native(options)
 
 
-def _c_options(entry: PurePosixPath) -> list[str]:
+def _c_options(entry: PurePosixPath, debug: bool) -> list[str]:
     # -iquote, so that an author's own time.h does not hide the system's.
     headers = ["-iquote", ".", "-iquote", _argument(entry.parent), "-I", "include"]
-    return ["-O2", "-pthread", "-fmax-errors=20", *headers]
+    return [*(["-g", "-O0"] if debug else ["-O2"]), "-pthread", "-fmax-errors=20", *headers]
 
 
 def _c_units(folder: Path, entry: PurePosixPath, suffixes: tuple[str, ...]) -> list[str]:
@@ -67,12 +67,13 @@ def _c_units(folder: Path, entry: PurePosixPath, suffixes: tuple[str, ...]) -> l
     return list(dict.fromkeys(map(_argument, [entry, *units])))
 
 
-def rust(folder: Path, entry: PurePosixPath) -> Recipe:
-    options = ["--edition=2021", "--crate-name=bot", "-Copt-level=3", "-Cstrip=debuginfo"]
+def rust(folder: Path, entry: PurePosixPath, debug: bool) -> Recipe:
+    options = ["--edition=2021", "--crate-name=bot"]
+    options += ["-g", "-Copt-level=0"] if debug else ["-Copt-level=3", "-Cstrip=debuginfo"]
     return _native([*options, "--cap-lints=allow", _argument(entry)])
 
 
-def go(folder: Path, entry: PurePosixPath) -> Recipe:
+def go(folder: Path, entry: PurePosixPath, debug: bool) -> Recipe:
     if (folder / "go.mod").exists():
         targets = [_argument(entry.parent)]
     else:
@@ -84,10 +85,11 @@ def go(folder: Path, entry: PurePosixPath) -> Recipe:
             and not GO_MAIN.search(_head(folder / path))
         ]
         targets = list(dict.fromkeys(map(_argument, [entry, *fellows])))
-    return Recipe(["build", "-o", f"{OUT}/{_PROGRAM}", *targets], _NATIVE_START)
+    options = ["-gcflags=all=-N -l"] if debug else []
+    return Recipe(["build", *options, "-o", f"{OUT}/{_PROGRAM}", *targets], _NATIVE_START)
 
 
-def java(folder: Path, entry: PurePosixPath) -> Recipe:
+def java(folder: Path, entry: PurePosixPath, debug: bool) -> Recipe:
     text = re.sub(
         r"(?s)/\*.*?(\*/|\Z)|//[^\n]*", "", _head(folder / entry).decode(errors="replace")
     )
@@ -104,7 +106,7 @@ def java(folder: Path, entry: PurePosixPath) -> Recipe:
     jars = [_argument(path) for path in _files(folder, (".jar",))]
     sources = [p for p in _files(folder, (".java",)) if p == entry or "test" not in p.parts[:-1]]
     options = ["-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-Xmx1g", "-encoding", "UTF-8"]
-    options += ["-proc:none", "-nowarn", "-Xmaxerrs", "20", "-d", OUT]
+    options += ["-proc:none", "-nowarn", "-Xmaxerrs", "20", "-d", OUT, *(["-g"] if debug else [])]
     return Recipe(
         [*options, "-cp", os.pathsep.join([".", *jars]), *map(_argument, sources)],
         ["-cp", os.pathsep.join([BUILT, ".", *jars]), main],

@@ -20,7 +20,7 @@ class Language:
     program: str
     package: str
     examine: Callable[[Path], Toolchain]
-    recipe: Callable[[Path, PurePosixPath], recipes.Recipe]
+    recipe: Callable[[Path, PurePosixPath, bool], recipes.Recipe]
     # The runtime's command, given the toolchain's program and the memory limit in MiB.
     # A language that compiles to machine code has none.
     runtime: Callable[[Path, int], list[str]] | None = None
