@@ -41,6 +41,8 @@ class Format:
     table_ranking: Callable[[Season, int, int], tuple[list[int], int]] = lambda *_: ([], 0)
     # Whether only a table's best go on. Such a format has a bracket, and its seeding matters.
     eliminates: bool = False
+    # Stands in for `plan_rounds` on public pages, if that is slow.
+    estimate_rounds: Callable[[int, int | None], int] | None = None
 
     def table_outcome(
         self, season: Season, round_number: int, table: int
@@ -69,6 +71,7 @@ FORMATS = {
         300,
         round_robin.plan_rounds,
         round_robin.next_tables,
+        estimate_rounds=round_robin.estimate_rounds,
     ),
     "swiss": Format(
         "Swiss",

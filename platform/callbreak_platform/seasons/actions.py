@@ -59,6 +59,8 @@ def cancel(user: User, season: Season) -> str:
 
 def reveal(user: User, season: Season, round: int | None = None) -> str:
     """With `round`, only that one is revealed, so a repeated request does no harm."""
+    if season.all_played:
+        rounds.work_out_final_standings(season)
     with locked(season) as season:
         if season.season_rounds.filter(number=round or 0, shown=True).exists():
             raise InputError(f"Round {round} has been revealed already.")

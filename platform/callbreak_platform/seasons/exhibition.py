@@ -7,7 +7,8 @@ from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.seasons.locking import move_to
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import open_season
-from callbreak_platform.seasons.rounds import pair_next_round
+from callbreak_platform.seasons.results import as_values
+from callbreak_platform.seasons.rounds import draw_tables, open_round
 
 
 @transaction.atomic
@@ -26,4 +27,5 @@ def hold_exhibition() -> None:
     )
     season.started_at = season.created_at
     move_to(season, Season.Status.RUNNING, None, "Play began.")
-    pair_next_round(season)
+    values = as_values(season, [])
+    open_round(season, values, draw_tables(season, values))

@@ -136,6 +136,7 @@ class Forecast:
     matches: int
     # At the pace of the site's latest sets. None on a site that has played none.
     seconds: int | None
+    exact: bool
 
     @property
     def duration(self) -> str:
@@ -145,18 +146,19 @@ class Forecast:
         return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
 
 
-def forecast(season: Season, entries: int) -> Forecast:
-    """What a field of this size would play, without tie-breaks."""
+def forecast(season: Season, entries: int, *, quick: bool = False) -> Forecast:
+    """What a field of this size would play, without tie-breaks. An exact one can be slow."""
     require_room(season, entries)
     entries = max(entries, 2)
-    rounds = season.pairing.plan_rounds(entries, season.rounds)
+    estimate = season.pairing.estimate_rounds if quick else None
+    rounds = (estimate or season.pairing.plan_rounds)(entries, season.rounds)
     sets = [n * season.sets_per_table for n in season.pairing.table_counts(entries, rounds)]
     slots = live_slots() or 1
     # A round waits for its last set, so it takes whole turns of the workers.
     turns = sum(-(-count // slots) for count in sets)
     pace = _seconds_a_deal()
     seconds = None if pace is None else round(turns * 4 * season.rules.rounds * pace)
-    return Forecast(entries, rounds, 4 * sum(sets), seconds)
+    return Forecast(entries, rounds, 4 * sum(sets), seconds, exact=estimate is None)
 
 
 def _seconds_a_deal() -> float | None:

@@ -1,15 +1,18 @@
 """Moves a running season on: pairs a round, queues its sets, and shows it when all have ended.
 
-Each step is one transaction under the season's lock, worked out from what is stored. So it can be
-taken twice, by a worker and by the scheduler, or cut off at any moment.
+Each step is worked out from what is stored, with no lock. One transaction under the season's lock
+then checks that it still fits, and takes it. So it can be taken twice, by a worker and by the
+scheduler, or cut off at any moment.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from callbreak_arena.league import season as league
+from callbreak_arena.league.standings import standings
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Version
@@ -26,8 +29,9 @@ from callbreak_platform.matches.actions import (
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.places import place_last
 from callbreak_platform.seasons.locking import locked, move_to
+from callbreak_platform.seasons.marks import announce
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
-from callbreak_platform.seasons.results import as_values, standings_of
+from callbreak_platform.seasons.results import as_values, cached, standings_of
 
 Visibility = MatchSet.Visibility
 
@@ -37,16 +41,34 @@ def unfinished_sets(season: Season, *statuses: str) -> QuerySet[MatchSet]:
 
 
 def advance(season: Season) -> None:
-    unfinished, failed = unfinished_sets(season), unfinished_sets(season, Job.Status.FAILED)
-    if unfinished.exists() and not failed.exists():
+    if unfinished_sets(season, Job.Status.FAILED).exists():
+        _hold_if_failed(season)
         return
+    season = Season.objects.get(pk=season.pk)
+    before = _position(season)
+    if not _is_in_play(season) or unfinished_sets(season).exists():
+        return
+    step = _next_step(season)
     with locked(season) as season:
-        if season.status != Season.Status.RUNNING or season.all_played:
-            return
-        if failed.exists():
+        # If anything has moved meanwhile, the scheduler's next turn works the step out again.
+        if _is_in_play(season) and _position(season) == before:
+            _take(season, step)
+
+
+def _is_in_play(season: Season) -> bool:
+    return season.status == Season.Status.RUNNING and not season.all_played
+
+
+def _position(season: Season) -> object:
+    """What a step depends on, besides the results of finished sets, which never change."""
+    entries = list(season.entries.values_list("pk", "state"))
+    return entries, Fixture.objects.filter(round__season=season).count()
+
+
+def _hold_if_failed(season: Season) -> None:
+    with locked(season) as season:
+        if _is_in_play(season) and unfinished_sets(season, Job.Status.FAILED).exists():
             hold(season, None, "Paused it, because a set could not be played. No bot is to blame.")
-        elif not unfinished.exists():
-            _end_round(season)
 
 
 def hold(season: Season, by: User | None, text: str) -> None:
@@ -54,23 +76,47 @@ def hold(season: Season, by: User | None, text: str) -> None:
     move_to(season, Season.Status.PAUSED, by, text)
 
 
-def _end_round(season: Season) -> None:
+class _Step(NamedTuple):
+    values: league.Season
+    # The latest round's tables that need another set. If none does, the next round's tables.
+    tied: list[int]
+    tables: list[league.Table]
+
+
+def _next_step(season: Season) -> _Step:
     rounds = list(season.season_rounds.all())
-    values, latest = as_values(season, rounds), rounds[-1]
-    tied = [n for n in range(len(latest.tables)) if season.pairing.needs_tie_break(values, n)]
-    if tied:
-        queue_sets(season, latest, [(n, len(values.rounds[-1].sets[n]) + 1) for n in tied])
+    values, count = as_values(season, rounds), len(rounds[-1].tables)
+    tied = [n for n in range(count) if season.pairing.needs_tie_break(values, n)]
+    tables = [] if tied else draw_tables(season, values)
+    if not tied and not tables:
+        work_out_final_standings(season)
+    return _Step(values, tied, tables)
+
+
+def work_out_final_standings(season: Season) -> None:
+    """Once all is played, and before the lock is taken, so that `crown` finds them ready."""
+    cached(season, list(season.season_rounds.all()), standings)
+
+
+def _take(season: Season, step: _Step) -> None:
+    latest = season.season_rounds.latest("number")
+    if step.tied:
+        played = step.values.rounds[-1].sets
+        queue_sets(season, latest, [(n, len(played[n]) + 1) for n in step.tied])
         return
     latest.played = True
     latest.save()
     if not latest.private:
         show(latest)
-    pair_next_round(season, values)
+    open_round(season, step.values, step.tables)
 
 
-def pair_next_round(season: Season, values: league.Season | None = None) -> None:
-    values = values or as_values(season, [])
-    tables = season.pairing.next_tables(values) if len(values.still_in()) > 1 else []
+def draw_tables(season: Season, values: league.Season) -> list[league.Table]:
+    """This takes seconds in a large season, so the caller must not hold the lock."""
+    return season.pairing.next_tables(values) if len(values.still_in()) > 1 else []
+
+
+def open_round(season: Season, values: league.Season, tables: list[league.Table]) -> None:
     if not tables:
         season.all_played = True
         season.save()
@@ -144,6 +190,7 @@ def show(played: Round) -> None:
     played.shown = True
     played.save()
     place_disqualified_last(played.season)
+    announce(played.season)
 
 
 def place_disqualified_last(season: Season) -> None:

@@ -1,8 +1,11 @@
 """From open, through waiting for the last trials, to the first round."""
 
+from typing import NamedTuple
+
 from django.utils import timezone
 
 from callbreak_arena.errors import InputError
+from callbreak_arena.league import season as league
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
 from callbreak_platform.ladder.models import Ladder
@@ -10,9 +13,9 @@ from callbreak_platform.ladder.queries import places
 from callbreak_platform.seasons import checks
 from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Season
-from callbreak_platform.seasons.results import standings_of
+from callbreak_platform.seasons.results import as_values, standings_of
 from callbreak_platform.seasons.rosters import match_rosters_to_dates
-from callbreak_platform.seasons.rounds import pair_next_round
+from callbreak_platform.seasons.rounds import draw_tables, open_round
 
 TOO_FEW = "A season needs at least two entries"
 
@@ -24,10 +27,10 @@ def start(user: User | None, season: Season) -> str:
             raise InputError(f"{TOO_FEW}, and this one has {count}.")
         season.started_at = timezone.now()
         move_to(season, Season.Status.STARTING, user, "Started it. Later uploads do not count.")
-        _begin_once_checked(season)
-        if season.status == Season.Status.OPEN:
-            return f"It could not start, and is open again. {TOO_FEW} with a passing version."
-        return f"Started it with {count} entries. Later uploads do not count."
+        match_rosters_to_dates(season)
+    if _begin_once_checked(season).status == Season.Status.OPEN:
+        return f"It could not start, and is open again. {TOO_FEW} with a passing version."
+    return f"Started it with {count} entries. Later uploads do not count."
 
 
 def prepare(season: Season) -> None:
@@ -38,30 +41,62 @@ def prepare(season: Season) -> None:
         if season.status == Season.Status.OPEN and _is_due(season):
             season.started_at = season.starts_at
             move_to(season, Season.Status.STARTING, None, "Started it at its set time.")
-        if season.status == Season.Status.STARTING:
-            _begin_once_checked(season)
+            match_rosters_to_dates(season)
+    if season.status == Season.Status.STARTING:
+        _begin_once_checked(season)
 
 
 def _is_due(season: Season) -> bool:
     return season.starts_at is not None and season.starts_at <= timezone.now()
 
 
-def _begin_once_checked(season: Season) -> None:
+class _Draw(NamedTuple):
+    values: league.Season
+    tables: list[league.Table]
+
+
+def _begin_once_checked(season: Season) -> Season:
+    """The first round is drawn with no lock. If the field changes meanwhile, it is drawn again
+    on the scheduler's next turn."""
+    started_at, expected = season.started_at, _field(checks.choices(season, None))
+    draw = _draw(season, expected) if expected and len(expected) > 1 else None
+    with locked(season) as season:
+        if season.status == Season.Status.STARTING and season.started_at == started_at:
+            match_rosters_to_dates(season)
+            chosen = checks.check_entries(season)
+            playable = _field(chosen)
+            if playable is not None and len(playable) < 2:
+                _open_again(season, len(playable))
+            elif draw and playable == expected:
+                _begin(season, chosen, draw)
+        return season
+
+
+def _field(chosen: dict[int, checks.Choice]) -> set[int] | None:
+    """The bots that will play. None while some still wait for a trial."""
+    if any(choice.waiting for choice in chosen.values()):
+        return None
+    return {bot for bot, choice in chosen.items() if choice.version}
+
+
+def _draw(season: Season, playable: set[int]) -> _Draw:
+    bots = [bot for bot in season.entries.values_list("bot", flat=True) if bot in playable]
+    seeding = _seeding(season, bots)
+    values = as_values(season, [])
+    values.entries = [league.Entry(bot, seeding[bot]) for bot in bots]
+    values.planned_rounds = season.pairing.plan_rounds(len(playable), season.rounds)
+    return _Draw(values, draw_tables(season, values))
+
+
+def _open_again(season: Season, playable: int) -> None:
+    season.started_at = season.starts_at = None
+    text = f"Opened it again. {TOO_FEW} with a passing version, and it had {playable}."
+    move_to(season, Season.Status.OPEN, None, text)
     match_rosters_to_dates(season)
-    chosen = checks.check_entries(season)
-    if not any(choice.waiting for choice in chosen.values()):
-        _begin(season, chosen)
 
 
-def _begin(season: Season, chosen: dict[int, checks.Choice]) -> None:
-    playable = [bot for bot, choice in chosen.items() if choice.version]
-    if len(playable) < 2:
-        season.started_at = season.starts_at = None
-        text = f"Opened it again. {TOO_FEW} with a passing version, and it had {len(playable)}."
-        move_to(season, Season.Status.OPEN, None, text)
-        match_rosters_to_dates(season)
-        return
-    seeding = _seeding(season, playable)
+def _begin(season: Season, chosen: dict[int, checks.Choice], draw: _Draw) -> None:
+    seeding = {entry.bot: entry.seeding for entry in draw.values.entries}
     entries = list(season.playing_entries().select_related("bot"))
     for entry in entries:
         entry.version = chosen[entry.bot_id].version
@@ -75,10 +110,10 @@ def _begin(season: Season, chosen: dict[int, checks.Choice]) -> None:
             log(season, None, f"Left out {entry.bot.name}, which {why}.")
     Entry.objects.bulk_update(entries, ["version", "seeding", "state"], batch_size=200)
     season.fault_rule = FAULT_RULE
-    season.planned_rounds = season.pairing.plan_rounds(len(playable), season.rounds)
-    text = f"Play began, with {len(playable)} entries. Rounds planned: {season.planned_rounds}."
+    season.planned_rounds = draw.values.planned_rounds
+    text = f"Play began, with {len(seeding)} entries. Rounds planned: {season.planned_rounds}."
     move_to(season, Season.Status.RUNNING, None, text)
-    pair_next_round(season)
+    open_round(season, draw.values, draw.tables)
 
 
 def _seeding(season: Season, bots: list[int]) -> dict[int, int]:
