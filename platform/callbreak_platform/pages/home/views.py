@@ -10,23 +10,33 @@ from callbreak_platform.ladder.queries import places, rows
 from callbreak_platform.matches.queries import unfinished_sets
 from callbreak_platform.pages.home.showcase import showcase_match
 from callbreak_platform.pages.scale import Scale
+from callbreak_platform.pages.shared_parts import revalidated, shared_part
 from callbreak_platform.pages.shortcuts import UserRequest, staff_only
 from callbreak_platform.seasons import queries
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.work.health import health_problem
 
 
+@revalidated
 def home(request: HttpRequest) -> HttpResponse:
-    top = rows(places(Ladder.current())[:5])
-    season = _current_season()
     context = {
-        "showcase": showcase_match(),
-        "top": top,
-        "scale": Scale.of_ratings(top),
-        "season": season,
-        "progress": season and queries.progress(season),
+        "showcase": shared_part(
+            request, "home/showcase.html", lambda: {"showcase": showcase_match()}
+        ),
+        "top": shared_part(request, "ladder/rows.html", _top_of_ladder),
+        "season": shared_part(request, "home/season.html", _this_season),
     }
     return render(request, "home/home.html", context)
+
+
+def _top_of_ladder() -> dict[str, object]:
+    top = rows(places(Ladder.current())[:5])
+    return {"rows": top, "scale": Scale.of_ratings(top)}
+
+
+def _this_season() -> dict[str, object]:
+    season = _current_season()
+    return {"season": season, "progress": season and queries.progress(season)}
 
 
 def _current_season() -> Season | None:

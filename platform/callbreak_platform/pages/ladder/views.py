@@ -9,6 +9,7 @@ from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.pages.ladder.forms import ChallengeForm
 from callbreak_platform.pages.scale import Scale
+from callbreak_platform.pages.shared_parts import revalidated, shared_part
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
@@ -25,15 +26,18 @@ from callbreak_platform.workflows import sanctions
 REBUILDING = "The ratings are being worked out again without it."
 
 
+@revalidated
 def leaderboard_page(request: HttpRequest) -> HttpResponse:
     ladder = get_object_or_404(queries.chosen_ladder(number_asked(request, "ladder")))
-    page = page_of(request, queries.places(ladder, request.GET.get("q", "")))
-    rows = queries.rows(list(page))
+
+    def table() -> dict[str, object]:
+        page = page_of(request, queries.places(ladder, request.GET.get("q", "")))
+        rows = queries.rows(list(page))
+        return {"page": page, "rows": rows, "scale": Scale.of_ratings(rows)}
+
     context = {
         "ladder": ladder,
-        "page": page,
-        "rows": rows,
-        "scale": Scale.of_ratings(rows),
+        "table": shared_part(request, "ladder/rows.html", table, str(ladder.pk)),
         "others": Ladder.objects.exclude(pk=ladder.pk).order_by("-pk"),
     }
     return render(request, "ladder/leaderboard.html", context)

@@ -27,6 +27,7 @@ from callbreak_platform.matches.queries import (
 from callbreak_platform.matches.results import DamagedReplayError, logs_of, replay_of, replays_of
 from callbreak_platform.names import name_key
 from callbreak_platform.pages.matches.comparison import hands_of_round
+from callbreak_platform.pages.shared_parts import revalidated
 from callbreak_platform.pages.shortcuts import (
     PAGE_SIZE,
     UserRequest,
@@ -89,6 +90,7 @@ def _bots_named(search: str) -> list[Bot]:
     )
 
 
+@revalidated
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     match = with_seats(secrecy.matches_for(request.user)).filter(pk=match_id).first()
     if match is None:

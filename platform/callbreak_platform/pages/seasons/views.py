@@ -11,6 +11,7 @@ from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.pages.scale import Scale
+from callbreak_platform.pages.shared_parts import revalidated, shared_part
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
@@ -20,6 +21,7 @@ from callbreak_platform.pages.shortcuts import (
     whole_number,
 )
 from callbreak_platform.seasons import actions, entering, queries
+from callbreak_platform.seasons.marks import season_marks
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import forecast
 from callbreak_platform.seasons.rounds import unfinished_sets
@@ -41,14 +43,26 @@ def season_list(request: HttpRequest) -> HttpResponse:
     return render(request, "seasons/list.html", context)
 
 
+@revalidated
 def season_page(request: HttpRequest, season_id: int) -> HttpResponse:
-    season = get_object_or_404(Season, pk=season_id)
-    if season.has_begun:
+    season, mark = _season(season_id)
+    if not season.has_begun:
+        return entries(request, season_id)
+
+    def standings() -> dict[str, object]:
         page = page_of(request, queries.standings_rows(season), size=200)
         rows = [(row, _mean_interval(row.standing)) for row in page]
         scale = Scale.covering(end for _, ends in rows for end in ends or ())
-        return _render(request, "standings", season, page=page, rows=rows, scale=scale)
-    return entries(request, season_id)
+        return {"season": season, "page": page, "rows": rows, "scale": scale}
+
+    table = shared_part(request, "seasons/standings_table.html", standings, mark)
+    return _render(request, "standings", season, mark, table=table)
+
+
+def _season(season_id: int) -> tuple[Season, str]:
+    """The mark is read first, so that the page is never older than its mark says."""
+    mark = season_marks([str(season_id)]).get(str(season_id), "")
+    return get_object_or_404(Season, pk=season_id), mark
 
 
 def _mean_interval(standing: Standing) -> tuple[float, float] | None:
@@ -57,42 +71,47 @@ def _mean_interval(standing: Standing) -> tuple[float, float] | None:
     return standing.mean - standing.margin, standing.mean + standing.margin
 
 
+@revalidated
 def entries(request: HttpRequest, season_id: int) -> HttpResponse:
-    season = get_object_or_404(Season, pk=season_id)
+    season, mark = _season(season_id)
     rows, user = queries.entry_rows(request.user, season), request.user
     context: dict[str, Any] = {"page": page_of(request, rows, size=200)}
     if season.status in Season.NOT_BEGUN:
-        context["forecast"] = forecast(season, season.playing_entries().count())
+        context["forecast"] = forecast(season, season.playing_entries().count(), quick=True)
     if isinstance(user, User):
         context["own"] = [
             row for row in rows if row.choice and row.entry.bot.team_id == user.team_id
         ]
         bots = user.team.bots.filter(status__in=entering.ENTERABLE)
         context["enterable"] = bots.exclude(entries__season=season)
-    return _render(request, "entries", season, **context)
+    return _render(request, "entries", season, mark, **context)
 
 
+@revalidated
 def fixtures(request: HttpRequest, season_id: int) -> HttpResponse:
-    season = get_object_or_404(Season, pk=season_id)
+    season, mark = _season(season_id)
     rounds = queries.round_views(season)
     if season.pairing.eliminates:
         last = 0 if season.ended_at else season.planned_rounds or 0
         to_come = range(len(rounds) + 1, last + 1)
-        return _render(request, "bracket", season, rounds=rounds, to_come=to_come)
-    return _render(request, "fixtures", season, page=page_of(request, rounds[::-1], size=5))
+        return _render(request, "bracket", season, mark, rounds=rounds, to_come=to_come)
+    return _render(request, "fixtures", season, mark, page=page_of(request, rounds[::-1], size=5))
 
 
+@revalidated
 def log(request: HttpRequest, season_id: int) -> HttpResponse:
-    season = get_object_or_404(Season, pk=season_id)
-    return _render(request, "log", season, page=page_of(request, season.acts.order_by("-pk")))
+    season, mark = _season(season_id)
+    return _render(request, "log", season, mark, page=page_of(request, season.acts.order_by("-pk")))
 
 
 def standings_csv(request: HttpRequest, season_id: int) -> HttpResponse:
     return season_exports.standings_csv(get_object_or_404(Season, pk=season_id))
 
 
-def _render(request: HttpRequest, tab: str, season: Season, **context: Any) -> HttpResponse:
-    context |= {"season": season, "tab": tab, "progress": queries.progress(season)}
+def _render(
+    request: HttpRequest, tab: str, season: Season, mark: str, **context: Any
+) -> HttpResponse:
+    context |= {"season": season, "mark": mark, "tab": tab, "progress": queries.progress(season)}
     if request.user.is_staff and season.status in Season.UNDER_WAY:
         context["failed"] = unfinished_sets(season, Job.Status.FAILED).select_related("job")
         context["to_reveal"] = season.season_rounds.filter(played=True, shown=False).first()

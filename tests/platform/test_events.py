@@ -1,0 +1,98 @@
+import asyncio
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from callbreak_platform import changes
+from callbreak_platform.middleware import events, watcher
+from tests.asgi_client import get_async
+from tests.live_site import wait_for
+
+
+@pytest.fixture
+def marks():
+    return {"1": "first", "2": "other"}
+
+
+@pytest.fixture
+def app(marks):
+    return events.Events(None, {"table": lambda keys: dict(marks)})
+
+
+@pytest.fixture
+def _redis(settings):
+    with tempfile.TemporaryDirectory() as folder:
+        socket = Path(folder, "redis.sock")
+        command = ["redis-server", "--port", "0", "--unixsocket", socket, "--save", ""]
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
+            try:
+                wait_for(socket.exists)
+                settings.REDIS_URL = f"unix://{socket}"
+                yield
+            finally:
+                server.terminate()
+
+
+class Reader:
+    def __init__(self, app, key="1"):
+        self.sends, self.gets = asyncio.Queue(), asyncio.Queue()
+        scope = {"type": "http", "method": "GET", "path": f"/events/table/{key}"}
+        self.task = asyncio.create_task(app(scope, self.sends.get, self.gets.put))
+
+    async def hears(self):
+        while "body" not in (message := await asyncio.wait_for(self.gets.get(), 20)):
+            pass
+        return message["body"]
+
+    async def leave(self):
+        self.sends.put_nowait({"type": "http.disconnect"})
+        await self.task
+
+
+@pytest.mark.usefixtures("_redis")
+def test_a_message_wakes_the_readers_and_nothing_runs_once_they_have_left(app, marks, monkeypatch):
+    monkeypatch.setattr(watcher, "CHECK_SECONDS", 1000)
+    monkeypatch.setattr(watcher, "CHECK_SECONDS_WITHOUT_REDIS", 1000)
+
+    async def story():
+        readers = [Reader(app), Reader(app)]
+        assert [await each.hears() for each in readers] == [b"data: first\n\n"] * 2
+        for mark in ("second", "third", "fourth"):
+            marks["1"] = mark
+            changes._send("table/1")
+            assert {await each.hears() for each in readers} == {f"data: {mark}\n\n".encode()}
+        for each in readers:
+            await each.leave()
+        _, running = await asyncio.wait(app._watcher._tasks, timeout=20)
+        assert not running
+
+    asyncio.run(story())
+
+
+def test_a_change_arrives_while_redis_is_away(app, marks, settings, tmp_path):
+    settings.REDIS_URL = f"unix://{tmp_path}/none"
+
+    async def story():
+        reader = Reader(app)
+        await reader.hears()
+        marks["1"] = "second"
+        changes._send("table/1")
+        assert await reader.hears() == b"data: second\n\n"
+
+    asyncio.run(story())
+
+
+@pytest.mark.parametrize("limit", ["MAX_READERS", "MAX_TOPICS"])
+def test_past_a_limit_a_reader_is_refused_until_another_leaves(app, monkeypatch, limit):
+    monkeypatch.setattr(events, limit, 1)
+
+    async def story():
+        reader = Reader(app)
+        await reader.hears()
+        assert (await get_async(app, "/events/table/3")).status_code == 503
+        await reader.leave()
+        assert (await get_async(app, "/events/table/3")).status_code == 404
+
+    asyncio.run(story())

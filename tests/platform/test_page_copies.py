@@ -1,0 +1,122 @@
+import asyncio
+import time
+
+import pytest
+
+from callbreak_arena.league import round_robin
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.hosting.handler import Handler
+from callbreak_platform.matches.models import Match
+from callbreak_platform.middleware import page_copies
+from callbreak_platform.middleware.page_copies import PageCopies
+from callbreak_platform.pages import shared_parts
+from tests.asgi_client import get, get_async
+from tests.platform.seasons.league import League
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("in_process")]
+
+
+class Site(PageCopies):
+    """Counts the requests that reach Django."""
+
+    def __init__(self):
+        self.reached, handler = 0, Handler()
+
+        async def counted(*request):
+            self.reached += 1
+            await handler(*request)
+
+        super().__init__(counted)
+
+
+@pytest.fixture
+def site(monkeypatch):
+    """Its copies stay fresh for the whole of a test, however slow the machine."""
+    for module in (page_copies, shared_parts):
+        monkeypatch.setattr(module, "FRESH_SECONDS", 100)
+    return Site()
+
+
+def session(person):
+    return f"sessionid={person.browser.cookies['sessionid'].value}"
+
+
+def test_a_crowd_costs_one_page_and_an_unchanged_page_is_not_sent_again(site):
+    async def crowd():
+        return await asyncio.gather(*(get_async(site, "/") for _ in range(20)))
+
+    answers = asyncio.run(crowd())
+    assert all("Top of the ladder" in answer.text for answer in answers)
+    assert "default-src" in answers[0].headers["content-security-policy"]
+    assert get(site, "/", accept_encoding="identity").text == answers[0].text
+    assert get(site, "/", if_none_match=answers[0].headers["etag"]).status_code == 304
+    assert site.reached == 1
+
+
+def test_no_reader_gets_anothers_theme_zone_session_or_messages(site, organiser):
+    path = f"/{League(organiser).open(2).path}"
+    theirs = get(site, path, cookie=f"{session(organiser)}; theme=dark; zone=Asia/Kathmandu")
+    assert "csrfmiddlewaretoken" in theirs.text
+    dark = get(site, path, cookie="theme=dark; zone=Asia/Kathmandu").text
+    assert 'data-zone="Asia/Kathmandu" data-theme="dark"' in dark
+    public = get(site, path, cookie=session(organiser), public_copy="1")
+    assert public.text == get(site, path).text
+    for private in ("csrfmiddlewaretoken", "Kathmandu", "data-theme", "My bots"):
+        assert private not in public.text
+    assert "My bots" in get(site, path, cookie=session(organiser)).text
+    reached = site.reached
+    get(site, path, cookie="messages=waiting")
+    assert site.reached == reached + 1
+
+
+def test_a_held_back_story_is_not_shared_and_a_reveal_shows_at_once(site, organiser):
+    league = League(organiser).open(4, rounds=1, private_rounds=1).do("start").play()
+    story = f"/matches/{Match.objects.filter(set__kind='season').first().pk}/story.json"
+    assert get(site, story, cookie=session(organiser)).status_code == 200
+    assert get(site, story).status_code == 404
+    assert "Champion" not in get(site, f"/{league.path}").text
+    league.do("reveal")
+    assert get(site, story).status_code == 200
+    assert "Champion" in get(site, f"/{league.path}", after_change="new").text
+
+
+def test_signed_in_readers_share_the_standings_and_each_sees_their_own_row(site, organiser):
+    league = League(organiser).open(2).do("start")
+    path = f"/{league.path}"
+    for author in league.authors:
+        page = get(site, path, cookie=session(author)).text
+        assert page.count('class="own"') == 1
+        assert f'data-team="{author.user.team_id}" class="own"' in page
+        assert "Renamed" not in page
+        Bot.objects.filter(pk=league.bots[0].pk).update(name="Renamed")
+    assert "Renamed" in get(site, path, cookie=session(organiser)).text
+
+
+def test_a_rename_shows_to_all_within_a_second(organiser):
+    site, league = Site(), League(organiser).open(2).do("start")
+    path, cookies = f"/{league.path}", ["", session(league.authors[0])]
+    assert all("bot 0" in get(site, path, cookie=each).text for each in cookies)
+    Bot.objects.filter(pk=league.bots[0].pk).update(name="Renamed")
+    time.sleep(1)
+    assert all("Renamed" in get(site, path, cookie=each).text for each in cookies)
+
+
+def test_made_up_queries_do_not_grow_the_cache(monkeypatch):
+    monkeypatch.setattr(page_copies, "MAX_COPIES", 5)
+    site = Site()
+    for number in range(15):
+        assert get(site, f"/seasons/?made_up={number}").status_code == 200
+    assert len(site._copies._cache) <= 5
+    assert not site._making
+
+
+def test_the_entries_page_runs_no_search(organiser, visitor, monkeypatch):
+    league = League(organiser).open(5, format="round_robin")
+    monkeypatch.delattr(round_robin, "schedule")
+    assert "about 9 rounds" in visitor.page(f"/{league.path}entries/")
+
+
+@pytest.mark.parametrize("count", [2, 5, 16, 20, 30, 60])
+def test_the_estimate_of_a_round_robin_is_near(count):
+    exact = round_robin.plan_rounds(count, None)
+    assert round_robin.estimate_rounds(count, None) == pytest.approx(exact, rel=0.1)
