@@ -1,6 +1,7 @@
 """The costly public parts of a page, made once a second for all readers who are signed in."""
 
 import hashlib
+import threading
 import time
 import uuid
 from collections.abc import Callable
@@ -25,16 +26,19 @@ class SharedParts:
 
     def __init__(self) -> None:
         self._parts = LocMemCache(uuid.uuid4().hex, {"OPTIONS": {"MAX_ENTRIES": MAX_PARTS}})
+        # A fixed number, which the parts share by their keys.
+        self._locks = [threading.Lock() for _ in range(64)]
 
     def get(self, name: str, make: Callable[[], str]) -> str:
-        key = hashlib.sha256(name.encode()).hexdigest()
-        part: str | None = self._parts.get(key)
-        if part is None:
-            stale_at = time.monotonic() + FRESH_SECONDS
-            part = make()
-            if len(part) <= MAX_PART_LENGTH:
-                self._parts.set(key, part, stale_at - time.monotonic())
-        return part
+        """Of all who ask at once, one makes it and the others wait for that."""
+        asked_at, key = time.monotonic(), hashlib.sha256(name.encode()).hexdigest()
+        with self._locks[int(key, 16) % len(self._locks)]:
+            kept: tuple[float, str] | None = self._parts.get(key)
+            if kept is None or kept[0] < asked_at - FRESH_SECONDS:
+                kept = time.monotonic(), make()
+                if len(kept[1]) <= MAX_PART_LENGTH:
+                    self._parts.set(key, kept)
+            return kept[1]
 
 
 def revalidated(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
