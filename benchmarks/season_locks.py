@@ -18,24 +18,24 @@ FIELDS = {"round_robin": 300, "swiss": 2000}
 def timed(what: str, step: Callable[[], object]) -> None:
     from django.db import connection
 
-    began, held = [], [0.0]
+    began, held = [], []
     commit = connection.commit
 
     def note_begin(execute, sql, *rest):
         if sql.startswith("BEGIN"):
-            began.append(time.monotonic())
+            began.append((time.monotonic(), time.process_time()))
         return execute(sql, *rest)
 
     def note_commit() -> None:
         commit()
-        held.append(time.monotonic() - began[-1])
+        held.append((time.monotonic() - began[-1][0], time.process_time() - began[-1][1]))
 
     start, processor = time.monotonic(), time.process_time()
     with connection.execute_wrapper(note_begin), patch.object(connection, "commit", note_commit):
         step()
     print(
         f"{what}: {time.monotonic() - start:.2f} s ({time.process_time() - processor:.2f} s of "
-        f"processor), longest lock {max(held):.2f} s"
+        f"processor), longest lock {max(held)[0]:.2f} s ({max(held)[1]:.2f} s of processor)"
     )
 
 

@@ -85,8 +85,8 @@ def test_signed_in_readers_share_the_standings_and_each_sees_their_own_row(site,
     path = f"/{league.path}"
     for author in league.authors:
         page = get(site, path, cookie=session(author)).text
-        assert page.count('class="own"') == 1
-        assert f'data-team="{author.user.team_id}" class="own"' in page
+        assert page.count('class=" own"') == 1
+        assert f'class=" own" data-team="{author.user.team_id}"' in page
         assert "Renamed" not in page
         Bot.objects.filter(pk=league.bots[0].pk).update(name="Renamed")
     assert "Renamed" in get(site, path, cookie=session(organiser)).text

@@ -120,7 +120,7 @@ class Watcher:
         for name in names:
             kind, _, key = name.partition("/")
             keys[kind].append(key)
-        marks = {}
+        marks: dict[str, str] = {}
         try:
             close_old_connections()
             for kind, wanted in keys.items():

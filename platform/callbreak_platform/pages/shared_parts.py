@@ -62,7 +62,5 @@ def shared_part(
     parts: SharedParts | None = getattr(request, "scope", {}).get(SCOPE_KEY)
     name = repr([template, request.get_full_path(), get_current_timezone_name(), mark])
     html = parts.get(name, make) if parts and not request.user.is_staff else make()
-    row = f'<tr data-team="{getattr(request.user, "team_id", "")}" class="'
-    return mark_safe(
-        html.replace(f'{row}"', f'{row}own"').replace(f"{row}clear", f"{row}clear own")
-    )
+    end_of_class = f'" data-team="{getattr(request.user, "team_id", "")}">'
+    return mark_safe(html.replace(end_of_class, f" own{end_of_class}"))

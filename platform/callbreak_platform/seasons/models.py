@@ -218,6 +218,13 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return f"{self.bot} in {self.season}"
 
+    @staticmethod
+    def save_all(entries: "list[Entry]", *fields: str) -> None:
+        """Under the season's lock. `bulk_update` would hold that lock much longer."""
+        Entry.objects.bulk_create(
+            entries, update_conflicts=True, update_fields=fields, unique_fields=["id"]
+        )
+
     @property
     def team_name(self) -> str:
         return self.roster.team_name if self.roster else self.bot.team.name

@@ -61,7 +61,7 @@ def _freeze(season: Season) -> None:
     entries, roster_of = list(season.entries.all()), roster_ids(season)
     for entry in entries:
         entry.roster_id = roster_of.get(entry.bot_id)
-    Entry.objects.bulk_update(entries, ["roster"], batch_size=200)
+    Entry.save_all(entries, "roster")
 
 
 def roster_ids(season: Season) -> dict[int, int]:

@@ -108,7 +108,7 @@ def _begin(season: Season, chosen: dict[int, checks.Choice], draw: _Draw) -> Non
                 "an organiser had voided" if entry.bot.voided else "had no passing version in time"
             )
             log(season, None, f"Left out {entry.bot.name}, which {why}.")
-    Entry.objects.bulk_update(entries, ["version", "seeding", "state"], batch_size=200)
+    Entry.save_all(entries, "version", "seeding", "state")
     season.fault_rule = FAULT_RULE
     season.planned_rounds = draw.values.planned_rounds
     text = f"Play began, with {len(seeding)} entries. Rounds planned: {season.planned_rounds}."
