@@ -1,6 +1,7 @@
 """Where uploads, replays and logs are kept: the data folder, or an S3 bucket."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,8 @@ class DurableStorage(FileSystemStorage):
             _flush(file)
             _flush(file.parent)
         except OSError as error:
+            with suppress(OSError):
+                self.delete(name or "")  # Every name is new, so this is only the part written.
             raise StorageAwayError(f"Cannot store {name}: {error}") from error
         return name
 

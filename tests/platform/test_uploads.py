@@ -1,4 +1,7 @@
+import errno
+
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -6,6 +9,7 @@ from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs.models import Worker
 from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.storage import StorageAwayError
 from callbreak_platform.workflows import trials
 from callbreak_sandbox.uploads import MAX_PACKED_BYTES
 from tests.platform.factories import claim, streamed, work_off, work_on
@@ -138,3 +142,14 @@ def test_uploads_stop_at_the_hourly_limit_and_at_the_storage_limit(asha, bikram)
     assert asha.upload("first").status_code == 201
     assert "1 uploads in the last hour" in asha.upload("second").json()["detail"]
     assert "1 MB of storage" in bikram.upload("third", b"#" * 1_000_001).json()["detail"]
+
+
+def test_a_write_that_fails_leaves_no_part_of_a_file(settings):
+    class FillsTheDisk(ContentFile):
+        def chunks(self):
+            yield b"the first half"
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(StorageAwayError):
+        default_storage.save("uploads/half", FillsTheDisk(b""))
+    assert not default_storage.exists("uploads/half")

@@ -12,10 +12,10 @@ import shutil
 import signal
 import socket
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.conf import settings
 
@@ -26,6 +26,7 @@ from callbreak_platform.hosting.parts import Part, stop_parts
 from callbreak_platform.hosting.readiness import migrate
 from callbreak_platform.jobs.workers import release_worker, site_abilities
 from callbreak_platform.work.health import idle_part
+from callbreak_sandbox.scratch import scratch_folder
 
 WORKER = f"serve@{socket.gethostname()}"
 
@@ -42,7 +43,7 @@ def serve(host: str, port: int, slots: int, say: Say) -> None:
         address.listen(host, port) as listener,
         _only_server(),
         # Not in the data folder or TMPDIR, whose paths may be too long for a socket.
-        tempfile.TemporaryDirectory(prefix="callbreak-redis-", dir="/tmp") as redis_folder,
+        scratch_folder(Path("/tmp")) as redis_folder,
     ):
         migrate()
         release_worker(WORKER)  # The last server may have been killed.
@@ -73,10 +74,11 @@ def _only_server() -> Iterator[None]:
         yield
 
 
-def _redis(folder: str) -> Part:
+def _redis(folder: Path) -> Part:
     options = ["--port", "0", "--unixsocket", f"{folder}/redis.sock", "--unixsocketperm", "700"]
     return Part(
-        "Redis", ["redis-server", *options, "--save", "", "--dir", folder, "--logfile", "redis.log"]
+        "Redis",
+        ["redis-server", *options, "--save", "", "--dir", str(folder), "--logfile", "redis.log"],
     )
 
 

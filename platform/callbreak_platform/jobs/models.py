@@ -1,5 +1,5 @@
 from django.db import models
-from django.utils import timezone
+from django.db.models.functions import Now
 
 
 class Job(models.Model):
@@ -39,7 +39,7 @@ class Job(models.Model):
     # When a queued job may next be tried, or when a running job's lease lapses.
     due_at = models.DateTimeField(null=True)
     failure = models.TextField()
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(db_default=Now())
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True, db_index=True)
 

@@ -3,7 +3,7 @@
 import errno
 import os
 import shutil
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.core.cache import cache
@@ -11,11 +11,12 @@ from django.core.files.storage import default_storage
 from django.db.models import Q
 from django.db.models.functions import Now
 
-from callbreak_platform.jobs.models import HostFailure, Job
+from callbreak_platform.jobs.models import HostFailure, Job, LaneShare
 from callbreak_platform.jobs.workers import live_slots, live_workers, site_abilities
 from callbreak_platform.outages import OUTAGES
 from callbreak_platform.storage import MARKER
 
+SCHEDULER_SILENCE = timedelta(seconds=30)
 STUCK = timedelta(minutes=1)
 LONGEST_HOLD = timedelta(minutes=30)
 # Less than the largest upload.
@@ -25,11 +26,18 @@ _SCHEDULER = "scheduler-is-alive"
 
 
 def report_scheduler_alive() -> None:
-    cache.set(_SCHEDULER, True, timeout=30)
+    # With no expiry, since that would go by two machines' own clocks.
+    cache.set(_SCHEDULER, _database_time(), timeout=None)
 
 
 def scheduler_is_alive() -> bool:
-    return bool(cache.get(_SCHEDULER))
+    reported = cache.get(_SCHEDULER)
+    return isinstance(reported, datetime) and _database_time() - reported < SCHEDULER_SILENCE
+
+
+def _database_time() -> datetime:
+    now: datetime = LaneShare.objects.values_list(Now(), flat=True)[0]
+    return now
 
 
 def idle_part() -> str | None:

@@ -1,4 +1,5 @@
 from django.db import migrations, models
+from django.db.models.functions import Now
 
 
 class Migration(migrations.Migration):
@@ -7,6 +8,9 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterField(
+            model_name="job", name="created_at", field=models.DateTimeField(db_default=Now())
+        ),
         migrations.CreateModel(
             name="LaneShare",
             fields=[
