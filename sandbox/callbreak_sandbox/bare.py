@@ -18,8 +18,12 @@ from pathlib import Path
 from typing import IO
 
 from callbreak_sandbox.errors import SandboxError
-from callbreak_sandbox.processes import STDERR, STDOUT, Exit, Launch
+from callbreak_sandbox.processes import STACK_MIB, STDERR, STDOUT, Exit, Launch
 from callbreak_sandbox.scratch import scratch_folder
+from callbreak_sandbox.working_folder import WorkingFolder
+
+# Or as much as the system allows, which on macOS is a little less.
+_SET_STACK = f'ulimit -s {STACK_MIB * 1024} 2>/dev/null || ulimit -s "$(ulimit -H -s)"; exec "$@"'
 
 
 class BareProcess:
@@ -109,6 +113,11 @@ class BareProcess:
             if sys.platform != "win32":
                 with suppress(OSError):
                     os.killpg(self._child.pid, signal.SIGKILL)
+            elif self._child.poll() is None:
+                # Windows has no group to kill. This follows the tree down from a living parent.
+                taskkill = Path(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
+                tree = [str(taskkill), "/F", "/T", "/PID", str(self._child.pid)]
+                subprocess.run(tree, capture_output=True, check=False)
             self._child.kill()
 
     def close(self) -> None:
@@ -124,15 +133,17 @@ class BareProcess:
 
 def _start(launch: Launch, folder: Path) -> subprocess.Popen[bytes]:
     home = folder / "bot"
-    if isinstance(launch.files, Path):
-        shutil.copytree(launch.files, home)
-    else:
-        _write(launch.files, home)
+    home.mkdir()
+    # Nothing here could keep it from writing through a link, into the stored files.
+    WorkingFolder(launch, may_share=False).fill(str(home))
     _write(launch.library, folder / "library")
     (folder / "tmp" / "out").mkdir(parents=True)
+    command = [str(home / launch.command[0]), *launch.command[1:]]
+    if sys.platform != "win32" and shutil.which(command[0]):
+        command = ["/bin/sh", "-c", _SET_STACK, "sh", *command]
     try:
         return subprocess.Popen(
-            [home / launch.command[0], *launch.command[1:]],
+            command,
             cwd=home,
             env={**os.environ, **launch.environment},
             stdin=subprocess.PIPE,

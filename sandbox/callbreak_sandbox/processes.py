@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 MAX_PROCESSES = 128
+STACK_MIB = 64
 STDOUT, STDERR = 1, 2
 
 
 @dataclass(frozen=True, kw_only=True)
 class Launch:
-    """A program starts in bot/, beside library/ and tmp/."""
+    """A program starts in bot/, beside library/ and tmp/. It may write in bot/ and tmp/."""
 
     command: Sequence[str]
     # What bot/ holds: a copy of a folder, or these files by name.

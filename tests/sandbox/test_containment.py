@@ -87,14 +87,14 @@ def test_other_processes_can_be_neither_seen_nor_signalled():
         assert printed(script) == "['1', '2'] ESRCH"
 
 
-def test_only_tmp_can_be_written():
+def test_only_tmp_and_the_working_folder_can_be_written():
     script = """
-        for folder in ["/", "/bot", "/dev", "/etc", "/usr/lib", "/tmp", "/dev/shm"]:
+        for folder in ["/", "/dev", "/etc", "/usr/lib", "/bot", "/tmp", "/dev/shm"]:
             print(refusal(open, folder + "/note", "w"))
         for file in ["bot.py", "/proc/1/mem", "/proc/self/oom_score_adj"]:
             print(refusal(open, file, "r+") is None)
     """
-    assert printed(script).split() == ["EROFS"] * 5 + ["None"] * 2 + ["False"] * 3
+    assert printed(script).split() == ["EROFS"] * 4 + ["None"] * 3 + ["True", "False", "False"]
 
 
 def test_nothing_is_left_for_another_seat_or_a_later_match():
@@ -184,8 +184,7 @@ def test_advice_on_the_page_cache_never_reaches_the_kernel():
     assert printed("print(refusal(os.posix_fadvise, 99, 0, 0, 77))") == "None"
 
 
-@pytest.mark.parametrize("files", [1, 60], ids=["handed over in memory", "staged on disk"])
-def test_no_two_sandboxes_share_an_inode_of_a_program(tmp_path, files):
+def test_no_two_sandboxes_share_an_inode_of_a_small_program(tmp_path):
     launch = launch_of("""
         found = os.stat("data/0")
         print(found.st_dev, found.st_ino, open("data/0").read())
@@ -194,7 +193,7 @@ def test_no_two_sandboxes_share_an_inode_of_a_program(tmp_path, files):
     """)
     (tmp_path / "bot.py").write_bytes(launch.files["bot.py"])
     (tmp_path / "data").mkdir()
-    for number in range(files):
+    for number in range(60):
         (tmp_path / "data" / str(number)).write_text("weights")
     stored = (tmp_path / "data" / "0").stat()
     with watching() as watch:
@@ -241,15 +240,17 @@ def test_a_daemon_ends_with_its_match():
     assert processes_with(mark) == []
 
 
-def test_nothing_outlives_a_killed_worker_and_its_files_are_swept(tmp_path):
+@pytest.mark.parametrize("mib", [1, 17], ids=["copied", "shared from a private folder"])
+def test_nothing_outlives_a_killed_worker_and_its_files_are_swept(tmp_path, mib):
     mark = secrets.token_hex()
     (tmp_path / "bot").mkdir()
     (tmp_path / "bot" / "bot.py").write_bytes(launch_of(daemon_script(mark)).files["bot.py"])
-    (tmp_path / "bot" / "weights").write_bytes(bytes(5 << 20))
+    (tmp_path / "bot" / "weights").write_bytes(bytes(mib << 20))
     worker_script = f"""
 import dataclasses
+from callbreak_sandbox.scratch import scratch_folder
 from tests.sandbox.scripts import *
-with watching() as watch:
+with scratch_folder(), watching() as watch:
     files = Path({str(tmp_path)!r}, "bot")
     talk = Talk(watch, dataclasses.replace(launch_of(""), files=files))
     talk.turn()

@@ -24,8 +24,8 @@ class Tree(NamedTuple):
     # The program's parent. It adopts orphans, and leads a process group that nothing can leave.
     init: int
     main: int
-    # A descriptor of the file system that the program can write to, and no other program can.
-    scratch: int
+    # A descriptor of each file system that the program can write to, and no other program can.
+    scratch: tuple[int, ...]
 
 
 class Sandbox(Protocol):

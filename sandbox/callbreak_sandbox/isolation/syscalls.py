@@ -10,10 +10,11 @@ named, and so is whatever a newer kernel adds. Also left out on purpose:
 
 import errno
 import functools
-import os
 import socket
 
 import pyseccomp as seccomp
+
+from callbreak_sandbox.linux.calls import memfd_create
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev lseek sendfile copy_file_range
@@ -95,7 +96,7 @@ def compiled_filter() -> bytes:
                 )
     # clone3 hides its flags from a filter. Given ENOSYS, every runtime falls back on clone.
     rules.add_rule(seccomp.ALLOW, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, _NEW_NAMESPACES, 0))
-    with open(os.memfd_create("filter"), "w+b") as file:
+    with open(memfd_create("filter"), "w+b") as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()

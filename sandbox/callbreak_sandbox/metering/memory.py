@@ -27,10 +27,11 @@ _SOCKETS = re.compile(rb"sockets: used (\d+)|TCP6?: inuse (\d+)")
 
 
 class Scales:
-    def __init__(self, init: int, scratch: int, limit_bytes: int) -> None:
-        """`scratch` is a descriptor of the sandbox's /tmp."""
+    def __init__(self, init: int, scratch: tuple[int, ...], limit_bytes: int) -> None:
+        """`scratch` is as in `Tree`. The files that it holds at the start are not counted."""
         self._init, self._scratch, self._limit_bytes = init, scratch, limit_bytes
         self._mappings: dict[bytes, int] = {}
+        self._tare = self._scratch_bytes()
 
     def weigh(self, members: dict[int, Member]) -> int:
         try:
@@ -41,7 +42,8 @@ class Scales:
 
     def _add_up(self, members: dict[int, Member]) -> int:
         spaces = dict(self._address_spaces(members))
-        held = self._scratch_bytes() + self._socket_bytes() + self._mapping_bytes(list(spaces))
+        held = max(self._scratch_bytes() - self._tare, 0)
+        held += self._socket_bytes() + self._mapping_bytes(list(spaces))
         held += sum(status[b"VmPTE"] for status in spaces.values()) * _KIB
         pages = sum(status[b"RssAnon"] + status[b"VmSwap"] for status in spaces.values()) * _KIB
         if held + pages > self._limit_bytes and len(spaces) > 1:
@@ -85,9 +87,11 @@ class Scales:
         return records + sum(mappings.values())
 
     def _scratch_bytes(self) -> int:
-        usage = os.fstatvfs(self._scratch)
-        files = usage.f_files - usage.f_ffree
-        return (usage.f_blocks - usage.f_bfree) * usage.f_frsize + files * _FILE_BYTES
+        return sum(
+            (usage.f_blocks - usage.f_bfree) * usage.f_frsize
+            + (usage.f_files - usage.f_ffree) * _FILE_BYTES
+            for usage in map(os.fstatvfs, self._scratch)
+        )
 
     def _socket_bytes(self) -> int:
         counts = _SOCKETS.findall(read_proc(f"/proc/{self._init}/net/sockstat"))

@@ -1,10 +1,11 @@
 """The command line that builds a sandbox.
 
-Inside, all is read-only but /tmp:
+Inside, all is read-only but /bot and /tmp, which are in memory and counted as memory:
 
-    /bot       a private copy of the program's files, and its working directory
+    /bot       the program's working folder, which is empty until its watcher fills it
+    /upload    the stored files of a large program, to which /bot has links
     /library   modules that it may import
-    /tmp       in memory, and counted as memory; /dev/shm is the same place
+    /tmp       /dev/shm is the same place
     /usr, /etc the system's programs and libraries, and the toolchain
 """
 
@@ -12,22 +13,20 @@ import functools
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation.syscalls import compiled_filter
-from callbreak_sandbox.processes import MAX_PROCESSES, Launch
-from callbreak_sandbox.scratch import scratch_folder
+from callbreak_sandbox.processes import MAX_PROCESSES, STACK_MIB, Launch
+from callbreak_sandbox.working_folder import WorkingFolder
 
 NOBODY = 65534
+SHARED_AT = "/upload"
 # Where the launcher finds the program's standard output, and where bubblewrap names its child.
 OUTPUT_FD, INFO_FD = 3, 4
 
 _MAX_OPEN_FILES = 512
-# A program this small is handed over in memory. A larger one is staged on disk.
-_SMALL_FILES, _SMALL_BYTES = 48, 4 * 1024 * 1024
 
 # Not the whole of /usr: sites are often installed under /usr/local or /usr/src.
 _SYSTEM = ["/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share", "/bin", "/lib", "/lib64"]
@@ -41,9 +40,9 @@ _HOSTS = b"127.0.0.1 localhost sandbox\n"
 # own. The shell's child says when all is in place and waits for a line, so any failure before that
 # line is known to be the host's. The program alone holds its standard output, so that it can end.
 _LAUNCHER = f"""
-ulimit -c 0 && ulimit -n {_MAX_OPEN_FILES} && ulimit -d "$0" &&
+ulimit -c 0 && ulimit -n {_MAX_OPEN_FILES} && ulimit -d "$0" && ulimit -s {STACK_MIB * 1024} &&
 {{ ulimit -u {MAX_PROCESSES + 1} 2>&- || ulimit -p {MAX_PROCESSES + 1}; }} || exit
-test -x "$1" || {{ echo "$1 cannot be run" >&2; exit 1; }}
+case $1 in /*) test -x "$1" || {{ echo "$1 cannot be run" >&2; exit 1; }}; esac
 exec 4<&0
 {{ echo ready && read -r go && exec "$@" >&{OUTPUT_FD} {OUTPUT_FD}>&-; }} <&4 4<&- &
 exec {OUTPUT_FD}>&-
@@ -51,7 +50,9 @@ wait $!
 """
 
 
-def command_line(launch: Launch, hand_over: Callable[[bytes], int], stack: ExitStack) -> list[str]:
+def command_line(
+    launch: Launch, folder: WorkingFolder, hand_over: Callable[[bytes], int]
+) -> list[str]:
     """`hand_over` gives the descriptor from which bubblewrap can read some bytes."""
     host_view, sources = _host_view(tuple(launch.paths))
     line = [
@@ -65,31 +66,26 @@ def command_line(launch: Launch, hand_over: Callable[[bytes], int], stack: ExitS
     line += ["--uid", str(NOBODY), "--gid", str(NOBODY), "--die-with-parent", "--new-session"]
     line += ["--info-fd", str(INFO_FD), "--seccomp", str(hand_over(compiled_filter()))]
     # Larger than the limit, so that a program which fills it is stopped for its memory.
-    line += ["--size", str((launch.memory_mib + 128) << 20), "--tmpfs", "/tmp"]
+    room = (launch.memory_mib + 128) << 20
+    line += ["--size", str(room), "--tmpfs", "/tmp"]
+    line += ["--size", str(room + folder.copied_bytes), "--tmpfs", "/bot"]
     line += ["--dir", "/tmp/out"] if launch.builds else []
     line += [*host_view, "--proc", "/proc", "--remount-ro", "/proc", *_devices()]
-    files = {"/etc/hosts": _HOSTS, **_under("/library", launch.library)}
-    own = _read_if_small(launch.files) if isinstance(launch.files, Path) else launch.files
-    if isinstance(own, Path):
-        staged = _stage(own, stack)
-        line += ["--ro-bind", str(staged), "/bot"]
-        sources = (*sources, staged)
-    else:
-        line += ["--dir", "/bot"]
-        files |= _under("/bot", own)
+    if shared := folder.share():
+        line += ["--ro-bind", str(shared), SHARED_AT]
+        sources = (*sources, shared)
+    files = {f"/library/{name}": content for name, content in launch.library.items()}
+    files["/etc/hosts"] = _HOSTS
     for name, content in files.items():
         line += ["--perms", "0755", "--file", str(hand_over(content)), name]
     line += ["--remount-ro", "/", "--chdir", "/bot"]
     for name, value in {**_ENVIRONMENT, **launch.environment}.items():
         line += ["--setenv", name, value]
     # Only a backstop for when nobody is watching: it would turn "memory" into a crash.
-    data_kib = (4 * launch.memory_mib + 8192) * 1024
+    # Each thread's stack counts in full here, used or not.
+    data_kib = (4 * launch.memory_mib + 8192 + MAX_PROCESSES * STACK_MIB) * 1024
     line += ["--", "/bin/sh", "-c", _LAUNCHER, str(data_kib), *launch.command]
     return [*_drop_root(sources), *line] if os.geteuid() == 0 else line
-
-
-def _under(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
-    return {f"{folder}/{name}": content for name, content in files.items()}
 
 
 @functools.cache
@@ -138,35 +134,6 @@ def _hops(path: Path) -> Iterator[Path]:
         yield path
 
 
-def _read_if_small(folder: Path) -> Path | dict[str, bytes]:
-    def refuse(error: OSError) -> None:
-        raise error
-
-    files: dict[str, bytes] = {}
-    size = 0
-    for parent, _, names in os.walk(folder, onerror=refuse):
-        for name in names:
-            with open(os.path.join(parent, name), "rb", buffering=0) as file:
-                size += os.fstat(file.fileno()).st_size
-                if size > _SMALL_BYTES or len(files) == _SMALL_FILES:
-                    return folder
-                files[file.name[len(str(folder)) + 1 :]] = file.readall()
-    return files
-
-
-def _stage(folder: Path, stack: ExitStack) -> Path:
-    """A copy, because two sandboxes could pass a hand through any file that they share."""
-    scratch = stack.enter_context(scratch_folder())
-    staged = scratch / "bot"
-    shutil.copytree(folder, staged, copy_function=shutil.copyfile)
-    for path in [staged, *staged.rglob("*")]:
-        path.chmod(0o755)
-    if os.geteuid() == 0:
-        os.chown(scratch, -1, NOBODY)
-        scratch.chmod(0o710)
-    return staged.resolve()
-
-
 def _drop_root(sources: tuple[Path, ...]) -> list[str]:
     """Real root escapes the limit on processes, even in a sandbox, so it becomes nobody first."""
     # This also clears its other groups. Unlike setpriv, it spends no time on looking up names.
@@ -181,7 +148,9 @@ def _drop_root(sources: tuple[Path, ...]) -> list[str]:
         outer += ["--tmpfs", str(gate)]
     for source in closed:
         outer += ["--dir", str(source.parent), "--ro-bind", str(source), str(source)]
-    return [*outer, "--", *line]
+    # The outer one gives up its capabilities, so its death could send no signal to nobody's
+    # process. With --fork, a parent that can send one stays between them.
+    return [*outer, "--", line[0], "--fork", *line[1:]]
 
 
 @functools.lru_cache(maxsize=256)

@@ -14,14 +14,27 @@ import os
 import re
 import signal
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
-from callbreak_sandbox.isolation.namespaces.bubblewrap import INFO_FD, OUTPUT_FD, command_line
+from callbreak_sandbox.isolation.namespaces.bubblewrap import (
+    INFO_FD,
+    OUTPUT_FD,
+    SHARED_AT,
+    command_line,
+)
 from callbreak_sandbox.isolation.sandbox import Streams, Tree
+from callbreak_sandbox.linux.calls import (
+    making_files_as,
+    memfd_create,
+    pidfd_open,
+    pidfd_send_signal,
+)
 from callbreak_sandbox.linux.descriptors import above_wiring, copy_out, open_pipe, readable, spawn
 from callbreak_sandbox.linux.proc import read_proc
 from callbreak_sandbox.processes import Exit, Launch
+from callbreak_sandbox.working_folder import WorkingFolder
 
 _SETUP_S = 60
 
@@ -31,20 +44,23 @@ class NamespaceSandbox:
         self._cleanup = cleanup
         self._init_fd: int | None = None
         self._status: int | None = None
+        self._folder, program = WorkingFolder(launch), launch.command[0]
+        if not (os.path.isabs(program) or self._folder.has_file(program)):
+            raise SandboxError(f"The sandbox did not start: {program} cannot be run")
         with ExitStack() as theirs:
             self._report, their_report = open_pipe(cleanup, theirs)
             wiring = {0: streams.input, 1: their_report, 2: streams.errors}
             wiring |= {OUTPUT_FD: streams.output, INFO_FD: their_report}
 
             def hand_over(content: bytes) -> int:
-                file = above_wiring(os.memfd_create("file"))
+                file = above_wiring(memfd_create("file"))
                 theirs.callback(os.close, file)
                 if os.pwrite(file, content, 0) != len(content):
                     raise SandboxError("The host has no memory left for a program's files.")
                 wiring[file] = file
                 return file
 
-            self.pid = spawn(command_line(launch, hand_over, cleanup), wiring)
+            self.pid = spawn(command_line(launch, self._folder, hand_over), wiring)
 
     def wait_until_ready(self) -> Tree | None:
         report = b""
@@ -54,13 +70,22 @@ class NamespaceSandbox:
                 return None
             report += chunk
         self._init = init = int(re.findall(rb'"child-pid": *(\d+)', report)[0])
-        self._init_fd = self._keep(os.pidfd_open(init))
+        self._init_fd = self._keep(pidfd_open(init))
         children = read_proc(f"/proc/{init}/task/{init}/children").split()
         if not children:
             raise SandboxError("The sandbox was killed as it started.")
         main = int(children[0])
         self._scratch = self._keep(os.open(f"/proc/{main}/root/tmp", os.O_RDONLY))
-        return Tree(init, main, self._scratch)
+        home = self._keep(os.open(f"/proc/{main}/root/bot", os.O_RDONLY))
+        self._fill(home)
+        return Tree(init, main, (self._scratch, home))
+
+    def _fill(self, home: int) -> None:
+        """The program has not started, so nothing in the folder can lead this astray."""
+        owner = os.fstat(home)
+        # The file system knows no other user, not even root.
+        as_owner = partial(making_files_as, owner.st_uid, owner.st_gid)
+        self._folder.fill(f"/proc/self/fd/{home}", SHARED_AT, as_owner)
 
     def _keep(self, file: int) -> int:
         self._cleanup.callback(os.close, file)
@@ -76,7 +101,7 @@ class NamespaceSandbox:
 
     def wait_for_exit(self, timeout_s: float) -> Exit | None:
         if self._status is None:
-            handle = os.pidfd_open(self.pid)
+            handle = pidfd_open(self.pid)
             ended = readable(handle, timeout_s)
             os.close(handle)
             if not ended:
@@ -98,7 +123,7 @@ class NamespaceSandbox:
         # Killed half-built, bubblewrap could leave its child.
         if self._init_fd is not None:
             with suppress(ProcessLookupError):
-                signal.pidfd_send_signal(self._init_fd, signal.SIGKILL)
+                pidfd_send_signal(self._init_fd, signal.SIGKILL)
 
     def _wait_until_empty(self) -> None:
         """The kernel lets init go only after every other process inside."""
