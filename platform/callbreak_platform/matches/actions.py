@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db import connection, transaction
+from django.db.models import Model, QuerySet
 
 from callbreak_arena.dealing import new_seed
 from callbreak_arena.errors import InputError
@@ -144,17 +144,34 @@ def _needs(table: Sequence[Version]) -> str:
 
 
 def _take_seats(sets: Sequence[tuple[Sequence[Version], Sequence[Match]]]) -> None:
-    Entrant.objects.bulk_create(
-        Entrant(set_id=matches[0].set_id, position=n, bot_id=version.bot_id, version_id=version.pk)
+    entrants = [
+        (matches[0].set_id, position, version.bot_id, version.pk)
         for table, matches in sets
-        for n, version in enumerate(table)
-    )
-    Seat.objects.bulk_create(
-        Seat(match_id=match.pk, number=seat, bot_id=version.bot_id, version_id=version.pk)
+        for position, version in enumerate(table)
+    ]
+    _insert(Entrant, ["set_id", "position", "bot_id", "version_id"], entrants)
+    seats = [
+        (match.pk, seat, version.bot_id, version.pk)
         for table, matches in sets
         for match in matches
         for seat, version in enumerate(seated(table, match.number))
-    )
+    ]
+    _insert(Seat, ["match_id", "number", "bot_id", "version_id"], seats)
+
+
+def _insert(model: type[Model], columns: list[str], rows: Sequence[tuple[int, ...]]) -> None:
+    """For a large round's 20,000 rows, `bulk_create` would hold the lock for another second."""
+    others = [each for each in model._meta.fields[1:] if each.column not in columns]
+    defaults = tuple(each.get_default() for each in others)
+    names = [
+        connection.ops.quote_name(name) for name in [*columns, *(each.attname for each in others)]
+    ]
+    marks = ", ".join(["%s"] * len(names))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {model._meta.db_table} ({', '.join(names)}) VALUES ({marks})",
+            [row + defaults for row in rows],
+        )
 
 
 @transaction.atomic
