@@ -36,6 +36,11 @@ def sandbox_problem() -> str | None:
     return None
 
 
+def isolation_in_use() -> str | None:
+    """The kind of sandbox in which programs run here. None if there is none."""
+    return None if sandbox_problem() else "namespaces"
+
+
 def language_problem(language: Language, sandboxed: bool) -> str | None:
     """Builds and runs a small program. Says what went wrong and how to mend it, if anything did."""
     try:

@@ -1,5 +1,6 @@
 """A bot that is ready to play: an upload that has been built, or one of the house's."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,6 +46,16 @@ def inspect_bot(path: Path) -> Source:
     """Checks a file, folder or archive, and runs nothing. Raises InputError for its author."""
     with upload_errors_as_input_errors():
         return inspect_upload(path, _PROTOCOLS)
+
+
+def require_protocol(protocol: str, isolations: Collection[str]) -> None:
+    """Raises InputError if such a bot can play under none of these kinds of sandbox."""
+    if protocol == SMARTBOTS.name and isolations and "namespaces" not in isolations:
+        raise InputError(
+            "A Smartbots bot needs a private network port, and the sandbox here (Landlock) cannot "
+            "give it one. Change the bot to use standard input and output, or ask the host's "
+            "operator for the sandbox with namespaces."
+        )
 
 
 def unpack_bot(path: Path, into: Path) -> Source:
