@@ -18,6 +18,8 @@ from callbreak_sandbox.errors import SandboxError
 
 # A job that the host spoils is void, and is done this many times in all.
 ATTEMPTS = 3
+# Python refuses a larger pool of processes there.
+_MOST_ON_WINDOWS = 61
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -32,7 +34,8 @@ def usable_cores() -> int:
 def jobs_at_once(asked: int | None, count: int, bots: Iterable[Bot]) -> int:
     if any(bot.takes_host_port for bot in bots):
         return 1
-    return min(asked or usable_cores(), count)
+    most = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
+    return min(asked or usable_cores(), most)
 
 
 def _until_not_void(work: Callable[[Job], Result], job: Job) -> Result:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from callbreak_arena.errors import InputError
-from callbreak_cli.terminal import printable
+from callbreak_cli.terminal import accept_any_text, printable
 from callbreak_sandbox.errors import SandboxError
 
 
@@ -32,6 +32,10 @@ def _command_modules() -> dict[str, str]:
 
 class Commands(click.Group):
     """Imports only the command that is run, so that local commands start without Django."""
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        accept_any_text()
+        return super().main(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(_command_modules())

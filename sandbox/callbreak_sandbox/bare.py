@@ -120,6 +120,15 @@ class BareProcess:
                 subprocess.run(tree, capture_output=True, check=False)
             self._child.kill()
 
+    def kill_and_count_ms(self) -> float:
+        """The processor time that it used in all. Windows does not tell, and there it is 0."""
+        before = os.times()
+        self.kill()
+        self.wait_for_exit(1)
+        after = os.times()
+        user = after.children_user - before.children_user
+        return (user + after.children_system - before.children_system) * 1000
+
     def close(self) -> None:
         self.kill()
         self._child.wait()

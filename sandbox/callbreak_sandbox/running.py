@@ -42,6 +42,8 @@ class StoppedError(Exception):
         super().__init__(reason)
         self.reason = reason
         self.exit = exit
+        # Whether its time ran out as it computed, and not as it waited.
+        self.was_computing = reason == "time"
 
 
 class Watch:
@@ -209,7 +211,10 @@ class Running:
         spent_ms = used_ms - self._paid_ms
         self._weigh(used_ms)
         if spent_ms > allowance_ms:
-            self._stop(StoppedError("time"))
+            late = StoppedError("time")
+            if isinstance(self.process, BareProcess):  # Its clock runs while it waits, too.
+                late.was_computing = self.process.kill_and_count_ms() > allowance_ms / 4
+            self._stop(late)
         elif spent_ms > self._patience_ms:
             self._stop(StoppedError("waiting"))
         return spent_ms

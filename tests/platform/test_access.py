@@ -34,7 +34,7 @@ ACCESS = [
     """),
     (SIGNED_IN, "get", """
         account account_change_password account_set_password my-bots delete-account
-        api-me
+        api-me api-abilities
     """),
     (SIGNED_IN, "post", """
         new-token team-act join my-bots delete-account api-delete-account api-bot-list

@@ -1,5 +1,6 @@
 """A seat taken by a bot's program."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import msgspec
@@ -8,6 +9,7 @@ from callbreak_arena.house.strategy import Message
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import Answer, SeatFaultError
 from callbreak_arena.protocol.replay import Fault, Replay
+from callbreak_arena.referee import advice
 from callbreak_arena.referee.answers import AnswerReader, Reply, why_no_answer
 from callbreak_arena.referee.bot_log import BotLog, Place
 from callbreak_arena.referee.bots import Bot
@@ -33,7 +35,10 @@ class ProgramSeat:
         self._language = LANGUAGES[bot.program.language]
         self._log = BotLog()
         self._reader = AnswerReader(self._log.write)
-        self.running = watch.start(bot.launch(limits), self._hear)
+        launch = bot.launch(limits)
+        # Or a forgotten breakpoint() would take the referee's requests for a debugger's commands.
+        self._launch = replace(launch, environment={"PYTHONBREAKPOINT": "0", **launch.environment})
+        self.running = watch.start(self._launch, self._hear)
         self._request: Message = {}
         self._reply: Reply | None = None
         self._answered_early = False
@@ -141,17 +146,19 @@ class ProgramSeat:
         hints = []
         if self._stopped and self._stopped.exit:
             hints.append(f"The program {self._stopped.exit}.")
+            if self._language.key == "python":
+                hints += advice.for_missing_module(self._log.last_printed(8192), self._launch)
         if line := self._reader.last_other_line:
             hints.append(f"The last line printed was: {_excerpt(line)}")
             hints.append(f"That is no answer, because {why_no_answer(line)}.")
-        if fault.kind == "timeout" and self._reader.unfinished:
+        if self._stopped and self._stopped.was_computing:
+            hints.append(advice.TOO_SLOW)
+        elif fault.kind == "timeout" and self._reader.unfinished:
             hints.append(f"This has no newline after it: {_excerpt(self._reader.unfinished)}")
             hints.append("End each answer with a newline, and flush it.")
         elif fault.kind == "timeout" and not line:
-            how = self._language.how_to_flush or "print(answer, flush=True)"
-            hints.append(
-                f"Nothing came on standard output. If the bot did answer, it must flush: {how}."
-            )
+            at_start = self._request["type"] == "start"
+            hints += advice.for_silence(at_start, self._language.how_to_flush)
         return hints
 
 

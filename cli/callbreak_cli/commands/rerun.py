@@ -1,7 +1,6 @@
 import json
 import math
 import re
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.bots import Bot
 from callbreak_arena.referee.program_seat import ProgramSeat
 from callbreak_arena.replays.verify import DiscrepancyError, verify
+from callbreak_cli.debugging import DebuggedBot, ready_to_debug
 from callbreak_cli.differences import differences, printed_at, turn_name
 from callbreak_cli.options import ready_bots, sandbox_option
 from callbreak_cli.progress import with_progress
@@ -21,7 +21,6 @@ from callbreak_cli.remote.options import site_option
 from callbreak_cli.replay_choice import chosen_replay, game_option
 from callbreak_cli.score_sheet import end_of_log, seat_names, what_and_when
 from callbreak_cli.terminal import printable
-from callbreak_sandbox.bare import BareProcess
 from callbreak_sandbox.running import watching
 
 
@@ -38,7 +37,7 @@ from callbreak_sandbox.running import watching
     "--stop-at",
     metavar="ROUND:TRICK",
     help="End with this turn, such as 2:7 or 2:call, and show its request and the bot's output. "
-    "With --no-sandbox the bot has no clock, and waits there for you to attach a debugger.",
+    "With --no-sandbox the bot has no clock, and waits there for gdb or breakpoint().",
 )
 @click.option(
     "--requests",
@@ -68,15 +67,15 @@ def command(
     callbreak rerun 12 mybot --stop-at 2:7 --no-sandbox
     """
     replay, own_seats = _open_match(match, game, address)
-    with ready_bots([bot], sandboxed=not no_sandbox) as (built,):
+    debugging = bool(stop_at) and no_sandbox
+    with ready_to_debug(bot) if debugging else ready_bots([bot], not no_sandbox) as (built,):
         seat = _seat(replay, which, built, own_seats)
         to_send = list(steps(replay, seat))
         if stop_at:
             to_send = _up_to(stop_at, to_send)
         if requests:
             _write_requests(to_send, requests)
-        debugging = bool(stop_at) and no_sandbox
-        outcomes, log = _send(to_send, built, seat, replay, debugging)
+        outcomes, log = _send(to_send, built, seat, replay)
     click.echo(printable(f"Then: {seat_names(replay)[seat]} in seat {seat}. Now: {built.name}.\n"))
     click.echo(differences(outcomes))
     for fault in replay.faults:
@@ -146,24 +145,18 @@ def _write_requests(to_send: Sequence[Step], path: Path) -> None:
 
 
 def _send(
-    to_send: Sequence[Step], bot: Bot, seat: int, replay: Replay, debugging: bool
+    to_send: Sequence[Step], bot: Bot, seat: int, replay: Replay
 ) -> tuple[list[Outcome], str]:
     outcomes = []
+    debugging = isinstance(bot, DebuggedBot)
     with watching() as watch:
         program = ProgramSeat(watch, bot, replay.limits or Limits())
         for step in to_send if debugging else with_progress(to_send, len(to_send), "Rerunning"):
-            if debugging and step is to_send[-1]:
-                _wait_for_debugger(program, step)
+            if isinstance(bot, DebuggedBot) and step is to_send[-1]:
+                click.echo(f"The next request is: {_line(step)}", err=True)
+                bot.wait_for_debugger(program.running.process.pid)
             if outcome := take_step(program, seat, step, math.inf if debugging else None):
                 outcomes.append(outcome)
                 if outcome.fault:
                     break
         return outcomes, program.leave(replay)
-
-
-def _wait_for_debugger(program: ProgramSeat, step: Step) -> None:
-    process = program.running.process
-    if isinstance(process, BareProcess):
-        click.echo(f"The next request is: {_line(step)}", err=True)
-        click.echo(f"The bot is process {process.pid}. Attach to it, then press Enter.", err=True)
-        sys.stdin.readline()

@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.routers import SimpleRouter
 
+from callbreak_platform.api.abilities import AbilitiesView
 from callbreak_platform.api.bots.views import BotViewSet
 from callbreak_platform.api.ladder.views import ChallengeViewSet, LadderViewSet, LeaderboardViewSet
 from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
@@ -31,6 +32,7 @@ urlpatterns = [
     path("schema/", schema, name="api-schema"),
     path("me/", MeView.as_view(), name="api-me"),
     path("me/delete/", DeletionView.as_view(), name="api-delete-account"),
+    path("abilities/", AbilitiesView.as_view(), name="api-abilities"),
     path("usage/", UsageView.as_view(), name="api-usage"),
     path("policy/", PolicyView.as_view(), name="api-policy"),
     *router.urls,

@@ -95,6 +95,9 @@ class Worker(models.Model):
     slots = models.PositiveSmallIntegerField()
     # Each language's key, with its title and version.
     languages = models.JSONField()
+    architecture = models.CharField(max_length=64, default="")
+    # The version of each package that its Python bots can import, by name.
+    python_packages = models.JSONField(default=dict)
     sandbox_problem = models.TextField()
     seen_at = models.DateTimeField()
 

@@ -1,6 +1,7 @@
 """What the workers can do. The web server may be on a machine that can run no bot itself."""
 
-from dataclasses import dataclass
+import platform
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 from django.db.models import QuerySet
@@ -11,6 +12,7 @@ from callbreak_platform.jobs.models import Worker
 from callbreak_platform.jobs.queue import hand_back, set_aside_impossible
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.languages import installed_languages
+from callbreak_sandbox.python_packages import python_packages
 
 REPORT_SECONDS = 5
 SILENCE = timedelta(seconds=20)
@@ -20,6 +22,11 @@ SILENCE = timedelta(seconds=20)
 class Abilities:
     languages: dict[str, str]
     problem: str | None
+    architectures: list[str] = field(default_factory=list)
+    python_packages: dict[str, str] = field(default_factory=dict)
+
+    def package_names(self) -> list[str]:
+        return [f"{name} {version}" for name, version in self.python_packages.items()]
 
     def require_uploads(self) -> None:
         if self.problem:
@@ -45,6 +52,8 @@ def report_for_duty(name: str, slots: int) -> None:
     report = {
         "slots": slots,
         "languages": abilities.languages,
+        "architecture": platform.machine(),
+        "python_packages": python_packages() if "python" in abilities.languages else {},
         "sandbox_problem": abilities.problem or "",
         "seen_at": Now(),
     }
@@ -73,7 +82,21 @@ def site_abilities() -> Abilities:
     if not workers:
         return Abilities({}, "No worker has started yet.")
     languages = {key: title for worker in workers for key, title in worker.languages.items()}
-    return Abilities(languages, None if languages else workers[0].sandbox_problem)
+    return Abilities(
+        languages,
+        None if languages else workers[0].sandbox_problem,
+        sorted({worker.architecture for worker in workers if worker.languages} - {""}),
+        _in_all([worker.python_packages for worker in workers if "python" in worker.languages]),
+    )
+
+
+def _in_all(packages: list[dict[str, str]]) -> dict[str, str]:
+    """A bot may play on any worker, so it can count only on what all of them have."""
+    return {
+        name: " or ".join(sorted({str(each[name]) for each in packages}))
+        for name in sorted({name for each in packages for name in each})
+        if all(name in each for each in packages)
+    }
 
 
 def release_worker(name: str) -> None:

@@ -93,7 +93,7 @@ def test_a_harmless_slip_gets_a_normal_match_and_shows_in_the_log(bot_with, slip
         ("sys.exit()", "crash", ["exited with status 0"]),
         ("os.close(1); time.sleep(60)", "crash", ["closed its output"]),
         ("burn(60_000)", "timeout", ["used more than its 200 ms"]),
-        ("continue", "timeout", ["must flush"]),
+        ("continue", "timeout", ["one answer for every"]),
         ("print({'card': 'SECRET'}); continue", "timeout", ["SECRET", "double quotes"]),
         ("print(json.dumps(answer), end=''); continue", "timeout", ["no newline"]),
         ("answer = {'card': 'SECRET'}", "bad_reply", ["SECRET"]),

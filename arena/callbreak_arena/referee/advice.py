@@ -1,0 +1,44 @@
+"""What to tell the author of a bot that stayed silent, or that lacks a library."""
+
+import re
+from pathlib import Path
+
+from callbreak_sandbox.processes import Launch
+
+_MISSING_MODULE = re.compile(rb"(?m)^ModuleNotFoundError: No module named '([A-Za-z]\w{0,99})'")
+
+TOO_SLOW = (
+    "It was still computing. Look for a loop that never ends, or make it do less: "
+    "each call and play request has time_left_ms."
+)
+
+
+def for_silence(at_start: bool, how_to_flush: str | None) -> list[str]:
+    """For a bot that waited and printed nothing. Once it has answered, it is known to read well."""
+    advice = ["Nothing came on standard output."]
+    if at_start:
+        advice.append(
+            "Read one line at a time, and answer it before you read the next. Standard input "
+            "stays open for the whole match, so code that reads all of it waits for ever."
+        )
+    if how_to_flush:
+        advice.append(f"If the bot did answer, it must flush: {how_to_flush}.")
+    elif not at_start:
+        advice.append("Print one answer for every call and play request.")
+    return advice
+
+
+def for_missing_module(last_words: bytes, launch: Launch) -> list[str]:
+    """For a Python bot that has ended."""
+    missing = _MISSING_MODULE.findall(last_words)
+    if not missing:
+        return []
+    name, files = missing[-1].decode(), launch.files
+    listed = isinstance(files, Path) and (files / "requirements.txt").is_file()
+    wanted = "-r requirements.txt" if listed else name
+    return [
+        f"There is no module {name} here, and nothing is installed for a bot. If it is a library, "
+        "put the library in the upload. Run this in the bot's top folder:",
+        f"    python3 -m pip install --target . {wanted}",
+        *([] if listed else ["Give pip the library's own name, if that is not the module's."]),
+    ]
