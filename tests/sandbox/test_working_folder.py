@@ -137,3 +137,13 @@ from callbreak_sandbox.host import sandbox_problem
 print(sandbox_problem())
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "None\n"
+
+
+def test_a_host_that_cannot_give_the_stack_is_told_so():
+    script = """
+import resource
+resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, 8 << 20))
+from callbreak_sandbox.host import sandbox_problem
+print(sandbox_problem())
+"""
+    assert "stack of 64 MiB" in subprocess.check_output([sys.executable, "-c", script], text=True)

@@ -1,6 +1,7 @@
 """What to tell the author of a bot that stayed silent, or that lacks a library."""
 
 import re
+import shlex
 from pathlib import Path
 
 from callbreak_sandbox.processes import Launch
@@ -36,9 +37,10 @@ def for_missing_module(last_words: bytes, launch: Launch) -> list[str]:
     name, files = missing[-1].decode(), launch.files
     listed = isinstance(files, Path) and (files / "requirements.txt").is_file()
     wanted = "-r requirements.txt" if listed else name
+    target = shlex.quote(launch.entry_folder or ".")
     return [
         f"There is no module {name} here, and nothing is installed for a bot. If it is a library, "
         "put the library in the upload. Run this in the bot's top folder:",
-        f"    python3 -m pip install --target . {wanted}",
+        f"    python3 -m pip install --target {target} {wanted}",
         *([] if listed else ["Give pip the library's own name, if that is not the module's."]),
     ]

@@ -5,6 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
+from callbreak_sandbox.processes import STACK_MIB
+
 _SETTINGS = Path("/proc/sys")
 
 APPARMOR_PROFILE = """\
@@ -48,6 +50,11 @@ def missing_part() -> str | None:
 def advice(error: str) -> str:
     if "Unknown option" in error:
         return "The sandbox needs bubblewrap 0.8 or later. Upgrade it."
+    if "ulimit" in error:
+        return (
+            f"A hard limit here is lower than a bot's, such as its stack of {STACK_MIB} MiB. "
+            "`ulimit -H -a` lists them. Raise it."
+        )
     return advice_on_namespaces(_SETTINGS)
 
 
