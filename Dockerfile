@@ -1,10 +1,11 @@
 FROM debian:bookworm-slim
 
-# The sandbox, and the toolchains of the seven languages.
+# The sandbox, and the toolchains of the languages.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         bubblewrap ca-certificates libseccomp2 python3 python3-numpy python3-venv \
-        default-jdk-headless g++ gcc golang-go libc6-dev nodejs rustc \
+        cargo default-jdk-headless g++ gcc golang-go libc6-dev mono-mcs node-typescript nodejs \
+        ruby rustc \
     && rm -rf /var/lib/apt/lists/*
 
 COPY . /src

@@ -119,7 +119,7 @@ def _ready(argument: str, into: Path, sandboxed: bool) -> Bot:
     if sandboxed and (problem := sandbox_problem()):
         raise SandboxError(f"{problem}\nBots of your own can play with --no-sandbox.")
     try:
-        return build_bot(name_of(path), path, into, sandboxed=sandboxed)
+        return build_bot(name_of(path), path, into, reuse=True, sandboxed=sandboxed)
     except InputError as error:
         raise InputError(f"{argument}: {error}") from None
 

@@ -45,6 +45,8 @@ def language_problem(language: Language, sandboxed: bool) -> str | None:
     """Builds and runs a small program. Says what went wrong and how to mend it, if anything did."""
     try:
         toolchain_of(language)
+        if not language.hello:
+            return None
         with scratch_folder() as folder:
             source = folder / f"Bot{language.suffixes[0]}"
             source.write_text(f"{language.hello}\n")
@@ -65,8 +67,11 @@ def python_has(module: str, sandboxed: bool) -> bool:
 
 
 def _advice_on(language: Language) -> str:
+    if not language.program:
+        return "It runs only on Linux."
+    command = f" (sudo apt install {language.package})" if language.package else ""
     return (
-        f"Install it (sudo apt install {language.package}), or set {language.variable} to a "
+        f"Install it{command}, or set {language.variable} to a "
         f"{language.program} that every user can read."
     )
 

@@ -39,7 +39,11 @@ def test_doctor_tries_the_sandbox_and_every_language():
     result = CliRunner().invoke(main, ["doctor"])
     passed = [line.split()[1] for line in result.stdout.splitlines() if line.startswith("ok")]
     assert result.exit_code == 0
-    assert passed[:9] == ["Sandbox", *(each.title for each in LANGUAGES.values()), "numpy"]
+    assert passed[:13] == [
+        "Sandbox",
+        *(each.title.split()[0] for each in LANGUAGES.values()),
+        "numpy",
+    ]
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ from tests.cli.command_line import callbreak
 EVERY_LANGUAGE = [
     pytest.param(key, marks=[] if key == "python" else [pytest.mark.toolchains])
     for key in LANGUAGES
+    if key != "executable"
 ]
 # What a later protocol might add, made to trip a bot that searches the text instead of parsing it.
 DECOY = {

@@ -13,7 +13,7 @@ def test_the_front_page_offers_each_starter_and_the_install_line(visitor):
     page = visitor.page("/")
     links = re.findall(r'href="(/download/[^"]+)"', page)
     assert [visitor.browser.get(link).content for link in links] == list(
-        map(starter_zip, LANGUAGES)
+        map(starter_zip, [key for key in LANGUAGES if key != "executable"])
     )
     assert f"uv tool install http://testserver/download/{WHEEL_NAME}" in page
     assert visitor.browser.get("/download/cobol-starter.zip").status_code == 404

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from callbreak_sandbox import programs
+from callbreak_sandbox import compiling
 from callbreak_sandbox.errors import BuildError, SandboxError, UploadError
 from callbreak_sandbox.host import python_has, sandbox_problem
 from callbreak_sandbox.isolation.namespaces.requirements import advice_on_namespaces
@@ -136,7 +136,7 @@ def test_a_compiler_cannot_read_the_hosts_files(tmp_path):
     ],
 )
 def test_a_build_has_limits_of_its_own(tmp_path, monkeypatch, limit, value, text, cause):
-    monkeypatch.setattr(programs, limit, value)
+    monkeypatch.setattr(compiling, limit, value)
     with pytest.raises(BuildError, match=cause):
         build(tmp_path, {"bot.c": text})
 
@@ -158,7 +158,7 @@ def test_python_can_use_a_pool_of_processes_and_sqlite():
 
 
 @toolchains
-def test_all_seven_languages_are_listed_with_their_versions():
+def test_all_languages_are_listed_with_their_versions():
     listed = installed_languages()
     assert [each.key for each in listed] == [
         "python",
@@ -168,8 +168,12 @@ def test_all_seven_languages_are_listed_with_their_versions():
         "java",
         "rust",
         "go",
+        "typescript",
+        "ruby",
+        "csharp",
+        "executable",
     ]
-    assert all(each.version[0].isdigit() for each in listed)
+    assert all(each.version[0].isdigit() for each in listed[:-1])
 
 
 def test_an_upload_in_a_missing_language_is_refused_by_name(tmp_path, monkeypatch):

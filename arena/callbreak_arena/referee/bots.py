@@ -65,17 +65,26 @@ def unpack_bot(path: Path, into: Path) -> Source:
 
 
 def build_bot(
-    name: str, path: Path, into: Path, *, sandboxed: bool = True, debug: bool = False
+    name: str,
+    path: Path,
+    into: Path,
+    *,
+    sandboxed: bool = True,
+    debug: bool = False,
+    reuse: bool = False,
 ) -> Bot:
     """Unpacks and builds an upload in the new folder `into`.
 
     Raises InputError for its author's mistakes and SandboxError for the host's, and then leaves no
-    folder. Only an author's own bot may go without the sandbox. `debug` builds it for a debugger.
+    folder. Only an author's own bot may go without the sandbox.
+
+    `debug` builds it for a debugger. `reuse` keeps the build in the user's cache, and takes it
+    from there if nothing has changed.
     """
     if sandboxed:
         _require_sandbox()
     with upload_errors_as_input_errors():
-        return Bot(name, build_program(path, into, sandboxed, _PROTOCOLS, debug))
+        return Bot(name, build_program(path, into, sandboxed, _PROTOCOLS, debug, reuse))
 
 
 def open_bot(name: str, folder: Path) -> Bot:

@@ -5,6 +5,8 @@ from pathlib import PurePosixPath
 
 from callbreak_sandbox.errors import quoted
 from callbreak_sandbox.languages import language_of
+from callbreak_sandbox.languages.table import FIRST_LANGUAGES
+from callbreak_sandbox.languages.text import as_text
 from callbreak_sandbox.uploads import Protocol
 from callbreak_sandbox.uploads.archives import Files, Member
 
@@ -19,7 +21,7 @@ def _server_entry(files: Files) -> PurePosixPath | None:
     """The file that starts the server, if only one can be meant."""
     near = [path for path in files if str(path.parent).lower() in (".", "src")]
     usual = [path for path in near if path.name.lower() in _USUAL_NAMES]
-    serving = [path for path in near if language_of(path) and _serves(files[path])]
+    serving = [path for path in near if _is_server(files[path])]
     for found in ([path for path in usual if path in serving], usual, serving):
         if len(found) == 1:
             return found[0]
@@ -38,19 +40,22 @@ def _advice_if_unnamed(files: Files) -> str | None:
 def _plain_server(files: Files) -> PurePosixPath | None:
     """A file with the contest's routes, if nothing in the upload speaks the other protocol."""
     sources = [path for path in files if language_of(path) and "node_modules" not in path.parts]
-    serving = next((path for path in sorted(sources) if _serves(files[path])), None)
+    serving = next((path for path in sorted(sources) if _is_server(files[path])), None)
     if serving and not any(_STDIO_SIGN.search(_head(files[path])) for path in sources):
         return serving
     return None
 
 
-def _serves(member: Member) -> bool:
+def _is_server(member: Member) -> bool:
+    language = language_of(member.path)
+    if language is None or language.key not in FIRST_LANGUAGES:
+        return False
     head = _head(member)
     return all(sign.search(head) for sign in _SERVER_SIGNS)
 
 
 def _head(member: Member) -> bytes:
-    return next(member.chunks(), b"")
+    return as_text(next(member.chunks(), b"")).encode()
 
 
 SMARTBOTS = Protocol("smartbots", _server_entry, _advice_if_unnamed)

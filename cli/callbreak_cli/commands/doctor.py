@@ -50,7 +50,10 @@ def _try_language(language: Language, sandboxed: bool) -> bool:
         needed = language.key == "python" or language.is_chosen()
         _report("FAILED" if needed else "missing", language.title, problem)
         return not needed
-    subject = f"{language.title} {toolchain.version} ({toolchain.program})"
+    subject = f"{language.title} {toolchain.version}"
+    subject += f" ({toolchain.program})" if language.program else ""
+    if language.program and not language.hello:
+        subject += f", found but not tried: {language.key}.hello is not set"
     _report("FAILED" if problem else "ok", subject, problem)
     return problem is None
 

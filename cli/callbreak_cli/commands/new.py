@@ -7,7 +7,9 @@ import click
 from callbreak_arena.authoring.starters import starter_files
 from callbreak_arena.errors import InputError
 from callbreak_cli.terminal import printable
-from callbreak_sandbox.languages import LANGUAGES
+from callbreak_sandbox.languages.table import SHIPPED
+
+_OURS = [key for key, language in SHIPPED.items() if language.suffixes]
 
 
 @click.command("new")
@@ -17,7 +19,7 @@ from callbreak_sandbox.languages import LANGUAGES
     default="python",
     show_default=True,
     metavar="L",
-    help=f"One of {', '.join(LANGUAGES)}.",
+    help=f"One of {', '.join(_OURS)}, or one from CALLBREAK_LANGUAGES.",
 )
 def command(folder: Path, language: str) -> None:
     """Write a working bot in FOLDER, with two functions for you to change.
@@ -31,8 +33,9 @@ def command(folder: Path, language: str) -> None:
         raise InputError(f"{folder} is not empty. Name a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    entry = next(name for name in files if Path(name).stem.lower() in ("bot", "main"))
+    entry = next((name for name in files if Path(name).stem.lower() in ("bot", "main")), "")
     check = f"callbreak check {shlex.quote(folder.as_posix())}"
     check += "" if sys.platform == "linux" else " --no-sandbox"
     click.echo(printable(f"The bot is in {folder / entry}. Try it with: {check}"))

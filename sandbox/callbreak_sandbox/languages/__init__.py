@@ -6,10 +6,9 @@ from callbreak_sandbox.languages.installed import (
     require_installed,
     toolchain_of,
 )
+from callbreak_sandbox.languages.language import Language, environment_of
 from callbreak_sandbox.languages.table import (
     LANGUAGES,
-    Language,
-    environment_of,
     language_named,
     language_of,
 )

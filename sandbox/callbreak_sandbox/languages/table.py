@@ -1,179 +1,84 @@
-"""The languages that a program can be written in: one entry each."""
+"""The languages that a program can be written in: ours, and those that the operator adds."""
 
+import functools
 import os
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import tomllib
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
-from callbreak_sandbox.errors import UploadError, quoted
-from callbreak_sandbox.languages import recipes, toolchains
-from callbreak_sandbox.languages.toolchains import Toolchain
+from callbreak_sandbox.errors import SandboxError, UploadError, quoted
+from callbreak_sandbox.languages.language import Language, read_language
+from callbreak_sandbox.languages.recipes import RECIPES
+from callbreak_sandbox.languages.text import MAX_SCANNED_BYTES, encoding_of, head
+
+VARIABLE = "CALLBREAK_LANGUAGES"
+
+_HOME = Path(__file__).parent
+SHIPPED = {
+    key: read_language(key, entry, _HOME, ["title"])
+    for key, entry in tomllib.loads((_HOME / "shipped.toml").read_text("utf-8")).items()
+}
+# An entry point in one of these comes before one in any other language. So a helper script
+# never takes a bot's place just because its language has been added.
+FIRST_LANGUAGES = ("python", "javascript", "c", "cpp", "java", "rust", "go")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Language:
-    key: str
-    title: str
-    suffixes: tuple[str, ...]
-    # The interpreter or compiler, the Debian package that has it, and how to learn its needs.
-    program: str
-    package: str
-    examine: Callable[[Path], Toolchain]
-    recipe: Callable[[Path, PurePosixPath, bool], recipes.Recipe]
-    # The runtime's command, given the toolchain's program and the memory limit in MiB.
-    # A language that compiles to machine code has none.
-    runtime: Callable[[Path, int], list[str]] | None = None
-    environment: Mapping[str, str] = field(default_factory=dict)
-    main_function: re.Pattern[bytes] | None = None
-    # A runtime's last words when its heap is full.
-    out_of_memory: bytes | None = None
-    how_to_flush: str | None = None
-    # A program that prints "hello", with which the toolchain is tried.
-    hello: str
+class _Table(Mapping[str, Language]):
+    """Raises SandboxError at any use if the operator's file is wrong."""
 
-    @property
-    def variable(self) -> str:
-        """The environment variable with which the operator chooses the toolchain."""
-        return f"CALLBREAK_BOT_{self.key.upper()}"
+    def __getitem__(self, key: str) -> Language:
+        return _read(os.environ.get(VARIABLE))[key]
 
-    def is_chosen(self) -> bool:
-        return bool(os.environ.get(self.variable))
+    def __iter__(self) -> Iterator[str]:
+        return iter(_read(os.environ.get(VARIABLE)))
+
+    def __len__(self) -> int:
+        return len(_read(os.environ.get(VARIABLE)))
 
 
-def _heap_mib(memory_mib: int) -> int:
-    """Left to itself a collector lets garbage grow by the host's memory, not the program's."""
-    return max(min(memory_mib * 7 // 8, memory_mib - 64), 16)
+LANGUAGES: Mapping[str, Language] = _Table()
 
 
-_TABLE = (
-    Language(
-        key="python",
-        title="Python",
-        suffixes=(".py",),
-        program="python3",
-        package="python3-numpy",
-        examine=toolchains.python,
-        recipe=recipes.script,
-        runtime=lambda python, mib: [str(python), "-s"],
-        environment={
-            "PYTHONUNBUFFERED": "1",
-            "PYTHONUTF8": "1",
-            "PYTHONHASHSEED": "0",
-            "PYTHONDONTWRITEBYTECODE": "1",
-            "PYTHONPATH": "../library",
-        },
-        out_of_memory=b"MemoryError",
-        hello='print("hello")',
-    ),
-    Language(
-        key="javascript",
-        title="JavaScript",
-        suffixes=(".js", ".mjs", ".cjs"),
-        program="node",
-        package="nodejs",
-        examine=toolchains.node,
-        recipe=recipes.script,
-        runtime=lambda node, mib: [str(node), f"--max-old-space-size={_heap_mib(mib)}"],
-        out_of_memory=b"JavaScript heap out of memory",
-        how_to_flush="console.log(answer), with no stream of your own in between",
-        hello='console.log("hello");',
-    ),
-    Language(
-        key="c",
-        title="C",
-        suffixes=(".c",),
-        program="gcc",
-        package="gcc libc6-dev",
-        examine=toolchains.gcc,
-        recipe=recipes.c,
-        main_function=recipes.C_MAIN,
-        how_to_flush="fflush(stdout)",
-        hello='#include <stdio.h>\nint main(void) { puts("hello"); }',
-    ),
-    Language(
-        key="cpp",
-        title="C++",
-        suffixes=(".cpp", ".cc", ".cxx"),
-        program="g++",
-        package="g++",
-        examine=toolchains.gcc,
-        recipe=recipes.cpp,
-        main_function=recipes.C_MAIN,
-        out_of_memory=b"std::bad_alloc",
-        how_to_flush="std::cout << std::endl, or fflush(stdout)",
-        hello='#include <cstdio>\nint main() { std::puts("hello"); }',
-    ),
-    Language(
-        key="java",
-        title="Java",
-        suffixes=(".java",),
-        program="javac",
-        package="default-jdk-headless",
-        examine=toolchains.java,
-        recipe=recipes.java,
-        runtime=lambda javac, mib: [
-            str(javac.with_stem("java")),
-            f"-Xmx{_heap_mib(mib)}m",
-            f"-Xmn{_heap_mib(mib) // 8}m",
-            "-XX:+UseSerialGC",
-            "-XX:-UsePerfData",
-            "-Dfile.encoding=UTF-8",
-        ],
-        main_function=recipes.JAVA_MAIN,
-        out_of_memory=b"java.lang.OutOfMemoryError: Java heap",
-        how_to_flush="flush() on the writer",
-        hello='class Bot { public static void main(String[] a) { System.out.println("hello"); } }',
-    ),
-    Language(
-        key="rust",
-        title="Rust",
-        suffixes=(".rs",),
-        program="rustc",
-        package="rustc",
-        examine=toolchains.rust,
-        recipe=recipes.rust,
-        main_function=recipes.RUST_MAIN,
-        out_of_memory=b"memory allocation of",
-        how_to_flush="flush() on the writer",
-        hello='fn main() { println!("hello"); }',
-    ),
-    Language(
-        key="go",
-        title="Go",
-        suffixes=(".go",),
-        program="go",
-        package="golang-go",
-        examine=toolchains.go,
-        recipe=recipes.go,
-        environment={
-            "CGO_ENABLED": "0",
-            "GOPROXY": "off",
-            "GOTOOLCHAIN": "local",
-            "GOFLAGS": "-buildvcs=false",
-            "GOMEMLIMIT": "{heap_mib}MiB",
-        },
-        main_function=recipes.GO_MAIN,
-        out_of_memory=b"runtime: out of memory",
-        how_to_flush="Flush() on the bufio.Writer",
-        hello='package main\nimport "fmt"\nfunc main() { fmt.Println("hello") }',
-    ),
-)
-
-LANGUAGES = {language.key: language for language in _TABLE}
+@functools.cache
+def _read(name: str | None) -> dict[str, Language]:
+    if not name:
+        return SHIPPED
+    try:
+        return _with_added(Path(name).expanduser().absolute())
+    except UnicodeError:
+        problem = "It is not UTF-8 text. Save it as UTF-8."
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        problem = f"It is not valid TOML: {error}"
+    except (SandboxError, OSError) as error:
+        problem = str(error)
+    raise SandboxError(f"{VARIABLE} names {name}. {problem}")
 
 
-def environment_of(language: Language, memory_mib: int) -> dict[str, str]:
-    heap_mib = _heap_mib(memory_mib)
-    return {name: value.format(heap_mib=heap_mib) for name, value in language.environment.items()}
+def _with_added(path: Path) -> dict[str, Language]:
+    if not path.is_file():
+        raise SandboxError("There is no such file.")
+    if path.stat().st_size > MAX_SCANNED_BYTES:
+        raise SandboxError("It is larger than 1 MiB.")
+    content, table = head(path), dict(SHIPPED)
+    for typed, entry in tomllib.loads(content.decode(encoding_of(content))).items():
+        key = typed.lower()
+        if key in RECIPES:
+            raise SandboxError(f"{key} is built in, and cannot be replaced. Choose another key.")
+        added = read_language(key, entry, path.parent, ["title", "suffixes", "run"])
+        for other in table.values():
+            if other.key != key and (both := set(other.suffixes) & set(added.suffixes)):
+                raise SandboxError(f"{key}.suffixes has {min(both)}, which {other.title} has.")
+        table[key] = added
+    return table
 
 
 def language_of(path: PurePosixPath) -> Language | None:
-    return next((each for each in _TABLE if path.suffix.lower() in each.suffixes), None)
+    suffix = path.suffix.lower()
+    return next((each for each in LANGUAGES.values() if suffix in each.suffixes), None)
 
 
 def language_named(name: str) -> Language:
-    for language in _TABLE:
+    for language in LANGUAGES.values():
         if name.lower() in (language.key, language.title.lower()):
             return language
     raise UploadError(f"There is no language {quoted(name)}. Choose from {', '.join(LANGUAGES)}.")

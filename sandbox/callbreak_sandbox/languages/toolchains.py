@@ -2,11 +2,13 @@
 
 import json
 import os
+import platform
 import re
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,9 +32,9 @@ class Toolchain:
     paths: tuple[Path, ...]
 
 
-def find_program(variable: str, name: str) -> Path:
+def find_program(variable: str | None, name: str) -> Path:
     """The program that the variable names; else the system's, before any in a home folder."""
-    if chosen := os.environ.get(variable):
+    if variable and (chosen := os.environ.get(variable)):
         chosen = os.path.expanduser(chosen)
         within = [f"{chosen}/{part}" for part in (f"bin/{name}", "Scripts/python.exe")]
         found = next(filter(None, map(shutil.which, [chosen, *within])), None)
@@ -101,6 +103,33 @@ def rust(program: Path) -> Toolchain:
 def go(program: Path) -> Toolchain:
     root, version = _ask(program, "env", "GOROOT", "GOVERSION").splitlines()
     return _toolchain(_number(version), Path(root, "bin", program.name), [Path(root)])
+
+
+def machine() -> Toolchain:
+    """What an executable needs: only the right system and processor."""
+    if sys.platform != "linux":
+        raise SandboxError("This system is not Linux.")
+    return Toolchain(platform.machine(), Path("/"), ())
+
+
+def other(program: Path, paths: Iterable[str]) -> Toolchain:
+    """One of which we know only what its entry says."""
+    version = "unknown"
+    for option in ("--version", "-v", "version"):
+        with suppress(SandboxError):
+            version = _number(_ask(program, option))
+            break
+    return _toolchain(version, program, [*needs_of(program), *map(Path, paths)])
+
+
+def needs_of(program: Path) -> tuple[Path, ...]:
+    """The program, and what came with it if it has a folder of its own, as in /opt/lua/bin."""
+    real = program.resolve()
+    shared = (Path("/"), Path("/usr"), Path("/usr/local"), Path(sys.prefix).resolve())
+    home = real.parent.parent
+    if real.parent.name != "bin" or home in shared or str(home) == os.path.expanduser("~"):
+        return (program,)
+    return (*filter(Path.exists, [*_installed_beside(real), home / "share"]), program)
 
 
 def _shared_libraries(home: Path) -> list[Path]:

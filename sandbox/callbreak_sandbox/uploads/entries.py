@@ -2,15 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from callbreak_sandbox.errors import UploadError, quoted
 from callbreak_sandbox.languages import LANGUAGES, Language, language_of
-from callbreak_sandbox.uploads.archives import Files, Member
+from callbreak_sandbox.languages.language import EXECUTABLE
+from callbreak_sandbox.languages.table import FIRST_LANGUAGES
+from callbreak_sandbox.uploads.archives import Files
+from callbreak_sandbox.uploads.manifests import could_start, declared_entries, own_files, text_of
 from callbreak_sandbox.uploads.settings import SETTINGS, SLASHES
 
-SUFFIXES = ", ".join(language.suffixes[0] for language in LANGUAGES.values())
+_RUN_JAR = "Upload a runnable .jar that holds its libraries"
+_OTHER_LANGUAGES = {".kt": "Kotlin", ".scala": "Scala", ".swift": "Swift", ".php": "PHP"}
+_OTHER_LANGUAGES |= {".lua": "Lua", ".hs": "Haskell", ".jl": "Julia", ".dart": "Dart"}
+_OTHER_LANGUAGES |= {".zig": "Zig", ".pl": "Perl", ".r": "R", ".ml": "OCaml", ".nim": "Nim"}
+_STARTS_ITSELF = re.compile(r"__name__ *==|require\.main")
 
 
 def named_entry(files: Files, name: str) -> PurePosixPath:
@@ -29,24 +36,28 @@ def named_entry(files: Files, name: str) -> PurePosixPath:
 
 
 def entry_points(
-    files: Files, language: Language | None = None, folders: str = r"\.|src"
+    files: Iterable[PurePosixPath],
+    keys: Collection[str] = FIRST_LANGUAGES,
+    folders: str = r"\.|src",
 ) -> list[PurePosixPath]:
+    """The files with a usual name, in one of these languages."""
     return sorted(
         path
         for path in files
         if re.fullmatch(folders, str(path.parent), re.IGNORECASE)
-        and (path.stem.lower() in ("bot", "main") or path.name.lower() == "index.js")
+        and (path.stem.lower() in ("bot", "main") or path.name.lower() in ("index.js", "index.ts"))
         and (own := language_of(path))
-        and language in (None, own)
+        and own.key in keys
     )
 
 
 def only_entry(files: Files, language: Language | None) -> PurePosixPath:
-    # Maven and Gradle keep it deeper, as in src/main/java/.
-    found = entry_points(files, language) or entry_points(files, language, "src/.+")
+    found = next(filter(None, _candidates(files, language)), [])
     if len(found) > 1:
         # Main.java beside Bot.java is no riddle when only one of them has a main function.
-        found = [path for path in found if _could_start(files[path])] or found
+        found = [path for path in found if could_start(files, path)] or found
+    if 1 < len(found) < 10:
+        found = [p for p in found if not any(_imports(files, o, p) for o in found)] or found
     if len(found) == 1:
         return found[0]
     advice = f'add a {SETTINGS} with a line such as: entry = "'
@@ -55,17 +66,100 @@ def only_entry(files: Files, language: Language | None) -> PurePosixPath:
             f"The upload has more than one possible entry point: {_listed(found)}. "
             f'Rename one, or {advice}{found[0]}"'
         )
+    own = own_files(files) or sorted(files)
+    sources = [path for path in own if language_of(path)]
+    foreign = [p for p in own if p.suffix.lower() in _OTHER_LANGUAGES and not language_of(p)]
+    if len(foreign) >= len(sources):
+        usual = [path for path in own if path.stem.lower() in ("bot", "main")]
+        problem = no_language(files, (foreign or usual or own)[0])
+        raise UploadError(f"The upload has no entry point. {problem}")
     raise UploadError(
         f"The upload has no entry point. It holds {_listed(files)}. Name the file that starts the "
-        f"bot 'bot' or 'main' ({SUFFIXES}), at the top or under src/, or {advice}player.py\""
+        f"bot 'bot{sources[0].suffix}' or 'main{sources[0].suffix}', at the top or under src/, "
+        f'or {advice}{sources[0]}"'
     )
 
 
-def _could_start(member: Member) -> bool:
-    language = language_of(member.path)
-    if language is None or language.main_function is None:
-        return True
-    return any(language.main_function.search(chunk) for chunk in member.chunks())
+def no_language(files: Files, path: PurePosixPath) -> str:
+    """What to tell the author of a file that is in none of the languages."""
+    name = _OTHER_LANGUAGES.get(path.suffix.lower())
+    if name in ("Kotlin", "Scala"):
+        return f"{quoted(path)} is in {name}, a language that is not built here. {_RUN_JAR}."
+    if _is_executable(files, path):
+        return (
+            f"{quoted(path)} is a Linux executable. To play it, put it in a folder with a "
+            f'{SETTINGS} that has the line: language = "{EXECUTABLE}"'
+        )
+    suffixes = ", ".join(each.suffixes[0] for each in LANGUAGES.values() if each.suffixes)
+    return (
+        f"{quoted(path)} is in {f'{name}, which is ' if name else ''}no language that bots can "
+        f"use. A bot is a source file ({suffixes}), a runnable .jar, a folder, or a .zip or "
+        ".tar.gz of one."
+    )
+
+
+def _candidates(files: Files, language: Language | None) -> Iterator[list[PurePosixPath]]:
+    """The surest signs first."""
+    keys = [language.key] if language else list(LANGUAGES)
+    if keys == [EXECUTABLE]:
+        yield [path for path in sorted(files) if _is_executable(files, path)]
+    first = [key for key in keys if key in FIRST_LANGUAGES]
+    # Maven and Gradle keep it deeper, as in src/main/java/.
+    usual = entry_points(files, first) or entry_points(files, first, "src/.+")
+    declared = [p for p in declared_entries(files) if (of := language_of(p)) and of.key in keys]
+    # A manifest may name a library or a tool, so it outranks only a file that is a mere part.
+    programs = [path for path in usual if not _is_part(files, path, declared[:9])]
+    yield [path for path in declared if path in programs] if len(programs) > 1 else []
+    yield programs
+    yield declared
+    own = [path for path in own_files(files) if (of := language_of(path)) and of.key in keys]
+    if "javascript" in keys:
+        yield entry_points(files, ["javascript"], "(dist|build|out)(/src)?")
+    later = [key for key in keys if key not in first]
+    yield entry_points(own, later) or entry_points(own, later, "src/.+|bin|lib")
+    mains = [p for p in own if (of := language_of(p)) and of.main_function]
+    mains = [path for path in mains if could_start(files, path) and path.name != "build.rs"]
+    yield [path for path in mains if re.search(r"""ready\\?["']""", text_of(files, path))] or mains
+    yield usual
+    yield entry_points(own, keys, "[^/]+")
+    if "java" in keys:
+        yield _jars(files)
+
+
+def _is_part(files: Files, path: PurePosixPath, declared: list[PurePosixPath]) -> bool:
+    if not could_start(files, path):
+        return not _mentions_main(files, path)
+    is_imported = any(_imports(files, other, path) for other in declared)
+    return is_imported and not _STARTS_ITSELF.search(text_of(files, path))
+
+
+def _mentions_main(files: Files, path: PurePosixPath) -> bool:
+    """A main function can be written in more ways than its pattern knows."""
+    return bool(re.search(r"\bmain\b|#\s{0,9}include\s{0,9}\".{1,200}\.c", text_of(files, path)))
+
+
+def _imports(files: Files, path: PurePosixPath, other: PurePosixPath) -> bool:
+    if path == other or language_of(path) != language_of(other):
+        return False
+    name = re.escape(other.stem)
+    sign = (
+        rf"(?m)^[ \t]{{0,40}}(from|import) [\w.]{{0,99}}\b{name}\b(?!['\"])"
+        rf"|^from [\w.]{{1,99}} import {name}\b"
+        rf"""|(require(_relative)?|from|import)[ (]{{1,2}}["'][\w./]{{0,99}}\b{name}(\.\w+)?["']"""
+    )
+    is_script = path.suffix.lower() != ".java"
+    return is_script and bool(re.search(sign, text_of(files, path)))
+
+
+def _jars(files: Files) -> list[PurePosixPath]:
+    jars = [p for p in sorted(files) if p.suffix.lower() == ".jar" and "wrapper" not in str(p)]
+    whole = [p for p in jars if re.search("^(bot|main)$|-(all|fat|assembly|jar-with)", p.stem)]
+    own = [p for p in jars if "lib" not in p.parts and not p.name.startswith("original-")]
+    return whole or own
+
+
+def _is_executable(files: Files, path: PurePosixPath) -> bool:
+    return ".so" not in path.suffixes and text_of(files, path).startswith("\x7fELF")
 
 
 def _listed(paths: Iterable[PurePosixPath]) -> str:

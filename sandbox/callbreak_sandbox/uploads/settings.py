@@ -3,6 +3,7 @@
 import tomllib
 
 from callbreak_sandbox.errors import UploadError, quoted
+from callbreak_sandbox.languages.text import encoding_of
 from callbreak_sandbox.uploads.archives import Files, Member
 
 SETTINGS = "bot.toml"
@@ -21,7 +22,8 @@ def read_settings(files: Files) -> dict[str, str]:
     if member.size > MAX_SETTINGS_BYTES:
         raise UploadError(f"{SETTINGS} is larger than {MAX_SETTINGS_BYTES // 1024} KiB.")
     try:
-        text = b"".join(member.chunks()).decode("utf-8-sig")
+        content = b"".join(member.chunks())
+        text = content.decode(encoding_of(content))
         typed = tomllib.loads(text)
     except UnicodeDecodeError:
         raise UploadError(f"{SETTINGS} is not UTF-8 text. Save it as UTF-8.") from None

@@ -1,16 +1,21 @@
 """Makes sense of an upload: where it starts, and in which language. Nothing in it is run."""
 
 import codecs
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from callbreak_sandbox.errors import UploadError, quoted
 from callbreak_sandbox.languages import LANGUAGES, language_named, language_of
+from callbreak_sandbox.languages.recipes.c import HEADERS
+from callbreak_sandbox.languages.text import encoding_of
 from callbreak_sandbox.uploads.archives import Files, Member, is_archive, open_members
-from callbreak_sandbox.uploads.entries import SUFFIXES, entry_points, named_entry, only_entry
+from callbreak_sandbox.uploads.entries import entry_points, named_entry, no_language, only_entry
 from callbreak_sandbox.uploads.protocols import STDIO, Protocol, chosen_protocol
 from callbreak_sandbox.uploads.settings import read_settings, settings_file
+
+_MANIFESTS = ("go.mod", "Cargo.toml", "package.json")
 
 
 @dataclass(frozen=True)
@@ -35,17 +40,24 @@ def unpack_upload(path: Path, into: Path, protocols: Sequence[Protocol] = (STDIO
     with open_members(path) as members:
         source, files = _understand(path, members, protocols)
         suffixes = LANGUAGES[source.language].suffixes
+        if source.language in ("c", "cpp"):
+            suffixes += (".c", *HEADERS)
         for name, member in files.items():
             target = into / name
             target.parent.mkdir(parents=True, exist_ok=True)
-            # javac stumbles over a byte-order mark, and no compiler needs one.
-            is_source = name.suffix.lower() in suffixes or name.name == "go.mod"
-            mark = codecs.BOM_UTF8 if is_source else b""
+            is_source = name.suffix.lower() in suffixes or name.name in _MANIFESTS
             with target.open("wb") as file:
-                for chunk in member.chunks():
-                    file.write(chunk.removeprefix(mark))
-                    mark = b""
+                file.writelines(_unmarked(member) if is_source else member.chunks())
     return source
+
+
+def _unmarked(member: Member) -> Iterator[bytes]:
+    """As UTF-8 if it is UTF-16, and with no byte-order mark, over which javac stumbles."""
+    chunks = member.chunks()
+    first = next(chunks, b"")
+    if encoding_of(first) == "utf-16":
+        return map(str.encode, codecs.iterdecode(chain([first], chunks), "utf-16", "replace"))
+    return chain([first.removeprefix(codecs.BOM_UTF8)], chunks)
 
 
 def _understand(
@@ -68,11 +80,10 @@ def _understand(
     else:
         entry = only_entry(files, chosen)
     language = chosen or language_of(entry)
+    if language is None and entry.suffix.lower() == ".jar":
+        language = LANGUAGES["java"]
     if language is None:
-        raise UploadError(
-            f"{quoted(entry)} is in no language that bots can use. A bot is a source file "
-            f"({SUFFIXES}), a folder, or a .zip or .tar.gz of one."
-        )
+        raise UploadError(no_language(files, entry))
     return Source(language.key, str(_with_plain_suffixes(files, entry)), protocol.name), files
 
 

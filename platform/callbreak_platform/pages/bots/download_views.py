@@ -3,15 +3,14 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from callbreak_arena.authoring.starters import starter_zip
+from callbreak_arena.authoring.starters import languages_with_starters, starter_zip
 from callbreak_platform.pages.bots.authors_wheel import WHEEL_NAME, authors_wheel
 from callbreak_platform.web.downloads import attachment
-from callbreak_sandbox.languages import LANGUAGES
 
 
 @require_safe
 def starter(request: HttpRequest, language: str) -> HttpResponse:
-    if language not in LANGUAGES:
+    if language not in [each.key for each in languages_with_starters()]:
         raise Http404
     headers = attachment(f"{language}-starter.zip")
     return HttpResponse(starter_zip(language), "application/zip", headers=headers)

@@ -4,14 +4,15 @@ from django import template
 from django.http import HttpRequest
 from django.urls import reverse
 
-from callbreak_sandbox.languages import LANGUAGES, Language
+from callbreak_arena.authoring.starters import languages_with_starters
+from callbreak_sandbox.languages import Language
 
 register = template.Library()
 
 
 @register.simple_tag
 def starter_languages() -> Iterable[Language]:
-    return LANGUAGES.values()
+    return languages_with_starters()
 
 
 @register.filter
