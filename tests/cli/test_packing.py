@@ -57,3 +57,16 @@ def test_a_link_is_refused_rather_than_followed(tmp_path):
     (folder / "notes.txt").symlink_to(write(tmp_path, {"private": b"secret"}) / "private")
     with pytest.raises(InputError, match="is a link"):
         pack(folder, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"package.json": b'{"main": "dist/ace.js"}', "dist/ace.js": b"", "src/ace.ts": b""},
+        {"src/Main.kt": b"", "build/libs/ace.jar": b"PK"},
+        {"bot.toml": b'language = "executable"', "ace": b"\x7fELF..."},
+    ],
+    ids=["dist", "jar", "executable"],
+)
+def test_what_the_author_built_is_sent_when_it_is_the_bot(tmp_path, files):
+    assert sent(write(tmp_path / "mine", files), tmp_path) == sorted(files)

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from callbreak_sandbox import compiling
+from callbreak_sandbox import compiling, programs
 from callbreak_sandbox.errors import BuildError
 
 pytestmark = pytest.mark.toolchains

@@ -137,7 +137,10 @@ def test_of_two_compiled_candidates_the_one_with_a_main_function_starts(tmp_path
         ({".DS_Store": b"x"}, "holds no files"),
         ({"bot.toml": b"entry = 'gone.py'"}, "'gone.py', but there is no such file"),
         ({"bot.toml": b"entry = '../bot.py'", "bot.py": CODE}, "no such file"),
-        ({"bot.toml": b"entry = 'a.php'", "a.php": CODE}, "'a.php' is in no language"),
+        (
+            {"bot.toml": b"entry = 'a.php'", "a.php": CODE},
+            "'a.php' is in PHP, which is no language",
+        ),
         ({"bot.toml": b"language = 'cobol'"}, "no language 'cobol'"),
         ({"bot.toml": b"protocol = 'udp'", "bot.py": CODE}, "protocol 'udp'"),
         ({"bot.toml": b"entri = 'bot.py'"}, "unknown key 'entri'"),
