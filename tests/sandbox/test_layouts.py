@@ -47,7 +47,7 @@ PYTHON = {
     "bot imports main": {"bot.py": "from main import WORD\nprint(WORD)", "main.py": WORD},
     "an unused requirement": {"bot.py": "print('right')", "requirements.txt": "torch"},
     "a script in a later language": {"bot.py": "print('right')", "main.rb": "puts 1"},
-    "a tool's __main__": {"bot.py": "print('right')", "train/__main__.py": "print(1)"},
+    "a tool's __main__": {"bot.py": "print('right')", "train/__main__.py": "import bot\nprint(1)"},
 }
 OTHERS = {
     "node's main": {"package.json": '{"main": "lib/ace"}', "lib/ace.js": DEEP},

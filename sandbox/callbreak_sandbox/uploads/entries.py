@@ -17,7 +17,9 @@ _RUN_JAR = "Upload a runnable .jar that holds its libraries"
 _OTHER_LANGUAGES = {".kt": "Kotlin", ".scala": "Scala", ".swift": "Swift", ".php": "PHP"}
 _OTHER_LANGUAGES |= {".lua": "Lua", ".hs": "Haskell", ".jl": "Julia", ".dart": "Dart"}
 _OTHER_LANGUAGES |= {".zig": "Zig", ".pl": "Perl", ".r": "R", ".ml": "OCaml", ".nim": "Nim"}
-_STARTS_ITSELF = re.compile(r"__name__ *==|require\.main")
+_STARTS_ITSELF = re.compile(
+    r"(?m)__name__ *==|require\.main|^(for|while)\b|^[\w.]{1,40}\(|^\w.{0,200}(stdin|Sync\(0)"
+)
 
 
 def named_entry(files: Files, name: str) -> PurePosixPath:

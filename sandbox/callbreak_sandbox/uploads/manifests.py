@@ -66,7 +66,7 @@ def _node(files: Files) -> Iterator[str]:
     start = scripts.get("start") if isinstance(scripts, dict) else ""
     names = [word for word in str(start).split() if word.endswith(("js", ".ts"))][-1:]
     names += [package.get("main", "")]
-    names += commands.values() if isinstance(commands, dict) else [commands]
+    names += commands.values() if isinstance(commands, dict) else [str(commands or "")]
     for name in filter(None, names):
         yield from (f"{name}{end}".replace("\\", "/") for end in ("", ".js", "/index.js"))
     for name in names:  # TypeScript that was not compiled.

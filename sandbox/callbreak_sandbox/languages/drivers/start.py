@@ -27,10 +27,14 @@ def main() -> None:
     beside, roots = str((top / plan["entry"]).parent), [str(top / "src"), str(top)]
     if module is None:
         sys.path[:] = [beside, *sys.path[1:], *roots]
-        runpy.run_path(plan["entry"], run_name="__main__")
+        runpy.run_path(str(top / plan["entry"]), run_name="__main__")
         return
     if "." in module:
-        sys.path[:] = [*roots, *sys.path[1:], beside]
+        # Its fellows are found as a script's are, unless one would hide a more important module.
+        important = {module.partition(".")[0], *sys.stdlib_module_names}
+        hides = any(path.stem in important for path in Path(beside).iterdir())
+        sys.path[:] = [*roots, *sys.path[1:]]
+        sys.path.insert(len(sys.path) if hides else 0, beside)
     else:
         sys.path[:] = [*sys.path[1:], *roots]
         module = f"{top_as_package(top, plan['names'])}.{module}"

@@ -100,7 +100,7 @@ def _check_libraries(project: Project, modules: list[PurePosixPath]) -> None:
     has_list = bool(project.text("requirements.txt"))
     if not (has_list or toml_table(project.text("pyproject.toml"), "project").get("dependencies")):
         return
-    if any("sys.path" in project.text(path) for path in modules):
+    if any(re.search(r"sys\.path|addsitedir", project.text(path)) for path in modules):
         return
     installed = [each for path in project.toolchain.paths for each in path.glob("*")]
     known = {path.name.partition(".")[0] for path in [*installed, *project.folder.rglob("*")]}
