@@ -70,7 +70,7 @@ def measure(postgres: Postgres) -> None:
         with transaction.atomic():
             ladder = Ladder.current()
             LadderSet.objects.create(set=seat_set(LADDER_SET, table, ladder), ladder=ladder)
-        job = queue.claim_next("benchmark", ["python"])
+        job = queue.claim_next("benchmark", ["python", "sandbox=namespaces"])
         match_set = MatchSet.objects.get(job=job)
         entrants = list(match_set.entrants.select_related("version__bot"))
         with timing("Taking in a result", size), recording(job, match_set, entrants, played):

@@ -1,14 +1,14 @@
 -- Fills a migrated PostgreSQL site with :bots bots and :sets finished ladder sets.
 -- The rows have real shapes and made-up results. All sets share the replays of set 1.
 
-INSERT INTO accounts_team (id, name, key, invitation, is_house, created_at)
-SELECT 100 + n, 'team ' || n, 'team ' || n, 'code' || n, false, now() FROM generate_series(0, :bots - 1) n;
+INSERT INTO accounts_team (id, name, key, invitation, is_house, suspended, created_at)
+SELECT 100 + n, 'team ' || n, 'team ' || n, 'code' || n, false, false, now() FROM generate_series(0, :bots - 1) n;
 
 INSERT INTO bots_bot (id, team_id, name, key, status, active_version_id, voided, created_at)
 SELECT 100 + n, 100 + n, 'bot ' || n, 'bot ' || n, 'active', 100 + n, false, now() FROM generate_series(0, :bots - 1) n;
 
-INSERT INTO bots_version (id, bot_id, number, file, file_name, size, language, held, status, message, created_at)
-SELECT 100 + n, 100 + n, 1, '', 'bot.py', 1, 'python', false, 'passed', '', now() FROM generate_series(0, :bots - 1) n;
+INSERT INTO bots_version (id, bot_id, number, file, file_name, size, language, held, status, message, tried_under, created_at)
+SELECT 100 + n, 100 + n, 1, '', 'bot.py', 1, 'python', false, 'passed', '', '{"namespaces": true}', now() FROM generate_series(0, :bots - 1) n;
 
 INSERT INTO matches_matchset (id, stored_rules, stored_limits, kind, visibility, rated, seed, replays, logs, logs_size,
     logs_expired, created_at, started_at, finished_at)

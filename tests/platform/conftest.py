@@ -9,6 +9,7 @@ from callbreak_arena.rules import Rules
 from callbreak_platform.hosting.first_start import furnish_site
 from callbreak_platform.jobs.models import Worker
 from callbreak_platform.ladder.models import Ladder
+from callbreak_sandbox.host import isolation_in_use
 from tests.platform import factories
 
 
@@ -20,7 +21,13 @@ def _site(db, settings, tmp_path, monkeypatch):
     monkeypatch.setattr(dealing, "secrets", seeded)
     settings.MEDIA_ROOT = tmp_path / "files"
     furnish_site()
-    Worker.objects.create(name="here", slots=1, languages={"python": "Python 3"}, seen_at=Now())
+    Worker.objects.create(
+        name="here",
+        slots=1,
+        languages={"python": "Python 3"},
+        isolation=isolation_in_use(),
+        seen_at=Now(),
+    )
     ladder = Ladder.current()
     ladder.rules = Rules(rounds=1)
     ladder.save()

@@ -18,15 +18,16 @@ from callbreak_platform.accounts.tokens import issue_token
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.jobs import queue
-from callbreak_platform.jobs.models import Job, Worker
+from callbreak_platform.jobs.models import Job, Worker, sandbox_need
 from callbreak_platform.ladder.models import Ladder, LadderSet
 from callbreak_platform.ladder.scheduling import top_up
 from callbreak_platform.matches.actions import LADDER_SET, seat_set
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.work import running
+from callbreak_sandbox.host import isolation_in_use
 from tests.uploads import FIRST_LEGAL
 
-LANGUAGES = ["python"]
+ABILITIES = ["python", sandbox_need(isolation_in_use())]
 # The `in_process` fixture sets this.
 IN_PROCESS = False
 
@@ -74,7 +75,7 @@ class Person:
 
 
 def claim():
-    return queue.claim_next("here", LANGUAGES)
+    return queue.claim_next("here", ABILITIES)
 
 
 def work_on(job):

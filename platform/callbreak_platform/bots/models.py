@@ -56,6 +56,8 @@ class Version(models.Model):
     held = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.BUILDING)
     message = models.TextField()
+    # By kind of sandbox, whether it passed a trial there. It plays only where it has.
+    tried_under = models.JSONField(default=dict)
     # The version whose rating this one starts from.
     previous = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     copy_of = models.PositiveIntegerField(
@@ -73,6 +75,11 @@ class Version(models.Model):
     @property
     def is_house(self) -> bool:
         return self.language == HOUSE_LANGUAGE
+
+    @property
+    def failed_a_retrial(self) -> bool:
+        """Its message then has the cause, after the first verdict."""
+        return False in self.tried_under.values() and "\n" in self.message
 
     @property
     def is_undecided(self) -> bool:

@@ -1,6 +1,11 @@
+from collections.abc import Iterable
+
 from django.db.models import Prefetch, QuerySet
 
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.jobs.models import sandbox_need
+
+KINDS = ("namespaces", "landlock")
 
 
 def all_bots() -> QuerySet[Bot]:
@@ -11,3 +16,17 @@ def with_newest_version(bots: QuerySet[Bot]) -> QuerySet[Bot]:
     """Gives each bot `newest`, a list of that one version."""
     newest = Prefetch("versions", Version.objects.all()[:1], to_attr="newest")
     return bots.select_related("active_version").prefetch_related(newest)
+
+
+def needs_of(versions: Iterable[Version]) -> str:
+    """What a worker must have to seat these together, with spaces between the words."""
+    uploads = [version for version in versions if not version.is_house]
+    allowed = [kind for kind in KINDS if all(_may_play(each, kind) for each in uploads)]
+    # With no kind in common it asks for all, which no worker has, until a new trial gives one.
+    sandboxes = [] if allowed == list(KINDS) else map(sandbox_need, allowed or KINDS)
+    return " ".join([*sorted({version.language for version in uploads}), *sandboxes])
+
+
+def _may_play(version: Version, kind: str) -> bool:
+    """A first trial can be under any kind that has not been ruled out."""
+    return bool(version.tried_under.get(kind, version.is_undecided))

@@ -2,6 +2,11 @@ from django.db import models
 from django.db.models.functions import Now
 
 
+def sandbox_need(isolation: str) -> str:
+    """The word for a kind of sandbox among a job's needs. The other words are languages."""
+    return f"sandbox={isolation}"
+
+
 class Job(models.Model):
     """One piece of work for one slot of a worker. The row that it works on points to it."""
 
@@ -98,6 +103,7 @@ class Worker(models.Model):
     architecture = models.CharField(max_length=64, default="")
     # The version of each package that its Python bots can import, by name.
     python_packages = models.JSONField(default=dict)
+    isolation = models.CharField(max_length=20, default="", help_text="Its kind of sandbox.")
     sandbox_problem = models.TextField()
     seen_at = models.DateTimeField()
 
@@ -106,3 +112,7 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def abilities(self) -> frozenset[str]:
+        return frozenset([*self.languages, sandbox_need(self.isolation)])

@@ -154,7 +154,7 @@ def set_aside_impossible(workers_abilities: Iterable[Collection[str]]) -> None:
     for abilities in workers_abilities:
         stranded = stranded.exclude(pk__in=ready_within(abilities))
     for job in stranded:
-        cause = f"No worker has all of its languages: {', '.join(job.needs.split())}."
+        cause = f"No worker has all that it needs: {', '.join(job.needs.split())}."
         ready_jobs().filter(pk=job.pk).update(status=Status.FAILED, failure=cause)
 
 

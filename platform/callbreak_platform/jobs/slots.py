@@ -75,8 +75,8 @@ class Slot:
     def beat(self) -> None:
         self._is_lost = not queue.renew_lease(self.job)
         self.pay()
-        languages = Worker.objects.filter(name=self.job.worker).values_list("languages", flat=True)
-        now = shares.Shares(queue.ready_within(languages.first() or []))
+        worker = Worker.objects.filter(name=self.job.worker).first()
+        now = shares.Shares(queue.ready_within(worker.abilities if worker else []))
         now.level_lanes()
         all_busy = Job.objects.filter(status=Job.Status.RUNNING).count() >= live_slots()
         self._is_wanted = all_busy and now.should_give_way(self.job)
@@ -108,7 +108,8 @@ def holding(job: Job) -> Iterator[Slot]:
             finally:
                 connection.close()
 
-    threading.Thread(target=keep_beating, daemon=True).start()
+    beating = threading.Thread(target=keep_beating, daemon=True)
+    beating.start()
     try:
         yield slot
     except GaveWayError:
@@ -116,4 +117,5 @@ def holding(job: Job) -> Iterator[Slot]:
         raise
     finally:
         done.set()
+        beating.join()
         slot.pay()

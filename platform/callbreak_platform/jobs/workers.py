@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.jobs.models import Worker
+from callbreak_platform.jobs.models import Worker, sandbox_need
 from callbreak_platform.jobs.queue import hand_back, set_aside_impossible
-from callbreak_sandbox.host import sandbox_problem
+from callbreak_sandbox.host import isolation_in_use, sandbox_problem
 from callbreak_sandbox.languages import installed_languages
 from callbreak_sandbox.python_packages import python_packages
 
@@ -24,6 +24,7 @@ class Abilities:
     problem: str | None
     architectures: list[str] = field(default_factory=list)
     python_packages: dict[str, str] = field(default_factory=dict)
+    isolations: list[str] = field(default_factory=list)
 
     def package_names(self) -> list[str]:
         return [f"{name} {version}" for name, version in self.python_packages.items()]
@@ -47,11 +48,17 @@ def own_abilities() -> Abilities:
     return Abilities(languages, None if languages else "No language works: run `callbreak doctor`.")
 
 
+def own_job_abilities() -> list[str]:
+    """What this machine can give to a job's needs."""
+    return [*own_abilities().languages, sandbox_need(isolation_in_use() or "")]
+
+
 def report_for_duty(name: str, slots: int) -> None:
     abilities = own_abilities()
     report = {
         "slots": slots,
         "languages": abilities.languages,
+        "isolation": isolation_in_use() or "",
         "architecture": platform.machine(),
         "python_packages": python_packages() if "python" in abilities.languages else {},
         "sandbox_problem": abilities.problem or "",
@@ -73,7 +80,7 @@ def set_aside_stranded_jobs() -> None:
     """A worker that is only restarting still counts, and so does every one while all are down."""
     if live_workers().exists():
         recent = Worker.objects.filter(seen_at__gt=Now() - timedelta(minutes=10))
-        set_aside_impossible({frozenset(worker.languages) for worker in recent})
+        set_aside_impossible({worker.abilities for worker in recent})
 
 
 def site_abilities() -> Abilities:
@@ -87,6 +94,7 @@ def site_abilities() -> Abilities:
         None if languages else workers[0].sandbox_problem,
         sorted({worker.architecture for worker in workers if worker.languages} - {""}),
         _in_all([worker.python_packages for worker in workers if "python" in worker.languages]),
+        sorted({worker.isolation for worker in workers} - {""}),
     )
 
 

@@ -2,21 +2,21 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from callbreak_arena.ladder.matchmaking import RECENT_SETS, Contender, choose_table
 from callbreak_arena.ladder.ratings import first_rating
 from callbreak_platform.accounts.models import Policy
-from callbreak_platform.bots.models import HOUSE_LANGUAGE, Bot, Version
-from callbreak_platform.jobs.models import Job
+from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.jobs.models import Job, Worker
 from callbreak_platform.jobs.queue import ready_jobs
 from callbreak_platform.jobs.shares import MAX_LEAD, Shares
 from callbreak_platform.jobs.workers import live_slots, live_workers
@@ -33,7 +33,7 @@ def top_up(rng: random.Random) -> None:
     if not workers or _room() <= 0:
         return
     # One worker plays a whole set, so the field is the bots that one of them can run.
-    field = _contenders(ladder, [HOUSE_LANGUAGE, *rng.choice(workers).languages])
+    field = _contenders(ladder, rng.choice(workers))
     is_ahead = _ahead_of_their_share()
     while table := _choose(list(field.values()), is_ahead, rng):
         if not _seat(ladder, table):
@@ -97,9 +97,11 @@ def _room() -> int:
     return int(min(slots + pace - fresh, Policy.current().ladder_sets_per_day - today))
 
 
-def _contenders(ladder: Ladder, languages: Collection[str]) -> dict[object, Contender]:
+def _contenders(ladder: Ladder, worker: Worker) -> dict[object, Contender]:
+    passed_there = {f"active_version__tried_under__{worker.isolation or 'none'}": True}
+    runs = Q(active_version__language__in=list(worker.languages), **passed_there)
     active = Bot.objects.filter(
-        status=Bot.Status.ACTIVE, active_version__language__in=languages, team__suspended=False
+        runs | Q(team__is_house=True), status=Bot.Status.ACTIVE, team__suspended=False
     ).values_list("active_version", "active_version__previous", "team", "team__is_house")
     standings = {
         each.version_id: each for each in Standing.objects.filter(ladder=ladder, newest=True)

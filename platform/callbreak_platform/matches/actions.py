@@ -11,6 +11,7 @@ from callbreak_arena.dealing import new_seed
 from callbreak_arena.errors import InputError
 from callbreak_arena.referee.play import seated
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.bots.queries import needs_of
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.queue import enqueue, retry
 from callbreak_platform.matches.models import Conditions, Entrant, Match, MatchSet, Seat
@@ -30,6 +31,7 @@ class Purpose(NamedTuple):
 
 
 TRIAL = Purpose("trial", Kind.TRIAL, Lane.TRIAL, matches=1)
+RETRIAL = Purpose("retrial", Kind.TRIAL, Lane.TRIAL, matches=1)
 SEASON_CHECK = Purpose("season_check", Kind.TRIAL, Lane.TRIAL, matches=1)
 SEASON_SET = Purpose("season_set", Kind.SEASON, Lane.SEASON)
 CHALLENGE = Purpose("challenge", Kind.CHALLENGE, Lane.CHALLENGE)
@@ -112,7 +114,13 @@ def seat_sets(purpose: Purpose, new: Sequence[NewSet], conditions: Conditions) -
 def reseat_set(match_set: MatchSet, table: Sequence[Version], *statuses: str) -> None:
     """Queues it with other bots, if it has one of these statuses. Links to it keep working."""
     job = Job.objects.filter(pk=match_set.job_id or 0, status__in=statuses)
-    afresh = {"claim": None, "due_at": None, "attempts": 0, "needs": _needs(table), "progress": b""}
+    afresh = {
+        "claim": None,
+        "due_at": None,
+        "attempts": 0,
+        "needs": needs_of(table),
+        "progress": b"",
+    }
     if job.update(status=Job.Status.QUEUED, **afresh):
         match_set.entrants.all().delete()
         Seat.objects.filter(match__set=match_set).delete()
@@ -132,15 +140,11 @@ def _job(purpose: Purpose, new: NewSet, conditions: Conditions, team_of: dict[in
     return Job(
         kind=purpose.job_kind,
         lane=purpose.lane,
-        needs=_needs(new.table),
+        needs=needs_of(new.table),
         asked_by=new.asked_by,
         teams=[new.asked_by] if new.asked_by else sorted(set(teams)),
         patience=match_ms / 1000,
     )
-
-
-def _needs(table: Sequence[Version]) -> str:
-    return " ".join(sorted({version.language for version in table if not version.is_house}))
 
 
 def _take_seats(sets: Sequence[tuple[Sequence[Version], Sequence[Match]]]) -> None:

@@ -22,6 +22,7 @@ from callbreak_platform.seasons.checks import check_again, record_check
 from callbreak_platform.seasons.rounds import advance
 from callbreak_platform.work.playing import PlayerOf, play_matches
 from callbreak_platform.workflows import trials
+from callbreak_platform.workflows.retrials import record_retrial
 
 
 def _set_of(job: Job) -> tuple[MatchSet, list[Entrant]]:
@@ -91,8 +92,21 @@ def build_and_try(slot: Slot, player_of: PlayerOf) -> None:
     check_again(version.bot)
 
 
+def try_again(slot: Slot, player_of: PlayerOf) -> None:
+    match_set, entrants = _set_of(slot.job)
+    version = entrants[0].version
+    try:
+        with _played(slot, player_of) as (_, played):
+            record_retrial(version, trials.trial_failure(played[0]))
+    except InputError as error:
+        with queue.finishing(slot.job):
+            record_retrial(version, str(error))
+            match_set.delete()
+
+
 HANDLERS: dict[str, Callable[[Slot, PlayerOf], None]] = {
     actions.TRIAL.job_kind: build_and_try,
+    actions.RETRIAL.job_kind: try_again,
     actions.SEASON_CHECK.job_kind: play_season_check,
     actions.SEASON_SET.job_kind: play_season_set,
     actions.CHALLENGE.job_kind: play_challenge,

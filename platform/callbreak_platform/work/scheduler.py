@@ -24,6 +24,7 @@ from callbreak_platform.seasons.starting import prepare
 from callbreak_platform.work.health import report_scheduler_alive
 from callbreak_platform.work.sweeping import sweep_unused_files
 from callbreak_platform.workflows.erasing import erase_what_is_not_kept
+from callbreak_platform.workflows.retrials import queue_retrials
 
 TICK_SECONDS = 1
 
@@ -47,6 +48,11 @@ def move_seasons_on() -> None:
             logger.exception("Season %s could not be moved on", season.pk)
 
 
+def see_to_jobs_that_cannot_start() -> None:
+    if not queue_retrials():
+        set_aside_stranded_jobs()
+
+
 def wake_for_waiting_jobs() -> None:
     if queue.ready_jobs().exists():
         wake_a_worker()
@@ -65,7 +71,7 @@ QUICK_DUTIES = (
 SLOW_DUTIES = (
     Duty(rebuild_outdated),
     Duty(erase_what_is_not_kept, 10),
-    Duty(set_aside_stranded_jobs, 15),
+    Duty(see_to_jobs_that_cannot_start, 3),
     Duty(expire_logs, 60),
     Duty(sweep_unused_files, 60),
     Duty(queue.forget_old_jobs, 3600),

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 def run_worker(name: str, slots: int) -> None:
     """Plays up to `slots` sets at once, until SIGTERM."""
     # Tried once here, so that the pool's processes inherit the answer.
-    playable = workers.own_abilities().languages
+    playable = workers.own_job_abilities()
     app = celery_app()
     # Celery warns root because of pickled messages. These are JSON, and bots never run as root.
     warnings.filterwarnings("ignore", category=SecurityWarning)

@@ -11,6 +11,7 @@ from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.actions import TRIAL, seat_set
 from callbreak_platform.matches.models import MatchSet, Trial
 from callbreak_platform.names import storable
+from callbreak_sandbox.host import isolation_in_use
 
 LOG_TAIL_CHARACTERS = 3000
 
@@ -50,6 +51,7 @@ def give_verdict(version: Version, failure: str | None) -> None:
     else:
         version.status = Version.Status.PASSED
         version.message = "It passed its trial match."
+        version.tried_under[isolation_in_use()] = True
         if version.held:
             version.message += " It is held, so it plays only challenges until it is made active."
         # Trials can end out of order, and the later upload is the one that its author wants.

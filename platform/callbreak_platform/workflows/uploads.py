@@ -15,10 +15,11 @@ from django.db.models import Max, Sum
 from django.utils import timezone
 
 from callbreak_arena.errors import InputError
-from callbreak_arena.referee.bots import inspect_bot
+from callbreak_arena.referee.bots import inspect_bot, require_protocol
 from callbreak_platform.accounts.models import Policy, Team, User
 from callbreak_platform.bots.actions import allowed_name, lock_bot, require_own, update_status
 from callbreak_platform.bots.models import Bot, DeletedUpload, Version
+from callbreak_platform.bots.queries import KINDS
 from callbreak_platform.jobs.queue import require_room_for
 from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.names import name_key
@@ -80,17 +81,35 @@ def _stored(team: Team, file: UploadedFile) -> Iterator[dict[str, Any]]:
     abilities = site_abilities()
     abilities.require_uploads()
     _check_allowance(team, file.size or 0)
-    language = _inspect(file)
+    language, protocol = _inspect(file)
     abilities.require_language(language)
+    require_protocol(protocol, abilities.isolations)
     stored_name = default_storage.save(f"uploads/{uuid.uuid4().hex}", file)
     try:
-        yield {"file": stored_name, "file_name": file.name, "size": file.size, "language": language}
+        yield {
+            "file": stored_name,
+            "file_name": file.name,
+            "size": file.size,
+            "language": language,
+            "tried_under": _ruled_out(protocol),
+        }
     except (InputError, IntegrityError):
         default_storage.delete(stored_name)
         raise
 
 
-def _inspect(file: UploadedFile) -> str:
+def _ruled_out(protocol: str) -> dict[str, bool]:
+    """The kinds of sandbox that cannot carry it, so that its trial goes to another."""
+    ruled_out = {}
+    for kind in KINDS:
+        try:
+            require_protocol(protocol, [kind])
+        except InputError:
+            ruled_out[kind] = False
+    return ruled_out
+
+
+def _inspect(file: UploadedFile) -> tuple[str, str]:
     name = file.name or ""
     if len(name.encode()) > MAX_FILE_NAME_BYTES:
         raise InputError(f"The file's name is longer than {MAX_FILE_NAME_BYTES} bytes.")
@@ -98,7 +117,8 @@ def _inspect(file: UploadedFile) -> str:
         path = Path(folder, name)
         with path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
-        return inspect_bot(path).language
+        found = inspect_bot(path)
+    return found.language, found.protocol
 
 
 def _check_allowance(team: Team, size: int) -> None:

@@ -264,7 +264,7 @@ def test_a_set_that_no_worker_can_run_pauses_its_season_and_says_why(league):
     Worker.objects.create(name="rust alone", **rust)
     set_aside_stranded_jobs()
     assert league.play().season.status == "paused"
-    assert "all of its languages: python, rust" in league.organiser.page(f"/{league.path}")
+    assert "all that it needs: python, rust" in league.organiser.page(f"/{league.path}")
 
 
 def test_an_author_can_withdraw_only_before_the_start(league):
