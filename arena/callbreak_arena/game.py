@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from callbreak_arena.dealing import Deals, SeededDeals, new_seed
-from callbreak_arena.house.strategy import Message, Strategy
+from callbreak_arena.house.strategy import EARLIER_ROUNDS, Message, Strategy
 from callbreak_arena.protocol import messages
 from callbreak_arena.protocol.clock import DealClock
 from callbreak_arena.protocol.limits import Limits
@@ -90,6 +90,11 @@ class Game:
         return None if self.deal.calling else len(self.deal.history) + 1
 
     @property
+    def played(self) -> tuple[PlayedRound, ...]:
+        """The finished rounds, for reading only."""
+        return self._played
+
+    @property
     def scores(self) -> list[list[float]]:
         """The points of each finished round, by seat."""
         return [[points(score) for score in played.scores] for played in self._played]
@@ -127,6 +132,11 @@ class Game:
         deal = self.deal
         return messages.seat_view(deal, deal.turn, self.round, self.total_tenths, self.clock)
 
+    def strategy_view(self) -> Message:
+        """`view()` with the tricks of each earlier round, which a program would remember."""
+        rounds = [played.deal.history for played in self._played]
+        return self.view() | {EARLIER_ROUNDS: rounds}
+
     def round_end_message(self) -> Message:
         """What bots are told of the round that finished last."""
         deal = self._played[-1].deal
@@ -138,7 +148,7 @@ class Game:
     def ask(self, strategy: Strategy) -> Move:
         """The move that a strategy, such as a house bot, would make now."""
         choose = strategy.call if self.deal.calling else strategy.play
-        return choose(self.view(), self.rules)
+        return choose(self.strategy_view(), self.rules)
 
     def step(self, move: Move, ms: float | None = None) -> None:
         """Makes a move, and deals again when that is due. An illegal one changes nothing.

@@ -9,6 +9,10 @@ from callbreak_arena.rules import Card, Rules
 
 Message = dict[str, Any]
 
+# A strategy keeps nothing between requests, so that one process can play at many tables. Whoever
+# asks it adds this key to the request: the `history` of each finished round, for reading only.
+EARLIER_ROUNDS = "earlier_rounds"
+
 
 class Strategy(NamedTuple):
     call: Callable[[Message, Rules], int]
@@ -31,10 +35,13 @@ def answer(strategy: Strategy, request: Message, rules: Rules) -> Message:
 
 def speak(strategy: Strategy) -> None:
     """Plays one match over standard input and output."""
-    rules = Rules()
+    rules, rounds = Rules(), []
     for line in sys.stdin:
         request = json.loads(line)
         if request["type"] == "start":
             rules = Rules(**request["rules"])
+        if request["type"] == "round_end":
+            rounds.append(request["history"])
         if request["type"] in ("start", "call", "play"):
+            request[EARLIER_ROUNDS] = rounds
             print(json.dumps(answer(strategy, request, rules)), flush=True)

@@ -111,6 +111,10 @@ class ProgramSeat:
     def log(self, replay: Replay) -> str:
         return self._log.text(lambda place: _with_every_deal_counted(place, replay))
 
+    def so_far(self) -> str:
+        """The log of a match that has no replay yet. It counts only the deals that the bot saw."""
+        return self._log.text()
+
     def _fault_for(self, stopped: StoppedError) -> SeatFaultError:
         limits, last_words = self._limits, self._language.out_of_memory
         if self._request["type"] == "start":

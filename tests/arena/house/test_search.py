@@ -7,6 +7,7 @@ import sys
 from statistics import fmean
 from unittest import mock
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 
@@ -119,8 +120,9 @@ def test_it_calls_what_a_hand_is_sure_to_take():
 def test_it_learns_which_opponents_cash_their_winners():
     seats = [StrategySeat(CHAMPION, Rules()), StrategySeat(STEADY, Rules())]
     with work(0.01):
-        play([*seats, ScriptedSeat(), seats[1]])
-    _, steady, at_random, _ = habits.patience(0, 6)
+        replay = play([*seats, ScriptedSeat(), seats[1]])
+    rounds = [msgspec.to_builtins(played.tricks) for played in replay.rounds]
+    _, steady, at_random, _ = habits.patience({"seat": 0, "earlier_rounds": rounds}, Rules())
     assert steady < 0.1
     assert at_random > 0.6
 

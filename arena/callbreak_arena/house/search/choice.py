@@ -50,7 +50,7 @@ class Search:
         self.calls: list[int | None] = request["calls"]
         self.hand = bits(request["hand"])
         self.turns, self.table = retrace(request, duties_under(rules))
-        self.patience = habits.patience(self.me, request["round"])
+        self.patience = habits.patience(request, rules)
         self.dice = random.Random(f"{self.hand} {self.table.live} {self.calls}")
         self.deadline = time.thread_time() + BRAKE * request["time_left_ms"] / 1000
 
@@ -105,11 +105,9 @@ def choose_call(request: Message, rules: Rules) -> int:
 
 def choose_card(request: Message, rules: Rules) -> Card:
     legal: list[Card] = request["legal"]
-    if len(legal) == 1 and len(request["hand"]) > 1:
+    if len(legal) == 1:
         return legal[0]
     search = Search(request, rules)
-    if len(request["hand"]) == 1:
-        habits.remember(search.me, request["round"], search.turns)
     wanted = [tricks_wanted(call, rules) for call in request["calls"]]
     cards = _candidates(search.hand, search.table, wanted[search.me])
     if len(cards) > 1:

@@ -1,13 +1,17 @@
 """How each opponent leads, as the match's earlier rounds have shown it.
 
-This is all that the champion remembers between requests. The same calls lose points against
-players who draw trumps and win points against those who cash their aces, so it pays to know.
+The same calls lose points against players who draw trumps and win points against those who cash
+their aces, so it pays to know.
 """
 
-from callbreak_arena.rules import SEATS
+import functools
+
+from callbreak_arena.house.strategy import EARLIER_ROUNDS, Message
+from callbreak_arena.rules import SEATS, Card, Rules
 
 from .bits import SIDE_SUITS, SPADES, SUIT, highest
-from .table import TableState, Turn, played_by
+from .duties import duties_under
+from .table import TableState, played_by, retrace
 
 # Only early leads from suits with plenty left say anything about a player.
 TELLING_TRICKS = 9
@@ -16,30 +20,36 @@ TELLING_LENGTH = 8
 PASS_WEIGHT = 1.5
 PATIENCE_OF_A_STRANGER = 0.05
 
-# By the champion's seat and the round: each chance to cash a winner, as (seat, passed it up).
-# A new match overwrites each round before it reads it.
-_chances: dict[tuple[int, int], list[tuple[int, bool]]] = {}
 
-
-def remember(me: int, round_number: int, turns: list[Turn]) -> None:
-    """Takes note of a deal at its last trick, when the hands are as good as known."""
-    dealt = [played_by(seat, turns) for seat in SEATS]
-    _chances[me, round_number] = [
-        (table.turn, not cashes(card, table))
-        for table, card in turns[: 4 * TELLING_TRICKS : 4]
-        if dealt[table.turn] & side_winners(table, TELLING_LENGTH)
-    ]
-
-
-def patience(me: int, round_number: int) -> list[float]:
+def patience(request: Message, rules: Rules) -> list[float]:
     """By seat, the chance that it plays the patient way. The champion does."""
-    chances = [each for past in range(1, round_number) for each in _chances.get((me, past), ())]
+    me = request["seat"]
+    chances: list[tuple[int, bool]] = []
+    for tricks in request.get(EARLIER_ROUNDS, ()):
+        cards = tuple(card for trick in tricks for card in trick["cards"])
+        chances += _chances(me, tricks[0]["leader"], cards, rules)
     by_seat = []
     for seat in SEATS:
         passes = [passed for leader, passed in chances if leader == seat]
         share = (PASS_WEIGHT * sum(passes) + PATIENCE_OF_A_STRANGER) / (len(passes) + 1)
         by_seat.append(1.0 if seat == me else min(share, 1.0))
     return by_seat
+
+
+@functools.lru_cache(maxsize=512)
+def _chances(
+    me: int, leader: int, cards: tuple[Card, ...], rules: Rules
+) -> tuple[tuple[int, bool], ...]:
+    """Each chance to cash a winner in a finished round, as (seat, passed it up)."""
+    turns, _ = retrace({"dealer": leader - 1, "trick": cards}, duties_under(rules))
+    # Up to the champion's own last card, when the hands are as good as known.
+    known = turns[: max(number for number, turn in enumerate(turns) if turn.table.turn == me)]
+    dealt = [played_by(seat, known) for seat in SEATS]
+    return tuple(
+        (table.turn, not cashes(card, table))
+        for table, card in turns[: 4 * TELLING_TRICKS : 4]
+        if dealt[table.turn] & side_winners(table, TELLING_LENGTH)
+    )
 
 
 def side_winners(table: TableState, least_length: int = 1) -> int:

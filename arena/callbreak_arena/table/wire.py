@@ -1,0 +1,137 @@
+"""What the table in a browser and its server say to each other.
+
+A page mounts the table with the viewer's static files (`viewer.STATIC_FOLDER`):
+
+    <link rel="stylesheet" href=".../viewer/theme.css">     unless the page has the theme already
+    <link rel="stylesheet" href=".../viewer/play/play.css">
+    <div data-table data-url="/api/v1/tables/ID/" data-seat-key="KEY"
+         data-events-url="/events/table/ID" data-leave-url="/play/"
+         data-art-url=".../viewer/cards.svg"></div>
+    <script type="module" src=".../viewer/play/play.js"></script>
+
+The table fills the window (100dvh) and has its own bar with a way out, so the page needs no header
+or footer. It uses no inline script or style. `data-events-url`, `data-leave-url` and
+`data-csrf-token` (sent as X-CSRFToken) are optional. Every request has the header X-Seat-Key.
+
+    GET  URL           `table_state(...)`. 401, 403, 404 and 410 end the table, with their message.
+                       Any other failure is tried again
+    POST URL moves/    {"turn", "call"} or {"turn", "card"}. 200; 400 with the rule; 409 if that
+                       turn has passed. The browser sends it again until one of these comes
+    POST URL start/    {}. Bots take the open seats. Offered if `can_start`
+    POST URL back/     {}. "I am back": this seat is no longer `away`
+    POST URL again/    {}. "Play again". Answers {"url"}, the page to go to. Offered if
+                       `ending.again`
+
+The first three POSTs may answer with the new `table_state`, which saves a GET. An error's words are
+in "detail". The server makes bots' moves at once, and the browser paces them: up to about 6 s
+behind at the end of a round, which a turn clock must allow for.
+
+Any event from `data-events-url` only means "changed", and the browser then GETs. With no stream it
+polls every second while others move. With one it still looks every 10 s.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from callbreak_arena.game import Game
+from callbreak_arena.table.view import Json, seat_view
+
+Status = Literal["waiting", "playing", "finished", "abandoned"]
+
+
+class Sitter(Struct, frozen=True):
+    """`away` means that the stand-in plays this seat now, for a person or for a bot."""
+
+    name: str
+    kind: Literal["person", "bot", "open"]
+    away: bool = False
+
+
+class Invitation(Struct, frozen=True):
+    """`link` may be a path. `code` is what a friend types at `code_url`."""
+
+    link: str
+    code: str
+    code_url: str = ""
+
+
+class Clock(Struct, frozen=True):
+    """For the seat to move: what it had at first, and what it has as this answer is made."""
+
+    seconds: float
+    seconds_left: float
+
+
+class Compared(Struct, frozen=True):
+    """What one bot of a set scored with the hands that this seat held."""
+
+    name: str
+    total: float
+    url: str | None = None
+
+
+class Link(Struct, frozen=True):
+    label: str
+    url: str
+
+
+class Ending(Struct, frozen=True):
+    """`replay_url` is a page to watch, and `share_url` one for anybody. They may be paths.
+
+    `note` is a line of text, such as a record against a bot. `links` are further buttons.
+    """
+
+    replay_url: str | None = None
+    share_url: str | None = None
+    again: bool = True
+    comparison: Sequence[Compared] = ()
+    note: str = ""
+    links: Sequence[Link] = ()
+
+
+class Log(Struct, frozen=True):
+    name: str
+    text: str
+
+
+def table_state(
+    status: Status,
+    game: Game | None,
+    seat: int,
+    seats: Sequence[Sitter],
+    *,
+    invitation: Invitation | None = None,
+    can_start: bool = False,
+    clock: Clock | None = None,
+    ending: Ending | None = None,
+    logs: Sequence[Log] = (),
+    notice: str = "",
+) -> Json:
+    """The answer to a GET, for one seat. While the table is waiting, it shows no cards.
+
+    `request` is the seat's protocol 1 request on its turn, and `view` is `view.seat_view`. `logs`
+    are shown beside the table. `notice` is a sentence, such as why the table was abandoned.
+    """
+    if status == "waiting":
+        game = None
+    to_move = game and status == "playing" and not game.over and game.turn == seat
+    state: Json = msgspec.to_builtins(
+        {
+            "status": status,
+            "turn": len(game.moves) if game else 0,
+            "request": game.view() if game and to_move else None,
+            "seat": seat,
+            "seats": list(seats),
+            "view": seat_view(game, seat) if game else None,
+            "invitation": invitation,
+            "can_start": can_start,
+            "clock": clock,
+            "ending": ending,
+            "logs": list(logs),
+            "notice": notice,
+        }
+    )
+    return state
