@@ -18,6 +18,7 @@ from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.scratch import scratch_folder
 
 _MAX_ARGUMENT_BYTES = 100_000
+_GO_WITH_NO_LIBRARY = [1, 20]
 # With what they import, these are what most bots use. Go builds any other along with the bot.
 _GO_PACKAGES = ["bufio", "container/heap", "context", "encoding/json", "flag", "fmt", "log"]
 _GO_PACKAGES += ["math/rand", "os", "regexp", "sort", "strings", "time"]
@@ -97,7 +98,7 @@ def _driven(launch: Launch, driver: str) -> Launch:
 def _with_go_library(project: Project, launch: Launch) -> Launch:
     """From 1.20, Go ships its standard library as source. No upload has a part in our build."""
     version = [int(part) for part in re.findall(r"\d+", project.toolchain.version)]
-    if version < [1, 20]:
+    if version < _GO_WITH_NO_LIBRARY:
         return launch
     place = cache.place_for("go", (project.toolchain, launch.environment, _GO_PACKAGES))
     if not place.exists() and cache.is_writable(place):

@@ -199,3 +199,17 @@ def test_the_c_files_of_a_cpp_bot_get_no_cpp_standard(tmp_path, monkeypatch):
     (tmp_path / "upload/bot.cpp").write_text(f'extern "C" {{\n{C_MAIN}}}')
     program = build_program(tmp_path / "upload", tmp_path / "built", sandboxed=False)
     assert subprocess.check_output([program.files / program.arguments[0]]) == b"right\n"
+
+
+@toolchains
+def test_gos_library_is_built_once_and_no_upload_adds_to_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(building, "_GO_WITH_NO_LIBRARY", [1])
+    monkeypatch.setattr(building, "_GO_PACKAGES", ["unicode/utf8"])
+    kept = []
+    for word in ("one", "two"):
+        files = {"main.go": f'package main\nfunc main() {{ println("{word}") }}'}
+        assert output_of(build(tmp_path / word, files)) == word
+        kept.append({path: path.stat().st_mtime_ns for path in tmp_path.glob("cache/*/go/**/*")})
+    assert kept[0]
+    assert kept[0] == kept[1]
