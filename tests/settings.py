@@ -11,6 +11,8 @@ for _name in ("DATABASE_URL", "REDIS_URL", "S3_BUCKET", "URL", "HOSTS", "SECRET_
     os.environ.pop(f"CALLBREAK_{_name}", None)
 _data = tempfile.TemporaryDirectory(prefix="callbreak-tests-")
 os.environ["CALLBREAK_DATA"] = _data.name
+# Local commands keep their builds there.
+os.environ["XDG_CACHE_HOME"] = f"{_data.name}/cache"
 os.environ["CALLBREAK_DATABASE_URL"] = os.environ.get("CALLBREAK_TEST_DATABASE_URL", "")
 
 from callbreak_platform.settings import *  # noqa: E402, F403
