@@ -155,6 +155,21 @@ class Policy(models.Model):
     log_storage_mb: int = _count(
         2000, "Storage for logs, in MB", 1, "For the whole site. Past it, the oldest logs go early."
     )
+    play_is_on = models.BooleanField(
+        "People can play", default=True, help_text="Without it, nobody can open or join a table."
+    )
+    tables_at_once: int = _count(
+        300, "Tables in play", 1, "For the whole site. One that is idle does not count."
+    )
+    tables_per_address: int = _count(
+        120, "Tables in play from one address", 1, "A whole classroom may share an IP address."
+    )
+    table_bots_per_worker: int = _count(
+        9, "Uploaded bots at tables", help_text="For each worker. Each may use its whole memory."
+    )
+    table_matches_per_day: int = _count(
+        30, "Tables against other teams' bots", help_text="For each team, in 24 hours."
+    )
 
     has_had_organiser = models.BooleanField(default=False, editable=False)
 
