@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from callbreak_sandbox.building import build
@@ -14,6 +14,7 @@ from callbreak_sandbox.languages.language import filled, memory_values
 from callbreak_sandbox.languages.recipes.project import BUILT, Project, argument
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.uploads import STDIO, Protocol, Source, unpack_upload
+from callbreak_sandbox.uploads.parameters import Parameters
 
 _MANIFEST = "program.json"
 _FILES = "files"
@@ -28,6 +29,8 @@ class Program:
     sandboxed: bool = True
     protocol: str = STDIO.name
     entry: str = ""
+    # They are no part of the build, so one build can run with many values.
+    parameters: Parameters = field(default_factory=dict)
 
     def launch(self, memory_mib: int, library: Mapping[str, bytes]) -> Launch:
         """Python finds the modules of `library` by their names."""
@@ -80,7 +83,8 @@ def open_program(folder: Path, sandboxed: bool = True) -> Program:
         raise SandboxError(f"There is no finished build in {folder}: {error}") from error
     files = folder.absolute() / _FILES
     arguments, entry = tuple(manifest["arguments"]), manifest.get("entry", "")
-    return Program(manifest["language"], arguments, files, sandboxed, manifest["protocol"], entry)
+    protocol, parameters = manifest["protocol"], manifest.get("parameters", {})
+    return Program(manifest["language"], arguments, files, sandboxed, protocol, entry, parameters)
 
 
 def _build(source: Source, into: Path, sandboxed: bool, debug: bool, reuse: bool) -> None:
@@ -92,6 +96,7 @@ def _build(source: Source, into: Path, sandboxed: bool, debug: bool, reuse: bool
         "arguments": build(project, sandboxed, reuse and not debug),
         "protocol": source.protocol,
         "entry": source.entry,
+        "parameters": source.parameters,
     }
     (into / _MANIFEST).write_text(json.dumps(manifest))
     program = open_program(into).launch(64, {}).command[0]

@@ -8,7 +8,12 @@ from typing import NamedTuple
 
 from callbreak_arena.game import Game, Move
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.protocol.messages import SeatFaultError, check_ready, start_request
+from callbreak_arena.protocol.messages import (
+    SeatFaultError,
+    check_ready,
+    start_request,
+    with_parameters,
+)
 from callbreak_arena.protocol.replay import Fault, Replay
 from callbreak_arena.referee.match import make_move
 from callbreak_arena.referee.program_seat import ProgramSeat
@@ -39,7 +44,8 @@ class Outcome(NamedTuple):
 def steps(replay: Replay, seat: int) -> Iterator[Step]:
     """All that the seat's bot was sent, which ends at its fault. The replay must verify."""
     game, round_number = game_of(replay), 1
-    yield Step(start_request(seat, game.rules, game.limits))
+    start = start_request(seat, game.rules, game.limits)
+    yield Step(with_parameters(start, replay.seats[seat].parameters))
     for decision in walk(game, replay):
         if decision.round > round_number:
             round_number = decision.round

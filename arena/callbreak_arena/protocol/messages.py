@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -41,6 +41,13 @@ def start_request(seat: int, rules: Rules, limits: Limits) -> Message:
         "rules": dataclasses.asdict(rules),
         "limits": msgspec.structs.asdict(limits),
     }
+
+
+def with_parameters(request: Message, parameters: Mapping[str, object] | None) -> Message:
+    """Only `start` has them, and only for a bot that has some."""
+    if parameters and request["type"] == "start":
+        return request | {"parameters": dict(parameters)}
+    return request
 
 
 def seat_view(

@@ -31,12 +31,13 @@ Times = Annotated[list[Annotated[float, Meta(ge=0, le=1e9)] | None], _FOUR]
 
 
 class SeatRecord(Struct, omit_defaults=True):
-    """Who sat here. Only a site's replay has the ids."""
+    """Who sat here. Only a site's replay has the ids, and only a local one the parameters."""
 
     name: str
     bot: int | str | None = None
     version: int | str | None = None
     previous: int | str | msgspec.UnsetType | None = msgspec.UNSET
+    parameters: dict[str, bool | int | float | str] | None = None
 
 
 class TrickRecord(Struct):

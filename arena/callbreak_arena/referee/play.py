@@ -72,6 +72,9 @@ def play_deals(
         replay = referee_match(
             seats, names, rules, limits, deals, fault_rule=fault_rule, supervisor=supervisor
         )
+        for record, player in zip(replay.seats, players, strict=True):
+            if isinstance(player, Bot):
+                record.parameters = player.program.parameters or None
         return Played(replay, [programs[n].leave(replay) if n in programs else "" for n in SEATS])
 
 

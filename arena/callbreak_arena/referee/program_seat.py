@@ -7,7 +7,7 @@ import msgspec
 
 from callbreak_arena.house.strategy import Message
 from callbreak_arena.protocol.limits import Limits
-from callbreak_arena.protocol.messages import Answer, SeatFaultError
+from callbreak_arena.protocol.messages import Answer, SeatFaultError, with_parameters
 from callbreak_arena.protocol.replay import Fault, Replay
 from callbreak_arena.referee import advice
 from callbreak_arena.referee.answers import AnswerReader, Reply, why_no_answer
@@ -33,6 +33,7 @@ class ProgramSeat:
     def __init__(self, watch: Watch, bot: Bot, limits: Limits) -> None:
         self._limits = limits
         self._language = LANGUAGES[bot.program.language]
+        self._parameters = bot.program.parameters
         self._log = BotLog()
         self._reader = AnswerReader(self._log.write)
         launch = bot.launch(limits)
@@ -53,6 +54,7 @@ class ProgramSeat:
 
     def start_early(self, request: Message) -> None:
         """Sends `start` before the referee asks, so that the four bots start side by side."""
+        request = with_parameters(request, self._parameters)
         self.running.refill(self._limits.startup_ms)
         self.tell(request)
         self.running.give_head_start(self._reader.waiting.__len__, self._limits.startup_ms)
@@ -61,6 +63,7 @@ class ProgramSeat:
     def ask(self, request: Message, allowance_ms: float) -> Answer:
         waiting = self._reader.waiting
         if request["type"] != "start" or not self._request:
+            request = with_parameters(request, self._parameters)
             self.tell(request)
             self._request, self._reply, self._answered_early = request, None, bool(waiting)
             self._reader.last_other_line = b""

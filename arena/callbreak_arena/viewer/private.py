@@ -6,7 +6,7 @@ import msgspec
 
 from callbreak_arena.house.strategy import Message
 from callbreak_arena.protocol.limits import Limits
-from callbreak_arena.protocol.messages import start_request
+from callbreak_arena.protocol.messages import start_request, with_parameters
 from callbreak_arena.protocol.replay import FAULT_WORDS, Replay
 from callbreak_arena.referee.bot_log import Place, ends_in_cut, split_log
 from callbreak_arena.replays.decisions import Decision, decisions
@@ -42,6 +42,7 @@ def _parts(replay: Replay, walked: list[Decision], seat: int, log: str) -> list[
     """In order of `turn`, the number of the match's decisions that came before each."""
     printed = dict(split_log(log))
     start = start_request(seat, replay.rules, replay.limits or Limits())
+    start = with_parameters(start, replay.seats[seat].parameters)
     parts = [_asked("start", 0, start, printed.pop(Place("start"), ""))]
     for turn, one in enumerate(walked):
         if one.seat == seat and one.reached_bot:

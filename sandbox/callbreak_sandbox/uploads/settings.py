@@ -1,45 +1,66 @@
 """Reads bot.toml, in which an author settles what cannot be guessed."""
 
 import tomllib
+from typing import Any
 
 from callbreak_sandbox.errors import UploadError, quoted
 from callbreak_sandbox.languages.text import encoding_of
 from callbreak_sandbox.uploads.archives import Files, Member
+from callbreak_sandbox.uploads.parameters import Parameters, checked_parameters
 
 SETTINGS = "bot.toml"
 MAX_SETTINGS_BYTES = 16 * 1024
 SLASHES = "Write a path with /, since TOML takes \\ in double quotes for an escape."
+
+_TEXT_KEYS = ("entry", "language", "protocol")
 
 
 def settings_file(files: Files) -> Member | None:
     return next((member for path, member in files.items() if str(path).lower() == SETTINGS), None)
 
 
-def read_settings(files: Files) -> dict[str, str]:
+def read_settings(files: Files) -> tuple[dict[str, str], Parameters]:
+    """The settings that are text, and the defaults of the parameters."""
     member = settings_file(files)
-    if member is None:
-        return {}
+    settings: dict[str, Any] = {}
+    for key, value in (_parsed(member) if member else {}).items():
+        if key.lower() not in (*_TEXT_KEYS, "parameters"):
+            raise UploadError(
+                f"{SETTINGS} has the unknown key {quoted(key)}. Its keys are entry, language and "
+                "protocol. A parameter of your own goes below a line [parameters]."
+            )
+        if key.lower() in _TEXT_KEYS and not isinstance(value, str):
+            raise UploadError(f"In {SETTINGS}, {key} must be text in quotes.")
+        if key.lower() in settings:
+            raise UploadError(f"In {SETTINGS}, {key.lower()} is given twice.")
+        settings[key.lower()] = value
+    parameters = _parameters(settings.pop("parameters", {}))
+    return {key: text.strip() for key, text in settings.items()}, parameters
+
+
+def _parsed(member: Member) -> dict[str, Any]:
     if member.size > MAX_SETTINGS_BYTES:
         raise UploadError(f"{SETTINGS} is larger than {MAX_SETTINGS_BYTES // 1024} KiB.")
     try:
         content = b"".join(member.chunks())
         text = content.decode(encoding_of(content))
-        typed = tomllib.loads(text)
+        return tomllib.loads(text)
     except UnicodeDecodeError:
         raise UploadError(f"{SETTINGS} is not UTF-8 text. Save it as UTF-8.") from None
     except (ValueError, RecursionError) as error:
         advice = f". {SLASHES}" if "\\" in text else ""
         raise UploadError(f"{SETTINGS} is not valid TOML: {error}{advice}") from None
-    settings: dict[str, str] = {}
-    for key, value in typed.items():
-        if key.lower() not in ("entry", "language", "protocol"):
+
+
+def _parameters(table: object) -> Parameters:
+    try:
+        parameters = checked_parameters(table)
+    except UploadError as error:
+        raise UploadError(f"In {SETTINGS}, {error}") from None
+    for name in parameters:
+        # TOML puts every later line in the table, so a setting at the end would be lost unseen.
+        if name.lower() in _TEXT_KEYS:
             raise UploadError(
-                f"{SETTINGS} has the unknown key {quoted(key)}. "
-                "Its keys are entry, language and protocol."
+                f"In {SETTINGS}, move {name} above [parameters]. No parameter can have that name."
             )
-        if not isinstance(value, str):
-            raise UploadError(f"In {SETTINGS}, {key} must be text in quotes.")
-        if key.lower() in settings:
-            raise UploadError(f"In {SETTINGS}, {key.lower()} is given twice.")
-        settings[key.lower()] = value.strip()
-    return settings
+    return parameters

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
@@ -12,6 +12,7 @@ from callbreak_sandbox.languages.recipes.c import HEADERS
 from callbreak_sandbox.languages.text import encoding_of
 from callbreak_sandbox.uploads.archives import Files, Member, is_archive, open_members
 from callbreak_sandbox.uploads.entries import entry_points, named_entry, no_language, only_entry
+from callbreak_sandbox.uploads.parameters import Parameters
 from callbreak_sandbox.uploads.protocols import STDIO, Protocol, chosen_protocol
 from callbreak_sandbox.uploads.settings import read_settings, settings_file
 
@@ -23,6 +24,7 @@ class Source:
     language: str
     entry: str
     protocol: str
+    parameters: Parameters = field(default_factory=dict)
 
 
 def inspect_upload(path: Path, protocols: Sequence[Protocol] = (STDIO,)) -> Source:
@@ -68,9 +70,9 @@ def _understand(
         raise UploadError(f"{quoted(path.name)} holds no files.")
     if path.is_dir() or is_archive(path):
         files = _unwrapped(files)
-        settings = read_settings(files)
+        settings, parameters = read_settings(files)
     else:
-        settings = {"entry": str(members[0].path)}
+        settings, parameters = {"entry": str(members[0].path)}, {}
     chosen = language_named(settings["language"]) if "language" in settings else None
     protocol = chosen_protocol(files, settings.get("protocol"), protocols)
     if "entry" in settings:
@@ -84,7 +86,12 @@ def _understand(
         language = LANGUAGES["java"]
     if language is None:
         raise UploadError(no_language(files, entry))
-    return Source(language.key, str(_with_plain_suffixes(files, entry)), protocol.name), files
+    if parameters and protocol != STDIO:
+        raise UploadError(
+            f"The protocol {protocol.name} cannot carry parameters. Take them out of bot.toml."
+        )
+    entry = _with_plain_suffixes(files, entry)
+    return Source(language.key, str(entry), protocol.name, parameters), files
 
 
 def _with_plain_suffixes(files: Files, entry: PurePosixPath) -> PurePosixPath:
