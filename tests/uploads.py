@@ -25,3 +25,20 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return packed.getvalue()
+
+
+# It prints its `start`, and calls what its parameter `call` says.
+TUNED = b"""\
+import json, sys
+
+for line in sys.stdin:
+    request = json.loads(line)
+    if request["type"] == "start":
+        print(line, end="", file=sys.stderr, flush=True)
+        call = request.get("parameters", {}).get("call", 3)
+        print(json.dumps({"ready": True}), flush=True)
+    elif request["type"] == "call":
+        print(json.dumps({"call": call}), flush=True)
+    elif request["type"] == "play":
+        print(json.dumps({"card": request["legal"][0]}), flush=True)
+"""

@@ -18,6 +18,8 @@ from callbreak_sandbox.errors import SandboxError
 
 # A job that the host spoils is void, and is done this many times in all.
 ATTEMPTS = 3
+# The exit status after Ctrl-C.
+INTERRUPTED = 130
 # Python refuses a larger pool of processes there.
 _MOST_ON_WINDOWS = 61
 

@@ -15,7 +15,9 @@ from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
 from callbreak_arena.protocol.limits import RANGES, Limits
 from callbreak_arena.referee.bots import Bot, build_bot, house_bot
+from callbreak_arena.referee.play import HouseOpponent, Player
 from callbreak_arena.rules import PRESETS
+from callbreak_cli.bot_arguments import one_variant, split_argument, variants
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.host import sandbox_problem
 from callbreak_sandbox.scratch import scratch_folder
@@ -94,18 +96,32 @@ def sandbox_option(command: Command) -> Command:
 
 
 @contextmanager
-def ready_bots(arguments: Sequence[str], sandboxed: bool) -> Iterator[list[Bot]]:
-    """The bots that the arguments name, each built once. The builds end with the block."""
+def ready_bots(
+    arguments: Sequence[str], sandboxed: bool, *, sweeps: bool = False
+) -> Iterator[list[Bot]]:
+    """The bots that the arguments name, each built once. The builds end with the block.
+
+    Only with `sweeps` may one argument give several bots.
+    """
+    split = [split_argument(argument) for argument in arguments]
     with scratch_folder() as folder:
-        distinct = dict.fromkeys(arguments)
-        bots = [_ready(each, folder / str(n), sandboxed) for n, each in enumerate(distinct)]
+        sources = dict.fromkeys(each.source for each in split)
+        bots = [_ready(each, folder / str(n), sandboxed) for n, each in enumerate(sources)]
         names = Counter(bot.name for bot in bots)
         # Two bots must not share a name, as old/bot.py and new/bot.py would.
-        by_argument = {
-            argument: dataclasses.replace(bot, name=_text(argument)) if names[bot.name] > 1 else bot
-            for argument, bot in zip(distinct, bots, strict=True)
+        built = {
+            source: dataclasses.replace(bot, name=_text(source)) if names[bot.name] > 1 else bot
+            for source, bot in zip(sources, bots, strict=True)
         }
-        yield [by_argument[argument] for argument in arguments]
+        if sweeps:
+            yield [bot for source, values in split for bot in variants(built[source], values)]
+        else:
+            yield [one_variant(built[source], values) for source, values in split]
+
+
+def quickest(bot: Bot) -> Player:
+    """A house bot, which alone has no folder, can play inside this process."""
+    return bot if isinstance(bot.program.files, Path) else HouseOpponent(bot.name.lower())
 
 
 def _ready(argument: str, into: Path, sandboxed: bool) -> Bot:

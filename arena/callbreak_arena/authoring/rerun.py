@@ -3,7 +3,7 @@
 Whatever it answers, the match goes on as it was recorded.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from callbreak_arena.game import Game, Move
@@ -41,11 +41,16 @@ class Outcome(NamedTuple):
         return bool(self.fault or (decision and (decision.fault or self.answer != decision.answer)))
 
 
-def steps(replay: Replay, seat: int) -> Iterator[Step]:
-    """All that the seat's bot was sent, which ends at its fault. The replay must verify."""
+def steps(
+    replay: Replay, seat: int, parameters: Mapping[str, object] | None = None
+) -> Iterator[Step]:
+    """All that the seat's bot was sent, which ends at its fault. The replay must verify.
+
+    `parameters` are those of the bot that is now to get the messages.
+    """
     game, round_number = game_of(replay), 1
     start = start_request(seat, game.rules, game.limits)
-    yield Step(with_parameters(start, replay.seats[seat].parameters))
+    yield Step(with_parameters(start, parameters))
     for decision in walk(game, replay):
         if decision.round > round_number:
             round_number = decision.round

@@ -1,6 +1,7 @@
 import itertools
 import json
 from contextlib import closing
+from pathlib import Path
 
 import click
 
@@ -9,14 +10,11 @@ from callbreak_arena.dealing import new_seed
 from callbreak_arena.house import PREFIX
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.typed_files import load_rules
-from callbreak_arena.referee.bots import Bot
-from callbreak_arena.referee.play import HouseOpponent, Player
 from callbreak_cli import options
 from callbreak_cli.comparison import Tally
-from callbreak_cli.jobs import in_order, jobs_at_once
+from callbreak_cli.jobs import INTERRUPTED, in_order, jobs_at_once
+from callbreak_cli.outputs import check_replays_out, replays_option, writing_replays
 from callbreak_cli.progress import with_progress
-
-INTERRUPTED = 130
 
 
 @click.command("compare")
@@ -40,6 +38,7 @@ INTERRUPTED = 130
 )
 @click.option("--play-all", is_flag=True, help="Play on after a verdict, to narrow the interval.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@replays_option
 @options.rules_option
 @options.seed_option
 @options.jobs_option
@@ -52,6 +51,7 @@ def command(
     games: int,
     play_all: bool,
     as_json: bool,
+    out: Path | None,
     rules: str,
     seed: str | None,
     jobs: int | None,
@@ -66,22 +66,25 @@ def command(
 
     \b
     callbreak compare mybot mybot-before
+    callbreak compare mybot@depth=3 mybot --out games.jsonl
     callbreak compare mybot house:steady --against house:simple --against rival.zip
     """
     if len(against) > 3:
         raise click.UsageError(f"A table has room for three opponents, not {len(against)}.")
+    check_replays_out(out)
     chosen, seed = load_rules(rules), new_seed() if seed is None else seed
     tally, interrupted = Tally(chosen), False
     with options.ready_bots([new, old, *against], sandboxed=not no_sandbox) as bots:
-        opponents = list(map(_opponent, against, bots[2:]))
+        opponents = list(map(options.quickest, bots[2:]))
         comparison = Comparison(bots[0], bots[1], (opponents * 3)[:3], chosen, Limits(**limits))
         fixtures = map(Sitting, options.game_seeds(seed, games), itertools.cycle(range(4)))
         # Games are counted in their own order. Quick ones first, as after a crash, would be biased.
         pairs = in_order(comparison.play, fixtures, jobs_at_once(jobs, games, bots))
         try:
-            with closing(pairs):
+            with closing(pairs), writing_replays(out) as write:
                 for pair in with_progress(pairs, games, "Comparing", tally.in_brief):
                     tally.add(pair)
+                    write(*pair.told_apart())
                     if tally.test.verdict != "undecided" and not play_all:
                         break
         except KeyboardInterrupt:
@@ -94,7 +97,3 @@ def command(
     else:
         click.echo(tally.in_words(bots[0].name, bots[1].name, seed))
     raise SystemExit(INTERRUPTED if interrupted else int(tally.test.verdict == "worse"))
-
-
-def _opponent(argument: str, bot: Bot) -> Player:
-    return HouseOpponent(argument.lower()) if argument.lower().startswith(PREFIX) else bot

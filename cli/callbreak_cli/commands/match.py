@@ -7,11 +7,11 @@ import click
 from callbreak_arena.dealing import SeededDeals, new_seed
 from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.limits import Limits
-from callbreak_arena.protocol.replay import encode_replay
 from callbreak_arena.protocol.typed_files import DealsFile, load_deals, load_rules
 from callbreak_arena.referee.bots import Bot
 from callbreak_arena.referee.play import Played, play_deals
 from callbreak_arena.rules import Rules
+from callbreak_cli.bot_arguments import split_argument
 from callbreak_cli.jobs import in_order, jobs_at_once
 from callbreak_cli.options import (
     game_seeds,
@@ -22,6 +22,7 @@ from callbreak_cli.options import (
     sandbox_option,
     seed_option,
 )
+from callbreak_cli.outputs import replays_option, require_folder_of, writing_replays
 from callbreak_cli.progress import with_progress
 from callbreak_cli.replay_choice import holds_other_than_replays
 from callbreak_cli.score_sheet import Summary, end_of_log, score_sheet
@@ -53,9 +54,7 @@ class MatchSetup:
     "--games", type=click.IntRange(1, 10**9), default=1, metavar="N", help="How many games to play."
 )
 @jobs_option
-@click.option(
-    "--out", type=click.Path(dir_okay=False, path_type=Path), help="Write the replays, one a line."
-)
+@replays_option
 @click.option(
     "--logs",
     type=click.Path(file_okay=False, path_type=Path),
@@ -79,6 +78,7 @@ def command(
     """Play a match between four bots, seated in this order, and print the score sheet.
 
     A BOT is a source file, a folder, a .zip or .tar.gz, or a house bot such as house:steady.
+    Write mybot@depth=3 to change a parameter of its bot.toml.
 
     \b
     callbreak match mybot.py house:steady house:steady house:random
@@ -87,7 +87,8 @@ def command(
         raise click.UsageError(f"A match needs four bots, not {len(bots)}.")
     if seed is not None and deals:
         click.echo("The cards come from --deals, so --seed has no effect.", err=True)
-    _check_outputs(out, logs, inputs=[*map(Path, [*bots, rules]), *filter(None, [deals])])
+    sources = [split_argument(bot).source for bot in bots]
+    _check_outputs(out, logs, inputs=[*map(Path, [*sources, rules]), *filter(None, [deals])])
     chosen, listed = load_rules(rules), load_deals(deals) if deals else None
     with ExitStack() as stack:
         seated = stack.enter_context(ready_bots(bots, sandboxed=not no_sandbox))
@@ -95,14 +96,10 @@ def command(
         seeds = game_seeds(new_seed() if seed is None else seed, games)
         at_once = jobs_at_once(jobs, games, seated)
         results = stack.enter_context(closing(in_order(setup.play, seeds, at_once)))
-        summary, replays = Summary(), None
+        summary, write = Summary(), stack.enter_context(writing_replays(out))
         for game, played in enumerate(with_progress(results, games, "Playing"), start=1):
             summary.add(played.replay)
-            if out:
-                # Opened late, so that a run which cannot play leaves an older file as it was.
-                replays = replays or stack.enter_context(out.open("wb"))
-                replays.write(encode_replay(played.replay))
-                replays.flush()
+            write(played.replay)
             if logs:
                 _write_logs(played, logs if games == 1 else logs / f"game-{game}")
     click.echo(score_sheet(played.replay) if games == 1 else summary)
@@ -113,8 +110,8 @@ def command(
 def _check_outputs(out: Path | None, logs: Path | None, inputs: list[Path]) -> None:
     if logs:
         logs.mkdir(parents=True, exist_ok=True)
-    if out and not out.parent.is_dir():
-        raise InputError(f"Cannot write {out}: there is no folder {out.parent}.")
+    if out:
+        require_folder_of(out)
     if out and out.exists() and any(_is_read(out, path) for path in inputs):
         raise InputError(f"--out would overwrite {out}, which this match reads.")
 

@@ -13,6 +13,7 @@ from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.bots import Bot
 from callbreak_arena.referee.program_seat import ProgramSeat
 from callbreak_arena.replays.verify import DiscrepancyError, verify
+from callbreak_cli.bot_arguments import one_variant, spelt, split_argument, with_values
 from callbreak_cli.debugging import DebuggedBot, ready_to_debug
 from callbreak_cli.differences import differences, printed_at, turn_name
 from callbreak_cli.options import ready_bots, sandbox_option
@@ -68,15 +69,21 @@ def command(
     """
     replay, own_seats = _open_match(match, game, address)
     debugging = bool(stop_at) and no_sandbox
-    with ready_to_debug(bot) if debugging else ready_bots([bot], not no_sandbox) as (built,):
-        seat = _seat(replay, which, built, own_seats)
-        to_send = list(steps(replay, seat))
+    source, values = split_argument(bot)
+    with ready_to_debug(source) if debugging else ready_bots([source], not no_sandbox) as (plain,):
+        seat = _seat(replay, which, one_variant(plain, values), own_seats)
+        built = one_variant(_as_recorded(plain, replay, seat), values)
+        parameters = built.program.parameters
+        to_send = list(steps(replay, seat, parameters))
         if stop_at:
             to_send = _up_to(stop_at, to_send)
         if requests:
             _write_requests(to_send, requests)
         outcomes, log = _send(to_send, built, seat, replay)
     click.echo(printable(f"Then: {seat_names(replay)[seat]} in seat {seat}. Now: {built.name}.\n"))
+    if parameters or replay.seats[seat].parameters:
+        then = spelt(replay.seats[seat].parameters or {}) or "none recorded"
+        click.echo(printable(f"Parameters then: {then}. Now: {spelt(parameters) or 'none'}.\n"))
     click.echo(differences(outcomes))
     for fault in replay.faults:
         if fault.seat == seat and not stop_at:
@@ -93,10 +100,11 @@ def command(
 def _open_match(match: str, game: int | None, address: str | None) -> tuple[Replay, list[int]]:
     if "://" in match or (re.fullmatch(r"[0-9]{1,18}", match) and not Path(match).is_file()):
         # Imported late, so that a file's rerun starts without the HTTP client.
-        from callbreak_cli.remote.matches import fetch_match, own_seats
+        from callbreak_cli.remote.matches import add_parameters, fetch_match, own_seats
 
         site, replay = fetch_match(match, address)
         own = own_seats(site, replay)
+        add_parameters(site, replay, own)
     else:
         replay, own = chosen_replay(Path(match), game), []
     try:
@@ -106,17 +114,31 @@ def _open_match(match: str, game: int | None, address: str | None) -> tuple[Repl
     return replay, own
 
 
+def _as_recorded(bot: Bot, replay: Replay, seat: int) -> Bot:
+    """With the values that the seat had, for the parameters that this bot has too."""
+    defaults, recorded = bot.program.parameters, replay.seats[seat].parameters or {}
+    kept = {name: old for name, old in recorded.items() if type(old) is type(defaults.get(name))}
+    return with_values(bot, kept)
+
+
 def _seat(replay: Replay, typed: str | None, bot: Bot, own: list[int]) -> int:
     if typed in ("0", "1", "2", "3"):
         return int(typed)
     names, wanted = seat_names(replay), (typed or bot.name).casefold()
     same = [seat for seat, name in enumerate(names) if name.casefold() == wanted]
+    if not (same or typed):
+        same = [seat for seat, name in enumerate(names) if _source(name) == _source(wanted)]
     guests = [seat for seat, name in enumerate(names) if not name.startswith("house:")]
     for seats in [same] if typed else [[each for each in same if each in own], own, same, guests]:
         if len(seats) == 1:
             return seats[0]
     listed = ", ".join(f"{seat} is {name}" for seat, name in enumerate(names))
     raise InputError(f"Choose a seat with --seat: {listed}.")
+
+
+def _source(name: str) -> str:
+    """mybot, of mybot@depth=3."""
+    return name.casefold().partition("@")[0]
 
 
 def _up_to(stop_at: str, all_steps: list[Step]) -> list[Step]:

@@ -13,6 +13,7 @@ from callbreak_arena.errors import InputError
 from callbreak_cli.progress import waiting
 from callbreak_cli.remote.site import Site, SiteUnavailableError
 from callbreak_cli.terminal import printable
+from callbreak_sandbox.uploads.parameters import Parameters
 
 MAX_PAGES = 100
 # How long a site may stay silent, as while it restarts, before the wait for a verdict is given up.
@@ -50,6 +51,8 @@ class Version(Struct):
     held: bool
     message: str
     created_at: str
+    id: int | None = None
+    parameters: Parameters | None = None
 
 
 def rows(site: Site, path: str, row: type[Row], **query: str | int) -> Iterator[Row]:

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Replay
-from callbreak_cli.remote.bots import SiteBot, account, rows
+from callbreak_cli.remote.bots import SiteBot, Version, account, rows
 from callbreak_cli.remote.sign_ins import site_address
 from callbreak_cli.remote.site import Site
 
@@ -28,3 +28,10 @@ def own_seats(site: Site, replay: Replay) -> list[int]:
         return []
     own = {bot.id for bot in rows(site, "bots/", SiteBot, team=account(site).team.id)}
     return [number for number, seat in enumerate(replay.seats) if seat.bot in own]
+
+
+def add_parameters(site: Site, replay: Replay, own: list[int]) -> None:
+    """A site's replay is public, so only a team's own list of versions has its values."""
+    for seat in (replay.seats[number] for number in own):
+        versions = rows(site, f"bots/{seat.bot}/versions/", Version)
+        seat.parameters = next((one.parameters for one in versions if one.id == seat.version), None)

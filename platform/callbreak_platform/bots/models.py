@@ -1,8 +1,11 @@
+import json
+
 from django.db import models
 from django.urls import reverse
 
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.names import MAX_NAME_LENGTH
+from callbreak_sandbox.uploads.parameters import Parameters
 
 # Every worker has it, with a sandbox or without.
 HOUSE_LANGUAGE = "house"
@@ -52,6 +55,9 @@ class Version(models.Model):
     file_name = models.CharField(max_length=255)
     size = models.PositiveBigIntegerField(default=0)
     language = models.CharField(max_length=20)
+    # From its bot.toml, and for its team alone. It is JSON kept as text, since PostgreSQL's own
+    # type would change the order of the keys, and the viewer shows the exact request.
+    parameters_json = models.TextField(default="{}")
     # A held version plays challenges only, and stakes no rank.
     held = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.BUILDING)
@@ -75,6 +81,11 @@ class Version(models.Model):
     @property
     def is_house(self) -> bool:
         return self.language == HOUSE_LANGUAGE
+
+    @property
+    def parameters(self) -> Parameters:
+        parameters: Parameters = json.loads(self.parameters_json)
+        return parameters
 
     @property
     def failed_a_retrial(self) -> bool:

@@ -15,6 +15,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models.fields.files import FieldFile
 from django.db.models.functions import Now
+from msgspec.structs import replace
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Replay, SeatRecord, decode_replay, encode_replay
@@ -136,6 +137,15 @@ def replays_of(match_set: MatchSet) -> list[Replay]:
 
 def replay_of(match: Match) -> Replay:
     return replays_of(match.set)[match.number]
+
+
+def private_replay_of(match: Match, seats: list[int]) -> Replay:
+    """With the parameters of these seats, which the stored replay leaves out as it is public."""
+    replay = replay_of(match)
+    records = replay.seats.copy()
+    for seat in match.seats.filter(number__in=seats).select_related("version"):
+        records[seat.number] = replace(records[seat.number], parameters=seat.version.parameters)
+    return replace(replay, seats=records)
 
 
 def _stored_logs(match_set: MatchSet) -> list[list[str]] | None:

@@ -13,6 +13,7 @@ from django.utils.text import slugify
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.league import proof
+from callbreak_arena.replays.rows import Cell, as_text
 from callbreak_arena.rules import FaultRule
 from callbreak_platform.accounts.models import User
 from callbreak_platform.matches.models import MatchSet
@@ -23,19 +24,12 @@ from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.web.downloads import attachment, open_as_stream, replays_download
 
 FIGURES = ("points", "score", "matches", "wins", "faults", "mean", "margin")
-Cell = str | float | None
-
-
-def _as_text(cell: Cell) -> Cell:
-    """A spreadsheet runs text that opens like a formula. Numbers stay numbers, negative or not."""
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula else cell
 
 
 def _spreadsheet(file_name: str, rows: Iterable[Sequence[Cell]]) -> HttpResponse:
     response = HttpResponse(content_type="text/csv; charset=utf-8", headers=attachment(file_name))
     response.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
-    csv.writer(response).writerows([_as_text(cell) for cell in row] for row in rows)
+    csv.writer(response).writerows([as_text(cell) for cell in row] for row in rows)
     return response
 
 

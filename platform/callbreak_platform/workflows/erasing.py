@@ -60,7 +60,11 @@ def _erase_source(version_ids: set[int]) -> None:
         name = version.file.name
         with transaction.atomic():
             Version.objects.filter(pk=version.pk).update(
-                file="", file_name="", size=0, message="Its author has deleted it."
+                file="",
+                file_name="",
+                size=0,
+                parameters_json="{}",
+                message="Its author has deleted it.",
             )
             # A version that was made active again shares the file.
             if not Version.objects.filter(bot=version.bot_id, file=name).exists():

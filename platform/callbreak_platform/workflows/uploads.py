@@ -1,5 +1,6 @@
 """Takes an upload in: checks it, stores it as a version, and queues its trial."""
 
+import json
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.names import name_key
 from callbreak_platform.workflows.trials import queue_trial
 from callbreak_sandbox.scratch import scratch_folder
+from callbreak_sandbox.uploads import Source
 
 MAX_FILE_NAME_BYTES = 200
 
@@ -61,6 +63,7 @@ def activate_version(user: User, version: Version) -> Version:
         file=version.file.name,
         file_name=version.file_name,
         language=version.language,
+        parameters_json=version.parameters_json,
         copy_of=version.number,
     )
 
@@ -81,17 +84,18 @@ def _stored(team: Team, file: UploadedFile) -> Iterator[dict[str, Any]]:
     abilities = site_abilities()
     abilities.require_uploads()
     _check_allowance(team, file.size or 0)
-    language, protocol = _inspect(file)
-    abilities.require_language(language)
-    require_protocol(protocol, abilities.isolations)
+    source = _inspect(file)
+    abilities.require_language(source.language)
+    require_protocol(source.protocol, abilities.isolations)
     stored_name = default_storage.save(f"uploads/{uuid.uuid4().hex}", file)
     try:
         yield {
             "file": stored_name,
             "file_name": file.name,
             "size": file.size,
-            "language": language,
-            "tried_under": _ruled_out(protocol),
+            "language": source.language,
+            "parameters_json": json.dumps(source.parameters),
+            "tried_under": _ruled_out(source.protocol),
         }
     except (InputError, IntegrityError):
         default_storage.delete(stored_name)
@@ -109,7 +113,7 @@ def _ruled_out(protocol: str) -> dict[str, bool]:
     return ruled_out
 
 
-def _inspect(file: UploadedFile) -> tuple[str, str]:
+def _inspect(file: UploadedFile) -> Source:
     name = file.name or ""
     if len(name.encode()) > MAX_FILE_NAME_BYTES:
         raise InputError(f"The file's name is longer than {MAX_FILE_NAME_BYTES} bytes.")
@@ -117,8 +121,7 @@ def _inspect(file: UploadedFile) -> tuple[str, str]:
         path = Path(folder, name)
         with path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
-        found = inspect_bot(path)
-    return found.language, found.protocol
+        return inspect_bot(path)
 
 
 def _check_allowance(team: Team, size: int) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from callbreak_arena.dealing import SeededDeals
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Fault, Replay
@@ -25,6 +27,16 @@ class Pair(NamedTuple):
 
     def fault_in(self, replay: Replay) -> Fault | None:
         return next((fault for fault in replay.faults if fault.seat == self.seat), None)
+
+    def told_apart(self) -> tuple[Replay, Replay]:
+        """The two replays, in which each version has a name that nobody else has."""
+        return self._marked(self.new, self.old, "new"), self._marked(self.old, self.new, "old")
+
+    def _marked(self, replay: Replay, other: Replay, mark: str) -> Replay:
+        seats, own = replay.seats.copy(), replay.seats[self.seat]
+        if any(own.name.casefold() == seat.name.casefold() for seat in other.seats):
+            seats[self.seat] = replace(own, name=f"{own.name} ({mark})")
+        return replace(replay, seats=seats)
 
     @property
     def difference(self) -> int:

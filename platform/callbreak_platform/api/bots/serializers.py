@@ -54,11 +54,12 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
 class VersionSerializer(serializers.ModelSerializer[Version]):
     message = serializers.SerializerMethodField()
     queue_place = serializers.SerializerMethodField(help_text="From 1, while its trial waits.")
+    parameters = serializers.DictField(read_only=True, help_text="Those of its bot.toml.")
 
     class Meta:
         model = Version
         fields = ["id", "bot", "number", "status", "held", "language", "message", "created_at"]
-        fields += ["copy_of", "queue_place"]
+        fields += ["copy_of", "queue_place", "parameters"]
 
     def get_queue_place(self, version: Version) -> int | None:
         return trial_places().get(version.pk) if version.is_undecided else None

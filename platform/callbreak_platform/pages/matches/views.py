@@ -24,7 +24,13 @@ from callbreak_platform.matches.queries import (
     rows_for,
     with_seats,
 )
-from callbreak_platform.matches.results import DamagedReplayError, logs_of, replay_of, replays_of
+from callbreak_platform.matches.results import (
+    DamagedReplayError,
+    logs_of,
+    private_replay_of,
+    replay_of,
+    replays_of,
+)
 from callbreak_platform.names import name_key
 from callbreak_platform.pages.matches.comparison import hands_of_round
 from callbreak_platform.pages.shared_parts import revalidated
@@ -122,7 +128,7 @@ def private_story(request: HttpRequest, match_id: int) -> HttpResponse:
         raise PermissionDenied("Logs are for their bots' teams and staff only.")
     logs = logs_of(match)
     own = {seat: logs[seat] for seat in seats}
-    return _for_viewer(lambda: viewer.private_story(replay_of(match), own))
+    return _for_viewer(lambda: viewer.private_story(private_replay_of(match, seats), own))
 
 
 def _for_viewer(tell: Callable[[], object]) -> HttpResponse:
