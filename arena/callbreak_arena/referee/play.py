@@ -58,11 +58,7 @@ def play_deals(
     fault_rule: FaultRule = FAULT_RULE,
     supervisor: Supervisor = UNSUPERVISED,
 ) -> Played:
-    if sum(isinstance(each, Bot) and each.takes_host_port for each in players) > 1:
-        raise InputError(
-            "Without a sandbox only one Smartbots bot can sit at a table, since all of them "
-            "listen on the same port."
-        )
+    require_own_ports(players)
     with watching(supervisor.on_tick) as watch:
         seats = [_seat(watch, player, rules, limits) for player in players]
         programs = {n: seat for n, seat in enumerate(seats) if isinstance(seat, ProgramSeat)}
@@ -76,6 +72,14 @@ def play_deals(
             if isinstance(player, Bot):
                 record.parameters = player.program.parameters or None
         return Played(replay, [programs[n].leave(replay) if n in programs else "" for n in SEATS])
+
+
+def require_own_ports(players: Sequence[Player]) -> None:
+    if sum(isinstance(each, Bot) and each.takes_host_port for each in players) > 1:
+        raise InputError(
+            "Without a sandbox only one Smartbots bot can sit at a table, since all of them "
+            "listen on the same port."
+        )
 
 
 def _seat(watch: Watch, player: Player, rules: Rules, limits: Limits) -> Seat:

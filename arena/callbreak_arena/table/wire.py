@@ -5,8 +5,7 @@ A page mounts the table with the viewer's static files (`viewer.STATIC_FOLDER`):
     <link rel="stylesheet" href=".../viewer/theme.css">     unless the page has the theme already
     <link rel="stylesheet" href=".../viewer/play/play.css">
     <div data-table data-url="/api/v1/tables/ID/" data-seat-key="KEY"
-         data-events-url="/events/table/ID" data-leave-url="/play/"
-         data-art-url=".../viewer/cards.svg"></div>
+         data-events-url="/events/table/ID" data-leave-url="/play/"></div>
     <script type="module" src=".../viewer/play/play.js"></script>
 
 The table fills the window (100dvh) and has its own bar with a way out, so the page needs no header

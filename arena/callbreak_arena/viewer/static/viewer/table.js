@@ -4,12 +4,9 @@ import { cardElement, dealFrom, flyFrom, reducedMotion, showFace, sweepTo } from
 import { fill, html, setAttribute } from "./elements.js";
 import { noticeAt } from "./notices.js";
 import { isFresh, tableAt } from "./positions.js";
+import { sideOf } from "./sides.js";
 import { SEATS, scoreText, seatName } from "./words.js";
 
-const SIDES = {
-  clockwise: ["south", "west", "north", "east"],
-  anticlockwise: ["south", "east", "north", "west"],
-};
 const MOVE_MS = 380;
 
 export class Table {
@@ -81,7 +78,7 @@ export class Table {
 
   #sideOf(seat) {
     const { story, seat: viewer } = this.#player;
-    return SIDES[story.direction][(seat - (viewer ?? 0) + 4) % 4];
+    return sideOf(seat, viewer ?? 0, story.direction);
   }
 
   /** The element of the card that was played to reach a position, if one was. */
@@ -170,9 +167,9 @@ export class Table {
   }
 
   #gather(winner, duration) {
-    const backs = SIDES.clockwise.map((side) => {
+    const backs = SEATS.map((seat) => {
       const back = cardElement();
-      setAttribute(back, "data-side", side);
+      setAttribute(back, "data-side", this.#sideOf(seat));
       return back;
     });
     fill(this.#gathered, backs);

@@ -1,0 +1,1 @@
+"""The table with no site: one person, on their own machine."""

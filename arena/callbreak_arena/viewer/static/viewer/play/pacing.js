@@ -1,0 +1,123 @@
+// The server makes bots' moves at once. This shows them one by one, at a pace that can be followed.
+
+import { SEATS } from "../words.js";
+import { preferences } from "./preferences.js";
+
+export const SPEEDS = { Slow: 0.6, Normal: 1, Fast: 2, Fastest: 6 };
+const MOVE_MS = 600;
+const TRICK_MS = 1100;
+const SUMMARY_MS = 3500;
+// Further behind than this, as after a locked screen, the table jumps to the present.
+const MOST_BEHIND = 12;
+
+export const paced = (ms) => ms / (SPEEDS[preferences.get("speed")] ?? 1);
+
+export class Pacer {
+  #state;
+  #onChange;
+  /** The deal, by its first turn; how many of its moves are shown; whether a full trick has gone. */
+  #at = null;
+  #movedAt = 0;
+  #timer;
+  /** This seat's move, which is shown before the server has it. */
+  pending = null;
+
+  constructor(onChange) {
+    this.#onChange = onChange;
+  }
+
+  follow(state) {
+    const first = !this.#at;
+    this.#state = state;
+    const deal = state.view.recent.at(-1);
+    if (this.pending && state.turn > this.pending.turn) {
+      this.pending = null;
+      this.#go({ ...this.#at, count: this.#at.count + 1, swept: false });
+    }
+    if (first || !this.#deal() || state.turn - this.#at.deal - this.#at.count > MOST_BEHIND) {
+      const fresh = !deal.first_turn && !deal.moves.some((move) => move.seat === state.seat);
+      this.#go({ deal: deal.first_turn, count: fresh ? 0 : deal.moves.length, swept: true });
+    }
+    this.#plan();
+  }
+
+  /** Shows the next thing now, if there is one. */
+  hurry() {
+    const next = this.#at && this.#next();
+    if (!next) return;
+    this.#go(next.at);
+    this.#plan();
+    this.#onChange();
+  }
+
+  /** The table as it is shown. Lists of four are by seat. */
+  position() {
+    const { view, seat } = this.#state;
+    const deal = this.#deal();
+    const moves = deal.moves.slice(0, this.#at.count);
+    if (this.pending) moves.push({ seat, ...this.pending });
+    const cards = moves.slice(4);
+    const tricks = cards.filter((move) => "winner" in move).length;
+    const lying = tricks && cards.length === 4 * tricks && !this.#at.swept ? tricks - 1 : tricks;
+    const next = this.#next();
+    const over = lying === 13;
+    const sheet = view.sheet.slice(0, deal.round - (over ? 0 : 1));
+    const last = moves.at(-1);
+    const toMove = last ? (last.winner ?? (last.seat + 1) % 4) : (deal.dealer + 1) % 4;
+    const settled = !next && !this.pending;
+    return {
+      deal,
+      moves,
+      sheet,
+      tricks: lying,
+      calling: moves.length < 4,
+      hand: deal.dealt.filter((card) => !cards.some((move) => move.card === card)),
+      calls: SEATS.map((each) => moves.slice(0, 4).find((move) => move.seat === each)?.call),
+      won: SEATS.map((each) => cards.filter((move) => move.winner === each).length),
+      totals: SEATS.map((each) => sheet.reduce((sum, row) => sum + Math.round(row.scores[each] * 10), 0) / 10),
+      trick: cards.slice(4 * lying),
+      lastTrick: lying ? cards.slice(4 * lying - 4, 4 * lying) : this.#lastTrickBefore(deal),
+      toMove: over || next?.ends || cards.length - 4 * lying === 4 ? null : toMove,
+      // Why the deal has ended, while its summary is shown.
+      ends: next?.ends ? (over ? "scored" : "redealt") : null,
+      settled,
+      mine: settled && this.#state.request !== null,
+    };
+  }
+
+  #lastTrickBefore(deal) {
+    const [before] = this.#state.view.recent;
+    return before !== deal && before.moves.length > 4 ? before.moves.slice(-4) : [];
+  }
+
+  #deal() {
+    return this.#state.view.recent.find((deal) => deal.first_turn === this.#at.deal);
+  }
+
+  #next() {
+    const at = this.#at;
+    const { moves } = this.#deal();
+    if (!at.swept && "winner" in (moves[at.count - 1] ?? {})) {
+      return { at: { ...at, swept: true }, ms: paced(TRICK_MS) };
+    }
+    if (at.count < moves.length) {
+      return { at: { ...at, count: at.count + 1, swept: false }, ms: paced(MOVE_MS) };
+    }
+    const latest = this.#state.view.recent.at(-1).first_turn;
+    if (latest === at.deal) return null;
+    // Only a person who keeps nobody waiting may study the scores for as long as they like.
+    const alone = this.#state.seats.filter((sitter) => sitter.kind === "person").length < 2;
+    return { at: { deal: latest, count: 0, swept: true }, ms: alone ? null : SUMMARY_MS, ends: true };
+  }
+
+  #go(at) {
+    this.#at = at;
+    this.#movedAt = performance.now();
+  }
+
+  #plan() {
+    clearTimeout(this.#timer);
+    const ms = this.#next()?.ms;
+    if (ms) this.#timer = setTimeout(() => this.hurry(), this.#movedAt + ms - performance.now());
+  }
+}
