@@ -92,5 +92,5 @@ def test_still_cards_say_which_are_legal():
 
 
 def test_code_and_art_are_under_150_kb_compressed():
-    files = (STATIC_FOLDER / "viewer").iterdir()
+    files = (STATIC_FOLDER / "viewer").rglob("*.*")
     assert 0 < sum(len(gzip.compress(file.read_bytes())) for file in files) < 150_000
