@@ -1,15 +1,18 @@
 import json
 import re
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from callbreak_arena.errors import InputError
+from callbreak_arena.game import Game
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import start_request
 from callbreak_arena.protocol.replay import decode_replay
 from callbreak_arena.referee.bots import Bot, inspect_bot
 from callbreak_arena.rules import Rules
+from callbreak_arena.table.program import TableBot
 from callbreak_arena.viewer import private_story
 from callbreak_cli.bot_arguments import split_argument, variants
 from callbreak_cli.options import ready_bots
@@ -54,6 +57,15 @@ def test_each_seat_gets_its_own_values_and_the_viewer_and_rerun_show_that_very_r
     changed = callbreak("rerun", "out", "mybot@call=5", "--seat", 1, "--stop-at", "1:call")
     assert "It answered 5" in changed.stdout
     assert "Now: call=5,risk=0.5,bluff=false,style=wild." in changed.stdout
+
+
+def test_a_bot_at_a_live_table_gets_its_values():
+    first = Game(Rules(), "s").turn
+    with (
+        ready_bots(["mybot@call=6"], sandboxed=True) as (bot,),
+        closing(TableBot(bot, first, Rules(), Limits(), "s")) as seated,
+    ):
+        assert seated.move([]).move == 6
 
 
 def test_two_values_of_a_bot_share_one_build():
@@ -175,7 +187,9 @@ def test_the_replays_of_a_comparison_tell_the_versions_apart(new, old, names):
     assert "All 4 replays hold" in callbreak("verify", "out").stdout
 
 
-@pytest.mark.parametrize(("command", "bots"), [("match", 4), ("compare", 2), ("tournament", 1)])
+@pytest.mark.parametrize(
+    ("command", "bots"), [("match", 4), ("compare --games=1", 2), ("tournament --sets=1", 1)]
+)
 def test_out_never_replaces_a_bots_source(command, bots):
-    refused = callbreak(command, *["mybot@call=3"] * bots, "--out", "mybot/bot.py")
+    refused = callbreak(*command.split(), *["mybot@call=3"] * bots, "--out", "mybot/bot.py")
     assert (refused.exit_code, Path("mybot/bot.py").read_bytes()) == (2, TUNED)

@@ -5,8 +5,9 @@ import pytest
 
 from callbreak_cli.remote.matches import add_parameters
 from callbreak_platform.bots.house import table_fillers
-from callbreak_platform.bots.models import Bot
+from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.results import logs_of, replay_of
+from callbreak_platform.workflows.erasing import erase_what_is_not_kept
 from tests.platform.factories import queue_ladder_set, work_off
 from tests.uploads import TUNED, zipped
 
@@ -42,8 +43,12 @@ def test_a_site_gives_a_bot_its_values_and_shows_them_to_its_team_alone(asha, bi
     assert [seat.parameters for seat in replay.seats] == [VALUES, None, None, None]
 
 
-def test_a_version_that_is_made_active_again_keeps_its_values(asha):
+def test_a_version_that_is_made_active_again_keeps_its_values_until_it_is_deleted(asha):
     upload = zipped({"bot.py": TUNED, "bot.toml": TOML})
     bot = asha.upload("tuned", upload, "bot.zip", hold=True).json()["id"]
     work_off()
     assert asha.post(f"bots/{bot}/versions/1/activate/").json()["parameters"] == VALUES
+    work_off()
+    asha.post("me/delete/", {"password": ""})
+    erase_what_is_not_kept()
+    assert [version.parameters for version in Version.objects.filter(bot=bot)] == [{}, {}]
