@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "callbreak_platform.matches",
     "callbreak_platform.ladder",
     "callbreak_platform.seasons",
+    "callbreak_platform.tables",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

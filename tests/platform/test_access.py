@@ -9,6 +9,7 @@ from callbreak_platform.accounts.links import password_link
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import Match, MatchSet
+from callbreak_platform.tables.models import Sitter, TableLog
 from tests.platform.factories import queue_ladder_set, work_off
 from tests.platform.seasons.league import League
 
@@ -67,6 +68,19 @@ ACCESS = [
         api-team-suspend
     """),
     (STAFF, "patch", "api-policy api-season-detail"),
+    (ANYONE, "get", "play join-table play-cards"),
+    (ANYONE, "post", """
+        play play-now join-table play-cards leave-table api-table-list api-table-join
+        api-table-join-by-code
+    """),
+    (SIGNED_IN, "get", "play-bot api-table-list api-table-record api-table-logs"),
+    (SIGNED_IN, "post", "play-bot"),
+    (OWNER, "get", "table api-table-log"),
+    # These need a seat's key, or that of a shared link.
+    (NOBODY, "get", "table-replay table-story api-table-detail api-table-replay"),
+    (NOBODY, "post", """
+        api-table-moves api-table-start api-table-back api-table-leave api-table-again
+    """),
     # The site has an organiser already.
     (NOBODY, "get", "first-organiser"),
 ]  # fmt: skip
@@ -106,7 +120,11 @@ class Scene:
         work_off()
         seat = self.bot.seats.filter(match__set__kind=MatchSet.Kind.LADDER).first()
         uidb64, token = password_link(other.user).split("/")[-3:-1]
+        table = self.owner.post("tables/", {"seats": ["me", self.bot.pk, "open", "open"]}).json()
+        sitter = Sitter.objects.get(table=table["id"], seat=1)
         self.ids = {
+            "table": table["id"],
+            "log": TableLog.objects.create(bot=self.bot, sitter=sitter).pk,
             "bot": self.bot.pk,
             "match": seat.match_id,
             "set": Match.objects.get(pk=seat.match_id).set_id,

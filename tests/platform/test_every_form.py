@@ -14,7 +14,7 @@ from callbreak_platform.accounts.links import first_organiser_link, password_lin
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.jobs.models import Job
-from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.seasons.actions import ACTS
 from tests.platform.factories import Person, queue_ladder_set, work_off
 from tests.platform.forms import Form, at_once, signed_in_as
@@ -24,7 +24,7 @@ from tests.platform.test_access import own_routes
 PASSWORD = "spades are trump"
 CHOSEN = {"password1": PASSWORD, "password2": PASSWORD}
 SIGNS_IN = {"first-organiser", "account_signup", "account_login", "set-password"}
-NEEDS_NO_SIGN_IN = {*SIGNS_IN, "account_logout"}
+NEEDS_NO_SIGN_IN = {*SIGNS_IN, "play", "join-table", "play-bot", "play-cards", "account_logout"}
 CHANGES_NO_RECORD = {"account_login", "account_logout"}
 
 
@@ -44,6 +44,7 @@ def every_form():
     yield from account_forms(organiser)
     yield from team_forms(asha)
     yield from bot_forms(organiser, asha)
+    yield from table_forms(asha)
     yield from season_forms(organiser, asha)
 
 
@@ -103,6 +104,14 @@ def bot_forms(organiser, author):
     yield Form(author, page, f"{page}retire/")
     yield Form(organiser, page, f"{page}void/")
     yield Form(organiser, "/organise/ladder/", rounds=2)
+
+
+def table_forms(player):
+    yield Form(player, "/play/")
+    yield Form(player, f"/play/bots/{table_fillers()[1].bot_id}/")
+    yield Form(player, f"/play/matches/{Match.objects.filter(set__kind='ladder').first().pk}/")
+    table = Person(None).post("tables/", {"seats": ["me", "open", "open", "open"]}).json()
+    yield Form(player, "/play/join/", code=table["invitation"])
 
 
 def season_forms(organiser, author):

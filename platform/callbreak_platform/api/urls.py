@@ -10,6 +10,7 @@ from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
 from callbreak_platform.api.operations import DeletionView, UsageView
 from callbreak_platform.api.seasons.entry_views import EntryViewSet
 from callbreak_platform.api.seasons.views import SeasonViewSet
+from callbreak_platform.api.tables.views import TableViewSet
 from callbreak_platform.api.teams import TeamViewSet
 from callbreak_platform.api.users import MeView, PolicyView, UserViewSet
 
@@ -24,6 +25,7 @@ router.register("leaderboard", LeaderboardViewSet, "api-leaderboard")
 router.register("ladders", LadderViewSet, "api-ladder")
 router.register("seasons", SeasonViewSet, "api-season")
 router.register("seasons/<int:season_id>/entries", EntryViewSet, "api-entry")
+router.register("tables", TableViewSet, "api-table")
 router.register("teams", TeamViewSet, "api-team")
 router.register("users", UserViewSet, "api-user")
 router.register("challenges", ChallengeViewSet, "api-challenge")

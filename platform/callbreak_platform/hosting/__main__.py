@@ -16,6 +16,10 @@ if __name__ == "__main__":
             from callbreak_platform.work.worker import run_worker
 
             run_worker(name, int(slots))
+        case ["tables", name]:
+            from callbreak_platform.work.table_host import run_table_host
+
+            run_table_host(name)
         case ["scheduler"]:
             from callbreak_platform.work.scheduler import run_scheduler
 

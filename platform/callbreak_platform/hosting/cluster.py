@@ -2,11 +2,13 @@
 
 import os
 import socket
+import threading
 
 from django.db import connection
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.hosting import address
+from callbreak_platform.hosting.parts import keep_running, table_host
 from callbreak_platform.hosting.readiness import migrate, wait_until_ready
 from callbreak_platform.jobs.workers import live_workers
 from callbreak_platform.work.health import scheduler_is_alive
@@ -28,7 +30,9 @@ def web(host: str, port: int, processes: int, say: address.Say) -> None:
 def worker(slots: int) -> None:
     _require("CALLBREAK_REDIS_URL")
     wait_until_ready()
-    run_worker(f"worker-{os.getpid()}@{socket.gethostname()}", slots)
+    name = f"worker-{os.getpid()}@{socket.gethostname()}"
+    threading.Thread(target=keep_running, args=[table_host(name)], daemon=True).start()
+    run_worker(name, slots)
 
 
 def scheduler() -> None:

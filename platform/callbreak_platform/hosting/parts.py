@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -40,6 +41,22 @@ class Part:
     def kill_leftovers(self) -> None:
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
+
+
+def table_host(worker: str) -> Part:
+    """Killed outright, so that it never sees its bots die and blames them."""
+    command = [sys.executable, "-P", "-m", "callbreak_platform.hosting", "tables", worker]
+    return Part("the tables' bots", command, stop_signal=signal.SIGKILL)
+
+
+def keep_running(part: Part) -> None:
+    """For a thread of its own. The part ends when that thread does."""
+    part.start()
+    while True:
+        time.sleep(RESTART_SECONDS)
+        if part.needs_restart():
+            part.kill_leftovers()
+            part.start()
 
 
 def stop_parts(parts: Sequence[Part]) -> None:

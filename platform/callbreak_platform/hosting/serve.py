@@ -3,6 +3,7 @@
 serve --+-- redis-server    on a private Unix socket; holds only wake-ups, so saves nothing
         +-- web             uvicorn, on the socket that serve has bound
         +-- worker          Celery, with one process for each slot
+        +-- tables          the worker's bots at live tables, which take no slot
         +-- scheduler
 """
 
@@ -22,7 +23,7 @@ from django.conf import settings
 from callbreak_arena.errors import InputError
 from callbreak_platform.hosting import address
 from callbreak_platform.hosting.address import Say
-from callbreak_platform.hosting.parts import Part, stop_parts
+from callbreak_platform.hosting.parts import Part, stop_parts, table_host
 from callbreak_platform.hosting.readiness import migrate
 from callbreak_platform.jobs.workers import release_worker, site_abilities
 from callbreak_platform.work.health import idle_part
@@ -89,6 +90,7 @@ def _own_parts(listener: socket.socket, slots: int) -> list[Part]:
         Part("the web server", [*part, "web", str(socket_fd)], pass_fds=[socket_fd]),
         # Killed outright, which loses nothing: Celery's own shutdown hangs if Redis has gone first.
         Part("the worker", [*part, "worker", WORKER, str(slots)], stop_signal=signal.SIGKILL),
+        table_host(WORKER),
         Part("the scheduler", [*part, "scheduler"]),
     ]
 

@@ -11,8 +11,9 @@ from contextlib import suppress
 from callbreak_platform.middleware.asgi import App, Receive, Scope, Send, refuse_as_busy
 from callbreak_platform.middleware.watcher import Marks, Topic, Watcher
 from callbreak_platform.seasons.marks import season_marks
+from callbreak_platform.tables.queries import table_marks
 
-KINDS: dict[str, Marks] = {"season": season_marks}
+KINDS: dict[str, Marks] = {"season": season_marks, "table": table_marks}
 
 # In each process. A page that is refused polls instead.
 MAX_READERS = 2000

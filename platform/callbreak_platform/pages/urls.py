@@ -1,5 +1,5 @@
 from django.urls import include, path
 
-AREAS = ("home", "docs", "accounts", "bots", "matches", "ladder", "seasons", "operations")
+AREAS = ("home", "docs", "accounts", "bots", "matches", "ladder", "seasons", "operations", "tables")
 
 urlpatterns = [path("", include(f"callbreak_platform.pages.{area}.urls")) for area in AREAS]

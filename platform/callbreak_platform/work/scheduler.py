@@ -21,6 +21,7 @@ from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.seasons.rounds import advance
 from callbreak_platform.seasons.starting import prepare
+from callbreak_platform.tables.upkeep import seat_stand_ins, tidy_tables
 from callbreak_platform.work.health import report_scheduler_alive
 from callbreak_platform.work.sweeping import sweep_unused_files
 from callbreak_platform.workflows.erasing import erase_what_is_not_kept
@@ -73,6 +74,7 @@ SLOW_DUTIES = (
     Duty(erase_what_is_not_kept, 10),
     Duty(see_to_jobs_that_cannot_start, 3),
     Duty(expire_logs, 60),
+    Duty(tidy_tables, 60),
     Duty(sweep_unused_files, 60),
     Duty(queue.forget_old_jobs, 3600),
     Duty(forget_old_workers, 3600),
@@ -81,6 +83,8 @@ SLOW_DUTIES = (
 
 
 def run_scheduler() -> None:
+    # A turn clock must not wait while a large round is paired.
+    threading.Thread(target=_keep_doing, args=[[Duty(seat_stand_ins)]], daemon=True).start()
     threading.Thread(target=_keep_doing, args=[SLOW_DUTIES], daemon=True).start()
     _keep_doing(QUICK_DUTIES)
 

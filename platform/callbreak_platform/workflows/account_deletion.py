@@ -9,6 +9,7 @@ from callbreak_platform.bots.models import Version
 from callbreak_platform.seasons.actions import withdraw_ownerless
 from callbreak_platform.seasons.models import Act, Entry, Member, Roster, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
+from callbreak_platform.tables.upkeep import forget_person
 from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
 from callbreak_platform.workflows.erasing import DELETED_TEAM, erase_source_and_names
 from callbreak_platform.workflows.teams import lock_team, require_not_captain
@@ -32,6 +33,7 @@ def delete_account(user: User, password: str) -> None:
     if not is_last:
         require_not_captain(user)
     _leave_seasons(user)
+    forget_person(user)
     user.delete()
     if is_last and team.bots.exists():
         _close(team)

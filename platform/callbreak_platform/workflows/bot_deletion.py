@@ -17,6 +17,7 @@ from callbreak_platform.matches.actions import drop_sets, reseat_set
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.queries import unfinished_sets
 from callbreak_platform.seasons.models import Entry
+from callbreak_platform.tables.upkeep import withdraw_bots
 from callbreak_platform.workflows.erasing import delete_on_commit
 from callbreak_platform.workflows.teams import lock_team
 
@@ -58,6 +59,7 @@ def delete_bot(user: User, bot: Bot) -> None:
 
 def leave_waiting_sets(bots: QuerySet[Bot]) -> None:
     """Other teams' challenges are played with house bots instead. Seasons see to their own sets."""
+    withdraw_bots(bots)
     theirs = unfinished_sets().filter(entrants__bot__in=bots)
     others = Challenge.objects.filter(set__in=theirs).exclude(team__in=bots.values("team"))
     for challenge in others.select_related("set"):

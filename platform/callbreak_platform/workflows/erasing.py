@@ -15,6 +15,7 @@ from callbreak_platform.matches.models import Entrant
 from callbreak_platform.matches.results import erase_log
 from callbreak_platform.seasons.checks import choices
 from callbreak_platform.seasons.models import Entry, EntryCheck, Member, Season
+from callbreak_platform.tables.models import TableLog
 
 DELETED_TEAM = "Deleted team"
 # For one go, so that the scheduler's other duties are never kept waiting long.
@@ -32,6 +33,7 @@ def erase_source_and_names() -> None:
     keeping = [season for season in Season.objects.filter(keep_days__gt=0) if season.keeps_work]
     assessed = Entry.objects.filter(season__in=keeping, roster__isnull=False)
     Member.objects.filter(user=None).exclude(roster__in=assessed.values("roster")).delete()
+    TableLog.objects.filter(bot__in=_ownerless_bots()).delete()
     ownerless = Version.objects.filter(bot__in=_ownerless_bots())
     # A verdict can quote the source, in a traceback or a compiler's words.
     EntryCheck.objects.filter(version__in=ownerless).exclude(message="").update(message="")

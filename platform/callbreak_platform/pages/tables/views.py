@@ -1,0 +1,54 @@
+"""A table's page, and its replay."""
+
+import msgspec
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+
+from callbreak_arena import viewer
+from callbreak_platform.tables import actions, queries
+from callbreak_platform.tables.live import LiveTable, load
+from callbreak_platform.tables.models import Sitter, Table
+from callbreak_platform.web.tables import player_of
+
+
+def _own_seat(request: HttpRequest, table_id: int) -> Sitter:
+    sitter = queries.seats_of(player_of(request)).filter(table=table_id).first()
+    if sitter is None:
+        raise Http404(
+            "You have no seat at this table. Open it in the browser where you sat down, or ask "
+            "for its invitation."
+        )
+    return sitter
+
+
+@never_cache
+def table_page(request: HttpRequest, table_id: int) -> HttpResponse:
+    return render(request, "tables/table.html", {"sitter": _own_seat(request, table_id)})
+
+
+def leave(request: HttpRequest, table_id: int) -> HttpResponse:
+    sitter = queries.seats_of(player_of(request)).filter(table=table_id).first()
+    if sitter and request.method == "POST":
+        actions.leave(sitter)
+    return redirect("play")
+
+
+def _shared(request: HttpRequest, table_id: int) -> LiveTable:
+    ended = Table.objects.filter(pk=table_id, status=Table.Status.FINISHED)
+    key = ended.values_list("link_key", flat=True).first()
+    if key is None or not constant_time_compare(key, request.GET.get("key", "")):
+        raise Http404("There is no such replay. One of a match among guests is kept for 30 days.")
+    return load(table_id)
+
+
+def replay_page(request: HttpRequest, table_id: int) -> HttpResponse:
+    live = _shared(request, table_id)
+    context = {"table": live.table, "comparison": queries.comparison(live)}
+    return render(request, "tables/replay.html", context)
+
+
+def story(request: HttpRequest, table_id: int) -> HttpResponse:
+    told = viewer.story(_shared(request, table_id).replay())
+    return HttpResponse(msgspec.json.encode(told), "application/json")

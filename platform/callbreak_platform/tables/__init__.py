@@ -1,0 +1,1 @@
+"""Live tables, where people play. docs/tables.md describes them."""

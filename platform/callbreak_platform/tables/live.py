@@ -1,0 +1,183 @@
+"""A table with its match rebuilt, and the one way in which any process changes it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import cast
+
+import msgspec
+from django.db import transaction
+from django.db.models.functions import Now
+
+from callbreak_arena.game import Game
+from callbreak_arena.house import PREFIX
+from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.rules import FaultRule
+from callbreak_arena.table.steps import Step, house_step, stand_in_step, take
+from callbreak_platform import changes
+from callbreak_platform.names import storable
+from callbreak_platform.tables.models import Sitter, Table
+
+Kind, Status = Sitter.Kind, Table.Status
+
+# It includes up to 6 s in which a browser shows the cards before this turn.
+TURN = timedelta(seconds=40)
+WAIT_FOR_WORKER = timedelta(seconds=60)
+# The others take microseconds, so they move in whichever process made the move before theirs.
+SLOW_HOUSE_BOT = PREFIX + "search"
+# Workers listen for this topic.
+WORK_TOPIC = "table-work"
+
+_CHANGING = (
+    "status", "steps", "revision", "invitation", "next_table_id",
+    "waits_for_worker", "due_at", "changed_at", "programs",
+)  # fmt: skip
+
+
+@dataclass
+class LiveTable:
+    table: Table
+    sitters: list[Sitter]
+    steps: list[Step]
+    game: Game
+    # By the database's clock, so that machines need not agree.
+    now: datetime
+    changed_sitters: set[int] = field(default_factory=set)
+
+    @property
+    def turn(self) -> int:
+        return len(self.game.moves)
+
+    @property
+    def mover(self) -> Sitter:
+        return self.sitters[self.game.turn]
+
+    @property
+    def people(self) -> list[Sitter]:
+        """Those who have not left."""
+        people = [each for each in self.sitters if each.kind == Kind.PERSON]
+        return [each for each in people if each.absence != Sitter.Absence.GONE]
+
+    def has_stand_in(self, sitter: Sitter) -> bool:
+        return bool(sitter.absence) or any(each.seat == sitter.seat for each in self.game.faults)
+
+    def programs(self) -> list[Sitter]:
+        """The uploaded bots that still play."""
+        programs = [each for each in self.sitters if each.kind == Kind.PROGRAM]
+        return [each for each in programs if not self.has_stand_in(each)]
+
+    def take(self, step: Step) -> None:
+        if step.fault:
+            fault = msgspec.structs.replace(step.fault, message=storable(step.fault.message))
+            step = msgspec.structs.replace(step, fault=fault)
+        take(self.game, step)
+        self.steps.append(step)
+
+    def set_sitter(self, sitter: Sitter, **values: object) -> None:
+        for name, value in values.items():
+            setattr(sitter, name, value)
+        self.changed_sitters.add(sitter.seat)
+
+    def replay(self) -> Replay:
+        replay = self.game.record([sitter.shown_name for sitter in self.sitters])
+        for record, sitter in zip(replay.seats, self.sitters, strict=True):
+            record.bot, record.version = sitter.bot_id, sitter.version_id
+        replay.rated = False
+        return replay
+
+
+def load(table_id: int) -> LiveTable:
+    """One query, so the table and its seats are of one moment. Raises Table.DoesNotExist."""
+    rows = Sitter.objects.filter(table=table_id).select_related("table", "bot")
+    sitters = list(rows.annotate(now=Now()))
+    if not sitters:
+        raise Table.DoesNotExist
+    table = sitters[0].table
+    steps = msgspec.convert(table.steps, list[Step])
+    rule = cast(FaultRule, table.fault_rule)
+    game = Game(table.rules, table.seed, limits=table.limits, fault_rule=rule)
+    for step in steps:
+        take(game, step)
+    return LiveTable(table, [*sitters], steps, game, sitters[0].now)
+
+
+def change(table_id: int, act: Callable[[LiveTable], object]) -> LiveTable:
+    """Does `act`, plays on until somebody must be waited for, and stores it all at once.
+
+    No lock is held meanwhile. If another change got in first, `act` is done again on top of it.
+    """
+    while True:
+        live = load(table_id)
+        before = _state(live)
+        turn = live.turn
+        act(live)
+        if _state(live) == before and not live.changed_sitters:
+            return live
+        _play_on(live)
+        _set_clock(live, restart=live.turn != turn)
+        if _store(live):
+            return live
+
+
+def _state(live: LiveTable) -> tuple[object, ...]:
+    return live.turn, live.table.status, live.table.next_table_id
+
+
+def _play_on(live: LiveTable) -> None:
+    table, game = live.table, live.game
+    if table.is_live and not live.people:
+        table.status = Status.ABANDONED
+    if table.status == Status.WAITING and all(each.kind != Kind.OPEN for each in live.sitters):
+        table.status = Status.PLAYING
+    if table.status != Status.WAITING:
+        table.invitation = ""
+    while table.status == Status.PLAYING and (step := _quick_step(live)):
+        live.take(step)
+    if table.status == Status.PLAYING and game.over:
+        table.status = Status.FINISHED
+        for sitter, total, place in zip(live.sitters, game.total_tenths, game.places, strict=True):
+            live.set_sitter(sitter, total=total, place=place)
+
+
+def _quick_step(live: LiveTable) -> Step | None:
+    """None if the table must wait, as it does for as long as all its people are away."""
+    mover = live.mover
+    if live.game.over or all(person.absence for person in live.people):
+        return None
+    if live.has_stand_in(mover):
+        return stand_in_step(live.game)
+    if mover.kind == Kind.HOUSE and mover.name != SLOW_HOUSE_BOT:
+        return house_step(live.game, mover.name)
+    return None
+
+
+def _set_clock(live: LiveTable, *, restart: bool) -> None:
+    table, mover = live.table, live.mover
+    waits = table.status == Status.PLAYING and not live.has_stand_in(mover)
+    table.waits_for_worker = waits and (mover.kind == Kind.PROGRAM or mover.name == SLOW_HOUSE_BOT)
+    others = [person for person in live.people if person != mover and not person.absence]
+    if not (table.waits_for_worker or (waits and mover.kind == Kind.PERSON and others)):
+        table.due_at = None
+    elif restart or table.due_at is None:
+        table.due_at = live.now + (WAIT_FOR_WORKER if table.waits_for_worker else TURN)
+
+
+def _store(live: LiveTable) -> bool:
+    table = live.table
+    unchanged = Table.objects.filter(pk=table.pk, revision=table.revision)
+    table.steps, table.programs = msgspec.to_builtins(live.steps), len(live.programs())
+    table.revision, table.changed_at = table.revision + 1, live.now
+    values = {name: getattr(table, name) for name in _CHANGING}
+    # Most changes are one statement. SQLite has one writer, so that is best done with no BEGIN.
+    if not live.changed_sitters:
+        stored = unchanged.update(**values)
+    else:
+        with transaction.atomic():
+            if stored := unchanged.update(**values):
+                for seat in live.changed_sitters:
+                    live.sitters[seat].save()
+    if stored:
+        changes.publish(f"table/{table.link_key}")
+        if table.waits_for_worker or (table.worker and live.changed_sitters):
+            changes.publish(WORK_TOPIC)
+    return bool(stored)

@@ -1,0 +1,231 @@
+"""Opens a table: who may sit with whom, and on which cards."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.contrib.auth.models import AnonymousUser
+from django.db import transaction
+from django.db.models.functions import Now
+
+from callbreak_arena.errors import InputError
+from callbreak_arena.house import HOUSE_BOTS, PREFIX
+from callbreak_arena.rules import Rules
+from callbreak_platform.accounts.models import Policy
+from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.bots.queries import needs_of
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.matches import secrecy
+from callbreak_platform.matches.models import Match
+from callbreak_platform.matches.queries import unfinished_sets
+from callbreak_platform.names import MAX_NAME_LENGTH, clean_name, name_key
+from callbreak_platform.tables import limits
+from callbreak_platform.tables.invitations import new_code
+from callbreak_platform.tables.live import LiveTable, change, load
+from callbreak_platform.tables.models import Sitter, Table, new_key
+from callbreak_platform.tables.players import Player
+
+Kind = Sitter.Kind
+ME, OPEN = "me", "open"
+GUEST = "Guest"
+TWIN = timedelta(seconds=30)
+
+
+class BotChoice(NamedTuple):
+    bot: int
+    # By default the active one. Only its own team can choose another.
+    version: int | None = None
+
+
+# "me", "open" or a house bot's name.
+SeatChoice = str | BotChoice
+
+
+class NeedsAccountError(InputError):
+    pass
+
+
+def open_table(
+    player: Player,
+    seats: Sequence[SeatChoice],
+    rules: Rules | None = None,
+    name: str = "",
+    match: int | None = None,
+    *,
+    once: bool = False,
+) -> tuple[LiveTable, Sitter]:
+    """With `match`, the table has that public match's rules and deals.
+
+    With `once`, the second half of a double click gets the table that the first half opened.
+    """
+    if len(seats) != 4 or seats.count(ME) != 1:
+        raise InputError('A table has four seats, and exactly one of them is "me".')
+    table = Table(
+        invitation=new_code(),
+        opened_by=player.person_hash,
+        opened_from=player.address_hash,
+        stored_limits=Ladder.current().stored_limits,
+        created_at=Now(),
+    )
+    table.rules = rules or Rules()
+    if match is not None:
+        if OPEN in seats or rules:
+            raise InputError("The same cards are for one person, under that match's own rules.")
+        _take_cards(table, public_match(match))
+    if table.rules.rounds > limits.MAX_ROUNDS:
+        raise InputError(f"A match at a table has at most {limits.MAX_ROUNDS} rounds.")
+    with transaction.atomic():
+        Policy.lock()
+        policy = Policy.current()
+        limits.require_play_on(policy)
+        sitters = [_sitter(player, choice, name) for choice in seats]
+        own = seats.index(ME)
+        if once and (twin := _twin(table, sitters)):
+            live = load(twin.pk)
+            return live, live.sitters[own]
+        _note_programs(table, player, sitters)
+        limits.require_room(table, player, policy)
+        table.save()
+        for seat, sitter in enumerate(sitters):
+            sitter.table, sitter.seat = table, seat
+        Sitter.objects.bulk_create(sitters)
+        live = change(table.pk, lambda live: live.set_sitter(live.sitters[own], opened_it=True))
+    return live, live.sitters[own]
+
+
+def _twin(table: Table, sitters: list[Sitter]) -> Table | None:
+    """The same table, if this person has only just opened it."""
+    recent = limits.in_play().filter(
+        opened_by=table.opened_by, created_at__gt=Now() - TWIN, same_cards_as=table.same_cards_as
+    )
+    wanted = [(each.kind, each.version_id) for each in sitters]
+    for other in recent:
+        if other.rules == table.rules and [*other.sitters.values_list("kind", "version")] == wanted:
+            return other
+    return None
+
+
+def public_match(match_id: int) -> Match:
+    """One whose replay any stranger may have, whoever is asking."""
+    out = Match.objects.filter(secrecy.shown_to(AnonymousUser(), "set__"), pk=match_id)
+    match = out.select_related("set").first()
+    if match is None or unfinished_sets().filter(seed=match.set.seed).exists():
+        raise InputError(f"There is no public match {match_id} whose cards can be played.")
+    return match
+
+
+def _take_cards(table: Table, match: Match) -> None:
+    table.same_cards_as, table.seed = match, match.set.seed
+    table.stored_rules, table.stored_limits = match.set.stored_rules, match.set.stored_limits
+
+
+def person(player: Player, typed_name: str) -> dict[str, object]:
+    """The fields of a seat that this player takes."""
+    if typed_name.strip():
+        name = clean_name(typed_name)
+    else:
+        name = player.user.username[:MAX_NAME_LENGTH] if player.user else GUEST
+    if name_key(name).startswith(PREFIX):
+        raise InputError(f"Only a house bot's name begins with {PREFIX}")
+    guest = "" if player.user else player.guest_hash
+    return {
+        "kind": Kind.PERSON,
+        "name": name,
+        "key": new_key(),
+        "user": player.user,
+        "guest": guest,
+    }
+
+
+def house(name: str) -> dict[str, object]:
+    """The fields of a seat that this house bot takes."""
+    if not name.startswith(PREFIX) or name.removeprefix(PREFIX) not in HOUSE_BOTS:
+        known = ", ".join(PREFIX + each for each in HOUSE_BOTS)
+        raise InputError(f'{name!r:.60} cannot sit. Give "me", "open", a bot\'s id, or {known}.')
+    bot = Bot.objects.get(key=name)
+    return {"kind": Kind.HOUSE, "name": name, "bot": bot, "version_id": bot.active_version_id}
+
+
+def _sitter(player: Player, choice: SeatChoice, name: str) -> Sitter:
+    if choice == ME:
+        return Sitter(**person(player, name))
+    if choice == OPEN:
+        return Sitter(kind=Kind.OPEN)
+    if isinstance(choice, str):
+        return Sitter(**house(choice))
+    bot = Bot.objects.select_related("team").filter(pk=choice.bot).first()
+    if bot is None:
+        raise InputError(f"There is no bot {choice.bot}.")
+    if bot.team.is_house:
+        return Sitter(**house(bot.name))
+    version = version_for(player, bot, choice.version)
+    return Sitter(kind=Kind.PROGRAM, name=bot.name, bot=bot, version=version)
+
+
+def version_for(player: Player, bot: Bot, number: int | None) -> Version:
+    """Of an uploaded bot. Raises InputError unless this player may face it."""
+    if player.user is None:
+        raise NeedsAccountError("Sign in to play against an uploaded bot.")
+    player.user.team.require_not_suspended()
+    bot.team.require_not_suspended()
+    if bot.voided:
+        raise InputError(f"An organiser has voided {bot.name}.")
+    if number is None:
+        if bot.active_version is None:
+            raise InputError(f"{bot.name} has no active version.")
+        return bot.active_version
+    if bot.team_id != player.user.team_id:
+        raise InputError(f"Only the team of {bot.name} can choose one of its versions.")
+    version = bot.versions.filter(number=number, status=Version.Status.PASSED).first()
+    if version is None:
+        raise InputError(f"{bot.name} has no version {number} that has passed its trial.")
+    return version
+
+
+def _note_programs(table: Table, player: Player, sitters: list[Sitter]) -> None:
+    versions = [each.version for each in sitters if each.kind == Kind.PROGRAM and each.version]
+    table.programs, table.needs = len(versions), needs_of(versions)
+    if player.user and any(each.bot.team_id != player.user.team_id for each in versions):
+        table.charged_team_id = player.user.team_id
+
+
+@transaction.atomic
+def play_again(player: Player, sitter: Sitter) -> tuple[LiveTable, Sitter]:
+    """New cards, with the same bots. Friends who ask too come to the same new table."""
+    Policy.lock()
+    old = load(sitter.table_id)
+    if old.table.is_live:
+        raise InputError("This match has not ended yet.")
+    if old.table.next_table_id and (found := _sit_again(player, sitter, old.table.next_table_id)):
+        return found
+    seats = [ME if each == sitter else _choice_again(player, each) for each in old.sitters]
+    live, own = open_table(player, seats, old.table.rules, sitter.name)
+    Sitter.objects.filter(pk=own.pk).update(key=sitter.key)
+    own.key = sitter.key
+    change(old.table.pk, lambda old: setattr(old.table, "next_table_id", live.table.pk))
+    return live, own
+
+
+def _sit_again(player: Player, sitter: Sitter, table_id: int) -> tuple[LiveTable, Sitter] | None:
+    """The key stays the same, which is how a second request finds the seat of the first."""
+
+    def sit(live: LiveTable) -> None:
+        seat = live.sitters[sitter.seat]
+        if live.table.status == Table.Status.WAITING and seat.kind == Kind.OPEN:
+            limits.require_play_on(Policy.current())
+            live.set_sitter(seat, **person(player, sitter.name) | {"key": sitter.key})
+
+    live = change(table_id, sit)
+    own = live.sitters[sitter.seat]
+    return (live, own) if live.table.is_live and own.key == sitter.key else None
+
+
+def _choice_again(player: Player, sitter: Sitter) -> SeatChoice:
+    if sitter.kind == Kind.HOUSE:
+        return sitter.name
+    if sitter.kind != Kind.PROGRAM:
+        return OPEN
+    if sitter.bot is None or sitter.version is None:
+        raise InputError("A bot of that table has been deleted.")
+    is_own = player.user is not None and sitter.bot.team_id == player.user.team_id
+    return BotChoice(sitter.bot.pk, sitter.version.number if is_own else None)

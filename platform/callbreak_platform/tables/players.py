@@ -1,0 +1,42 @@
+"""Who is asking for a seat."""
+
+from dataclasses import dataclass
+from ipaddress import IPv6Address, ip_address, ip_network
+
+from django.db.models import Q
+from django.utils.crypto import salted_hmac
+
+from callbreak_platform.accounts.models import User
+
+
+@dataclass(frozen=True)
+class Player:
+    user: User | None
+    address: str
+    # The secret in a guest's cookie. A guest who uses the API has only the seat's key.
+    cookie: str = ""
+
+    @property
+    def guest_hash(self) -> str:
+        return _hashed(self.cookie) if self.cookie else ""
+
+    @property
+    def person_hash(self) -> str:
+        return _hashed(f"user {self.user.pk}") if self.user else self.guest_hash
+
+    @property
+    def address_hash(self) -> str:
+        """One home has a whole IPv6 network of 64 bits."""
+        address = ip_address(self.address)
+        if isinstance(address, IPv6Address):
+            return _hashed(str(address.ipv4_mapped or ip_network((address, 64), strict=False)))
+        return _hashed(str(address))
+
+    def own_seats(self) -> Q:
+        """With those that they took as a guest in this browser, before they signed in."""
+        own = Q(user=self.user) if self.user else Q(pk=None)
+        return own | Q(guest=self.guest_hash) if self.cookie else own
+
+
+def _hashed(text: str) -> str:
+    return salted_hmac("tables", text, algorithm="sha256").hexdigest()

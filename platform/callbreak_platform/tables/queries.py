@@ -1,0 +1,96 @@
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db.models import Count, F, Q, QuerySet, Sum
+from django.utils.crypto import constant_time_compare
+
+from callbreak_arena.rules import points
+from callbreak_platform.accounts.models import User
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.matches.models import Seat
+from callbreak_platform.tables.live import LiveTable
+from callbreak_platform.tables.models import Sitter, Table, TableLog
+from callbreak_platform.tables.players import Player
+
+
+def table_marks(keys: Collection[str]) -> dict[str, str]:
+    revisions = Table.objects.filter(link_key__in=keys).values_list("link_key", "revision")
+    return {key: str(revision) for key, revision in revisions}
+
+
+def sitter_with_key(sitters: Collection[Sitter], key: str) -> Sitter | None:
+    return next((each for each in sitters if key and constant_time_compare(each.key, key)), None)
+
+
+def seats_of(player: Player) -> QuerySet[Sitter]:
+    """Newest first."""
+    return Sitter.objects.filter(player.own_seats()).select_related("table").order_by("-table")
+
+
+def logs_for(user: User) -> QuerySet[TableLog]:
+    """Their own team's alone, newest first."""
+    logs = TableLog.objects.filter(bot__team=user.team_id).select_related("sitter__version")
+    return logs.defer("text").order_by("-pk")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A person against one bot. A bot with two seats at a table counts twice."""
+
+    bot: int
+    name: str
+    matches: int
+    ahead: int
+    behind: int
+    # The person's points a match, less the bot's.
+    margin: float
+
+
+def records_of(user: User, bot: Bot | None = None) -> list[Record]:
+    """Matches on known cards are left out, and those that either side left to the stand-in."""
+    # One `filter`, so that all of it speaks of the same one of the table's seats: the person's.
+    rivals = Sitter.objects.filter(
+        Q(bot=bot) if bot else Q(),
+        table__sitters__user=user,
+        table__sitters__absence="",
+        table__status=Table.Status.FINISHED,
+        table__same_cards_as=None,
+        bot__voided=False,
+        absence="",
+    )
+    place = F("table__sitters__place")
+    rows = rivals.values_list("bot", "bot__name").annotate(
+        matches=Count("pk"),
+        ahead=Count("pk", filter=Q(place__gt=place)),
+        behind=Count("pk", filter=Q(place__lt=place)),
+        lead=Sum(F("table__sitters__total") - F("total")),
+    )
+    return [
+        Record(pk, name, matches, ahead, behind, round(lead / matches / 10, 1))
+        for pk, name, matches, ahead, behind, lead in rows.order_by("-matches", "bot__name")
+    ]
+
+
+@dataclass(frozen=True)
+class SameHands:
+    """What one player made of a seat's cards. `match` is None for the person."""
+
+    name: str
+    total: float
+    place: int
+    match: int | None = None
+
+
+def comparison(live: LiveTable) -> list[SameHands]:
+    """Best first. Each bot of the set held the person's cards in one of its four matches."""
+    match = live.table.same_cards_as
+    if match is None or live.table.status != Table.Status.FINISHED:
+        return []
+    own = next(each for each in live.sitters if each.opened_it)
+    seats = Seat.objects.filter(match__set=match.set_id, number=own.seat).select_related("bot")
+    rows = [SameHands(own.name, points(own.total or 0), own.place or 0)]
+    rows += [
+        SameHands(each.bot.name, points(each.total or 0), each.place or 0, each.match_id)
+        for each in seats
+    ]
+    return sorted(rows, key=lambda row: -row.total)

@@ -1,0 +1,109 @@
+"""What the pages and the API of live tables share: who asks, and what their seat is told."""
+
+import secrets
+
+from allauth.account.adapter import get_adapter
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from callbreak_arena.table import wire
+from callbreak_arena.table.view import Json
+from callbreak_platform.accounts.models import User
+from callbreak_platform.tables.live import TURN, LiveTable
+from callbreak_platform.tables.models import Sitter, Table
+from callbreak_platform.tables.players import Player
+from callbreak_platform.tables.queries import comparison, records_of
+
+Kind, Status = Sitter.Kind, Table.Status
+GUEST_COOKIE = "guest"
+GUEST_COOKIE_SECONDS = 30 * 24 * 3600
+
+
+def player_of(request: HttpRequest, *, in_browser: bool = False) -> Player:
+    """A new guest `in_browser` gets a new secret, which `remember_guest` must then send."""
+    user = request.user if isinstance(request.user, User) else None
+    cookie = request.COOKIES.get(GUEST_COOKIE, "")
+    if in_browser and not cookie and user is None:
+        cookie = secrets.token_urlsafe(18)
+    return Player(user, get_adapter().get_client_ip(request), cookie)
+
+
+def remember_guest(response: HttpResponse, player: Player) -> HttpResponse:
+    if player.user is None:
+        response.set_cookie(
+            GUEST_COOKIE,
+            player.cookie,
+            GUEST_COOKIE_SECONDS,
+            secure=settings.HTTPS,
+            httponly=True,
+            samesite="Lax",
+        )
+    return response
+
+
+def state_for(live: LiveTable, sitter: Sitter) -> Json:
+    """All that a seat is ever sent before the end."""
+    table = live.table
+    waiting = table.status == Status.WAITING
+    state = wire.table_state(
+        table.status,  # type: ignore[arg-type]
+        # One that was abandoned as it waited has dealt nothing.
+        None if any(each.kind == Kind.OPEN for each in live.sitters) else live.game,
+        sitter.seat,
+        [_shown(live, each) for each in live.sitters],
+        invitation=_invitation(table) if waiting else None,
+        can_start=waiting and sitter.opened_it,
+        clock=_clock(live),
+        ending=_ending(live, sitter) if table.status == Status.FINISHED else None,
+        notice=_notice(live, live.sitters[sitter.seat]),
+    )
+    return {"id": table.pk, "events": f"/events/table/{table.link_key}", **state}
+
+
+def _shown(live: LiveTable, sitter: Sitter) -> wire.Sitter:
+    if sitter.kind == Kind.OPEN:
+        return wire.Sitter("", "open")
+    away = live.has_stand_in(sitter)
+    return wire.Sitter(sitter.shown_name, "person" if sitter.kind == Kind.PERSON else "bot", away)
+
+
+def _invitation(table: Table) -> wire.Invitation:
+    page = reverse("join-table")
+    return wire.Invitation(f"{page}?code={table.code}", table.code, reverse("play"))
+
+
+def _clock(live: LiveTable) -> wire.Clock | None:
+    if live.table.due_at is None or live.table.waits_for_worker:
+        return None
+    left = (live.table.due_at - live.now).total_seconds()
+    return wire.Clock(TURN.total_seconds(), round(max(left, 0), 1))
+
+
+def _notice(live: LiveTable, sitter: Sitter) -> str:
+    if live.table.status == Status.ABANDONED:
+        return "This table is closed: its players left, or nobody moved for a long time."
+    if sitter.absence == Sitter.Absence.GONE and live.table.is_live:
+        return "You have left this table. The stand-in plays your cards."
+    return ""
+
+
+def _ending(live: LiveTable, sitter: Sitter) -> wire.Ending:
+    others = [
+        wire.Compared(row.name, row.total, reverse("match", args=[row.match]))
+        for row in comparison(live)
+        if row.match
+    ]
+    url = live.table.replay_url
+    return wire.Ending(url, url, comparison=others, note=_record_note(live, sitter))
+
+
+def _record_note(live: LiveTable, sitter: Sitter) -> str:
+    if sitter.user is None or live.table.same_cards_as_id:
+        return ""
+    here = {each.bot_id for each in live.sitters}
+    return " ".join(
+        f"Your record against {each.name}: {each.ahead} ahead, {each.behind} behind."
+        for each in records_of(sitter.user)
+        if each.bot in here
+    )

@@ -1,0 +1,126 @@
+"""One table's bots, on the worker that has its lease."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import Error, InterfaceError, OperationalError, connection
+
+from callbreak_arena.table.program import TableBot
+from callbreak_arena.table.steps import Step, stand_in_step
+from callbreak_platform.bots.builds import program_of
+from callbreak_platform.tables import leases
+from callbreak_platform.tables.limits import IDLE
+from callbreak_platform.tables.live import WAIT_FOR_WORKER, LiveTable, change, load
+from callbreak_platform.tables.models import Sitter, Table
+from callbreak_platform.tables.upkeep import give_way
+from callbreak_platform.work.table_search import search_step
+
+# A table that has waited this long for `house:search` gets the stand-in's move for that turn.
+SEARCH_PATIENCE = timedelta(seconds=5)
+
+logger = logging.getLogger(__name__)
+
+
+class HostedTable:
+    def __init__(
+        self, table_id: int, worker: str, programs: int, on_end: Callable[[], None]
+    ) -> None:
+        self.programs = programs
+        self.news = threading.Event()
+        # The last that it has seen.
+        self.revision = -1
+        self.ended = False
+        self._id, self._worker, self._on_end = table_id, worker, on_end
+        self._bots: dict[int, TableBot] = {}
+
+    def run(self) -> None:
+        try:
+            while self._play_through_outages() and self.news.wait(IDLE.total_seconds()):
+                pass
+        finally:
+            self.close()
+            connection.close()
+            self.ended = True
+            self._on_end()
+
+    def close(self) -> None:
+        for bot in self._bots.values():
+            bot.close()
+        with suppress(Error):
+            leases.release(self._worker, self._id)
+
+    def _play_through_outages(self) -> bool:
+        while True:
+            self.news.clear()
+            try:
+                return self.play()
+            except Table.DoesNotExist:
+                return False
+            except (OperationalError, InterfaceError) as error:
+                logger.warning("Table %s: the database is away: %s", self._id, error)
+                time.sleep(1)
+            finally:
+                connection.close()  # None is held while a person thinks.
+
+    def play(self) -> bool:
+        """Moves until a person must. Returns whether its programs should wait for more."""
+        live = load(self._id)
+        while live.table.worker == self._worker and live.table.waits_for_worker:
+            live = self._move(live)
+        self.revision = live.table.revision
+        if live.table.worker != self._worker:
+            return False
+        for seat in [seat for seat in self._bots if live.sitters[seat].absence]:
+            self._bots.pop(seat).close()
+        if live.table.status == Table.Status.FINISHED:
+            self._keep_logs(live)
+        return live.table.is_live and bool(self._bots or live.programs())
+
+    def _move(self, live: LiveTable) -> LiveTable:
+        mover, turn = live.mover, live.turn
+        try:
+            step = self._ask(live) if mover.kind == Sitter.Kind.PROGRAM else _search(live)
+        except Error:
+            raise
+        except Exception:
+            # A compiler's words can quote the source, so the cause goes to no player.
+            logger.exception("Table %s: the host failed seat %s", self._id, mover.seat)
+            give_way(self._id, mover.seat)
+            return load(self._id)
+
+        def take(live: LiveTable) -> None:
+            is_due = live.table.waits_for_worker and live.turn == turn
+            if is_due and live.table.worker == self._worker:
+                live.take(step)
+                if mover.kind == Sitter.Kind.PROGRAM and step.stand_in and not step.fault:
+                    live.set_sitter(live.sitters[mover.seat], absence=Sitter.Absence.GONE)
+
+        return change(self._id, take)
+
+    def _ask(self, live: LiveTable) -> Step:
+        table, mover = live.table, live.mover
+        if mover.seat not in self._bots:
+            if mover.version is None:
+                raise FileNotFoundError(f"{mover.name} has been deleted.")
+            program = program_of(mover.version)
+            bot = TableBot(program, mover.seat, table.rules, table.limits, table.seed)
+            self._bots[mover.seat] = bot
+        return self._bots[mover.seat].move(live.steps)
+
+    def _keep_logs(self, live: LiveTable) -> None:
+        while self._bots:
+            seat, bot = self._bots.popitem()
+            try:
+                leases.keep_log(live.sitters[seat], bot.finish(live.steps))
+            except Exception:
+                logger.exception("Table %s: the log of seat %s is lost", self._id, seat)
+
+
+def _search(live: LiveTable) -> Step:
+    if live.table.due_at and live.now - (live.table.due_at - WAIT_FOR_WORKER) > SEARCH_PATIENCE:
+        return stand_in_step(live.game)
+    return search_step(live.game)

@@ -1,0 +1,88 @@
+"""A worker's second process, which plays the bots at live tables that the web server cannot.
+
+It has no slot and no queue, so a table never waits behind a set. A table with uploaded bots has a
+thread here until it ends or is idle. Other tables have one only while `house:search` is to move.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Collection
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import Error, connection
+from redis import RedisError
+
+from callbreak_platform.accounts.models import Policy
+from callbreak_platform.changes import CHANNEL
+from callbreak_platform.jobs.workers import own_job_abilities
+from callbreak_platform.redis_client import redis_client
+from callbreak_platform.tables import leases
+from callbreak_platform.tables.live import WORK_TOPIC
+from callbreak_platform.tables.models import Table
+from callbreak_platform.work.table_bots import HostedTable
+
+# They share one process for their searches. The rest wait, or go to another worker.
+TABLES_WITHOUT_PROGRAMS = 4
+# It looks this often although no message has come, which is how it works while Redis is away.
+LOOK_SECONDS = 1
+
+logger = logging.getLogger(__name__)
+
+
+class TableHost:
+    def __init__(self, worker: str, abilities: Collection[str]) -> None:
+        self.news = threading.Event()
+        self._worker, self._abilities = worker, set(abilities)
+        self._hosted: dict[int, HostedTable] = {}
+        self._renew_at = 0.0
+
+    def look(self) -> None:
+        self._hosted = {pk: each for pk, each in self._hosted.items() if not each.ended}
+        if self._hosted and time.monotonic() >= self._renew_at:
+            leases.renew(self._worker, list(self._hosted))
+            self._renew_at = time.monotonic() + settings.LEASE_SECONDS / 4
+        held = Table.objects.filter(pk__in=list(self._hosted), worker=self._worker)
+        revisions = dict(held.values_list("pk", "revision"))
+        for pk, hosted in self._hosted.items():
+            if revisions.get(pk) != hosted.revision:
+                hosted.news.set()
+        for pk, programs, needs in leases.unclaimed().values_list("pk", "programs", "needs"):
+            fits = pk not in self._hosted and self._has_room(programs, needs)
+            if fits and leases.claim(pk, self._worker):
+                self._hosted[pk] = HostedTable(pk, self._worker, programs, self.news.set)
+                threading.Thread(target=self._hosted[pk].run, daemon=True).start()
+
+    def _has_room(self, programs: int, needs: str) -> bool:
+        counts = [each.programs for each in self._hosted.values()]
+        if not programs:
+            return counts.count(0) < TABLES_WITHOUT_PROGRAMS
+        can_run = {*needs.split()} <= self._abilities
+        return can_run and sum(counts) + programs <= Policy.current().table_bots_per_worker
+
+
+def run_table_host(worker: str) -> None:
+    host = TableHost(worker, own_job_abilities())
+    threading.Thread(target=_listen, args=[host.news], daemon=True).start()
+    with suppress(Error):  # Or else the leases lapse.
+        leases.release(worker)  # The last process of this name may have been killed.
+    while True:
+        host.news.clear()
+        try:
+            host.look()
+        except Error as error:
+            logger.warning("The database is away: %s", error)
+            connection.close()
+        host.news.wait(LOOK_SECONDS)
+
+
+def _listen(news: threading.Event) -> None:
+    while client := redis_client():
+        with suppress(RedisError, OSError), client.pubsub() as messages:  # type: ignore[no-untyped-call]
+            messages.subscribe(CHANNEL)
+            while True:
+                message = messages.get_message(timeout=60)
+                if message and message["data"] == WORK_TOPIC.encode():
+                    news.set()
+        time.sleep(LOOK_SECONDS)

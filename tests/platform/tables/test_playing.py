@@ -1,0 +1,274 @@
+"""A match at a table: moves, secrecy, friends, the clock and the end."""
+
+import json
+import re
+
+import pytest
+
+from callbreak_arena.protocol.replay import decode_replay
+from callbreak_arena.replays.verify import verify
+from callbreak_arena.rules import DECK
+from callbreak_platform.jobs.models import Job
+from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.tables import invitations
+from callbreak_platform.tables.models import Table
+from callbreak_platform.tables.queries import table_marks
+from callbreak_platform.tables.upkeep import seat_stand_ins
+from tests.platform.factories import Person, queue_ladder_set, work_off
+from tests.platform.forms import Form, at_once
+from tests.platform.tables.seats import ALONE, Seat, ask, play_on, sit
+
+TWO = ["me", "house:steady", "open", "house:simple"]
+
+
+def test_a_guest_plays_a_match_whose_replay_verifies_and_that_touches_no_ladder(visitor):
+    seat = sit(visitor)
+    assert seat.get("replay/").status_code == 404
+    play_on(seat)
+    state, replay = seat.state(), decode_replay(seat.get("replay/").content)
+    verify(replay)
+    assert (state["status"], state["request"]) == ("finished", None)
+    assert state["view"]["totals"] == replay.totals
+    assert [each.name for each in replay.seats] == ["Guest", *ALONE[1:]]
+    assert not MatchSet.objects.exists()
+    assert not Job.objects.exists()
+
+
+def test_no_byte_sent_to_a_seat_holds_a_hidden_card_or_the_seed(visitor):
+    host = sit(visitor, TWO)
+    assert not re.search(rb'"[2-9TJQKA][SHDC]"', host.get().content)
+    seats = [host, host.invite("Mina")]
+    while (live := host.live()).table.status == "playing":
+        for seat in seats:
+            hands = [hand for n, hand in enumerate(live.game.deal.hands) if n != seat.seat]
+            hidden = [card for hand in hands for card in hand]
+            # A refusal must not differ with who holds the card.
+            refusals = {
+                re.sub(rb"the \w+ of \w+", b"", answer.content)
+                for card in hidden[:: max(len(hidden) // 2, 1)]
+                if (answer := seat.post("moves", turn=live.turn, card=card)).status_code > 200
+            }
+            assert len(refusals) <= 1
+            seat.get(), seat.get("replay/")
+            sent = b"".join(seat.heard).decode()
+            seat.heard.clear()
+            assert live.table.seed not in sent
+            assert set(re.findall(r"\b\w\w\b", sent)) & set(DECK) & set(hidden) == set()
+            assert all(other.key not in sent for other in seats if other is not seat)
+        assert any(seat.move() for seat in seats)
+    assert table_marks([live.table.link_key]) == {live.table.link_key: str(live.table.revision)}
+
+
+def test_the_page_and_the_shared_link_give_nothing_away_before_the_end(visitor, organiser):
+    page = visitor.browser.post("/play/now/").url
+    table = Table.objects.get()
+    assert table.seed not in visitor.page(page)
+    for path in ("replay/", "story.json"):
+        assert visitor.browser.get(page + path, {"key": table.link_key}).status_code == 404
+    assert visitor.get(f"tables/{table.pk}/replay/", key=table.link_key).status_code == 404
+    assert organiser.browser.get(page).status_code == 404
+
+
+def test_the_empty_key_of_a_bots_seat_opens_nothing(visitor):
+    seat = sit(visitor)
+    for key in ("", "wrong", "é", sit(visitor).key):
+        answer = visitor.api.get(f"/api/v1/tables/{seat.id}/", HTTP_X_SEAT_KEY=key)
+        assert answer.status_code == 403
+
+
+def test_an_illegal_move_gets_its_rule_and_changes_nothing(visitor):
+    seat = sit(visitor)
+    turn = seat.state()["turn"]
+    assert "from 1 to" in seat.post("moves", turn=turn, call=14).json()["detail"]
+    assert seat.post("moves", turn=turn).status_code == 400
+    assert seat.post("moves", turn=turn + 1, call=2).status_code == 409
+    while not (state := seat.state())["view"]["forbidden"]:
+        assert seat.move()
+    card, rule = next(iter(state["view"]["forbidden"].items()))
+    refusal = seat.post("moves", turn=state["turn"], card=card)
+    assert (refusal.status_code, refusal.json()["detail"]) == (400, rule)
+    assert seat.state() == state
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_move_from_two_tabs_at_once_counts_once(visitor):
+    response = ask(visitor)
+    tabs = [Seat(response) for _ in range(4)]
+    for _ in range(6):
+        move = tabs[0].next_move()
+        answers = at_once(*[lambda tab=tab, move=move: tab.post("moves", **move) for tab in tabs])
+        assert sorted(each.status_code for each in answers) == [200, 409, 409, 409]
+
+
+def test_nobody_moves_for_another_seat(visitor):
+    host = sit(visitor, TWO)
+    seats = [host, host.invite("Mina")]
+    waiting = next(seat for seat in seats if not seat.next_move())
+    assert waiting.post("moves", turn=host.state()["turn"], call=2).status_code == 409
+
+
+def test_friends_join_by_a_code_as_it_is_typed_and_bots_take_the_rest(visitor, asha):
+    host = sit(visitor, ["me", "open", "open", "open"], name="Ravi")
+    typed = f" {host.invitation.lower().replace('-', ' ')} "
+    assert Person(None).post("tables/join/", {"invitation": typed}).status_code == 400
+    friend = Seat(asha.post("tables/join/", {"invitation": typed}))
+    assert Seat(asha.post("tables/join/", {"invitation": typed})).key == friend.key
+    assert friend.post("start").status_code == 400
+    assert host.state()["status"] == "waiting"
+    seats = host.post("start").json()["seats"]
+    assert [each["name"] for each in seats] == ["Ravi", "asha", "house:steady", "house:steady"]
+    assert visitor.post("tables/join/", {"invitation": typed, "name": "Late"}).status_code == 400
+
+
+def test_a_code_cannot_be_found_by_trying(visitor, monkeypatch):
+    monkeypatch.setattr(invitations, "WRONG_TRIES", 3)
+    monkeypatch.setattr(invitations, "IN_SECONDS", 10**9)
+    host = sit(visitor, TWO)
+    codes = ["", "-", "AAAA-AAAA", "BBBB-BBBB", host.invitation]
+    answers = [visitor.post("tables/join/", {"invitation": each, "name": "E"}) for each in codes]
+    assert [each.status_code for each in answers] == [400, 400, 400, 400, 429]
+    body = {"invitation": host.invitation, "name": "Mina"}
+    elsewhere = visitor.api.post("/api/v1/tables/join/", body, REMOTE_ADDR="127.0.0.2")
+    assert elsewhere.status_code == 201
+
+
+@pytest.mark.parametrize("name", ["house:search", "HOUSE:x", "a\u202eb", "x" * 65])
+def test_a_guest_cannot_pass_for_a_house_bot_or_take_an_unfit_name(visitor, name):
+    assert ask(visitor, name=name).status_code == 400
+
+
+@pytest.mark.parametrize(
+    "seats",
+    [
+        ["me"] * 4,
+        ["open"] * 4,
+        ALONE[:3],
+        *(
+            [*ALONE[:3], last]
+            for last in ("house:none", "steady", 999, True, 1.5, None, [], {"version": 1}, 10**30)
+        ),
+    ],
+)
+def test_seats_that_make_no_table_are_refused(asha, seats):
+    assert ask(asha, seats).status_code == 400
+    assert not Table.objects.exists()
+
+
+def test_alone_there_is_no_clock(visitor):
+    seat = sit(visitor)
+    before = seat.state()
+    seat.age(hours=5)
+    seat_stand_ins()
+    assert before["clock"] is None
+    assert seat.state() == before
+
+
+def test_the_stand_in_plays_for_someone_who_is_away_until_they_are_back(visitor):
+    host = sit(visitor, TWO)
+    slow, other = sorted([host, host.invite("Mina")], key=lambda seat: not seat.next_move())
+    late = slow.next_move()
+    host.age(seconds=30)
+    seat_stand_ins()
+    assert 0 < other.state()["clock"]["seconds_left"] <= 10
+    host.age(seconds=11)
+    seat_stand_ins()
+    assert other.state()["seats"][slow.seat]["away"]
+    assert [other.move() for _ in range(3)] == [True] * 3
+    assert other.state()["clock"] is None
+    assert slow.post("back").json()["clock"]["seconds_left"] == 40
+    assert slow.post("moves", **late).status_code == 409
+    other.move()
+    assert slow.next_move() or other.move()
+    play_on(slow, other)
+    assert decode_replay(slow.get("replay/").content).faults == []
+
+
+def test_a_match_goes_on_when_one_leaves_and_is_abandoned_when_all_have(visitor):
+    host = sit(visitor, TWO)
+    friend = host.invite("Mina")
+    host.post("leave")
+    assert [friend.move() for _ in range(3)] == [True] * 3
+    friend.post("leave")
+    assert friend.state()["status"] == "abandoned"
+    assert friend.get("replay/").status_code == 404
+
+
+def test_play_again_brings_friends_to_one_new_table_with_new_cards(visitor):
+    host = sit(visitor, TWO)
+    friend = host.invite("Mina")
+    assert host.post("again").status_code == 400
+    play_on(host, friend)
+    again = [Seat(seat.post("again")) for seat in (friend, friend, host)]
+    assert [(each.id, each.seat) for each in again] == [(again[0].id, n) for n in (2, 2, 0)]
+    assert again[0].state()["status"] == "playing"
+    assert again[0].live().table.seed != host.live().table.seed
+
+
+def test_anyone_with_the_link_can_watch_a_finished_match_and_nobody_without(visitor):
+    seat, stranger = sit(visitor, name="<b>Ravi"), Person(None)
+    play_on(seat)
+    path, _, key = seat.state()["ending"]["share_url"].partition("?key=")
+    story = re.search(r'data-story-url="(.*?)\?', stranger.page(path, key=key))[1]
+    assert json.loads(stranger.page(story, key=key))["names"][0] == "<b>Ravi"
+    assert [stranger.browser.get(each).status_code for each in (path, story)] == [404, 404]
+
+
+def test_a_signed_in_person_has_a_record_against_each_bot(asha, bikram):
+    seats = [sit(asha), sit(asha), sit(bikram)]
+    play_on(*seats)
+    sit(asha)
+    replays = [decode_replay(seat.get("replay/").content) for seat in seats[:2]]
+    rows = {row["name"]: row for row in asha.rows("tables/record/")}
+    for n in (1, 2, 3):
+        row = rows[ALONE[n]]
+        assert row["matches"] == 2
+        assert row["ahead"] == sum(each.places[0] < each.places[n] for each in replays)
+        assert row["behind"] == sum(each.places[0] > each.places[n] for each in replays)
+        lead = sum(each.totals[0] - each.totals[n] for each in replays) / 2
+        assert row["margin"] == pytest.approx(lead, abs=0.06)
+    assert "Your record" in asha.page("/play/")
+
+
+def test_the_same_cards_are_the_matchs_own_and_end_beside_each_bots_score(visitor, in_process):
+    match_set = queue_ladder_set()
+    work_off()
+    matches = list(match_set.matches.order_by("number"))
+    played = [visitor.get(f"matches/{each.pk}/replay/").json() for each in matches]
+    seat = sit(visitor, ["house:steady", "house:steady", "me", "house:steady"], match=matches[1].pk)
+    assert seat.state()["view"]["hand"] == played[1]["rounds"][0]["hands"][2]
+    play_on(seat)
+    compared = {row["name"]: row["total"] for row in seat.state()["ending"]["comparison"]}
+    assert compared == {each["seats"][2]["name"]: each["totals"][2] for each in played}
+
+
+def test_cards_that_are_not_out_or_still_in_use_cannot_be_played(organiser, in_process):
+    match_set = queue_ladder_set()
+    match = match_set.matches.first().pk
+
+    def answers():
+        page = organiser.browser.get(f"/play/matches/{match}/")
+        return ask(organiser, match=match).status_code, page.status_code
+
+    assert answers() == (400, 404)
+    work_off()
+    for visibility in ("sealed", "hidden", "team"):
+        MatchSet.objects.update(visibility=visibility)
+        assert answers() == (400, 404)
+    MatchSet.objects.update(visibility="public")
+    assert answers() == (201, 200)
+    MatchSet.objects.filter(pk=queue_ladder_set().pk).update(seed=match_set.seed)
+    assert answers() == (400, 404)
+
+
+def test_a_guests_double_click_opens_one_table_that_a_reload_finds(visitor):
+    form = Form(visitor, "/play/")
+    first, second = form.send(), form.send()
+    assert first.url == second.url
+    assert Table.objects.get().sitters.get(seat=0).key in visitor.page(first.url)
+    assert first.url in visitor.page("/play/")
+
+
+def test_another_site_cannot_press_the_front_pages_button(visitor):
+    for origin, status in [("http://other.test", 403), ("null", 403), ("http://testserver", 302)]:
+        assert visitor.browser.post("/play/now/", HTTP_ORIGIN=origin).status_code == status
+    assert Table.objects.count() == 1
