@@ -48,6 +48,12 @@ def _taken(live: LiveTable, sitter: Sitter) -> Response:
     return Response(TakenSeatSerializer(sitter).data, 201)
 
 
+def _join(request: Request, table_id: int | None) -> Response:
+    asked = validated(request, JoinTableSerializer)
+    sitter = actions.join(player_of(request), asked["invitation"], asked["name"], table_id)
+    return _taken(load(sitter.table_id), sitter)
+
+
 class TableViewSet(viewsets.GenericViewSet[Any]):
     queryset = Table.objects.none()
     serializer_class = TakenSeatSerializer
@@ -87,11 +93,9 @@ class TableViewSet(viewsets.GenericViewSet[Any]):
 
     @extend_schema(request=JoinTableSerializer, responses={201: TakenSeatSerializer})
     @action(["post"], detail=True)
-    def join(self, request: Request, pk: int | None = None) -> Response:
+    def join(self, request: Request, pk: int) -> Response:
         """Takes an open seat."""
-        asked = validated(request, JoinTableSerializer)
-        sitter = actions.join(player_of(request), asked["invitation"], asked["name"], pk)
-        return _taken(load(sitter.table_id), sitter)
+        return _join(request, pk)
 
     @extend_schema(
         operation_id="tables_join_by_code",
@@ -101,7 +105,7 @@ class TableViewSet(viewsets.GenericViewSet[Any]):
     @action(["post"], detail=False, url_path="join")
     def join_by_code(self, request: Request) -> Response:
         """Takes an open seat at whichever table has this invitation."""
-        return self.join(request)
+        return _join(request, None)
 
     @extend_schema(parameters=[SEAT_KEY], request=MoveSerializer, responses=OpenApiTypes.OBJECT)
     @action(["post"], detail=True)

@@ -1,0 +1,51 @@
+"""A live table on a real site, whose parts are killed in mid-trick."""
+
+import os
+import signal
+from contextlib import suppress
+
+import httpx
+import pytest
+
+from callbreak_arena.protocol.replay import decode_replay
+from callbreak_arena.replays.verify import verify
+from tests.live_site import wait_for
+from tests.processes import children, command_of, descendants
+
+pytestmark = pytest.mark.slow
+
+# By the number of the person's move after which it is killed.
+KILLS = {2: "hosting web", 5: "hosting tables", 8: "redis-server"}
+
+
+def kill(site, words):
+    (part,) = [pid for pid in children(site.process.pid) if words in command_of(pid)]
+    for pid in (part, *descendants(part)):
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+
+
+def test_killing_any_part_in_mid_trick_loses_no_move_and_blames_no_bot(new_site):
+    api = new_site.start().add_user("asha")
+    seats = ["me", api.upload("everest")["id"], "house:search", "house:steady"]
+    table = api.tell("tables/", {"seats": seats, "rules": {"rounds": 1}})
+    api.headers["X-Seat-Key"], path = table["key"], f"tables/{table['id']}/"
+
+    def own_turn_or_end():
+        with suppress(httpx.TransportError):
+            state = api.json(path)
+            return state if state["request"] or state["status"] == "finished" else None
+
+    made = []
+    while request := (state := wait_for(own_turn_or_end))["request"]:
+        move = {"call": 3} if request["type"] == "call" else {"card": request["legal"][0]}
+        api.tell(f"{path}moves/", {"turn": state["turn"], **move})
+        made += [move["card"]] if "card" in move else []
+        if words := KILLS.get(len(made)):
+            kill(new_site, words)
+
+    replay = decode_replay(api.get(f"{path}replay/").content)
+    verify(replay)
+    assert [trick.cards[-trick.leader % 4] for trick in replay.rounds[0].tricks] == made
+    assert replay.faults == []
+    assert [seat["away"] for seat in state["seats"]] == [False] * 4
