@@ -21,7 +21,7 @@ from callbreak_sandbox.running import MIB, watching
 
 # How often a waiting program is looked at: soon after it has run, and seldom once it is still.
 _QUICKEST_LOOK_S = 0.02
-_SLOWEST_LOOK_S = 1.0
+_SLOWEST_LOOK_S = 0.2
 
 _Errand = tuple[Callable[["_Sitting"], Step | None], "Future[Step | None]"]
 
@@ -110,6 +110,8 @@ class TableBot:
                 return self._errands.get(timeout=None if sitting.gone else wait_s)
             except queue.Empty:
                 wait_s = _QUICKEST_LOOK_S if sitting.watch() else min(2 * wait_s, _SLOWEST_LOOK_S)
+                if sitting.gone:
+                    self._log = sitting.log()
 
 
 class _Sitting:

@@ -42,7 +42,7 @@ export class Felt {
       }
       setAttribute(this.#cards.get(card), "data-wins", seat === this.#winner);
     }
-    const calls = position.moves.length <= 4 && !position.mine ? position.moves : [];
+    const calls = position.moves.length <= 4 && !position.mine && !position.ends ? position.moves : [];
     const chip = ({ seat, call }) =>
       html("div", { class: "cb-call", "data-side": side(seat) }, html("small", {}, "calls"), call);
     redraw(this.#calls, calls, () => calls.map(chip));

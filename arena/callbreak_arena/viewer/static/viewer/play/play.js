@@ -184,7 +184,7 @@ class LiveTable {
 
   #drawPlace(state, position) {
     const round = position ? `Round ${position.deal.round} of ${state.view.rules.rounds}` : "Call Break";
-    const trick = position && (position.calling ? "Calls" : `Trick ${Math.min(position.tricks + 1, 13)} of 13`);
+    const trick = position && (position.calling || position.ends === "redealt" ? "Calls" : `Trick ${Math.min(position.tricks + 1, 13)} of 13`);
     redraw(this.#place, [round, trick], () => [html("b", {}, round), " ", trick]);
   }
 
