@@ -34,9 +34,13 @@ class BareProcess:
         self._closed = self._killed = False
         self._used_ms = 0.0
         self._open_streams = 2
+        # Imported late, since it is slow to load and most runs have a sandbox.
+        from callbreak_sandbox.family import Family
+
+        self._family = Family()
         with ExitStack() as stack:
             self._folder = stack.enter_context(scratch_folder())
-            self._child = _start(launch, self._folder)
+            self._child = _start(launch, self._folder, self._family.mark)
             self._cleanup = stack.pop_all()
         threading.Thread(target=self._feed, args=[self._child.stdin], daemon=True).start()
         for stream, pipe in [(STDOUT, self._child.stdout), (STDERR, self._child.stderr)]:
@@ -108,17 +112,14 @@ class BareProcess:
         return True
 
     def kill(self) -> None:
-        if not self._killed:
-            self._killed = True
-            if sys.platform != "win32":
-                with suppress(OSError):
-                    os.killpg(self._child.pid, signal.SIGKILL)
-            elif self._child.poll() is None:
-                # Windows has no group to kill. This follows the tree down from a living parent.
-                taskkill = Path(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
-                tree = [str(taskkill), "/F", "/T", "/PID", str(self._child.pid)]
-                subprocess.run(tree, capture_output=True, check=False)
-            self._child.kill()
+        if self._killed:
+            return
+        self._killed = True
+        self._family.kill(self._child.pid if self._child.returncode is None else None)
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._child.pid, signal.SIGKILL)
+        self._child.kill()
 
     def kill_and_count_ms(self) -> float:
         """The processor time that it used in all. Windows does not tell, and there it is 0."""
@@ -140,7 +141,7 @@ class BareProcess:
         self._cleanup.close()
 
 
-def _start(launch: Launch, folder: Path) -> subprocess.Popen[bytes]:
+def _start(launch: Launch, folder: Path, mark: Mapping[str, str]) -> subprocess.Popen[bytes]:
     home = folder / "bot"
     home.mkdir()
     # Nothing here could keep it from writing through a link, into the stored files.
@@ -154,7 +155,7 @@ def _start(launch: Launch, folder: Path) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
             command,
             cwd=home,
-            env={**os.environ, **launch.environment},
+            env={**os.environ, **launch.environment, **mark},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -1,12 +1,9 @@
 """Tries the sandbox and the languages on this host, and says how to mend what fails."""
 
 import functools
-import os
-import sys
 
+from callbreak_sandbox import choice
 from callbreak_sandbox.errors import SandboxError, UploadError
-from callbreak_sandbox.isolation.kinds import ISOLATIONS
-from callbreak_sandbox.isolation.sandbox import Isolation
 from callbreak_sandbox.languages import LANGUAGES, Language, toolchain_of
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.programs import Program, build_program
@@ -20,14 +17,8 @@ _TRIAL_MIB = 512
 @functools.cache
 def sandbox_problem() -> str | None:
     """Why no Python program runs in the sandbox here, and how to mend it. None if one does."""
-    shell = Launch(command=["/bin/sh", "-c", "echo hello"], files={}, memory_mib=_TRIAL_MIB)
-    isolation = ISOLATIONS[shell.isolation]
-    if problem := _missing_part(isolation):
+    if problem := choice.choose().problem:
         return problem
-    try:
-        _try(shell)
-    except SandboxError as error:
-        return f"{error}\n{isolation.advice(str(error))}"
     python = LANGUAGES["python"]
     try:
         _try(Program(python.key, ("-c", python.hello), {}).launch(_TRIAL_MIB, {}))
@@ -38,7 +29,7 @@ def sandbox_problem() -> str | None:
 
 def isolation_in_use() -> str | None:
     """The kind of sandbox in which programs run here. None if there is none."""
-    return None if sandbox_problem() else "namespaces"
+    return None if sandbox_problem() else choice.choose().kind
 
 
 def language_problem(language: Language, sandboxed: bool) -> str | None:
@@ -74,16 +65,6 @@ def _advice_on(language: Language) -> str:
         f"Install it{command}, or set {language.variable} to a "
         f"{language.program} that every user can read."
     )
-
-
-def _missing_part(isolation: Isolation) -> str | None:
-    if sys.platform != "linux":
-        return "The sandbox needs Linux. On Windows, WSL 2 will do."
-    if problem := isolation.missing_part():
-        return problem
-    if not os.path.exists("/proc/thread-self/children"):
-        return "The sandbox needs a kernel built with CONFIG_PROC_CHILDREN, as Debian's is."
-    return None
 
 
 def _try(launch: Launch) -> None:

@@ -8,37 +8,38 @@ import select
 import signal
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation.kinds import ISOLATIONS
-from callbreak_sandbox.isolation.sandbox import Streams
+from callbreak_sandbox.linux.calls import acting_as
 from callbreak_sandbox.linux.cores import Cores, move, spread_out
-from callbreak_sandbox.linux.descriptors import open_pipe, readable
+from callbreak_sandbox.linux.descriptors import readable
 from callbreak_sandbox.metering.clock import Clock
 from callbreak_sandbox.metering.memory import Scales
+from callbreak_sandbox.metering.sleep import Sleep
 from callbreak_sandbox.metering.tree import is_running
 from callbreak_sandbox.processes import STDERR, STDOUT, Exit, Launch
 
+# A program that runs for this long is paused for a weighing.
+_HOLD_STILL_S = 0.05
+
 
 class Jail:
-    def __init__(self, launch: Launch, cores: Cores) -> None:
+    def __init__(self, launch: Launch, kind: str, cores: Cores) -> None:
         self._cores, self._away = cores, cores.start != cores.home
         self._memory_bytes = launch.memory_mib << 20
         self._clock: Clock | None = None
         self._unsent = bytearray()
         self._paused = self._killed = self._closing_input = False
-        with ExitStack() as ours, ExitStack() as theirs:
-            their_input, self._input = open_pipe(theirs, ours)
-            output, their_output = open_pipe(ours, theirs)
-            self._errors, their_errors = open_pipe(ours, theirs)
-            for pipe in (self._input, output, self._errors):
-                os.set_blocking(pipe, False)
-            streams = Streams(their_input, their_output, their_errors)
-            held = ours.enter_context(ExitStack())
-            with spread_out(cores):
-                self._sandbox = ISOLATIONS[launch.isolation].start(launch, streams, held)
+        self._sleep = Sleep()
+        with ExitStack() as ours, spread_out(cores):
+            self._sandbox = ISOLATIONS[kind].start(launch, ours.enter_context(ExitStack()))
             self._cleanup = ours.pop_all()
+        self._input, output, self._errors = self._sandbox.streams
+        for pipe in self._sandbox.streams:
+            os.set_blocking(pipe, False)
         # Standard error first, so that what was printed before an answer is logged before it.
         self._streams = {self._errors: STDERR, output: STDOUT}
         self._poll = select.poll()
@@ -57,16 +58,27 @@ class Jail:
             raise SandboxError(
                 f"The sandbox did not start: {said.decode(errors='replace').strip()}"
             )
-        os.sched_setaffinity(tree.main, {self._cores.start})
-        with open(f"/proc/{tree.main}/oom_score_adj", "wb", buffering=0) as adjustment:
-            adjustment.write(b"1000")  # A host that runs short kills programs before the site.
-        self._scales = Scales(tree.init, tree.scratch, self._memory_bytes)
+        self._as_owner = partial(acting_as, tree.user)
+        with self._as_owner():
+            os.sched_setaffinity(tree.main, {self._cores.start})
+            with open(f"/proc/{tree.main}/oom_score_adj", "wb", buffering=0) as adjustment:
+                adjustment.write(b"1000")  # A host that runs short kills programs before the site.
+        self._scales = Scales(
+            tree.init,
+            self._memory_bytes,
+            file_systems=tree.file_systems,
+            folders=tree.folders,
+            own_network=tree.own_network,
+            as_owner=self._as_owner,
+        )
+        self._still_at = time.monotonic()
         self._clock = Clock(tree.init, tree.main)
         self._unsent += b"\n"
 
     def write(self, data: bytes) -> None:
         if self._clock is None:
             self._release()
+        self._sleep.forget()
         self._unsent += data
         self._flush()
         if self._paused and self._clock:
@@ -76,7 +88,8 @@ class Jail:
 
     def close_input(self) -> None:
         if self._clock and self._clock.is_solitary and self._sandbox.is_alive():
-            move(self._clock.main, self._cores.start)
+            with self._as_owner():
+                move(self._clock.main, self._cores.start)
         self._closing_input = True
         self.write(b"")
 
@@ -106,7 +119,7 @@ class Jail:
         if self._clock is None or self._killed:
             return 1.0
         self._clock.look()
-        return self._clock.idleness()
+        return self._sleep.idleness(self._clock.threads())
 
     def used_ms(self) -> float:
         return self._clock.used_ns() / 1e6 if self._clock else 0.0
@@ -114,31 +127,55 @@ class Jail:
     def memory_bytes(self) -> int:
         if self._clock is None:
             return 0
-        self.look()
-        return self._scales.weigh(self._clock.members)
+        # A pause ends each call that it waits in, which can hold descriptors that it has closed.
+        # Nor can it then move files about to keep them from the scales.
+        hold_still = not self._paused and time.monotonic() - self._still_at > _HOLD_STILL_S
+        began = time.monotonic()
+        if hold_still:
+            self._sandbox.signal_all(signal.SIGSTOP)
+        self._refresh()
+        if hold_still and not self._clock.is_solitary:
+            self.settle()
+        held = self._scales.weigh(self._clock.members)
+        if hold_still:
+            self._sandbox.signal_all(signal.SIGCONT)
+            self._still_at = time.monotonic()
+            self._sleep.excuse(self._still_at - began)
+        return held
+
+    def _refresh(self) -> None:
+        if self._clock and not self._killed:
+            self._clock.look()
 
     def rest(self, firmly: bool) -> None:
         clock = self._clock
         if clock is None or (clock.is_solitary and not (firmly or self._away)):
             return
-        # A paused program can have a timer wake it, so its clocks are read all the same.
+        # A pause takes a moment to reach every thread, so its clocks are read all the same.
         if self._paused and not clock.has_moved():
             clock.since_ns = time.monotonic_ns()
             return
         self._paused = True
         self._sandbox.signal_all(signal.SIGSTOP)
         if firmly or self._away or len(clock.members) != 2:
-            self.look()
+            self._refresh()
         if self._away:
             self._away = False
-            for member in clock.members.values():
-                for thread in member.threads:
+            with self._as_owner():
+                for thread in clock.threads():
                     move(int(thread.folder.rpartition("/")[2]), self._cores.home)
 
+    def _is_at_work(self) -> bool:
+        if self._clock is None or self._killed:
+            return False
+        if self._clock.is_solitary:
+            return is_running(self._clock.main)
+        self._clock.look()
+        return any(thread.state in b"RD" for thread in self._clock.threads())
+
     def settle(self) -> None:
-        clock = self._clock
         for step in range(8):
-            if not (is_running(clock.main) if clock and clock.is_solitary else self.look() < 1):
+            if not self._is_at_work():
                 return
             time.sleep(0.0001 * 2**step)
 

@@ -20,14 +20,14 @@ class Launch:
     files: Path | Mapping[str, bytes]
     memory_mib: int
     sandboxed: bool = True
-    # The kind of sandbox, as a key of ISOLATIONS.
-    isolation: str = "namespaces"
     library: Mapping[str, bytes] = field(default_factory=dict)
     environment: Mapping[str, str] = field(default_factory=dict)
     # The host's files that it may read, beyond the system's programs and libraries.
     paths: Sequence[Path] = ()
     # Whether it gets a tmp/out/, from which `collect` takes the files.
     builds: bool = False
+    # Whether it needs a network port that is its alone, which not every sandbox can give.
+    listens: bool = False
     # The entry point's folder, relative to bot/. What it holds is also found by its plain name.
     entry_folder: str = ""
 

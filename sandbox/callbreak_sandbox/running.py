@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Literal
 
+from callbreak_sandbox import choice
 from callbreak_sandbox.bare import BareProcess
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.processes import STDERR, STDOUT, Exit, Launch, Process
@@ -61,12 +62,15 @@ class Watch:
         """`listener` is given all of the output, each piece with STDOUT or STDERR."""
         process: Process
         if launch.sandboxed:
+            kind, problem = choice.choose()
+            if kind is None:
+                raise SandboxError(problem)
             # Imported late, since these load only on Linux.
             from callbreak_sandbox.jail import Jail
             from callbreak_sandbox.linux.cores import one_core
 
             self._cores = self._cores or self._stack.enter_context(one_core())
-            process = Jail(launch, next(self._cores))
+            process = Jail(launch, kind, next(self._cores))
         else:
             process = BareProcess(launch)
         self._stack.callback(process.close)

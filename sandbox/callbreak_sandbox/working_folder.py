@@ -27,12 +27,12 @@ class WorkingFolder:
         self._entry_folder = PurePosixPath(launch.entry_folder)
         self._folders, self._sizes = _survey(launch.files)
         self.copied_bytes = 0
-        self._shared: set[str] = set()
+        self.shared: set[str] = set()
         # Some compilers refuse a link, and a build happens only once.
         may_share = may_share and isinstance(launch.files, Path) and not launch.builds
         for name in sorted(self._sizes, key=lambda name: (self._sizes[name], name)):
             if may_share and self.copied_bytes + self._sizes[name] > MAX_COPIED_BYTES:
-                self._shared.add(name)
+                self.shared.add(name)
             else:
                 self.copied_bytes += self._sizes[name]
 
@@ -41,9 +41,9 @@ class WorkingFolder:
 
     def share(self) -> Path | None:
         """The stored folder that links will point into, opened to any user who is shown it."""
-        if not (self._shared and isinstance(self._files, Path)):
+        if not (self.shared and isinstance(self._files, Path)):
             return None
-        for name in ["", *self._folders, *self._shared]:
+        for name in ["", *self._folders, *self.shared]:
             if (self._files / name).stat().st_mode & 0o777 != _MODE:
                 (self._files / name).chmod(_MODE)
         return self._files.resolve()
@@ -58,9 +58,9 @@ class WorkingFolder:
         with as_owner():
             for name in self._folders:
                 os.mkdir(f"{home}/{name}", _MODE)
-            for name in self._shared:
+            for name in self.shared:
                 os.symlink(f"{shared_at}/{name}", f"{home}/{name}")
-        for name in self._sizes.keys() - self._shared:
+        for name in self._sizes.keys() - self.shared:
             with as_owner():
                 copy = open(f"{home}/{name}", "xb", opener=_open_to_run)  # noqa: SIM115
             with copy:

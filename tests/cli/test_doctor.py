@@ -10,10 +10,12 @@ from click.testing import CliRunner
 from callbreak_cli.main import main
 from callbreak_sandbox.languages import LANGUAGES
 from tests.cli.test_match import BOT
+from tests.container import in_container
 
 # What macOS or Windows lacks. Django and Celery are hidden too, since no local command needs them.
 ELSEWHERE = """
 import os, select, signal, sys
+import psutil  # It has a half for each system, and here that is the one for Linux.
 for name in "fcntl resource pwd grp termios pyseccomp django celery".split():
     sys.modules[name] = None
 for name in "sched_getaffinity sched_setaffinity pidfd_open memfd_create geteuid".split():
@@ -23,10 +25,10 @@ del select.poll, select.epoll, signal.SIGSTOP
 HOUSE = ["house:random"] * 3
 
 
-def callbreak(folder, *arguments, prelude="", **environment):
+def callbreak(folder, *arguments, prelude="", under=(), **environment):
     script = f"{prelude}\nfrom callbreak_cli.main import main; main()"
     return subprocess.run(
-        [sys.executable, "-c", script, *arguments],
+        [*under, sys.executable, "-c", script, *arguments],
         cwd=folder,
         env={**os.environ, **environment},
         capture_output=True,
@@ -48,19 +50,25 @@ def test_doctor_tries_the_sandbox_and_every_language():
 
 @pytest.fixture
 def refusing_host(tmp_path):
-    """A PATH whose bubblewrap fails as it does where user namespaces are denied."""
+    """No Landlock, and a bubblewrap that fails as it does where user namespaces are denied."""
     (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'bwrap: No permissions' >&2; exit 1\n")
     (tmp_path / "unshare").write_text('#!/bin/sh\nshift 3; exec "$@"\n')
     for tool in tmp_path.iterdir():
         tool.chmod(0o755)
-    return str(tmp_path)
+    return {"PATH": str(tmp_path), "under": in_container("landlock")}
 
 
 def test_doctor_says_how_to_mend_what_fails(tmp_path, refusing_host):
     broken = {each.variable: "/bin/false" for each in LANGUAGES.values() if each.key != "python"}
-    result = callbreak(tmp_path, "doctor", PATH=refusing_host, **broken)
+    result = callbreak(tmp_path, "doctor", **refusing_host, **broken)
     assert result.returncode == 1
-    for words in ["FAILED  Sandbox", "No permissions", "user namespaces", "ok      Python"]:
+    for words in [
+        "FAILED  Sandbox",
+        "No permissions",
+        "user namespaces",
+        "Landlock",
+        "ok      Python",
+    ]:
         assert words in result.stdout
     for words in ["FAILED  Rust", "apt install rustc", "missing Redis"]:
         assert words in result.stdout
@@ -68,12 +76,12 @@ def test_doctor_says_how_to_mend_what_fails(tmp_path, refusing_host):
 
 def test_with_no_sandbox_house_bots_play_and_others_are_refused(tmp_path, refusing_host):
     (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
-    refused = callbreak(tmp_path, "match", "mine.py", *HOUSE, PATH=refusing_host)
+    refused = callbreak(tmp_path, "match", "mine.py", *HOUSE, **refusing_host)
     assert refused.returncode == 2
     assert "No permissions" in refused.stderr
     assert "--no-sandbox" in refused.stderr
     assert not (tmp_path / "ran").exists()
-    played = callbreak(tmp_path, "match", "house:steady", *HOUSE, PATH=refusing_host)
+    played = callbreak(tmp_path, "match", "house:steady", *HOUSE, **refusing_host)
     assert (played.returncode, "Fault" in played.stdout) == (0, False)
 
 

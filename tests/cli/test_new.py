@@ -1,5 +1,8 @@
 import io
 import json
+import os
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -20,6 +23,7 @@ from callbreak_arena.rules import PRESETS
 from callbreak_sandbox.languages import LANGUAGES
 from callbreak_sandbox.running import watching
 from tests.cli.command_line import callbreak
+from tests.container import in_container
 
 EVERY_LANGUAGE = [
     pytest.param(key, marks=[] if key == "python" else [pytest.mark.toolchains])
@@ -44,6 +48,18 @@ def test_every_starter_passes_check(language):
     assert callbreak("new", "mine", "--language", language).exit_code == 0
     result = callbreak("check", "mine", "--rules", "short.toml")
     assert result.exit_code == 0, result.output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", EVERY_LANGUAGE)
+def test_every_starter_plays_in_a_default_container(language):
+    Path("short.toml").write_text("rounds = 1")
+    assert callbreak("new", "mine", "--language", language).exit_code == 0
+    # Any other user gets no sandbox there.
+    line = [*(in_container() if os.geteuid() == 0 else []), sys.executable, "-m", "callbreak_cli"]
+    line += ["match", *["mine"] * 4, "--rules", "short.toml", "--games", "1"]
+    done = subprocess.run(line, capture_output=True, text=True)
+    assert (done.returncode, "Fault" in done.stdout) == (0, False), done
 
 
 class RewordedSeat(ProgramSeat):

@@ -7,6 +7,7 @@ import stat
 import httpx
 import pytest
 
+from tests.container import in_container
 from tests.live_site import LiveSite, wait_for
 from tests.processes import alive, descendants
 from tests.uploads import FIRST_LEGAL, zipped
@@ -80,12 +81,20 @@ def test_a_port_in_use_is_named(new_site):
     assert f"Port {port} is in use" in refused.stderr
 
 
+@pytest.mark.slow
+def test_in_a_default_container_an_upload_is_rated(tmp_path):
+    with LiveSite(tmp_path / "site") as site:
+        # Any other user gets no sandbox there, as test_choice.py shows.
+        site.callbreak = [*(in_container() if os.geteuid() == 0 else []), *site.callbreak]
+        author = site.start().add_user("asha")
+        bot = author.upload("first", zipped({"first/main.py": FIRST_LEGAL}), "first.zip")
+        assert bot["status"] == "active"
+        assert wait_for(lambda: site.api().rows("leaderboard/", search="first"))
+
+
 def test_with_no_sandbox_the_house_plays_and_uploads_are_refused(tmp_path):
-    broken = tmp_path / "bin" / "bwrap"
-    broken.parent.mkdir()
-    broken.write_text("#!/bin/sh\necho 'bwrap: No permissions to make a namespace' >&2; exit 1\n")
-    broken.chmod(0o755)
-    with LiveSite(tmp_path / "site", PATH=f"{broken.parent}:{os.environ['PATH']}") as site:
+    with LiveSite(tmp_path / "site") as site:
+        site.callbreak = [*in_container("landlock"), *site.callbreak]
         site.start()
         wait_for(lambda: "uploads are refused" in site.output())
         refused = site.add_user("asha").post_bot("first")

@@ -1,5 +1,7 @@
 """Runs small Python scripts in the real sandbox, and finds what they leave on the host."""
 
+import subprocess
+import sys
 import textwrap
 import time
 from contextlib import suppress
@@ -64,6 +66,16 @@ def printed(script, **options):
     outcome = run(script, **options)
     assert outcome.stopped is None, outcome
     return outcome.text
+
+
+def python_under(kind, script, **options):
+    """Another referee, which has the names of this module and uses one kind of isolation."""
+    start = (
+        "from callbreak_sandbox import choice\nfrom tests.sandbox.scripts import *\n"
+        f"choice.choose = lambda: choice.Choice({kind!r}, None)\n"
+    )
+    line = [sys.executable, "-c", start + script]
+    return subprocess.Popen(line, cwd=Path(__file__).parents[2], **options)
 
 
 def processes_with(mark):

@@ -1,14 +1,20 @@
 import os
 import secrets
 import signal
+import subprocess
+import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 
+from callbreak_sandbox.metering import tree
+from callbreak_sandbox.metering.tree import Thread
 from callbreak_sandbox.running import watching
 from tests.sandbox.scripts import Talk, launch_of, processes_with, run
+
+pytestmark = pytest.mark.usefixtures("kind")
 
 IGNORE = "signal.signal(signal.SIGCHLD, signal.SIG_IGN)"
 # SA_NOCLDWAIT does the same as ignoring, and does not show in /proc.
@@ -83,7 +89,7 @@ def test_waiting_is_not_charged():
     "wait",
     [
         "time.sleep(30)",
-        "os.kill(os.getpid(), signal.SIGSTOP)",
+        "while True: os.kill(os.getpid(), signal.SIGSTOP)",
         "for _ in range(600): print('.'); time.sleep(0.05)",
         # posix_spawn holds the parent, as a slow disk would, while the child waits on the pipe.
         "os.mkfifo('/tmp/f'); os.posix_spawn('/bin/true', ['true'], {}, "
@@ -93,6 +99,27 @@ def test_waiting_is_not_charged():
 )
 def test_a_program_that_waits_is_stopped(wait):
     assert run(wait, allowance_ms=150).stopped == "waiting"
+
+
+def test_naps_count_as_waiting_even_if_it_is_always_found_in_the_queue_for_a_core(monkeypatch):
+    # That is how a busy host shows it.
+    def in_the_queue(folder, state, children):
+        return Thread(folder, state if children else b"R", children)
+
+    monkeypatch.setattr(tree, "Thread", in_the_queue)
+    assert run("for _ in range(1000): time.sleep(0.005)", allowance_ms=150).stopped == "waiting"
+
+
+def test_waiting_for_a_core_is_not_taken_for_sleep():
+    with watching() as watch:
+        talk = Talk(watch, launch_of("print('done'); input(); input(); burn(9000)"))
+        talk.turn()
+        spin = [sys.executable, "-S", "-c", "while True: pass"]
+        with subprocess.Popen(spin) as rival:  # It has this match's core.
+            talk.running.send(b"\n")
+            idleness = [time.sleep(0.01) or talk.running.process.look() for _ in range(40)]
+            rival.kill()
+    assert sum(idleness) < 4
 
 
 TWO_TURNS = """
@@ -147,7 +174,7 @@ def test_a_program_that_is_woken_out_of_turn_is_still_watched():
                 break
             for pid in its_processes:
                 with suppress(ProcessLookupError):
-                    os.kill(pid, signal.SIGCONT)  # As a timer of its own can.
+                    os.kill(pid, signal.SIGCONT)  # As the host's operator can.
         assert ended
         assert sly.turn().stopped == "memory"
 

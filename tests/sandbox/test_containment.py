@@ -4,9 +4,9 @@ import dataclasses
 import fcntl
 import os
 import secrets
+import select
 import socket
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -17,35 +17,59 @@ from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.processes import MAX_PROCESSES
 from callbreak_sandbox.running import watching
 from callbreak_sandbox.scratch import scratch_folder
-from tests.sandbox.scripts import Talk, eventually, launch_of, printed, processes_with, run
+from tests.sandbox.scripts import (
+    Talk,
+    eventually,
+    launch_of,
+    printed,
+    processes_with,
+    python_under,
+    run,
+)
+
+pytestmark = pytest.mark.usefixtures("kind")
 
 
-@pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_UNIX])
-def test_a_listener_on_the_host_is_out_of_reach(family):
-    with socket.socket(family) as listener:
-        listener.bind(("127.0.0.1", 0) if family == socket.AF_INET else f"\0{secrets.token_hex()}")
-        listener.listen()
+@pytest.mark.parametrize("style", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
+@pytest.mark.parametrize("place", ["loopback", "abstract", "file, as Redis has"])
+def test_a_listener_on_the_host_is_out_of_reach(place, style):
+    family = socket.AF_INET if place == "loopback" else socket.AF_UNIX
+    addresses = {"loopback": ("127.0.0.1", 0), "abstract": f"\0{secrets.token_hex()}"}
+    with socket.socket(family, style) as listener, tempfile.TemporaryDirectory() as folder:
+        listener.bind(addresses.get(place, f"{folder}/redis.sock"))
+        if place not in addresses:
+            os.chmod(folder, 0o755)
+            os.chmod(listener.getsockname(), 0o777)
+        if style == socket.SOCK_STREAM:
+            listener.listen()
         script = f"""
             import socket
-            print(refusal(socket.socket({int(family)}).connect, {listener.getsockname()!r}))
+            address, kind = {listener.getsockname()!r}, ({int(family)}, {int(style)})
+            refusal(lambda: socket.socket(*kind).connect(address))
+            refusal(lambda: socket.socket(*kind).sendto(b"hi", address))
+            refusal(lambda: socket.socketpair(*kind)[0].sendto(b"hi", address))
         """
-        assert printed(script, sandboxed=False) == "None"
-        assert printed(script) == "ECONNREFUSED"
+        printed(script)
+        assert not select.select([listener], [], [], 0)[0]
+        printed(script, sandboxed=False)
+        assert select.select([listener], [], [], 0)[0]
 
 
-def test_the_only_network_is_a_loopback_of_its_own():
+def test_the_only_network_is_a_loopback_of_its_own_or_none(kind):
     script = """
         import socket
-        server = socket.create_server(("localhost", 7000))
-        socket.create_connection(("localhost", 7000)).send(b"hi")
-        print(server.accept()[0].recv(2), len(open("/proc/net/route").readlines()[1:]))
+        if not (refused := refusal(socket.socket)):
+            server = socket.create_server(("localhost", 7000))
+            socket.create_connection(("localhost", 7000)).send(b"hi")
+        print(refused or (server.accept()[0].recv(2), open("/proc/net/route").readlines()[1:]))
         input()
         print("done")
         time.sleep(60)
     """
+    expected = {"namespaces": "(b'hi', [])", "landlock": "EACCES"}[kind]
     with watching() as watch:
         talks = [Talk(watch, launch_of(script)) for _ in range(2)]
-        assert [talk.turn().text for talk in talks] == ["b'hi' 0"] * 2
+        assert [talk.turn().text for talk in talks] == [expected] * 2
 
 
 def test_a_file_of_the_host_is_not_there_even_if_all_may_read_it():
@@ -64,7 +88,7 @@ def test_the_places_where_sites_are_installed_are_not_there():
 def test_the_environment_of_the_host_is_nowhere_inside(monkeypatch):
     monkeypatch.setenv("SITE_SECRET", "swordfish")
     script = """
-        print(open("/proc/self/environ").read())
+        print([f"{name}={value}" for name, value in os.environ.items()])
         refusal(lambda: print(open("/proc/1/environ").read()))
     """
     assert "HOME=/tmp" in printed(script)
@@ -78,23 +102,26 @@ def test_an_inheritable_descriptor_of_the_host_stays_outside(tmp_path):
         assert printed(script) == "[0, 1, 2]"
 
 
-def test_other_processes_can_be_neither_seen_nor_signalled():
+def test_other_processes_can_be_neither_seen_nor_signalled(kind):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
         script = f"""
             print(sorted(filter(str.isdigit, os.listdir("/proc"))), end=" ")
             print(refusal(os.kill, {other.pid}, 0))
         """
-        assert printed(script) == "['1', '2'] ESRCH"
+        # Under Landlock, /proc holds only its own three streams.
+        expected = {"namespaces": "['1', '2'] ESRCH", "landlock": "['0', '1', '2'] EPERM"}
+        assert printed(script) == expected[kind]
 
 
-def test_only_tmp_and_the_working_folder_can_be_written():
+def test_only_tmp_and_the_working_folder_can_be_written(kind):
     script = """
         for folder in ["/", "/dev", "/etc", "/usr/lib", "/bot", "/tmp", "/dev/shm"]:
             print(refusal(open, folder + "/note", "w"))
         for file in ["bot.py", "/proc/1/mem", "/proc/self/oom_score_adj"]:
             print(refusal(open, file, "r+") is None)
     """
-    assert printed(script).split() == ["EROFS"] * 4 + ["None"] * 3 + ["True", "False", "False"]
+    refused = {"namespaces": "EROFS", "landlock": "EACCES"}[kind]
+    assert printed(script).split() == [refused] * 4 + ["None"] * 3 + ["True", "False", "False"]
 
 
 def test_nothing_is_left_for_another_seat_or_a_later_match():
@@ -105,7 +132,7 @@ def test_nothing_is_left_for_another_seat_or_a_later_match():
         print("done")
         time.sleep(60)
     """
-    untouched = f"[] {os.stat('/dev/null').st_atime_ns}"
+    untouched = "[] " + printed("print(os.stat('/dev/null').st_atime_ns)")
     for _ in range(2):
         with watching() as watch:
             assert [Talk(watch, launch_of(script)).turn().text for _ in range(2)] == [untouched] * 2
@@ -115,7 +142,7 @@ def test_calls_that_no_program_needs_are_refused_by_the_filter():
     absent = """
         keyctl add_key request_key bpf io_uring_setup shmget semget msgget mq_open perf_event_open
         userfaultfd process_vm_readv memfd_create vmsplice inotify_init1 fanotify_init mincore
-        readahead preadv2 clone3 umount2 pivot_root fsopen chroot
+        readahead preadv2 clone3 umount2 pivot_root fsopen chroot timer_create
     """.split()  # noqa: SIM905
     forbidden = ["ptrace", "unshare", "setns", "mount", "setpriority", "sched_setaffinity"]
     forbidden += ["sched_setscheduler", "sched_setattr", "ioprio_set"]
@@ -230,18 +257,19 @@ def daemon_script(mark):
     """
 
 
-def test_a_daemon_ends_with_its_match():
+@pytest.mark.parametrize("sandboxed", [True, False], ids=["sandbox", "no sandbox"])
+def test_a_daemon_ends_with_its_match(sandboxed):
     mark = secrets.token_hex()
     with watching() as watch:
-        talk = Talk(watch, launch_of(daemon_script(mark)))
+        talk = Talk(watch, launch_of(daemon_script(mark), sandboxed=sandboxed))
         talk.turn()
         talk.running.send(b"\n")
         assert eventually(lambda: processes_with(mark))
-    assert processes_with(mark) == []
+    assert eventually(lambda: not processes_with(mark), 0 if sandboxed else 10)
 
 
 @pytest.mark.parametrize("mib", [1, 17], ids=["copied", "shared from a private folder"])
-def test_nothing_outlives_a_killed_worker_and_its_files_are_swept(tmp_path, mib):
+def test_nothing_outlives_a_killed_worker_and_its_files_are_swept(kind, tmp_path, mib):
     mark = secrets.token_hex()
     (tmp_path / "bot").mkdir()
     (tmp_path / "bot" / "bot.py").write_bytes(launch_of(daemon_script(mark)).files["bot.py"])
@@ -249,7 +277,6 @@ def test_nothing_outlives_a_killed_worker_and_its_files_are_swept(tmp_path, mib)
     worker_script = f"""
 import dataclasses
 from callbreak_sandbox.scratch import scratch_folder
-from tests.sandbox.scripts import *
 with scratch_folder(), watching() as watch:
     files = Path({str(tmp_path)!r}, "bot")
     talk = Talk(watch, dataclasses.replace(launch_of(""), files=files))
@@ -259,16 +286,13 @@ with scratch_folder(), watching() as watch:
 """
     with tempfile.TemporaryDirectory() as temp:
         os.chmod(temp, 0o755)
-        options = {"env": {**os.environ, "TMPDIR": temp}, "cwd": Path(__file__).parents[2]}
-        with subprocess.Popen(
-            [sys.executable, "-c", worker_script], stdin=subprocess.PIPE, **options
-        ) as worker:
+        env = {**os.environ, "TMPDIR": temp}
+        with python_under(kind, worker_script, stdin=subprocess.PIPE, env=env) as worker:
             assert eventually(lambda: processes_with(mark))
             worker.kill()
         assert eventually(lambda: not processes_with(mark) and not processes_with(temp))
         assert len(os.listdir(temp)) == 1
-        next_match = "from tests.sandbox.scripts import *; run('')"
-        subprocess.run([sys.executable, "-c", next_match], check=True, **options)
+        assert python_under(kind, "run('')", env=env).wait() == 0
         assert os.listdir(temp) == []
 
 
@@ -288,17 +312,16 @@ def test_a_match_leaves_no_descriptor_open_even_if_a_program_never_started():
     assert len(os.listdir("/proc/self/fd")) <= len(before)
 
 
-def test_no_orphan_is_left_for_the_host_to_reap():
+def test_no_orphan_is_left_for_the_host_to_reap(kind):
     # In a container there is often nobody to do it. 36 is PR_SET_CHILD_SUBREAPER.
-    script = """
+    script = f"""
 import ctypes
-from tests.sandbox.scripts import *
 ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)
-run("sys.exit()")
+python_under({kind!r}, "run('os.fork() or time.sleep(60); sys.exit()')").wait()
 print(repr(open("/proc/thread-self/children").read()))
 """
-    line = [sys.executable, "-c", script]
-    assert subprocess.check_output(line, cwd=Path(__file__).parents[2]) == b"''\n"
+    with python_under(kind, script, stdout=subprocess.PIPE) as host:
+        assert host.stdout.read() == b"''\n"
 
 
 def test_a_failure_before_the_program_starts_is_the_hosts():
@@ -312,7 +335,7 @@ def test_a_failure_before_the_program_starts_is_the_hosts():
     [
         "sys.exit('bwrap: setting up uid map: Permission denied')",
         "os.kill(0, signal.SIGKILL)",
-        "os.kill(1, signal.SIGKILL); os._exit(137)",
+        "refusal(os.kill, os.getppid(), signal.SIGKILL); os._exit(137)",
     ],
 )
 def test_no_way_of_dying_voids_the_match(ending):

@@ -132,7 +132,7 @@ def test_an_executable_plays_only_when_it_is_declared_and_fits_the_machine(tmp_p
     program = shutil.copyfile("/bin/pwd", tmp_path / "upload" / "ace")
     with pytest.raises(UploadError, match='language = "executable"'):
         build(tmp_path, {})
-    assert output_of(build(tmp_path, {"bot.toml": 'language = "executable"'})) == "/bot"
+    assert output_of(build(tmp_path, {"bot.toml": 'language = "executable"'})).endswith("/bot")
     content = program.read_bytes()
     program.write_bytes(content[:18] + b"\xf3\0" + content[20:])
     with pytest.raises(UploadError, match="built for riscv64"):

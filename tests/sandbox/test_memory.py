@@ -2,6 +2,8 @@ import pytest
 
 from tests.sandbox.scripts import run
 
+pytestmark = pytest.mark.usefixtures("kind")
+
 LIMIT_MIB = 64
 HOLD = "\ntime.sleep(0.05); burn(30)"
 
@@ -50,6 +52,47 @@ for _ in range(40):
     "the buffers of sockets": """
 import socket
 held = [socket.socketpair() for _ in range(200)]
+""",
+    "the buffers of pipes": """
+for _ in range(4):
+    if os.fork() == 0:
+        for _ in range(400):
+            os.close(os.pipe()[1])
+        time.sleep(60)
+time.sleep(0.2)
+""",
+    "the watches of epoll": """
+import select
+polls, bells = [select.epoll() for _ in range(10)], [os.eventfd(0) for _ in range(200)]
+for bell in bells:
+    for number in range(300, 450):
+        os.dup2(bell, number)
+        for poll in polls:
+            poll.register(number)
+""",
+    "deleted files that are only mapped": """
+import ctypes
+for _ in range(100):
+    with open('/tmp/held', 'w+b', buffering=0) as file:
+        file.write(bytes(1 << 20))
+        ctypes.CDLL(None).mmap(None, ctypes.c_long(4096), 1, 1, file.fileno(), ctypes.c_long(0))
+        os.unlink(file.name)
+""",
+    "files in a folder that it has closed": """
+os.mkdir('/tmp/closed')
+files = [open(f'/tmp/closed/{number}', 'wb') for number in range(100)]
+os.chmod('/tmp/closed', 0)
+for file in files:
+    file.write(bytes(1 << 20))
+    file.close()
+""",
+    "shared mappings that are filled and then cut short": """
+import mmap
+held = []
+for _ in range(20):
+    held.append(mmap.mmap(-1, 6 << 20))
+    held[-1][::4096] = bytes(1536)
+    held[-1].resize(4096)
 """,
     "a thread that outlives the main one": """
 import ctypes, threading
@@ -103,7 +146,37 @@ def test_memory_that_is_not_really_taken_is_not_counted(way):
 
 
 def test_scratch_space_has_a_hard_end():
-    script = (
-        "print(refusal(os.posix_fallocate, os.open('/tmp/f', os.O_CREAT | os.O_RDWR), 0, 1 << 30))"
-    )
-    assert run(script, memory_mib=LIMIT_MIB).text == "ENOSPC"
+    script = """
+        file = os.open('/tmp/f', os.O_CREAT | os.O_RDWR)
+        print(refusal(os.ftruncate, file, 1 << 30) or refusal(os.posix_fallocate, file, 0, 1 << 30))
+    """
+    assert run(script, memory_mib=LIMIT_MIB).text in ("ENOSPC", "EFBIG")
+
+
+def test_pipes_that_are_sent_through_a_socket_are_counted_or_refused():
+    script = """
+import socket
+sender, receiver = socket.socketpair()
+for _ in range(500):
+    reader, writer = os.pipe()
+    if refusal(socket.send_fds, sender, [b'.'], [reader]):
+        sys.exit('refused')
+    os.close(reader), os.close(writer)
+    burn(1)
+"""
+    outcome = run(script + HOLD, memory_mib=40)
+    assert outcome.stopped == "memory" or outcome.text == "refused"
+
+
+def test_pipes_that_are_closed_while_a_thread_waits_on_them_are_let_go():
+    script = """
+import select, threading
+poll, (reader, writer) = select.poll(), os.pipe()
+poll.register(reader, 0)
+threading.Thread(target=poll.poll).start()
+time.sleep(0.1)
+os.close(reader)
+burn(200)
+print(refusal(os.write, writer, b'.'))
+"""
+    assert run(script).text == "EPIPE"

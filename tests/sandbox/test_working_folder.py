@@ -14,6 +14,7 @@ from callbreak_sandbox.running import MIB, watching
 from callbreak_sandbox.working_folder import MAX_COPIED_BYTES
 from tests.sandbox.scripts import Talk, launch_of, printed, run
 
+pytestmark = pytest.mark.usefixtures("kind")
 either_way = pytest.mark.parametrize("sandboxed", [True, False], ids=["sandbox", "no sandbox"])
 
 
@@ -61,16 +62,16 @@ def test_what_it_came_with_does_not_count_as_memory(tmp_path):
     assert turn_of(launch).stopped is None
 
 
-def test_a_large_file_is_read_where_it_is_stored_and_cannot_be_changed(tmp_path):
+def test_a_large_file_is_read_where_it_is_stored_and_cannot_be_changed(kind, tmp_path):
     script = """
-usage = os.statvfs(".")
-print(len(open("data/weights", "rb").read()), usage.f_blocks - usage.f_bfree < 100)
+print(len(open("data/weights", "rb").read()), os.path.islink("data/weights"))
 print(os.access("data/weights", os.W_OK), refusal(os.chmod, "data/weights", 0o777))
 print(refusal(open, "data/small", "a"))
 """
     files = {"data/weights": bytes(MAX_COPIED_BYTES + 1), "data/small": b"1"}
     said = turn_of(stored(tmp_path, script, files)).text.split()
-    assert said == [str(MAX_COPIED_BYTES + 1), "True", "False", "EROFS", "None"]
+    refused = {"namespaces": "EROFS", "landlock": "EPERM"}[kind]
+    assert said == [str(MAX_COPIED_BYTES + 1), "True", "False", refused, "None"]
 
 
 @either_way

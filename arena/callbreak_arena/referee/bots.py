@@ -11,7 +11,7 @@ from callbreak_arena.referee.bot_library import python_library
 from callbreak_arena.referee.smartbots import behind_adapter
 from callbreak_arena.referee.smartbots_source import SMARTBOTS
 from callbreak_sandbox.errors import SandboxError
-from callbreak_sandbox.host import sandbox_problem
+from callbreak_sandbox.host import isolation_in_use, sandbox_problem
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.programs import Program, build_program, open_program
 from callbreak_sandbox.uploads import STDIO, Source, inspect_upload, unpack_upload
@@ -83,6 +83,8 @@ def build_bot(
     """
     if sandboxed:
         _require_sandbox()
+        if (kind := isolation_in_use()) != "namespaces" and kind:
+            require_protocol(inspect_bot(path).protocol, [kind])
     with upload_errors_as_input_errors():
         return Bot(name, build_program(path, into, sandboxed, _PROTOCOLS, debug, reuse))
 

@@ -22,6 +22,7 @@ def behind_adapter(server: Launch) -> Launch:
     return replace(
         server,
         command=[*adapter, *server.command],
+        listens=True,
         library={**server.library, _ADAPTER: Path(__file__).with_name(_ADAPTER).read_bytes()},
         paths=list(dict.fromkeys([*server.paths, *python.paths])),
     )

@@ -6,7 +6,7 @@ import click
 from callbreak_cli.options import sandbox_option
 from callbreak_cli.terminal import printable
 from callbreak_sandbox.errors import SandboxError
-from callbreak_sandbox.host import language_problem, python_has, sandbox_problem
+from callbreak_sandbox.host import isolation_in_use, language_problem, python_has, sandbox_problem
 from callbreak_sandbox.languages import LANGUAGES, Language, toolchain_of
 
 
@@ -22,7 +22,7 @@ def command(no_sandbox: bool) -> None:
     if problem:
         _report("FAILED", "Sandbox", f"{problem}\nThe languages below were tried without it.")
     elif not no_sandbox:
-        _report("ok", "Sandbox")
+        _report("ok", f"Sandbox ({isolation_in_use()})")
     sandboxed = not (no_sandbox or problem)
     sound = [_try_language(language, sandboxed) for language in LANGUAGES.values()]
     if python_has("numpy", sandboxed):

@@ -9,9 +9,12 @@ from typing import NamedTuple, Protocol
 
 from callbreak_sandbox.processes import Exit, Launch
 
+# How long the host may take to set a sandbox up, or to take it down.
+SETUP_S = 60
+
 
 class Streams(NamedTuple):
-    """The program's ends of the pipes for its standard streams."""
+    """One end of each pipe for a program's standard streams."""
 
     input: int
     output: int
@@ -21,15 +24,32 @@ class Streams(NamedTuple):
 class Tree(NamedTuple):
     """What metering needs to know of a sandbox."""
 
-    # The program's parent. It adopts orphans, and leads a process group that nothing can leave.
+    # The program's parent. It adopts orphans, and leads a session that nothing can leave.
     init: int
     main: int
-    # A descriptor of each file system that the program can write to, and no other program can.
-    scratch: tuple[int, ...]
+    # The process group, which nothing can leave either.
+    group: int
+    # Where the program can write, and no other can: descriptors of whole file systems, or of
+    # folders on a shared disk.
+    file_systems: tuple[int, ...] = ()
+    folders: tuple[int, ...] = ()
+    own_network: bool = False
+    # The id that the watcher must take to look into its processes or move them, if there is one.
+    user: int | None = None
+
+
+def exit_of(status: int) -> Exit:
+    """A signal is a negative status, or comes as a shell reports it."""
+    if status < 0 or 128 < status <= 128 + signal.SIGRTMAX:
+        return Exit(None, -status if status < 0 else status - 128)
+    return Exit(status, None)
 
 
 class Sandbox(Protocol):
     """One confined program. It starts on a first line of input, and ends if none comes."""
+
+    # The watcher's ends.
+    streams: Streams
 
     @property
     def pid(self) -> int:
@@ -56,8 +76,9 @@ class Sandbox(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class Isolation:
+    title: str
     # Begins to set a sandbox up, and does not wait. The stack frees what the sandbox holds.
-    start: Callable[[Launch, Streams, ExitStack], Sandbox]
+    start: Callable[[Launch, ExitStack], Sandbox]
     # What this host lacks for it, and how to get that. None if nothing is known to be missing.
     missing_part: Callable[[], str | None]
     # What to do about the error with which a sandbox failed to start.

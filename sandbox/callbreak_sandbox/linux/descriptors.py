@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 # A child can be given files under the numbers up to this one.
-_LAST_WIRED = 4
+_LAST_WIRED = 5
 _MAX_COPIED_FILES = 20_000
 _SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
 
@@ -40,7 +40,14 @@ def open_pipe(reading: ExitStack, writing: ExitStack) -> tuple[int, int]:
     return reader, writer
 
 
-def spawn(line: list[str], wiring: dict[int, int]) -> int:
+def kill_on_hangup(pipe: int, group: int) -> None:
+    """Has the kernel kill a process group when the pipe's other end closes, or is used."""
+    fcntl.fcntl(pipe, fcntl.F_SETOWN, -group)
+    fcntl.fcntl(pipe, fcntl.F_SETSIG, signal.SIGKILL)
+    fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def spawn(line: list[str], wiring: dict[int, int], environment: dict[str, str]) -> int:
     """subprocess cannot give the child a file as number 3, and a shell can name none above 9."""
     actions: list[tuple[int, ...]] = []
     for file in map(int, os.listdir("/proc/self/fd")):
@@ -48,10 +55,15 @@ def spawn(line: list[str], wiring: dict[int, int]) -> int:
             if file > _LAST_WIRED and os.get_inheritable(file):
                 actions.append((os.POSIX_SPAWN_CLOSE, file))
     actions += [(os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in wiring.items()]
-    # No environment, or the program could read it from init. A process group of its own keeps
-    # Ctrl-C from it.
+    # A process group of its own keeps Ctrl-C from it.
     return os.posix_spawn(
-        line[0], line, {}, file_actions=actions, setpgroup=0, setsigdef=_SIGNALS, setsigmask=()
+        line[0],
+        line,
+        environment,
+        file_actions=actions,
+        setpgroup=0,
+        setsigdef=_SIGNALS,
+        setsigmask=(),
     )
 
 

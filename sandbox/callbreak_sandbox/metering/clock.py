@@ -23,7 +23,7 @@ class Clock:
         # When the program was last seen, or let run again.
         self.since_ns = time.monotonic_ns()
         self._reaped_seen_ns = self._lost_ns = self._total_ns = 0
-        # The shell's own work is not the program's.
+        # The launcher's own work is not the program's.
         self._start_ns = self._main_ns = own_ns(main) or 0
         self._reading_ns = 0
 
@@ -73,19 +73,10 @@ class Clock:
             )
             self._lost_ns += max(gap_ns - explained_ns, 0)
 
-    def idleness(self) -> float:
-        """How much of the time that passes counts as waiting, going by the last look."""
-        threads = [thread for member in self.members.values() for thread in member.threads]
-        return min(map(_idleness, threads), default=1.0)
+    def threads(self) -> list[Thread]:
+        """Going by the last look."""
+        return [thread for member in self.members.values() for thread in member.threads]
 
 
 def _reaped_faults(members: dict[int, Member]) -> int:
     return sum(member.reaped_faults for member in members.values())
-
-
-def _idleness(thread: Thread) -> float:
-    """Waiting for a core or a disk is the host's doing. It counts a little, so that all ends."""
-    if thread.state == b"R":
-        return 0.01
-    # A parent in vfork is in the same state as a reader of a disk.
-    return 0.05 if thread.state == b"D" and not thread.children else 1.0

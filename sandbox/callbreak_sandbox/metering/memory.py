@@ -1,103 +1,182 @@
 """Counts the memory that a sandbox holds and the host cannot take back.
 
-That is its processes' own pages and page tables, its shared mappings, its scratch files and its
-sockets. Pages of files on disk are the host's cache, and are not counted.
+That is its processes' own pages and page tables, its shared mappings, the files that it has
+written, and what the kernel keeps for it. Pages of the files that it came with are the host's
+cache, and are not counted.
 """
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 
 from callbreak_sandbox.linux.proc import read_proc
+from callbreak_sandbox.metering.files import Folders, file_system_bytes
+from callbreak_sandbox.metering.open_files import OpenFiles
 from callbreak_sandbox.metering.tree import Member
 
 _KIB = 1024
+_PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 # What the kernel can hold for each of these, out of sight.
-_FILE_BYTES = _KIB
+_THREAD_BYTES = 32 * _KIB
+_SIGNAL_BYTES = 128
+_MAPPING_RECORD_BYTES = 400
 _SOCKET_BYTES = 256 * _KIB
 _CONNECTION_BYTES = 4096 * _KIB
+_CLOSED_CONNECTION_BYTES = 256
 _LEAST_MAPPING_BYTES = 2048 * _KIB
-# Its record of any mapping, by the length of that mapping's line in /proc.
-_BYTES_PER_LISTED_BYTE = 8
+# Reading the connections' queues is slow, and so few cannot hold much more than they are charged.
+_FEW_CONNECTIONS = 4
 
-_STATUS = re.compile(rb"\n(VmSize|RssAnon|VmPTE|VmSwap):\s+(\d+)")
+_STATUS = re.compile(rb"\n(VmSize|RssAnon|VmPTE|VmSwap|SigQ):\s+(\d+)")
 _SHARE = re.compile(rb"\n(?:Pss_Anon|SwapPss):\s+(\d+)")
 _MAPPING = re.compile(rb"(?m)^(\w+)-(\w+) ...s (\w+) \S+ (\d+) +/dev/zero")
-_SOCKETS = re.compile(rb"sockets: used (\d+)|TCP6?: inuse (\d+)")
+_DELETED = re.compile(rb"(?m)^\S+ \S+ \S+ \S+ (\d+) +/(?!dev/zero).* \(deleted\)$")
+_WRITTEN = re.compile(rb"\nwrite_bytes: (\d+)\ncancelled_write_bytes: (\d+)")
+_SOCKETS = re.compile(rb"sockets: used (\d+)|TCP6?: inuse (\d+)(?: orphan \d+ tw (\d+))?")
+_QUEUES = re.compile(rb" [0-9A-F]{2} ([0-9A-F]{8}):([0-9A-F]{8}) ")
+
+Status = dict[bytes, int]
 
 
 class Scales:
-    def __init__(self, init: int, scratch: tuple[int, ...], limit_bytes: int) -> None:
-        """`scratch` is as in `Tree`. The files that it holds at the start are not counted."""
-        self._init, self._scratch, self._limit_bytes = init, scratch, limit_bytes
+    def __init__(
+        self,
+        init: int,
+        limit_bytes: int,
+        *,
+        file_systems: tuple[int, ...],
+        folders: tuple[int, ...],
+        own_network: bool,
+        as_owner: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        """These are as in `Tree`. The files that it has at the start are not counted."""
+        self._init, self._limit_bytes, self._as_owner = init, limit_bytes, as_owner
+        self._file_systems, self._own_network = file_systems, own_network
+        self._folders = Folders(folders) if folders else None
         self._mappings: dict[bytes, int] = {}
-        self._tare = self._scratch_bytes()
+        self._faults = self._pages = 0
+        self._tare = self._file_bytes()
 
     def weigh(self, members: dict[int, Member]) -> int:
-        try:
-            return self._add_up(members)
-        except PermissionError:
-            # A process that hides from its watcher must not pass, nor void the match.
-            return self._limit_bytes + 1
+        files = max(self._file_bytes() - self._tare, 0)
+        with self._as_owner():
+            spaces = dict(self._address_spaces(members))
+            held = files + sum(len(each.threads) for each in members.values()) * _THREAD_BYTES
+            held += max((status[b"SigQ"] for status in spaces.values()), default=0) * _SIGNAL_BYTES
+            held += sum(status[b"VmPTE"] for status in spaces.values()) * _KIB
+            pages = sum(status[b"RssAnon"] + status[b"VmSwap"] for status in spaces.values()) * _KIB
+            try:
+                held += self._out_of_sight(list(spaces), self._unseen_bytes(members, pages), files)
+                if held + pages > self._limit_bytes and len(spaces) > 1:
+                    # Forks share most of their pages. Sharing them out is exact, but slow.
+                    rollups = b"".join(_read_own(folder, "smaps_rollup") for folder in spaces)
+                    pages = sum(map(int, _SHARE.findall(rollups))) * _KIB
+            except PermissionError:
+                # A process that hides from its watcher must not pass, nor void the match.
+                return self._limit_bytes + 1
+        return min(held + pages, 1 << 50)
 
-    def _add_up(self, members: dict[int, Member]) -> int:
-        spaces = dict(self._address_spaces(members))
-        held = max(self._scratch_bytes() - self._tare, 0)
-        held += self._socket_bytes() + self._mapping_bytes(list(spaces))
-        held += sum(status[b"VmPTE"] for status in spaces.values()) * _KIB
-        pages = sum(status[b"RssAnon"] + status[b"VmSwap"] for status in spaces.values()) * _KIB
-        if held + pages > self._limit_bytes and len(spaces) > 1:
-            # Forked processes share most of their pages. Sharing them out is exact, but slow.
-            rollups = b"".join(read_proc(f"{folder}/smaps_rollup") for folder in spaces)
-            pages = sum(map(int, _SHARE.findall(rollups))) * _KIB
-        return held + pages
+    def _file_bytes(self) -> int:
+        on_disk = self._folders.held_bytes() if self._folders else 0
+        return file_system_bytes(self._file_systems) + on_disk
 
-    def _address_spaces(self, members: dict[int, Member]) -> Iterator[tuple[str, dict[bytes, int]]]:
+    def _address_spaces(self, members: dict[int, Member]) -> Iterator[tuple[str, Status]]:
         # Between vfork and exec a child lives in its parent's memory, and would double it.
         borrowers: dict[int, int] = {}
         for pid, member in members.items():
             # A main thread that has ended shows no memory, though the others live on.
             living = [thread for thread in member.threads if thread.state not in b"ZX"]
-            if pid == self._init or not living:
-                continue
-            found = _STATUS.findall(read_proc(f"{living[0].folder}/status"))
-            status = {key: int(kib) for key, kib in found}
-            if len(status) < 4:
+            if pid == self._init or not living or not (status := _status(living[0].folder)):
                 continue
             for thread in living:
                 if thread.state == b"D" and thread.children:
                     borrowers[thread.children[-1]] = status[b"VmSize"]
-            if borrowers.get(pid) != status[b"VmSize"]:
-                yield living[0].folder, status
+            if borrowers.get(pid) == status[b"VmSize"]:
+                status |= {b"RssAnon": 0, b"VmSwap": 0, b"VmPTE": 0}
+            yield living[0].folder, status
 
-    def _mapping_bytes(self, folders: list[str]) -> int:
-        """A shared mapping keeps its pages while any part is mapped, so it counts in full."""
-        mappings: dict[bytes, int] = {}
-        records = 0
-        for folder in folders:
-            maps = read_proc(f"{folder}/maps")
-            records += len(maps) * _BYTES_PER_LISTED_BYTE
+    def _unseen_bytes(self, members: dict[int, Member], pages: int) -> int:
+        """What it has touched since the last weighing, and does not show as its own pages."""
+        faults = sum(
+            each.own_faults * (pid != self._init) + each.reaped_faults
+            for pid, each in members.items()
+        )
+        unseen = (faults - self._faults) * _PAGE_BYTES - max(pages - self._pages, 0)
+        self._faults, self._pages = faults, pages
+        return max(unseen, 0)
+
+    def _out_of_sight(self, processes: list[str], unseen_bytes: int, file_bytes: int) -> int:
+        opened, records = OpenFiles(), 0
+        shared: list[tuple[bytes, ...]] = []
+        deleted: set[int] = set()
+        for process in processes:
+            try:
+                opened.add(process, self._limit_bytes)
+            except PermissionError:
+                if _status(process):
+                    raise
+            maps = _read_own(process, "maps")
+            records += maps.count(b"\n") * _MAPPING_RECORD_BYTES
             if records > self._limit_bytes:
                 break
-            for start, end, offset, inode in _MAPPING.findall(maps) if b"/zero" in maps else []:
-                extent = int(offset, 16) + int(end, 16) - int(start, 16)
-                known = mappings.get(inode) or self._mappings.get(inode, _LEAST_MAPPING_BYTES)
-                mappings[inode] = max(known, extent)
+            if b"(deleted)" in maps:
+                shared += _MAPPING.findall(maps)
+                deleted.update(map(int, _DELETED.findall(maps)) if self._folders else ())
+        held = records + opened.held_bytes() + self._shared_bytes(shared, unseen_bytes)
+        held += self._socket_bytes(len(opened.sockets))
+        if self._folders:
+            held += sum(opened.deleted.values())
+            if mapped := deleted - opened.deleted.keys():
+                # Nothing tells the size of these, but they hold no more than it has written.
+                held += len(mapped) * _SOCKET_BYTES + max(_written(processes) - file_bytes, 0)
+        return held
+
+    def _shared_bytes(self, found: list[tuple[bytes, ...]], unseen_bytes: int) -> int:
+        """A shared mapping keeps its pages while any part is mapped, so it counts in full."""
+        mappings: dict[bytes, int] = {}
+        # A new one may have been filled and then cut short since the last weighing.
+        fresh = {inode for *_, inode in found} - self._mappings.keys()
+        least = max(_LEAST_MAPPING_BYTES, unseen_bytes // max(len(fresh), 1))
+        for start, end, offset, inode in found:
+            extent = int(offset, 16) + int(end, 16) - int(start, 16)
+            mappings[inode] = max(mappings.get(inode) or self._mappings.get(inode, least), extent)
         self._mappings = mappings
-        return records + sum(mappings.values())
+        return sum(mappings.values())
 
-    def _scratch_bytes(self) -> int:
-        return sum(
-            (usage.f_blocks - usage.f_bfree) * usage.f_frsize
-            + (usage.f_files - usage.f_ffree) * _FILE_BYTES
-            for usage in map(os.fstatvfs, self._scratch)
-        )
-
-    def _socket_bytes(self) -> int:
-        counts = _SOCKETS.findall(read_proc(f"/proc/{self._init}/net/sockstat"))
+    def _socket_bytes(self, open_sockets: int) -> int:
+        if not self._own_network:
+            return open_sockets * _SOCKET_BYTES
+        network = f"/proc/{self._init}/net"
+        counts = _SOCKETS.findall(read_proc(f"{network}/sockstat"))
         if counts and counts[0][0] != b"0":
-            counts += _SOCKETS.findall(read_proc(f"/proc/{self._init}/net/sockstat6"))
-        return sum(
-            int(sockets or 0) * _SOCKET_BYTES + int(connections or 0) * _CONNECTION_BYTES
-            for sockets, connections in counts
-        )
+            counts += _SOCKETS.findall(read_proc(f"{network}/sockstat6"))
+        sockets, connections, closed = (sum(int(row[n] or 0) for row in counts) for n in range(3))
+        queued = 0
+        if connections > _FEW_CONNECTIONS:
+            queues = _QUEUES.findall(read_proc(f"{network}/tcp") + read_proc(f"{network}/tcp6"))
+            queued = sum(int(size, 16) for pair in queues for size in pair)
+        held = sockets * _SOCKET_BYTES + closed * _CLOSED_CONNECTION_BYTES
+        return held + max(connections * _CONNECTION_BYTES, queued)
+
+
+def _status(process: str) -> Status:
+    """Empty if the process has ended, or is ending and has let go of its memory."""
+    status = {key: int(n) for key, n in _STATUS.findall(read_proc(f"{process}/status"))}
+    return status if len(status) == 5 else {}
+
+
+def _read_own(process: str, name: str) -> bytes:
+    """A file that only the process's owner may read. While a process ends, root owns them all."""
+    try:
+        return read_proc(f"{process}/{name}")
+    except PermissionError:
+        if _status(process):
+            raise
+        return b""
+
+
+def _written(processes: list[str]) -> int:
+    whole = (process.partition("/task/")[0] for process in processes)
+    found = _WRITTEN.findall(b"".join(_read_own(process, "io") for process in whole))
+    return sum(int(written) - int(cancelled) for written, cancelled in found)

@@ -52,11 +52,11 @@ def walk(init: int, known: Iterable[int]) -> dict[int, Member]:
     return members
 
 
-def _read_member(pid: int, group: int) -> Member | None:
+def _read_member(pid: int, session: int) -> Member | None:
     fields = _stat(f"/proc/{pid}")
     used_ns = own_ns(pid)
-    # Nothing can leave the sandbox's process group, so a stranger has been given this number.
-    if not fields or used_ns is None or int(fields[2]) != group or fields[0] == b"X":
+    # Nothing can leave the sandbox's session, so a stranger has been given this number.
+    if not fields or used_ns is None or int(fields[3]) != session or fields[0] == b"X":
         return None
     if int(fields[17]) == 1:
         threads = [_read_thread(f"/proc/{pid}/task/{pid}", fields)]

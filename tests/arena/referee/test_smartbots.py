@@ -14,6 +14,8 @@ from callbreak_arena.referee.bots import build_bot, inspect_bot
 from callbreak_arena.referee.play import HouseOpponent, play_deals
 from callbreak_arena.referee.smartbots_adapter import contest_request
 from callbreak_arena.rules import PRESETS
+from callbreak_sandbox import choice
+from callbreak_sandbox.host import isolation_in_use
 from tests.cli.command_line import callbreak
 from tests.uploads import FIRST_LEGAL
 
@@ -46,6 +48,8 @@ def upload(files):
 
 
 def server(source=SERVER, name="src/app.py"):
+    if isolation_in_use() == "landlock":
+        pytest.skip("This host's sandbox has no private ports, and refuses such a bot.")
     return build_bot("old", upload({name: source, "bot.toml": SETTINGS}), Path("built"))
 
 
@@ -60,6 +64,13 @@ def test_four_servers_on_one_port_share_a_table_and_each_hears_only_its_own_hand
         bodies = [json.loads(body) for body in re.findall(r"(?m)^/(?:bid|play) (.*)", log)]
         assert [body["playerId"] for body in bodies] == [f"P{seat}"] * 14
         assert bodies[0]["cards"] == [c.replace("A", "1") for c in replay.rounds[0].hands[seat]]
+
+
+def test_a_server_is_refused_where_the_sandbox_has_no_private_port(monkeypatch):
+    assert isolation_in_use()
+    monkeypatch.setattr(choice, "choose", lambda: choice.Choice("landlock", None))
+    with pytest.raises(InputError, match="needs a private network port"):
+        build_bot("old", upload({"app.py": SERVER, "bot.toml": SETTINGS}), Path("built"))
 
 
 def test_a_request_is_put_in_the_contests_words():

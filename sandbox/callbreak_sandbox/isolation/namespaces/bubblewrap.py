@@ -17,33 +17,26 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
+from callbreak_sandbox.isolation import view
 from callbreak_sandbox.isolation.syscalls import compiled_filter
 from callbreak_sandbox.processes import MAX_PROCESSES, STACK_MIB, Launch
 from callbreak_sandbox.working_folder import WorkingFolder
 
 NOBODY = 65534
-SHARED_AT = "/upload"
 # Where the launcher finds the program's standard output, and where bubblewrap names its child.
 OUTPUT_FD, INFO_FD = 3, 4
-
-_MAX_OPEN_FILES = 512
-
-# Not the whole of /usr: sites are often installed under /usr/local or /usr/src.
-_SYSTEM = ["/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share", "/bin", "/lib", "/lib64"]
-_SYSTEM += ["/etc/alternatives", "/etc/ld.so.cache"]
-
-_ENVIRONMENT = {"PATH": "/usr/bin:/bin", "HOME": "/tmp", "USER": "bot", "LANG": "C.UTF-8"}
-_HOSTS = b"127.0.0.1 localhost sandbox\n"
+# The lifeline, which only bubblewrap needs to hold.
+LIFELINE_FD = 5
 
 # The shell is process 1. bubblewrap's own would be orphaned at each exit, and a container with no
 # reaper would fill with them. Limits are set inside, where the count of processes is the sandbox's
 # own. The shell's child says when all is in place and waits for a line, so any failure before that
 # line is known to be the host's. The program alone holds its standard output, so that it can end.
 _LAUNCHER = f"""
-ulimit -c 0 && ulimit -n {_MAX_OPEN_FILES} && ulimit -d "$0" && ulimit -s {STACK_MIB * 1024} &&
+ulimit -c 0 && ulimit -n {view.MAX_OPEN_FILES} && ulimit -d "$0" && ulimit -s {STACK_MIB * 1024} &&
 {{ ulimit -u {MAX_PROCESSES + 1} 2>&- || ulimit -p {MAX_PROCESSES + 1}; }} || exit
 case $1 in /*) test -x "$1" || {{ echo "$1 cannot be run" >&2; exit 1; }}; esac
-exec 4<&0
+exec 4<&0 {LIFELINE_FD}<&-
 {{ echo ready && read -r go && exec "$@" >&{OUTPUT_FD} {OUTPUT_FD}>&-; }} <&4 4<&- &
 exec {OUTPUT_FD}>&-
 wait $!
@@ -51,9 +44,15 @@ wait $!
 
 
 def command_line(
-    launch: Launch, folder: WorkingFolder, hand_over: Callable[[bytes], int]
+    launch: Launch,
+    folder: WorkingFolder,
+    hand_over: Callable[[bytes], int],
+    hold_back: Callable[[list[str]], list[str]],
 ) -> list[str]:
-    """`hand_over` gives the descriptor from which bubblewrap can read some bytes."""
+    """`hand_over` gives the descriptor from which bubblewrap can read some bytes.
+
+    `hold_back` gives arguments that stand for others, which come once the lifeline is tied.
+    """
     host_view, sources = _host_view(tuple(launch.paths))
     line = [
         _tool("bwrap"),
@@ -63,29 +62,26 @@ def command_line(
         "--hostname",
         "sandbox",
     ]
-    line += ["--uid", str(NOBODY), "--gid", str(NOBODY), "--die-with-parent", "--new-session"]
-    line += ["--info-fd", str(INFO_FD), "--seccomp", str(hand_over(compiled_filter()))]
-    # Larger than the limit, so that a program which fills it is stopped for its memory.
-    room = (launch.memory_mib + 128) << 20
+    line += ["--uid", str(NOBODY), "--gid", str(NOBODY), "--new-session"]
+    line += hold_back(["--die-with-parent", "--info-fd", str(INFO_FD)])
+    line += ["--seccomp", str(hand_over(compiled_filter(in_namespaces=True)))]
+    room = view.room_bytes(launch)
     line += ["--size", str(room), "--tmpfs", "/tmp"]
     line += ["--size", str(room + folder.copied_bytes), "--tmpfs", "/bot"]
     line += ["--dir", "/tmp/out"] if launch.builds else []
     line += [*host_view, "--proc", "/proc", "--remount-ro", "/proc", *_devices()]
     if shared := folder.share():
-        line += ["--ro-bind", str(shared), SHARED_AT]
+        line += ["--ro-bind", str(shared), view.SHARED_AT]
         sources = (*sources, shared)
     files = {f"/library/{name}": content for name, content in launch.library.items()}
-    files["/etc/hosts"] = _HOSTS
+    files["/etc/hosts"] = view.HOSTS
     for name, content in files.items():
         line += ["--perms", "0755", "--file", str(hand_over(content)), name]
     line += ["--remount-ro", "/", "--chdir", "/bot"]
-    for name, value in {**_ENVIRONMENT, **launch.environment}.items():
+    for name, value in view.environment_for(launch).items():
         line += ["--setenv", name, value]
-    # Only a backstop for when nobody is watching: it would turn "memory" into a crash.
-    # Each thread's stack counts in full here, used or not.
-    data_kib = (4 * launch.memory_mib + 8192 + MAX_PROCESSES * STACK_MIB) * 1024
-    line += ["--", "/bin/sh", "-c", _LAUNCHER, str(data_kib), *launch.command]
-    return [*_drop_root(sources), *line] if os.geteuid() == 0 else line
+    line += ["--", "/bin/sh", "-c", _LAUNCHER, str(view.data_bytes(launch) >> 10), *launch.command]
+    return [*_drop_root(sources, hold_back), *line] if os.geteuid() == 0 else line
 
 
 @functools.cache
@@ -97,9 +93,8 @@ def _tool(name: str) -> str:
 
 @functools.cache
 def _devices() -> list[str]:
-    """No terminals, which all sandboxes would draw from one pool."""
     line = []
-    for device in ("/dev/null", "/dev/zero", "/dev/urandom"):
+    for device in view.DEVICES:
         line += ["--dev-bind", device, device]
     links = {"random": "urandom", "shm": "/tmp", "fd": "/proc/self/fd"}
     links |= {"stdin": "fd/0", "stdout": "fd/1", "stderr": "fd/2"}
@@ -114,7 +109,7 @@ def _host_view(paths: tuple[Path, ...]) -> tuple[list[str], tuple[Path, ...]]:
     line: list[str] = []
     shown: list[Path] = []
     sources = []
-    for path in [*map(Path, _SYSTEM), *sorted(hop for each in paths for hop in _hops(each))]:
+    for path in [*map(Path, view.SYSTEM), *sorted(hop for each in paths for hop in _hops(each))]:
         if not path.exists() or any(map(path.is_relative_to, shown)):
             continue
         shown.append(path)
@@ -134,7 +129,7 @@ def _hops(path: Path) -> Iterator[Path]:
         yield path
 
 
-def _drop_root(sources: tuple[Path, ...]) -> list[str]:
+def _drop_root(sources: tuple[Path, ...], hold_back: Callable[[list[str]], list[str]]) -> list[str]:
     """Real root escapes the limit on processes, even in a sandbox, so it becomes nobody first."""
     # This also clears its other groups. Unlike setpriv, it spends no time on looking up names.
     line = [_tool("unshare"), f"--setuid={NOBODY}", f"--setgid={NOBODY}", "--"]
@@ -143,7 +138,7 @@ def _drop_root(sources: tuple[Path, ...]) -> list[str]:
         return line
     # Nobody cannot reach a toolchain in a private home. So an outer bubblewrap, in a mount table
     # of its own, puts an open folder in the home's place that holds the toolchain alone.
-    outer = [_tool("bwrap"), "--die-with-parent", "--dev-bind", "/", "/"]
+    outer = [_tool("bwrap"), *hold_back(["--die-with-parent"]), "--dev-bind", "/", "/"]
     for gate in sorted(set(closed.values())):
         outer += ["--tmpfs", str(gate)]
     for source in closed:

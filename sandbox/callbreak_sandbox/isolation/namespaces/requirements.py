@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
-from callbreak_sandbox.processes import STACK_MIB
+from callbreak_sandbox.isolation.view import ADVICE_ON_LIMITS
 
 _SETTINGS = Path("/proc/sys")
 
@@ -25,7 +25,7 @@ END
 sudo apparmor_parser -r /etc/apparmor.d/callbreak-bwrap"""
 
 _CONTAINER = (
-    "The sandbox needs user namespaces and a /proc of its own. A container must be started with "
+    "It needs user namespaces and a /proc of its own. A container must be started with "
     "--security-opt seccomp=unconfined --security-opt apparmor=unconfined "
     "--security-opt systempaths=unconfined, and as a user other than root."
 )
@@ -34,13 +34,6 @@ _CONTAINER = (
 def missing_part() -> str | None:
     if shutil.which("bwrap") is None:
         return "bubblewrap is not installed. Install it: sudo apt install bubblewrap"
-    try:
-        import callbreak_sandbox.isolation.syscalls  # noqa: F401
-    except (ImportError, OSError, RuntimeError) as error:
-        return (
-            f"The system call filter cannot be loaded ({error}). It needs the Python package "
-            "pyseccomp, and libseccomp: sudo apt install libseccomp2"
-        )
     # Before 5.14 the kernel counts all of a user's sandboxes against one limit on processes.
     if [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] < [5, 14]:
         return "The sandbox needs Linux 5.14 or later. Upgrade the kernel."
@@ -51,10 +44,7 @@ def advice(error: str) -> str:
     if "Unknown option" in error:
         return "The sandbox needs bubblewrap 0.8 or later. Upgrade it."
     if "ulimit" in error:
-        return (
-            f"A hard limit here is lower than a bot's, such as its stack of {STACK_MIB} MiB. "
-            "`ulimit -H -a` lists them. Raise it."
-        )
+        return ADVICE_ON_LIMITS
     return advice_on_namespaces(_SETTINGS)
 
 

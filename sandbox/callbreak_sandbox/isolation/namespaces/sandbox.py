@@ -8,6 +8,9 @@
 
 Three pipes carry the program's standard streams. A fourth brings init's number from bubblewrap
 and "ready" from the shell. All that is inside stays in init's process group.
+
+If bubblewrap dies while it builds, its child waits for it for ever. So it holds one end of a fifth
+pipe, the lifeline, and the kernel kills the two together if this process's end closes.
 """
 
 import os
@@ -20,37 +23,46 @@ from pathlib import Path
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation.namespaces.bubblewrap import (
     INFO_FD,
+    LIFELINE_FD,
     OUTPUT_FD,
-    SHARED_AT,
     command_line,
 )
-from callbreak_sandbox.isolation.sandbox import Streams, Tree
+from callbreak_sandbox.isolation.sandbox import SETUP_S, Streams, Tree, exit_of
+from callbreak_sandbox.isolation.view import SHARED_AT, working_folder_for
 from callbreak_sandbox.linux.calls import (
     making_files_as,
     memfd_create,
     pidfd_open,
     pidfd_send_signal,
 )
-from callbreak_sandbox.linux.descriptors import above_wiring, copy_out, open_pipe, readable, spawn
+from callbreak_sandbox.linux.descriptors import (
+    above_wiring,
+    copy_out,
+    kill_on_hangup,
+    open_pipe,
+    readable,
+    spawn,
+)
 from callbreak_sandbox.linux.proc import read_proc
 from callbreak_sandbox.processes import Exit, Launch
-from callbreak_sandbox.working_folder import WorkingFolder
-
-_SETUP_S = 60
 
 
 class NamespaceSandbox:
-    def __init__(self, launch: Launch, streams: Streams, cleanup: ExitStack) -> None:
+    def __init__(self, launch: Launch, cleanup: ExitStack) -> None:
         self._cleanup = cleanup
         self._init_fd: int | None = None
         self._status: int | None = None
-        self._folder, program = WorkingFolder(launch), launch.command[0]
-        if not (os.path.isabs(program) or self._folder.has_file(program)):
-            raise SandboxError(f"The sandbox did not start: {program} cannot be run")
+        self._folder = working_folder_for(launch)
         with ExitStack() as theirs:
+            their_input, our_input = open_pipe(theirs, cleanup)
+            our_output, their_output = open_pipe(cleanup, theirs)
+            our_errors, their_errors = open_pipe(cleanup, theirs)
+            self.streams = Streams(our_input, our_output, our_errors)
             self._report, their_report = open_pipe(cleanup, theirs)
-            wiring = {0: streams.input, 1: their_report, 2: streams.errors}
-            wiring |= {OUTPUT_FD: streams.output, INFO_FD: their_report}
+            lifeline, _ = open_pipe(theirs, cleanup)
+            wiring = {0: their_input, 1: their_report, 2: their_errors, LIFELINE_FD: lifeline}
+            held_back: dict[int, list[str]] = {}
+            wiring |= {OUTPUT_FD: their_output, INFO_FD: their_report}
 
             def hand_over(content: bytes) -> int:
                 file = above_wiring(memfd_create("file"))
@@ -60,12 +72,21 @@ class NamespaceSandbox:
                 wiring[file] = file
                 return file
 
-            self.pid = spawn(command_line(launch, self._folder, hand_over), wiring)
+            def hold_back(arguments: list[str]) -> list[str]:
+                reader, writer = open_pipe(theirs, theirs)
+                wiring[reader], held_back[writer] = reader, arguments
+                return ["--args", str(reader)]
+
+            # No environment, or the program could read it from init.
+            self.pid = spawn(command_line(launch, self._folder, hand_over, hold_back), wiring, {})
+            kill_on_hangup(lifeline, self.pid)
+            for writer, arguments in held_back.items():
+                os.write(writer, "".join(f"{each}\0" for each in arguments).encode())
 
     def wait_until_ready(self) -> Tree | None:
         report = b""
         while not report.endswith(b"ready\n"):
-            chunk = os.read(self._report, 4096) if readable(self._report, _SETUP_S) else b""
+            chunk = os.read(self._report, 4096) if readable(self._report, SETUP_S) else b""
             if not chunk:
                 return None
             report += chunk
@@ -78,7 +99,7 @@ class NamespaceSandbox:
         self._scratch = self._keep(os.open(f"/proc/{main}/root/tmp", os.O_RDONLY))
         home = self._keep(os.open(f"/proc/{main}/root/bot", os.O_RDONLY))
         self._fill(home)
-        return Tree(init, main, (self._scratch, home))
+        return Tree(init, main, group=init, file_systems=(self._scratch, home), own_network=True)
 
     def _fill(self, home: int) -> None:
         """The program has not started, so nothing in the folder can lead this astray."""
@@ -110,10 +131,7 @@ class NamespaceSandbox:
         if self._status < 0:
             # Nothing inside can signal bubblewrap.
             raise SandboxError(f"The sandbox {Exit(None, -self._status)} from outside.")
-        # This is how a shell reports a signal.
-        if 128 < self._status <= 128 + signal.SIGRTMAX:
-            return Exit(None, self._status - 128)
-        return Exit(self._status, None)
+        return exit_of(self._status)
 
     def collect(self, into: Path, max_bytes: int) -> bool:
         self._wait_until_empty()
@@ -128,7 +146,7 @@ class NamespaceSandbox:
     def _wait_until_empty(self) -> None:
         """The kernel lets init go only after every other process inside."""
         if self._init_fd is not None:
-            readable(self._init_fd, _SETUP_S)
+            readable(self._init_fd, SETUP_S)
 
     def wait_until_gone(self) -> None:
         self._wait_until_empty()

@@ -14,4 +14,6 @@ if __name__ == "__main__":
         for name in names:
             put = os.symlink if name.endswith("-d") else shutil.copyfile
             put(os.path.join(parent, name), os.path.join(folder, name))
-    os.execve(command[0], command, {**os.environ, "GOCACHE": own})
+    # Not every sandbox has a /proc in which Go could find its own place.
+    root = os.path.dirname(os.path.dirname(command[0]))
+    os.execve(command[0], command, {**os.environ, "GOCACHE": own, "GOROOT": root})

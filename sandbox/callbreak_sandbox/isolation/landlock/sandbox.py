@@ -1,0 +1,156 @@
+"""A program with a root folder and a user id of its own, under Landlock.
+
+    this process
+    └─ the starter           one for all of this process's sandboxes
+       └─ init               root, outside the sandbox; leads the session, and adopts orphans
+          └─ the program     leads a process group that nothing can leave
+             └─ its helpers
+
+This process and init each hold one end of a pipe, the lifeline. If either of them dies, the kernel
+kills the program's group.
+"""
+
+import os
+import resource
+import signal
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from callbreak_sandbox.errors import SandboxError
+from callbreak_sandbox.isolation import view
+from callbreak_sandbox.isolation.landlock import mirror, requests, root, starter
+from callbreak_sandbox.isolation.landlock.seats import LEAVINGS, Seat
+from callbreak_sandbox.isolation.sandbox import SETUP_S, Tree, exit_of
+from callbreak_sandbox.isolation.syscalls import compiled_filter
+from callbreak_sandbox.linux.calls import pidfd_open, pidfd_send_signal
+from callbreak_sandbox.linux.descriptors import copy_out, kill_on_hangup, open_pipe, readable
+from callbreak_sandbox.processes import MAX_PROCESSES, STACK_MIB, Exit, Launch
+
+
+class LandlockSandbox:
+    def __init__(self, launch: Launch, cleanup: ExitStack) -> None:
+        if launch.listens:
+            raise SandboxError("The sandbox here (Landlock) cannot give a program a private port.")
+        self._cleanup = cleanup
+        self._tree: Tree | None = None
+        self._exit: Exit | None = None
+        self._was_asked = False
+        self._unread = b""
+        folder, shown = view.working_folder_for(launch), mirror.show(launch.paths)
+        self._seat = seat = Seat(cleanup)
+        with ExitStack() as theirs:
+            root.lay_out(seat, launch, folder, shown)
+            self.streams, their_streams = root.open_streams(seat, cleanup, theirs)
+            self._report, their_report = open_pipe(cleanup, theirs)
+            their_lifeline, self._lifeline = open_pipe(theirs, cleanup)
+            self._folders = tuple(self._open_folder(name) for name in ("tmp", "bot"))
+            rules = root.rules_for(seat, shown, theirs)
+            files = starter.Files(
+                *their_streams, their_report, their_lifeline, seat.root, seat.private, rules
+            )
+            requests.send(_request(launch, seat.user), files)
+
+    def _open_folder(self, name: str) -> int:
+        return self._keep(os.open(name, os.O_RDONLY, dir_fd=self._seat.private))
+
+    def _keep(self, file: int) -> int:
+        self._cleanup.callback(os.close, file)
+        return file
+
+    @property
+    def pid(self) -> int:
+        if tree := self.wait_until_ready():
+            return tree.init
+        raise SandboxError("The sandbox did not start.")
+
+    def _next_report(self, timeout_s: float) -> list[bytes] | None:
+        """None if there is none yet. Empty if init has gone."""
+        if not self._unread:
+            if not readable(self._report, timeout_s):
+                return None
+            self._unread = os.read(self._report, 4096)
+        line, _, self._unread = self._unread.partition(b"\n")
+        return line.split()
+
+    def wait_until_ready(self) -> Tree | None:
+        if self._was_asked:
+            return self._tree
+        self._was_asked = True
+        report = self._next_report(SETUP_S)
+        if not report or report[0] != b"ready":
+            return None
+        init, main = map(int, report[1:])
+        self._init_fd = self._keep(pidfd_open(init))
+        self._main_fd = self._keep(pidfd_open(main))
+        kill_on_hangup(self._lifeline, main)
+        if readable(self._init_fd, 0):
+            raise SandboxError("The sandbox was killed as it started.")
+        self._tree = Tree(init, main, group=main, folders=self._folders, user=self._seat.user)
+        return self._tree
+
+    def is_alive(self) -> bool:
+        return self._tree is not None and not readable(self._main_fd, 0)
+
+    def signal_all(self, number: signal.Signals) -> None:
+        if self._tree and self.is_alive():
+            with suppress(ProcessLookupError):
+                os.killpg(self._tree.group, number)
+
+    def wait_for_exit(self, timeout_s: float) -> Exit | None:
+        """Init reports only when every process is gone."""
+        if self._exit is None and self.wait_until_ready():
+            report = self._next_report(timeout_s)
+            if report == []:
+                raise SandboxError("The sandbox was killed from outside.")
+            self._exit = exit_of(int(report[1])) if report else None
+        return self._exit
+
+    def collect(self, into: Path, max_bytes: int) -> bool:
+        if not self.wait_for_exit(SETUP_S):
+            raise SandboxError("The sandbox did not end.")
+        return copy_out(self._folders[0], into, max_bytes)
+
+    def kill(self) -> None:
+        self.signal_all(signal.SIGKILL)
+
+    def wait_until_gone(self) -> None:
+        """If it cannot be sure, it leaves the seat to init, or to whoever next wants it."""
+        if not self._was_asked:
+            return
+        try:
+            if not self.wait_for_exit(SETUP_S):
+                return
+        except SandboxError:
+            self._wait_for_group()
+            return
+        with suppress(ProcessLookupError):
+            pidfd_send_signal(self._init_fd, signal.SIGKILL)
+        self._seat.leave()
+
+    def _wait_for_group(self) -> None:
+        with suppress(ProcessLookupError):
+            for _ in range(500):
+                if self._tree:
+                    os.killpg(self._tree.group, 0)
+                time.sleep(0.01)
+
+
+def _request(launch: Launch, user: int) -> starter.Request:
+    environment = {**view.environment_for(launch), "PWD": "/bot"}
+    return {
+        "command": list(map(os.fsencode, launch.command)),
+        "environment": {os.fsencode(k): os.fsencode(v) for k, v in environment.items()},
+        "user": user,
+        "cores": os.sched_getaffinity(0),
+        "filter": compiled_filter(in_namespaces=False),
+        "leavings": LEAVINGS,
+        "limits": {
+            resource.RLIMIT_CORE: 0,
+            resource.RLIMIT_NOFILE: view.MAX_OPEN_FILES,
+            resource.RLIMIT_DATA: view.data_bytes(launch),
+            resource.RLIMIT_STACK: STACK_MIB << 20,
+            resource.RLIMIT_NPROC: MAX_PROCESSES,
+            resource.RLIMIT_FSIZE: view.room_bytes(launch),
+        },
+    }

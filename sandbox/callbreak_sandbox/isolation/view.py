@@ -1,0 +1,46 @@
+"""What a program is shown of the host, and the limits that it starts with, under every kind."""
+
+import os
+
+from callbreak_sandbox.errors import SandboxError
+from callbreak_sandbox.processes import MAX_PROCESSES, STACK_MIB, Launch
+from callbreak_sandbox.working_folder import WorkingFolder
+
+# Not the whole of /usr: sites are often installed under /usr/local or /usr/src.
+SYSTEM = ["/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share", "/bin", "/lib", "/lib64"]
+SYSTEM += ["/etc/alternatives", "/etc/ld.so.cache"]
+
+# No terminals, which all sandboxes would draw from one pool.
+DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
+HOSTS = b"127.0.0.1 localhost sandbox\n"
+SHARED_AT = "/upload"
+MAX_OPEN_FILES = 512
+
+ADVICE_ON_LIMITS = (
+    f"A hard limit here is lower than a bot's, such as its stack of {STACK_MIB} MiB. "
+    "`ulimit -H -a` lists them. Raise it."
+)
+
+_ENVIRONMENT = {"PATH": "/usr/bin:/bin", "HOME": "/tmp", "USER": "bot", "LANG": "C.UTF-8"}
+
+
+def environment_for(launch: Launch) -> dict[str, str]:
+    return {**_ENVIRONMENT, **launch.environment}
+
+
+def working_folder_for(launch: Launch) -> WorkingFolder:
+    folder, program = WorkingFolder(launch), launch.command[0]
+    if not (os.path.isabs(program) or folder.has_file(program)):
+        raise SandboxError(f"The sandbox did not start: {program} cannot be run")
+    return folder
+
+
+def room_bytes(launch: Launch) -> int:
+    """For files. Larger than the limit, so that a program which fills it is stopped for memory."""
+    return (launch.memory_mib + 128) << 20
+
+
+def data_bytes(launch: Launch) -> int:
+    """Only a backstop for when nobody is watching: it would turn "memory" into a crash."""
+    # Each thread's stack counts in full here, used or not.
+    return (4 * launch.memory_mib + 8192 + MAX_PROCESSES * STACK_MIB) << 20

@@ -1,0 +1,59 @@
+"""Counts the room that a sandbox's files take, in file systems of its own or in folders on disk."""
+
+import os
+import stat
+import time
+from contextlib import suppress
+
+_FILE_BYTES = 1024
+_LEAST_ON_DISK_BYTES = 4096
+# Folders on disk are measured by walking them. One that is past these counts as too large.
+_MAX_ENTRIES, _MAX_DEPTH = 50_000, 100
+_TOO_LARGE = 1 << 60
+# So that at most a fifth of the watcher's time goes on that.
+_RESTS_PER_WALK = 4
+
+
+def file_system_bytes(file_systems: tuple[int, ...]) -> int:
+    return sum(
+        (usage.f_blocks - usage.f_bfree) * usage.f_frsize
+        + (usage.f_files - usage.f_ffree) * _FILE_BYTES
+        for usage in map(os.fstatvfs, file_systems)
+    )
+
+
+class Folders:
+    def __init__(self, folders: tuple[int, ...]) -> None:
+        self._folders = folders
+        self._bytes = self._entries = 0
+        self._next_walk = 0.0
+
+    def held_bytes(self) -> int:
+        if time.monotonic() >= self._next_walk:
+            began, self._entries = time.thread_time(), 0
+            self._bytes = sum(self._walk(folder, 0) for folder in self._folders)
+            if self._entries > 100:
+                self._next_walk = time.monotonic() + (time.thread_time() - began) * _RESTS_PER_WALK
+        return self._bytes
+
+    def _walk(self, folder: int, depth: int) -> int:
+        """By descriptors and past no link, since the program may be changing it all meanwhile."""
+        total = 0
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                self._entries += 1
+                if self._entries > _MAX_ENTRIES or depth > _MAX_DEPTH:
+                    return _TOO_LARGE
+                with suppress(OSError):  # It has just been moved or removed.
+                    found = entry.stat(follow_symlinks=False)
+                    total += max(found.st_blocks * 512, _LEAST_ON_DISK_BYTES)
+                    if stat.S_ISDIR(found.st_mode):
+                        total += self._walk_into(entry.name, folder, depth + 1)
+        return total
+
+    def _walk_into(self, name: str, parent: int, depth: int) -> int:
+        folder = os.open(name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
+        try:
+            return self._walk(folder, depth)
+        finally:
+            os.close(folder)

@@ -1,0 +1,51 @@
+"""The kind of isolation is chosen with no setting, and a host that lacks a guard gets none."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from callbreak_sandbox.host import isolation_in_use
+from callbreak_sandbox.isolation.landlock.requirements import CAPABILITIES
+from tests.container import in_container
+
+IS_ROOT = os.geteuid() == 0
+ASK = "from callbreak_sandbox.host import *; print(isolation_in_use(), sandbox_problem())"
+
+
+def output_in_container(script, *without):
+    line = [*in_container(*without), sys.executable, "-c", script]
+    return subprocess.check_output(line, text=True, cwd=Path(__file__).parents[2])
+
+
+def test_namespaces_are_chosen_wherever_they_can_be_made():
+    trial = subprocess.run(["bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"])
+    assert isolation_in_use() == ("namespaces" if trial.returncode == 0 else "landlock")
+
+
+def test_a_container_gets_landlock_if_it_is_started_as_root():
+    said = output_in_container(ASK)
+    assert said == "landlock None\n" if IS_ROOT else "started as root" in said
+
+
+@pytest.mark.parametrize("guard", ["landlock", *(CAPABILITIES if IS_ROOT else [])])
+def test_a_host_that_lacks_a_guard_has_no_sandbox_and_names_it(guard):
+    said = output_in_container(ASK, guard)
+    assert said.startswith("None No kind of sandbox works here.")
+    assert {name for name in ["landlock", *CAPABILITIES] if name in said} == {guard}
+
+
+@pytest.mark.slow
+def test_the_guards_hold_with_only_the_capabilities_that_are_asked_for():
+    files = [f"tests/sandbox/test_{name}.py" for name in ("containment", "memory", "seats")]
+    script = f"import pytest; pytest.main(['-q', '-p', 'no:cacheprovider', *{files}])"
+    said = output_in_container(script if IS_ROOT else ASK)
+    last_line = said.splitlines()[-1]
+    if IS_ROOT:
+        assert " passed" in last_line, said
+        assert "failed" not in last_line, said
+        assert "error" not in last_line, said
+    else:
+        assert "started as root" in said
