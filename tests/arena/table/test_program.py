@@ -107,8 +107,11 @@ def test_it_is_paused_while_a_person_thinks(build):
 WAKES_ITSELF = """
 import ctypes, signal
 libc, timer = ctypes.CDLL("librt.so.1"), ctypes.c_void_p()
-assert not libc.timer_create(1, (ctypes.c_int * 16)(0, 0, signal.SIGCONT), ctypes.byref(timer))
-assert not libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 10**7, 0, 10**7), None)
+# Many single ones, since a pause can end a timer that repeats.
+for tenths in range(1, 61):
+    assert not libc.timer_create(1, (ctypes.c_int * 16)(0, 0, signal.SIGCONT), ctypes.byref(timer))
+    when = (ctypes.c_long * 4)(0, 0, tenths // 10, tenths % 10 * 10**8)
+    assert not libc.timer_settime(timer, 0, when, None)
 def work():
     time.sleep(1)
     while True: pass
@@ -117,9 +120,10 @@ threading.Thread(target=work, daemon=True).start()
 
 
 def test_one_that_wakes_itself_to_work_is_stopped_while_a_person_thinks(build):
-    table, give_up = Table(round_ms=100), time.monotonic() + 30
+    table, give_up = Table(round_ms=100), time.monotonic() + 10
     with table.seat(build(start=WAKES_ITSELF)) as program:
         table.play(program, until=4)
+        assert table.stand_in_steps() == 0
         while "=== fault ===" not in program.log():
             assert time.monotonic() < give_up
             time.sleep(0.05)
