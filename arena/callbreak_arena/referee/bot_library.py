@@ -1,4 +1,4 @@
-"""The part of this package that every Python bot can import: the rules and the house bots."""
+"""What every Python bot can import of this package: rules, house bots and observations."""
 
 import functools
 import importlib.util
@@ -7,7 +7,7 @@ import marshal
 import zipfile
 from pathlib import Path
 
-_PACKAGES = ("rules", "house")
+_SOURCES = ("rules/**/*.py", "house/**/*.py", "observation.py")
 
 # A module with a __path__ is a package. This way a bot that imports none of it pays nothing, where
 # an archive on its search path would be opened at every start.
@@ -22,7 +22,7 @@ def python_library() -> dict[str, bytes]:
     home = Path(__file__).parents[1]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for path in sorted(p for package in _PACKAGES for p in (home / package).rglob("*.py")):
+        for path in sorted(p for pattern in _SOURCES for p in home.glob(pattern)):
             name, source = path.relative_to(home.parent).as_posix(), path.read_bytes()
             code = compile(source, name, "exec", dont_inherit=True)
             archive.writestr(name, source)

@@ -1,0 +1,82 @@
+import doctest
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+from callbreak_arena.game import Game
+from callbreak_arena.observation import ACTIONS, observe
+from callbreak_arena.rules import IllegalMoveError
+from callbreak_arena.training import env
+
+
+@pytest.mark.parametrize("rules", ["standard", "pagat"])
+# The library gives this advice for every environment with a mask, unless it is one of its own.
+@pytest.mark.filterwarnings("ignore:Observation (is not a NumPy|space for each agent probably)")
+@pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
+def test_it_passes_pettingzoos_own_tests(rules):
+    api_test(env(rules), num_cycles=1000)
+    seed_test(lambda: env(rules))
+
+
+def test_an_episode_is_the_seeds_match_and_its_rewards_add_up_to_the_totals():
+    table, game = env("quick"), Game("quick", seed=7)
+    table.reset(seed=7)
+    earned = dict.fromkeys(table.agents, 0)
+    for agent in table.agent_iter():
+        seen, reward, ended, _, _ = table.last()
+        earned[agent] += reward
+        assert ended == game.over
+        if ended:
+            table.step(None)
+            continue
+        assert agent == f"player_{game.turn}"
+        assert np.array_equal(seen["observation"], observe(game.view(), game.rules))
+        assert sum(table.observe(each)["action_mask"].any() for each in table.agents) == 1
+        table.step(ACTIONS[game.legal()[-1]])
+        game.step(game.legal()[-1])
+    assert list(earned.values()) == pytest.approx(game.totals)
+    with pytest.raises(ValueError, match="Call reset"):
+        table.step(None)
+
+
+def test_one_seed_fixes_the_later_episodes_and_they_differ():
+    def three_tables(table):
+        return [table.reset(seed) or table.render() for seed in (1, None, None)]
+
+    assert three_tables(env()) == three_tables(env())
+    assert len(set(three_tables(env()))) == 3
+
+
+@pytest.mark.parametrize("action", [0, 64, -13, 65])
+def test_an_illegal_action_is_refused_and_changes_nothing(action):
+    table = env()
+    before = table.render(), table.agent_selection
+    with pytest.raises(IllegalMoveError):
+        table.step(action)
+    assert (table.render(), table.agent_selection) == before
+
+
+@pytest.mark.parametrize(
+    ("missing", "printed", "advice"),
+    [("numpy", "", "numpy"), ("pettingzoo", "2\n", "gymnasium pettingzoo")],
+)
+def test_a_missing_library_is_named_and_batch_needs_only_numpy(missing, printed, advice):
+    script = (
+        f"import sys; sys.modules[{missing!r}] = None\n"
+        "from callbreak_arena.training import Batch, env\n"
+        "print(len(Batch(2).observe())); env()"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == printed
+    assert done.stderr.endswith(f"from the `training` extra. Run: uv pip install {advice}\n")
+
+
+def test_the_examples_in_the_manual_give_what_they_show(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = Path(__file__).parents[3] / "docs" / "training.md"
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 10) == (0, True)
