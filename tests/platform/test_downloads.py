@@ -1,11 +1,17 @@
 import io
 import re
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 from callbreak_arena.authoring.starters import starter_zip
-from callbreak_platform.pages.bots.authors_wheel import LIBRARIES, WHEEL_NAME, authors_wheel
+from callbreak_platform.pages.bots.authors_wheel import (
+    LIBRARIES,
+    TRAINING,
+    WHEEL_NAME,
+    authors_wheel,
+)
 from callbreak_sandbox.languages import LANGUAGES
 
 
@@ -25,10 +31,18 @@ def test_the_wheel_asks_for_all_that_it_imports_and_holds_nothing_of_the_site(vi
     own = {Path(name).parts[0] for name in names}
     sources = "".join(wheel.read(name).decode() for name in names if name.endswith(".py"))
     imported = re.findall(r"(?m)^ *(?:import|from) (\w+)[\w.]*(?: import .*| as \w+)?$", sources)
-    assert set(imported) - own - sys.stdlib_module_names == set(LIBRARIES)
+    assert set(imported) - own - sys.stdlib_module_names == {*LIBRARIES, *TRAINING}
     assert "callbreak_platform" not in own
     assert "callbreak_arena/authoring/starters/rust/main.rs" in names
     assert not [name for name in names if name.endswith(".pyc") or "/hosting/" in name]
+
+
+def test_the_wheel_has_the_same_training_extra_as_the_project():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    wheel = zipfile.ZipFile(io.BytesIO(authors_wheel()))
+    [fields] = [wheel.read(name).decode() for name in wheel.namelist() if name.endswith("METADATA")]
+    asked = re.findall(r"Requires-Dist: (.+); extra == 'training'", fields)
+    assert asked == project["optional-dependencies"]["training"]
 
 
 def test_the_wheel_keeps_its_address_and_is_the_same_whenever_it_is_built(visitor, monkeypatch):

@@ -26,6 +26,8 @@ LIBRARIES = {
     "rich": "",
     "trueskill": "",
 }
+# The `training` extra, with the project's own ranges, since a site need not have it installed.
+TRAINING = {"gymnasium": ">=1", "numpy": ">=2", "pettingzoo": ">=1.25"}
 
 _VERSION = f"{metadata.version(_PROJECT)}+authors"
 WHEEL_NAME = f"{_PROJECT.replace('-', '_')}-{_VERSION}-py3-none-any.whl"
@@ -72,6 +74,8 @@ def _description() -> dict[str, str]:
         "Summary: The callbreak command for authors of bots.",
         f"Requires-Python: {own.metadata['Requires-Python']}",
         *(f"Requires-Dist: {n}=={metadata.version(n)}{when}" for n, when in LIBRARIES.items()),
+        "Provides-Extra: training",
+        *(f"Requires-Dist: {n}{allowed}; extra == 'training'" for n, allowed in TRAINING.items()),
     ]
     return {
         "METADATA": "\n".join([*fields, ""]),
