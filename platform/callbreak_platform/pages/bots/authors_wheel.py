@@ -22,6 +22,7 @@ LIBRARIES = {
     "click": "",
     "httpx": "",
     "msgspec": "",
+    "numpy": "",
     "pyseccomp": "; sys_platform == 'linux'",
     "rich": "",
     "trueskill": "",

@@ -22,7 +22,17 @@ _PACKAGED = Path(__file__).parent / "manual"
 FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4] / "docs"
 
 # In the order in which a newcomer needs them. The others follow by name.
-FIRST = ["rules", "tutorial", "bots", "commands", "viewer", "ratings", "organising", "hosting"]
+FIRST = [
+    "rules",
+    "tutorial",
+    "bots",
+    "commands",
+    "viewer",
+    "review",
+    "ratings",
+    "organising",
+    "hosting",
+]
 EXAMPLE_COLUMNS = ["Trick so far", "Hand", "Legal", "Why"]
 
 

@@ -1,0 +1,4 @@
+"""Where a seat lost points, judged from only what it could know.
+
+`judging` does the work, and needs numpy. `verdicts` and `report` only hold and add up its results.
+"""
