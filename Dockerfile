@@ -1,9 +1,9 @@
 FROM debian:bookworm-slim
 
-# The sandbox, and the toolchains of the languages.
+# The sandbox, the private Redis of `callbreak serve`, and the toolchains of the languages.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        bubblewrap ca-certificates libseccomp2 python3 python3-numpy python3-venv \
+        bubblewrap ca-certificates libseccomp2 python3 python3-numpy python3-venv redis-server \
         cargo default-jdk-headless g++ gcc golang-go libc6-dev mono-mcs node-typescript nodejs \
         ruby rustc \
     && rm -rf /var/lib/apt/lists/*

@@ -32,14 +32,10 @@ services:
     <<: *part
     command: [worker]
     stop_grace_period: 30s
-    # What bubblewrap needs, with no capability: Docker's seccomp profile refuses user namespaces,
-    # its AppArmor profile refuses mounts, and its masks on /proc stop a new one being mounted.
-    # Every bot gets a seccomp filter of its own.
-    security_opt:
-      - no-new-privileges:true
-      - seccomp=unconfined
-      - apparmor=unconfined
-      - systempaths=unconfined
+    # For the Landlock sandbox, which gives each bot a user id and a root folder of its own.
+    # Docker gives all of these by default. No bot has any of them.
+    user: root
+    cap_add: [CHOWN, DAC_OVERRIDE, FOWNER, KILL, MKNOD, SETGID, SETUID, SYS_CHROOT]
     healthcheck:
       test: [CMD, callbreak, admin, alive, worker]
       interval: 60s

@@ -22,9 +22,9 @@ SECRETS = {
 }
 
 
-def compose(**variables):
+def compose(*files, **variables):
     """Runs `docker-compose config`, which checks the file and fills it in, and needs no engine."""
-    command = ["docker-compose", "config"]
+    command = ["docker-compose", *(f"--file={name}" for name in files), "config"]
     environment = {"PATH": os.environ["PATH"], **variables}
     return subprocess.run(command, cwd=CHECKOUT, env=environment, capture_output=True, text=True)
 

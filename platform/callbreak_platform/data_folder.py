@@ -18,7 +18,19 @@ def data_folder() -> Path:
 def private_folder(folder: Path) -> Path:
     """A folder that other users cannot enter, even inside a data folder that they can."""
     folder.mkdir(mode=0o700, exist_ok=True)
+    give_to_owner_of(folder.parent, folder)
     return folder
+
+
+def give_to_owner_of(folder: Path, path: Path) -> None:
+    """In a container the worker is root, and the web server, which is not, reads what it writes.
+
+    `path` is inside `folder`. The folders between them are given too.
+    """
+    owner = folder.stat()
+    if os.geteuid() == 0 and owner.st_uid != 0:
+        for each in [path, *path.parents][: len(path.relative_to(folder).parts)]:
+            os.chown(each, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def private_file(path: Path) -> Path:

@@ -7,6 +7,8 @@ from typing import Any
 
 from django.core.files.storage import FileSystemStorage
 
+from callbreak_platform.data_folder import give_to_owner_of
+
 # Its presence shows that a storage can be reached, and is a site's.
 MARKER = "site.txt"
 
@@ -22,6 +24,7 @@ class DurableStorage(FileSystemStorage):
         try:
             name = super().save(name, content, max_length)
             file = Path(self.path(name))
+            give_to_owner_of(Path(self.location), file)
             _flush(file)
             _flush(file.parent)
         except OSError as error:

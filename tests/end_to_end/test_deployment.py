@@ -7,6 +7,7 @@ import httpx
 import pytest
 import yaml
 
+from callbreak_sandbox.isolation.landlock.requirements import CAPABILITIES
 from callbreak_sandbox.languages import LANGUAGES
 from tests.cluster import CHECKOUT, SECRETS, compose
 from tests.live_site import LiveSite, wait_for
@@ -23,9 +24,14 @@ def test_the_compose_file_is_valid_and_grants_the_least():
     assert [name for name, service in services.items() if "ports" in service] == ["web"]
     for name, service in services.items():
         assert service["healthcheck"]
-        assert not {"privileged", "cap_add", "pid", "network_mode"} & service.keys()
+        assert not {"privileged", "pid", "network_mode"} & service.keys()
         assert "docker.sock" not in str(service)
-        assert ("unconfined" in str(service)) == (name == "worker")
+        assert "unconfined" not in str(service)
+        assert set(service.get("cap_add", [])) == (set(CAPABILITIES) if name == "worker" else set())
+    override = compose("docker-compose.yml", "docker-compose.namespaces.yml", **PRODUCTION)
+    services = yaml.safe_load(override.stdout)["services"]
+    assert [name for name in services if "unconfined" in str(services[name])] == ["worker"]
+    assert services["worker"]["user"] == "callbreak"
     for secret in SECRETS:
         refused = compose(**PRODUCTION | {secret: ""})
         assert (refused.returncode, secret in refused.stderr) == (1, True)

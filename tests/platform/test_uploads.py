@@ -1,4 +1,5 @@
 import errno
+import os
 
 import pytest
 from django.core.files.base import ContentFile
@@ -153,3 +154,11 @@ def test_a_write_that_fails_leaves_no_part_of_a_file(settings):
     with pytest.raises(StorageAwayError):
         default_storage.save("uploads/half", FillsTheDisk(b""))
     assert not default_storage.exists("uploads/half")
+
+
+def test_what_root_stores_belongs_to_the_folders_owner(settings):
+    settings.MEDIA_ROOT.mkdir()
+    owner = os.geteuid() or 4242  # Only root can give a folder away, and only root needs to.
+    os.chown(settings.MEDIA_ROOT, owner, -1)
+    default_storage.save("replays/0/first.gz", ContentFile(b"replay"))
+    assert {path.stat().st_uid for path in settings.MEDIA_ROOT.rglob("*")} == {owner}
