@@ -162,9 +162,10 @@ def main() -> None:
         staff = site.add_user("organiser", "--staff")
         room = {"tables_at_once": 10_000, "tables_per_address": 10_000}
         staff.tell("policy/", {"ladder_sets_per_day": 0, **room}, "PATCH")
+        for season in wait_for(lambda: staff.rows("seasons/")):
+            staff.post(f"seasons/{season['id']}/cancel/")  # A new site's exhibition.
         for number in range(4):
             staff.upload(f"bot {number}")
-        wait_for(lambda: all(s["status"] == "finished" for s in staff.rows("seasons/")), 600)
         empty = asyncio.run(idle_share(site, []))
         alone = [
             Person(int(site.url.rpartition(":")[2]), seat, {})

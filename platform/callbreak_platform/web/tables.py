@@ -64,13 +64,16 @@ def state_for(live: LiveTable, sitter: Sitter) -> Json:
 def _shown(live: LiveTable, sitter: Sitter) -> wire.Sitter:
     if sitter.kind == Kind.OPEN:
         return wire.Sitter("", "open")
-    away = live.has_stand_in(sitter)
-    return wire.Sitter(sitter.shown_name, "person" if sitter.kind == Kind.PERSON else "bot", away)
+    name, away = sitter.shown_name, live.has_stand_in(sitter)
+    namesakes = [each for each in live.sitters if each.shown_name == name]
+    if len(namesakes) > 1:
+        name = f"{name} {namesakes.index(sitter) + 1}"
+    return wire.Sitter(name, "person" if sitter.kind == Kind.PERSON else "bot", away)
 
 
 def _invitation(table: Table) -> wire.Invitation:
     page = reverse("join-table")
-    return wire.Invitation(f"{page}?code={table.code}", table.code, reverse("play"))
+    return wire.Invitation(f"{page}?code={table.code}", table.code, page)
 
 
 def _clock(live: LiveTable) -> wire.Clock | None:

@@ -116,7 +116,7 @@ def test_friends_join_by_a_code_as_it_is_typed_and_bots_take_the_rest(visitor, a
     assert friend.post("start").status_code == 400
     assert host.state()["status"] == "waiting"
     seats = host.post("start").json()["seats"]
-    assert [each["name"] for each in seats] == ["Ravi", "asha", "house:steady", "house:steady"]
+    assert [each["name"] for each in seats] == ["Ravi", "asha", "house:steady 1", "house:steady 2"]
     assert visitor.post("tables/join/", {"invitation": typed, "name": "Late"}).status_code == 400
 
 

@@ -1,6 +1,7 @@
 """A table's page, and its replay."""
 
 import msgspec
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
@@ -25,7 +26,11 @@ def _own_seat(request: HttpRequest, table_id: int) -> Sitter:
 
 @never_cache
 def table_page(request: HttpRequest, table_id: int) -> HttpResponse:
-    return render(request, "tables/table.html", {"sitter": _own_seat(request, table_id)})
+    sitter = _own_seat(request, table_id)
+    if sitter.absence == Sitter.Absence.GONE and sitter.table.is_live:
+        messages.info(request, "You have left that table.")
+        return redirect("play")
+    return render(request, "tables/table.html", {"sitter": sitter})
 
 
 def leave(request: HttpRequest, table_id: int) -> HttpResponse:

@@ -1,0 +1,74 @@
+"""Whole matches in Chromium, from the site's own pages."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from callbreak_platform.tables.models import Table
+from tests.browser import assert_accessible, assert_fits_width, wait_for_viewer
+from tests.platform.test_audience_in_a_browser import address  # noqa: F401
+
+pytestmark = pytest.mark.browser
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "reduced_motion": "reduce"}
+# Presses what a person would, so that a match takes no round trip to the test for each card.
+PLAY = """() => setInterval(() => {
+    const legal = '.pl-card:not([hidden]):has([data-legal="true"])';
+    const press = (found) => document.querySelector(found)?.click();
+    const state = document.querySelector("[data-table]").dataset.state;
+    if (state === "call") for (const _ of [1, 2]) press('.pl-panel [data-move="3"]');
+    if (state === "card") for (const _ of [1, 2]) press(legal);
+    const calling = document.querySelector(".pl-place").textContent.includes("Calls");
+    if (state === "watching" && !calling) press(".pl-scene > :first-child");
+    if (state === "summary") press(".pl-prompt > button");
+}, 50)"""
+
+
+def reaches(page, state):
+    expect(page.locator("[data-table]")).to_have_attribute("data-state", state, timeout=60_000)
+
+
+def test_one_tap_on_the_front_page_deals_and_a_reload_keeps_the_hand(address, new_page):  # noqa: F811
+    page = new_page(**PHONE)
+    page.goto(address)
+    assert_accessible(page)
+    page.get_by_role("button", name="Play a match").tap()
+    reaches(page, "call")
+    hand = page.locator(".pl-card").evaluate_all("cards => cards.map(card => card.dataset.move)")
+    page.reload()
+    reaches(page, "call")
+    assert len(hand) == 13
+    assert page.locator(".pl-card").evaluate_all("all => all.map(c => c.dataset.move)") == hand
+    page.goto(f"{address}/play/")
+    assert_accessible(page)
+    assert_fits_width(page)
+
+
+@pytest.mark.slow
+def test_four_browsers_play_at_one_table_and_then_again(address, new_page, asha):  # noqa: F811
+    host, *friends = pages = [new_page(**PHONE) for _ in range(4)]
+    session = asha.browser.cookies["sessionid"].value
+    host.context.add_cookies([{"name": "sessionid", "value": session, "url": address}])
+    host.goto(f"{address}/play/")
+    host.locator("#id_friends-rounds").fill("1")
+    host.get_by_role("button", name="Open a table").tap()
+    reaches(host, "waiting")
+    code = re.search(r"\b\w{4}-\w{4}\b", host.locator(".pl-panel").inner_text())[0]
+    for page, name in zip(friends, ["Mina", "<b>Ravi", "सीता"], strict=True):
+        page.goto(f"{address}/play/join/?code={code}")
+        page.get_by_label("Your name").fill(name)
+        page.get_by_role("button", name="Take a seat").tap()
+    for page in pages:
+        reaches(page, re.compile("call|watching"))
+        page.evaluate(PLAY)
+    for page in pages:
+        reaches(page, "finished")
+        expect(page.locator(".pl-panel")).to_contain_text("<b>Ravi" if page != pages[2] else "Mina")
+    replay = Table.objects.get().replay_url
+    for page in pages[:2]:
+        page.get_by_role("button", name="Play again").tap()
+        reaches(page, "waiting")
+    assert host.url == friends[0].url
+    friends[2].goto(address + replay)
+    wait_for_viewer(friends[2])
