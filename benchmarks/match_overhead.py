@@ -2,6 +2,9 @@
 
 The floor is the same four bots, started together with no sandbox and sent the same requests down
 bare pipes. It applies no rules and parses nothing. The command's time includes its own start.
+
+Processor time is that of every process, and changes little on a busy machine. To measure the
+Landlock sandbox, put `python -m tests.container --` before the command.
 """
 
 import argparse
@@ -9,6 +12,8 @@ import os
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -22,6 +27,7 @@ from callbreak_arena.protocol.replay import Fault
 from callbreak_arena.referee.bots import build_bot
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.rules import SEATS, Rules
+from callbreak_sandbox.host import isolation_in_use
 
 # Each request's seat, its line, and whether it has an answer.
 Script = list[tuple[int, bytes, bool]]
@@ -53,8 +59,7 @@ def record_requests() -> Script:
     return script
 
 
-def floor_seconds(command: list[str], folder: Path, script: Script, games: int) -> float:
-    began = time.perf_counter()
+def play_floor(command: list[str], folder: Path, script: Script, games: int) -> None:
     for _ in range(games):
         bots = [
             subprocess.Popen(
@@ -72,7 +77,20 @@ def floor_seconds(command: list[str], folder: Path, script: Script, games: int) 
         for bot, (_, answers) in zip(bots, pipes, strict=True):
             bot.wait()
             answers.close()
-    return time.perf_counter() - began
+
+
+def seconds_of(work: Callable[[], object]) -> tuple[float, float]:
+    """By the wall, and of the processor."""
+    wall, processor = time.perf_counter(), sum(os.times()[:4])
+    work()
+    return time.perf_counter() - wall, sum(os.times()[:4]) - processor
+
+
+def summary(runs: list[tuple[float, float]], games: int) -> str:
+    # Other work on the machine only ever adds time.
+    floor, whole = (min(each) * 1000 / games for each in zip(*runs, strict=True))
+    each_run = " ".join(f"{command / bare:.2f}" for bare, command in runs)
+    return f"{floor:10.1f}{whole:12.1f}{whole / floor:7.2f}  ({each_run})"
 
 
 def main() -> None:
@@ -83,27 +101,21 @@ def main() -> None:
     parser.add_argument("--bots", nargs="+", default=["bot.py", "bot.c"])
     options = parser.parse_args()
     script, games = record_requests(), options.games
-    print("bot     cores  floor ms  command ms  ratio (of the best times, then of each run)")
+    print(f"Sandbox: {isolation_in_use()}. The ratio is of the best times, then of each run.")
+    print("bot     cores  time       floor ms  command ms  ratio")
     for name in options.bots:
         with tempfile.TemporaryDirectory() as scratch:
             source = write_bot(Path(scratch), name)
             launch = build_bot(name, source, Path(scratch, "built")).launch(Limits())
             assert isinstance(launch.files, Path)
+            floor = partial(play_floor, list(launch.command), launch.files, script, games)
+            whole = partial(seconds_to_run, match_command(source, games, jobs=1))
             for cores in options.cores:
                 with confined_to(cores):
-                    runs = [
-                        (
-                            floor_seconds(list(launch.command), launch.files, script, games),
-                            seconds_to_run(match_command(source, games, jobs=1)),
-                        )
-                        for _ in range(options.runs)
-                    ]
-                # Other work on the machine only ever adds time.
-                floor, whole = (min(each) * 1000 / games for each in zip(*runs, strict=True))
-                each_run = " ".join(f"{command / bare:.2f}" for bare, command in runs)
-                print(
-                    f"{name:8}{cores:5}{floor:10.1f}{whole:12.1f}{whole / floor:7.2f}  ({each_run})"
-                )
+                    runs = [(seconds_of(floor), seconds_of(whole)) for _ in range(options.runs)]
+                for place, clock in enumerate(["wall", "processor"]):
+                    pairs = [(bare[place], command[place]) for bare, command in runs]
+                    print(f"{name:8}{cores:5}  {clock:9}{summary(pairs, games)}")
 
 
 if __name__ == "__main__":
