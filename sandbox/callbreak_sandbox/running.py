@@ -28,8 +28,10 @@ TICK_S = 0.01
 _LONGEST_TICK_S = 0.05
 # While turns are quick, those who are waiting for theirs are looked at only this often.
 _PATROL_S = 0.04
-# Memory takes processor time to fill, so it is counted again only after this much.
-_WEIGH_AFTER_MS = 2
+# Memory takes processor time to fill. So it is counted again only when a program could have reached
+# its limit, at a speed that none can pass, but within these bounds.
+_FASTEST_BYTES_PER_MS = 16 * MIB
+_LEAST_WEIGH_MS, _MOST_WEIGH_MS = 2, 30
 _LAST_WORDS_MS = 200
 
 Reason = Literal["time", "waiting", "memory", "line", "output", "ended"]
@@ -55,7 +57,7 @@ class Watch:
         self.on_tick = on_tick
         self.programs: list[Running] = []
         self.next_tick = time.monotonic() + TICK_S
-        self.next_patrol = 0.0
+        self.next_patrol = time.monotonic() + _PATROL_S
         self._cores: Iterator[Cores] | None = None
 
     def start(self, launch: Launch, listener: Listener) -> "Running":
@@ -97,6 +99,10 @@ def watching(on_tick: Callable[[], None] = lambda: None) -> Iterator[Watch]:
         raise SandboxError(f"The host failed: {error}") from error
 
 
+def _ms_to_fill(room_bytes: int) -> float:
+    return min(max(room_bytes / _FASTEST_BYTES_PER_MS, _LEAST_WEIGH_MS), _MOST_WEIGH_MS)
+
+
 class Running:
     def __init__(self, process: Process, launch: Launch, listener: Listener, watch: Watch) -> None:
         self.process = process
@@ -110,7 +116,7 @@ class Running:
         self._paid_ms = self._patience_ms = 0.0
         # The time up to which its waiting has been counted.
         self._since = 0.0
-        self._weighed_ms: float | None = None
+        self._weigh_at_ms = _ms_to_fill(self._max_memory_bytes)
         self._head_start: tuple[Callable[[], object], float] | None = None
 
     def refill(self, allowance_ms: float) -> None:
@@ -148,6 +154,8 @@ class Running:
                     self._count_waiting(idle)
                     self._check(allowance_ms)
         self.process.rest(firmly=False)
+        if not self._paid_ms:
+            self._weigh_at_ms = 0  # To learn what it needs once it has started.
         spent_ms = self._check(allowance_ms)
         if self._stopped and self._stopped.reason != "ended":
             raise self._stopped
@@ -186,10 +194,13 @@ class Running:
 
     def _tick(self, dragging: bool) -> float:
         self._watch.on_tick()
-        if dragging or time.monotonic() >= self._watch.next_patrol:
-            for program in self._watch.programs:
-                if program is not self and not program._stopped:
-                    program._watch_out_of_turn()
+        patrol = time.monotonic() >= self._watch.next_patrol
+        for program in self._watch.programs:
+            # One with a head start is meant to be running, so there is no hurry to pause it.
+            due = patrol or (dragging and not program._head_start)
+            if due and program is not self and not program._stopped:
+                program._watch_out_of_turn()
+        if patrol:
             self._watch.next_patrol = time.monotonic() + _PATROL_S
         idle = self.process.look()
         self._watch.next_tick = time.monotonic() + TICK_S
@@ -224,9 +235,10 @@ class Running:
         return spent_ms
 
     def _weigh(self, used_ms: float) -> None:
-        if used_ms and (self._weighed_ms is None or used_ms - self._weighed_ms >= _WEIGH_AFTER_MS):
-            self._weighed_ms = used_ms
-            self.most_memory_bytes = max(self.most_memory_bytes, self.process.memory_bytes())
+        if used_ms > self._weigh_at_ms:
+            held = self.process.memory_bytes()
+            self._weigh_at_ms = used_ms + _ms_to_fill(self._max_memory_bytes - held)
+            self.most_memory_bytes = max(self.most_memory_bytes, held)
             if self.most_memory_bytes > self._max_memory_bytes:
                 self._stop(StoppedError("memory"))
 

@@ -77,6 +77,10 @@ def test_children_that_are_shorter_than_a_tick_cannot_hide_work(setting):
     assert run(setting + CHILDREN.format(count=400, ms=2), allowance_ms=250).stopped == "time"
 
 
+def test_a_program_is_not_charged_for_the_one_before_it():
+    assert run("burn(300)").ms > 270 > 150 > run("time.sleep(0.05)").ms
+
+
 def test_a_program_that_spins_is_stopped():
     assert run("burn(5000)", allowance_ms=100).stopped == "time"
 

@@ -8,6 +8,7 @@ import signal
 import stat
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
 
 # A child can be given files under the numbers up to this one.
 _LAST_WIRED = 5
@@ -47,7 +48,9 @@ def kill_on_hangup(pipe: int, group: int) -> None:
     fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)
 
 
-def spawn(line: list[str], wiring: dict[int, int], environment: dict[str, str]) -> int:
+def spawn(
+    line: list[str], wiring: dict[int, int], environment: dict[str, str], own_session: bool = False
+) -> int:
     """subprocess cannot give the child a file as number 3, and a shell can name none above 9."""
     actions: list[tuple[int, ...]] = []
     for file in map(int, os.listdir("/proc/self/fd")):
@@ -56,14 +59,9 @@ def spawn(line: list[str], wiring: dict[int, int], environment: dict[str, str]) 
                 actions.append((os.POSIX_SPAWN_CLOSE, file))
     actions += [(os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in wiring.items()]
     # A process group of its own keeps Ctrl-C from it.
+    group: dict[str, Any] = {"setsid": True} if own_session else {"setpgroup": 0}
     return os.posix_spawn(
-        line[0],
-        line,
-        environment,
-        file_actions=actions,
-        setpgroup=0,
-        setsigdef=_SIGNALS,
-        setsigmask=(),
+        line[0], line, environment, file_actions=actions, setsigdef=_SIGNALS, setsigmask=(), **group
     )
 
 

@@ -8,7 +8,7 @@ be seen are paid for by those that are: one is caught at work in proportion to t
 
 import time
 
-from callbreak_sandbox.metering.tree import Member, Thread, own_ns, walk
+from callbreak_sandbox.metering.tree import Member, Thread, own_ns, reaped_ns, walk
 
 # The most that is charged between two looks for a child that has vanished.
 _LONGEST_GAP_NS = 30_000_000
@@ -26,6 +26,8 @@ class Clock:
         # The launcher's own work is not the program's.
         self._start_ns = self._main_ns = own_ns(main) or 0
         self._reading_ns = 0
+        # Nor is that of the programs which this init had before.
+        self._earlier_ns = reaped_ns(init)
 
     def used_ns(self) -> int:
         """The last look, and what the main process has used since."""
@@ -51,8 +53,9 @@ class Clock:
         self.members, self.since_ns = after, now_ns
         self.is_solitary = sum(len(member.threads) for member in after.values()) == 2
         living_ns = sum(member.own_ns for pid, member in after.items() if pid != self._init)
-        reaped_ns = max(sum(member.reaped_ns for member in after.values()), self._reaped_seen_ns)
-        self._total_ns = living_ns + reaped_ns + self._lost_ns - self._start_ns
+        ended_ns = sum(member.reaped_ns for member in after.values()) - self._earlier_ns
+        ended_ns = max(ended_ns, self._reaped_seen_ns)
+        self._total_ns = living_ns + ended_ns + self._lost_ns - self._start_ns
         if self.main in after:
             self._main_ns = after[self.main].own_ns
 

@@ -13,7 +13,7 @@ from contextlib import AbstractContextManager
 from callbreak_sandbox.linux.proc import read_proc
 from callbreak_sandbox.metering.files import Folders, file_system_bytes
 from callbreak_sandbox.metering.open_files import OpenFiles
-from callbreak_sandbox.metering.tree import Member
+from callbreak_sandbox.metering.tree import Member, reaped_faults
 
 _KIB = 1024
 _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
@@ -55,7 +55,7 @@ class Scales:
         self._file_systems, self._own_network = file_systems, own_network
         self._folders = Folders(folders) if folders else None
         self._mappings: dict[bytes, int] = {}
-        self._faults = self._pages = 0
+        self._faults, self._pages = reaped_faults(init), 0
         self._tare = self._file_bytes()
 
     def weigh(self, members: dict[int, Member]) -> int:

@@ -68,11 +68,23 @@ def _read_member(pid: int, session: int) -> Member | None:
         threads = [_read_thread(folder, _stat(folder)) for folder in folders]
     return Member(
         own_ns=used_ns,
-        reaped_ns=(int(fields[13]) + int(fields[14])) * _NS_PER_TICK,
+        reaped_ns=_reaped_ns(fields),
         own_faults=int(fields[7]),
         reaped_faults=int(fields[8]),
         threads=threads,
     )
+
+
+def reaped_ns(pid: int) -> int:
+    return _reaped_ns(_stat(f"/proc/{pid}"))
+
+
+def reaped_faults(pid: int) -> int:
+    return sum(map(int, _stat(f"/proc/{pid}")[8:9]))
+
+
+def _reaped_ns(fields: list[bytes]) -> int:
+    return sum(map(int, fields[13:15])) * _NS_PER_TICK
 
 
 def _read_thread(folder: str, fields: list[bytes]) -> Thread:

@@ -1,10 +1,9 @@
 """A program with a root folder and a user id of its own, under Landlock.
 
     this process
-    └─ the starter           one for all of this process's sandboxes
-       └─ init               root, outside the sandbox; leads the session, and adopts orphans
-          └─ the program     leads a process group that nothing can leave
-             └─ its helpers
+    └─ init               root, outside the sandbox; leads the session, and adopts orphans
+       └─ the program     leads a process group that nothing can leave
+          └─ its helpers
 
 This process and init each hold one end of a pipe, the lifeline. If either of them dies, the kernel
 kills the program's group.
@@ -19,11 +18,11 @@ from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation import view
-from callbreak_sandbox.isolation.landlock import mirror, requests, root, starter
+from callbreak_sandbox.isolation.landlock import init, inits, mirror, root
 from callbreak_sandbox.isolation.landlock.seats import LEAVINGS, Seat
 from callbreak_sandbox.isolation.sandbox import SETUP_S, Tree, exit_of
 from callbreak_sandbox.isolation.syscalls import compiled_filter
-from callbreak_sandbox.linux.calls import pidfd_open, pidfd_send_signal
+from callbreak_sandbox.linux.calls import pidfd_open
 from callbreak_sandbox.linux.descriptors import copy_out, kill_on_hangup, open_pipe, readable
 from callbreak_sandbox.processes import MAX_PROCESSES, STACK_MIB, Exit, Launch
 
@@ -35,9 +34,12 @@ class LandlockSandbox:
         self._cleanup = cleanup
         self._tree: Tree | None = None
         self._exit: Exit | None = None
-        self._was_asked = False
+        self._was_asked = self._is_empty = False
         self._unread = b""
         folder, shown = view.working_folder_for(launch), mirror.show(launch.paths)
+        self._init = inits.take()
+        self.pid = self._init.pid
+        cleanup.callback(self._let_init_go)  # Last, when the lifeline has been closed.
         self._seat = seat = Seat(cleanup)
         with ExitStack() as theirs:
             root.lay_out(seat, launch, folder, shown)
@@ -46,10 +48,10 @@ class LandlockSandbox:
             their_lifeline, self._lifeline = open_pipe(theirs, cleanup)
             self._folders = tuple(self._open_folder(name) for name in ("tmp", "bot"))
             rules = root.rules_for(seat, shown, theirs)
-            files = starter.Files(
+            files = init.Files(
                 *their_streams, their_report, their_lifeline, seat.root, seat.private, rules
             )
-            requests.send(_request(launch, seat.user), files)
+            self._init.send(_request(launch, seat.user), files)
 
     def _open_folder(self, name: str) -> int:
         return self._keep(os.open(name, os.O_RDONLY, dir_fd=self._seat.private))
@@ -58,11 +60,11 @@ class LandlockSandbox:
         self._cleanup.callback(os.close, file)
         return file
 
-    @property
-    def pid(self) -> int:
-        if tree := self.wait_until_ready():
-            return tree.init
-        raise SandboxError("The sandbox did not start.")
+    def _let_init_go(self) -> None:
+        if self._is_empty:
+            inits.give_back(self._init)
+        else:
+            self._init.close()
 
     def _next_report(self, timeout_s: float) -> list[bytes] | None:
         """None if there is none yet. Empty if init has gone."""
@@ -80,13 +82,12 @@ class LandlockSandbox:
         report = self._next_report(SETUP_S)
         if not report or report[0] != b"ready":
             return None
-        init, main = map(int, report[1:])
-        self._init_fd = self._keep(pidfd_open(init))
+        main = int(report[1])
         self._main_fd = self._keep(pidfd_open(main))
         kill_on_hangup(self._lifeline, main)
-        if readable(self._init_fd, 0):
+        if not self._init.is_alive():
             raise SandboxError("The sandbox was killed as it started.")
-        self._tree = Tree(init, main, group=main, folders=self._folders, user=self._seat.user)
+        self._tree = Tree(self.pid, main, group=main, folders=self._folders, user=self._seat.user)
         return self._tree
 
     def is_alive(self) -> bool:
@@ -124,9 +125,11 @@ class LandlockSandbox:
         except SandboxError:
             self._wait_for_group()
             return
-        with suppress(ProcessLookupError):
-            pidfd_send_signal(self._init_fd, signal.SIGKILL)
-        self._seat.leave()
+        self._seat.empty()
+        with suppress(BrokenPipeError):
+            os.write(self._lifeline, b".")
+        self._seat.unlock()
+        self._is_empty = True
 
     def _wait_for_group(self) -> None:
         with suppress(ProcessLookupError):
@@ -136,7 +139,7 @@ class LandlockSandbox:
                 time.sleep(0.01)
 
 
-def _request(launch: Launch, user: int) -> starter.Request:
+def _request(launch: Launch, user: int) -> init.Request:
     environment = {**view.environment_for(launch), "PWD": "/bot"}
     return {
         "command": list(map(os.fsencode, launch.command)),

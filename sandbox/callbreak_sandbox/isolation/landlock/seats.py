@@ -72,15 +72,15 @@ class Seat:
             # Its last referee and init were both killed. Their program may not be gone yet.
             if _has_processes(os.fstat(self.private).st_gid):
                 return False
-            self._empty()
+            self.empty()
         return True
 
-    def leave(self) -> None:
-        """Only once its last process is gone."""
-        self._empty()
+    def unlock(self) -> None:
+        """For init's copy of the lock too, which it may not have closed yet."""
         fcntl.flock(self.private, fcntl.LOCK_UN)
 
-    def _empty(self) -> None:
+    def empty(self) -> None:
+        """Only once its last process is gone."""
         present = os.listdir(self.private)
         for name in filter(present.__contains__, LEAVINGS):
             try:

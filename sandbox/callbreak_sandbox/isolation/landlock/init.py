@@ -1,19 +1,19 @@
-"""A small process that starts sandboxes for its parent, which is too large and busy to fork.
+"""The parent of a sandboxed program. It stays root and outside, where the program cannot harm it.
 
+The referee is too large to fork and may have threads, so this small process confines the program.
 It is run as a script, so it imports nothing of the project's. A request comes on standard input,
-which is a socket, with the descriptors of `Files`. It ends when that socket closes.
+which is a socket, with the descriptors of `Files`. It serves one after another, and ends when
+that socket closes.
 """
 
 import ctypes
 import fcntl
-import gc
 import marshal
 import os
 import resource
 import signal
 import socket
 import struct
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple, NoReturn
 
@@ -35,9 +35,9 @@ class Files(NamedTuple):
     input: int
     output: int
     errors: int
-    # Takes "ready" with two process numbers, and then "ended" with a status.
+    # Takes "ready" with the program's number, and then "ended" with a status.
     report: int
-    # The reading end of a pipe into which nothing is written.
+    # The reading end of a pipe that the referee holds for as long as the program may live.
     lifeline: int
     root: int
     # The seat's private folder, with its lock.
@@ -48,36 +48,13 @@ class Files(NamedTuple):
 def main() -> None:
     os.chdir("/")
     os.umask(0o022)
-    gc.disable()
-    _adopt_orphans()  # Of an init that is killed.
-    signal.signal(signal.SIGCHLD, lambda *_: _reap(os.WNOHANG))
+    _check(_prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0), "adopting orphans")
     with socket.socket(fileno=0) as requests:
         while True:
             request, files, _, _ = socket.recv_fds(requests, MAX_REQUEST_BYTES, len(Files._fields))
             if not request:
-                break
-            with suppress(OSError, TypeError):  # The parent then finds the report closed.
-                _fork(_be_init, marshal.loads(request), Files(*files))
-            for file in files:
-                os.close(file)
-    _reap(0)
-
-
-def _reap(options: int) -> None:
-    with suppress(ChildProcessError):
-        while os.waitpid(-1, options)[0]:
-            pass
-
-
-def _fork(role: Callable[[Request, Files], None], request: Request, files: Files) -> int:
-    if child := os.fork():
-        return child
-    try:
-        role(request, files)
-    except BaseException as error:
-        os.write(files.errors, f"{error}\n".encode(errors="replace"))
-    finally:
-        os._exit(127)
+                os._exit(0)
+            _serve(marshal.loads(request), Files(*files))
 
 
 def _check(result: int, step: str) -> None:
@@ -85,34 +62,42 @@ def _check(result: int, step: str) -> None:
         raise OSError(f"{step}: {os.strerror(ctypes.get_errno())}")
 
 
-def _adopt_orphans() -> None:
-    _check(_prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0), "adopting orphans")
-
-
-def _be_init(request: Request, files: Files) -> NoReturn:
-    """Stays root and outside the sandbox, where the program cannot harm it."""
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    os.dup2(1, 0)  # Lets go of the socket.
-    os.setsid()
+def _serve(request: Request, files: Files) -> None:
     os.sched_setaffinity(0, request["cores"])
-    _adopt_orphans()
-    program = _fork(_be_program, request, files)
-    for file in (files.input, files.output, files.errors):
+    program = os.fork()
+    if not program:
+        try:
+            _be_program(request, files)
+        except BaseException as error:
+            os.write(files.errors, f"{error}\n".encode(errors="replace"))
+        finally:
+            os._exit(127)
+    for file in (files.input, files.output, files.errors, files.root, files.rules):
         os.close(file)
+    status = _wait_for_all(program)
+    with suppress(BrokenPipeError):
+        os.write(files.report, b"ended %d\n" % status)
+    # A referee that has emptied the seat says so. Otherwise that is done here, under the lock.
+    if not os.read(files.lifeline, 1):
+        os.fchdir(files.private)
+        os.set_inheritable(files.private, True)
+        os.execv("/bin/rm", ["rm", "-rf", *request["leavings"]])
+    for file in (files.report, files.lifeline, files.private):
+        os.close(file)
+
+
+def _wait_for_all(program: int) -> int:
+    """When the program ends, so does all that it started. Returns its status."""
     # Until it is reaped, no stranger can be given the program's number, which is also its group's.
     while (ended := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)) and ended.si_pid != program:
         os.waitpid(ended.si_pid, 0)
     with suppress(ProcessLookupError):
         os.killpg(program, signal.SIGKILL)
     status = os.waitstatus_to_exitcode(os.waitpid(program, 0)[1])
-    _reap(0)
-    with suppress(BrokenPipeError):
-        os.write(files.report, b"ended %d\n" % status)
-    # A referee that lives kills this process now, and empties the seat itself.
-    os.read(files.lifeline, 1)
-    os.fchdir(files.private)
-    os.set_inheritable(files.private, True)
-    os.execv("/bin/rm", ["rm", "-rf", *request["leavings"]])
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
+    return status
 
 
 def _be_program(request: Request, files: Files) -> NoReturn:
@@ -132,7 +117,7 @@ def _be_program(request: Request, files: Files) -> NoReturn:
     os.close(os.open("/dev/null", os.O_RDWR))  # Fails on a disk that is mounted with nodev.
     if os.path.isabs(command[0]) and not os.access(command[0], os.X_OK):
         raise OSError(f"{os.fsdecode(command[0])} cannot be run")
-    os.write(files.report, b"ready %d %d\n" % (os.getppid(), os.getpid()))
+    os.write(files.report, b"ready %d\n" % os.getpid())
     # A descriptor of a folder outside would lead out of the root.
     for file in files:
         os.close(file)
