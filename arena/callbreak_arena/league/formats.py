@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from callbreak_arena.league import knockout, round_robin, swiss
+from callbreak_arena.league import gauntlet, knockout, round_robin, swiss
 from callbreak_arena.league.scoring import tallies
 from callbreak_arena.league.season import Season, Table
 
@@ -43,6 +43,12 @@ class Format:
     eliminates: bool = False
     # Stands in for `plan_rounds` on public pages, if that is slow.
     estimate_rounds: Callable[[int, int | None], int] | None = None
+    # Whether entries play the organiser's baselines, one in each round, and never each other.
+    has_baselines: bool = False
+
+    @property
+    def min_entries(self) -> int:
+        return 1 if self.has_baselines else 2
 
     def table_outcome(
         self, season: Season, round_number: int, table: int
@@ -96,5 +102,15 @@ FORMATS = {
         knockout.due_to_play,
         knockout.table_ranking,
         eliminates=True,
+    ),
+    "gauntlet": Format(
+        "Gauntlet",
+        "Each entry plays alone against three copies of each baseline, with the same deals and "
+        f"seats as every other entry. So its results depend on no other entry. {_BY_POINTS}",
+        2000,
+        lambda count, asked: asked or 1,
+        gauntlet.next_tables,
+        lambda count, rounds: [count] * rounds,
+        has_baselines=True,
     ),
 }

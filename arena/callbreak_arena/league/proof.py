@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from callbreak_arena.house import PREFIX
+from callbreak_arena.league import gauntlet
 from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import (
@@ -35,6 +36,12 @@ class FrozenEntry(Entry, frozen=True, kw_only=True):
     version: int
 
 
+class Baseline(Struct):
+    bot: int
+    name: str
+    version: int
+
+
 class Fixture(Struct):
     """One table of a round: its entries, and the ids of its sets in order."""
 
@@ -59,6 +66,7 @@ class SeasonFile(Struct, kw_only=True):
     rounds: list[list[Fixture]]
     standings: list[Standing]
     log: list[str] = []
+    baselines: list[Baseline] = []
 
     def __post_init__(self) -> None:
         if self.pairing not in FORMATS or self.scoring not in SCORINGS:
@@ -77,7 +85,9 @@ def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
         list(file.entries),
         [],
         file.tie_breaks,
+        [baseline.bot for baseline in file.baselines],
     )
+    _verify_baselines(season)
     for entry in file.entries:
         _verify_state(entry)
     for number, fixtures in enumerate(file.rounds, start=1):
@@ -90,7 +100,8 @@ def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
                     expect(
                         "the number of sets", len(fixture.sets), len(season.rounds[-1].sets[table])
                     )
-    if len(season.still_in()) > 1 and FORMATS[season.format].due_to_play(season):
+    pairing = FORMATS[season.format]
+    if len(season.still_in()) >= pairing.min_entries and pairing.due_to_play(season):
         raise DiscrepancyError(f"it ends after {len(file.rounds)} rounds, but more were due")
     if next(replays, None) is not None:
         raise DiscrepancyError("it holds a replay that belongs to no fixture")
@@ -99,6 +110,13 @@ def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
     for row, (recorded, derived) in enumerate(zip(file.standings, right, strict=True), start=1):
         for key, value in msgspec.structs.asdict(derived).items():
             expect(f"standings, row {row}, {key}", getattr(recorded, key), value)
+
+
+def _verify_baselines(season: Season) -> None:
+    due = season.planned_rounds if FORMATS[season.format].has_baselines else 0
+    expect("the number of baselines", len(season.baselines), due)
+    if season.entry.keys() & season.baselines:
+        raise DiscrepancyError("one of its baselines is an entry too")
 
 
 def _verify_state(entry: FrozenEntry) -> None:
@@ -114,6 +132,8 @@ def _verify_field(season: Season, tables: list[Table]) -> None:
     expect("the entries seated", playing, sorted(FORMATS[season.format].due_to_play(season)))
     if not tables:
         raise DiscrepancyError("it has no tables")
+    if season.baselines and len(tables) != len(playing):
+        raise DiscrepancyError("two entries of a gauntlet share a table")
 
 
 def _verify_table(file: SeasonFile, season: Season, table: int, replays: Iterator[Replay]) -> None:
@@ -151,9 +171,16 @@ def _verify_set(
             expect("the rule for faults", replay.fault_rule, file.fault_rule)
             expect("the limits", replay.limits, file.limits)
             verify(replay)
-            bots = _verify_seats(season, table, replay)
+            if file.baselines:
+                bots = _verify_gauntlet_seats(file, season, table, replay)
+            else:
+                bots = _verify_seats(season, table, replay)
             first = [result.bot for result in results[0]] if results else bots
-            order = season.round_the_table(first, round_number, set_number)
+            if file.baselines:
+                own = [bot for bot in latest.tables[table] if bot in first]
+                order = gauntlet.seats(season, round_number, own)
+            else:
+                order = season.round_the_table(first, round_number, set_number)
             expect("the seats", bots, seated(order, number))
             expect("the set's id", set_id, replay.set)
         faulted = {fault.seat for fault in replay.faults}
@@ -175,7 +202,27 @@ def _verify_seats(season: Season, table: int, replay: Replay) -> list[int]:
             expect(f"the version of {entry.name}", seat.version, entry.version)
         elif not seat.name.startswith(PREFIX) or bot in season.entry:
             raise DiscrepancyError(f"{seat.name} is not of this table")
+    _verify_all_seated(season, due, bots)
+    return bots
+
+
+def _verify_gauntlet_seats(
+    file: SeasonFile, season: Season, table: int, replay: Replay
+) -> list[int]:
+    """The table's entry and the round's baseline, in their frozen versions, and nobody else."""
+    due, baseline = season.rounds[-1].tables[table], file.baselines[len(season.rounds) - 1]
+    entry, bots = season.entry[due[0]], []
+    for seat in replay.seats:
+        sitter = entry if isinstance(entry, FrozenEntry) and seat.bot == entry.bot else baseline
+        expect(f"the bot in the seat of {sitter.name}", seat.bot, sitter.bot)
+        expect(f"the name of bot {sitter.bot}", sitter.name, seat.name)
+        expect(f"the version of {sitter.name}", seat.version, sitter.version)
+        bots.append(sitter.bot)
+    _verify_all_seated(season, due, bots)
+    return bots
+
+
+def _verify_all_seated(season: Season, due: Table, bots: list[int]) -> None:
     for bot in due:
         if bot not in bots and season.entry[bot].plays_after(len(season.rounds)):
             raise DiscrepancyError(f"bot {bot} is of this table, but has no seat")
-    return bots

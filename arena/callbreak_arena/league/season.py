@@ -54,6 +54,8 @@ class Season(Struct, dict=True):
     entries: list[Entry]
     rounds: list[Round]
     tie_breaks: TieBreaks = "apart"
+    # A gauntlet's opponents, one for each round.
+    baselines: list[int] = []
 
     @cached_property
     def entry(self) -> dict[int, Entry]:

@@ -16,14 +16,39 @@ _PACKAGE = b'__path__ = [__file__.removesuffix(".py") + ".zip/callbreak_arena"]\
 # Bytecode that is used without a look at its source. Another version of Python passes over it.
 _BYTECODE_HEADER = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
+# What is left of `house` when a season withholds its strategies.
+_HOUSE = "callbreak_arena/house/"
+_NEVER_WITHHELD = (f"{_HOUSE}strategy.py", f"{_HOUSE}imagining.py")
+_REFUSAL = (
+    'raise ImportError("This season withholds the house bots, so write your own strategy. '
+    'You can still import the rules, speak and imagine.")\n'
+)
+_BARE_HOUSE = f"""\
+PREFIX = "house:"
+
+
+def __getattr__(name):
+    if name not in ("HOUSE_BOTS", "STAND_IN"):
+        raise AttributeError(name)
+    {_REFUSAL}"""
+
+
+def _without_strategy(name: str, source: bytes) -> bytes:
+    """A module that says why, since a missing one would send its author to pip."""
+    if not name.startswith(_HOUSE) or name in _NEVER_WITHHELD:
+        return source
+    return (_BARE_HOUSE if name == f"{_HOUSE}__init__.py" else _REFUSAL).encode()
+
 
 @functools.cache
-def python_library() -> dict[str, bytes]:
+def python_library(house_withheld: bool = False) -> dict[str, bytes]:
     home = Path(__file__).parents[1]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for path in sorted(p for pattern in _SOURCES for p in home.glob(pattern)):
             name, source = path.relative_to(home.parent).as_posix(), path.read_bytes()
+            if house_withheld:
+                source = _without_strategy(name, source)
             code = compile(source, name, "exec", dont_inherit=True)
             archive.writestr(name, source)
             archive.writestr(f"{name}c", _BYTECODE_HEADER + marshal.dumps(code))

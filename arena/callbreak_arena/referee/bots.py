@@ -30,9 +30,11 @@ speak(HOUSE_BOTS[{name!r}])
 class Bot:
     name: str
     program: Program
+    # If so, it cannot import the house bots' strategies.
+    house_withheld: bool = False
 
     def launch(self, limits: Limits) -> Launch:
-        library = python_library() if self.program.language == "python" else {}
+        library = python_library(self.house_withheld) if self.program.language == "python" else {}
         launch = self.program.launch(limits.memory_mib, library)
         return behind_adapter(launch) if self.program.protocol == SMARTBOTS.name else launch
 

@@ -46,6 +46,8 @@ def choices(season: Season, team: int | None = None) -> dict[int, Choice]:
 
 def _tried_under_its_conditions(season: Season, bots: list[int]) -> set[int]:
     """The versions that need no check, because their own trial was just the same."""
+    if season.withhold_house_bots:
+        return set()
     trials = Trial.objects.filter(version__bot__in=bots).values_list(
         "version", "set__stored_rules", "set__stored_limits"
     )

@@ -25,6 +25,8 @@ def enter(user: User, season: Season, bot: Bot) -> Entry:
     with locked(season) as season:
         if season.entry_problem:
             raise InputError(season.entry_problem)
+        if bot.pk in season.baseline_bots():
+            raise InputError(f"{bot.name} is a baseline of this season, so it cannot be entered.")
         if season.playing_entries().filter(bot=bot).exists():
             raise InputError(f"{bot.name} is entered already.")
         if season.entries.filter(bot=bot).exists():
@@ -71,6 +73,7 @@ def bots_to_enter(season: Season) -> list[int]:
         team_of = dict(Bot.objects.filter(team__is_house=False).values_list("pk", "team"))
     entered = {team_of.get(bot) for bot in season.entries.values_list("bot", flat=True)}
     uploads = Version.objects.filter(bot__status__in=ENTERABLE, held=False).order_by("pk")
+    uploads = uploads.exclude(bot__in=season.baseline_bots())
     if season.closes_at:
         uploads = uploads.filter(created_at__lt=season.closes_at)
     latest = {

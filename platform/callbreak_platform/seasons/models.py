@@ -76,6 +76,14 @@ class Season(Conditions):
         limit_choices_to={"status": "finished"},
         help_text="A knockout is seeded from the ladder, unless you choose an earlier season.",
     )
+    # A gauntlet's opponents, as the ids of versions.
+    baselines = models.JSONField(default=list, blank=True)
+    withhold_house_bots = models.BooleanField(
+        "withhold the house bots",
+        default=False,
+        help_text="Entries cannot import the house bots' strategies. They can still import the "
+        "rules, speak and imagine.",
+    )
     opens_at = models.DateTimeField("entries open", null=True, blank=True)
     deadline = models.DateTimeField(null=True, blank=True)
     starts_at = models.DateTimeField("starts by itself", null=True, blank=True)
@@ -114,6 +122,17 @@ class Season(Conditions):
     @property
     def pairing(self) -> Format:
         return FORMATS[self.format]
+
+    @property
+    def rounds_asked(self) -> int | None:
+        return len(self.baselines) or self.rounds
+
+    def baseline_versions(self) -> list[Version]:
+        versions = Version.objects.select_related("bot").in_bulk(self.baselines)
+        return [versions[pk] for pk in self.baselines]
+
+    def baseline_bots(self) -> list[int]:
+        return [version.bot_id for version in self.baseline_versions()]
 
     @property
     def scoring_words(self) -> str:

@@ -15,6 +15,7 @@ from callbreak_platform.jobs.workers import live_slots
 from callbreak_platform.matches.actions import drop_sets
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.names import clean_name
+from callbreak_platform.seasons.baselines import check_baselines
 from callbreak_platform.seasons.checks import check_entries
 from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.models import Season
@@ -31,6 +32,8 @@ COPIED = (
     "entries_per_team",
     "private_rounds",
     "keep_days",
+    "baselines",
+    "withhold_house_bots",
 )
 SETTINGS = ("name", *COPIED, "seeded_from", *TIMES)
 
@@ -57,7 +60,7 @@ def change_season(user: User, season: Season, **settings: Any) -> Season:
         words = [_change_in_words(season, key, new) for key, new in changes.items()]
         _apply(season, changes)
         match_rosters_to_dates(season)
-        if changes.keys() & {"rules", "limits"}:
+        if changes.keys() & {"rules", "limits", "withhold_house_bots"}:
             drop_sets(MatchSet.objects.filter(entry_check__season=season))
         if changes:
             check_entries(season)
@@ -67,7 +70,7 @@ def change_season(user: User, season: Season, **settings: Any) -> Season:
 
 def _change_in_words(season: Season, key: str, new: object) -> str:
     name = {"opens_at": "opening", "starts_at": "start"}.get(key, key.replace("_", " "))
-    if key in ("description", "rules", "limits"):
+    if key in ("description", "rules", "limits", "baselines"):
         return name
     return f"{name} from {_in_words(getattr(season, key))} to {_in_words(new)}"
 
@@ -89,6 +92,7 @@ def _apply(season: Season, changes: dict[str, Any]) -> None:
         setattr(season, key, value)
     season.name = clean_name(season.name)
     _check_times(season, changes)
+    check_baselines(season)
     if season.pk:
         require_room(season, season.playing_entries().count())
     if season.pk and "entries_per_team" in changes:
@@ -149,9 +153,9 @@ class Forecast:
 def forecast(season: Season, entries: int, *, quick: bool = False) -> Forecast:
     """What a field of this size would play, without tie-breaks. An exact one can be slow."""
     require_room(season, entries)
-    entries = max(entries, 2)
+    entries = max(entries, season.pairing.min_entries)
     estimate = season.pairing.estimate_rounds if quick else None
-    rounds = (estimate or season.pairing.plan_rounds)(entries, season.rounds)
+    rounds = (estimate or season.pairing.plan_rounds)(entries, season.rounds_asked)
     sets = [n * season.sets_per_table for n in season.pairing.table_counts(entries, rounds)]
     slots = live_slots() or 1
     # A round waits for its last set, so it takes whole turns of the workers.

@@ -9,11 +9,13 @@ from django.db.models import Count, F, Q, QuerySet
 
 from callbreak_arena.league import season as league
 from callbreak_arena.league.formats import FORMATS
+from callbreak_arena.league.gauntlet import Margin
 from callbreak_arena.league.scoring import UNIT, tallies
 from callbreak_arena.league.standings import Standing
 from callbreak_platform.accounts.models import User, Visitor
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.seasons import checks
+from callbreak_platform.seasons.baselines import labels
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
 from callbreak_platform.seasons.results import cached, shown_rounds, standings_of
 
@@ -22,6 +24,8 @@ from callbreak_platform.seasons.results import cached, shown_rounds, standings_o
 class StandingsRow:
     entry: Entry
     standing: Standing
+    # In a gauntlet, for every baseline: its label, and the margin over it once that is shown.
+    baselines: list[tuple[str, Margin | None]]
 
 
 @dataclass(frozen=True)
@@ -88,10 +92,17 @@ def _entries(season: Season) -> dict[int, Entry]:
 
 def standings_rows(season: Season) -> list[StandingsRow]:
     """An entry has no rank until one of its matches has been shown."""
-    entries = _entries(season)
+    entries, names = _entries(season), labels(season)
+
+    def margins(standing: Standing) -> list[tuple[str, Margin | None]]:
+        over = {margin.baseline: margin for margin in standing.baselines}
+        return [(name, over.get(bot)) for bot, name in names.items()]
+
     return [
         StandingsRow(
-            entries[each.bot], each if each.matches else msgspec.structs.replace(each, rank=None)
+            entries[each.bot],
+            each if each.matches else msgspec.structs.replace(each, rank=None),
+            margins(each),
         )
         for each in standings_of(season)
     ]

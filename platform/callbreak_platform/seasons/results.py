@@ -42,6 +42,7 @@ def as_values(season: Season, rounds: Sequence[Round]) -> league.Season:
             for each in rounds
         ],
         tie_breaks="added" if season.tie_breaks == "added" else "apart",
+        baselines=season.baseline_bots(),
     )
 
 

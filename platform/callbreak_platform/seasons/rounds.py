@@ -11,6 +11,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from callbreak_arena.league import gauntlet
 from callbreak_arena.league import season as league
 from callbreak_arena.league.standings import standings
 from callbreak_platform.accounts.models import User
@@ -113,7 +114,8 @@ def _take(season: Season, step: _Step) -> None:
 
 def draw_tables(season: Season, values: league.Season) -> list[league.Table]:
     """This takes seconds in a large season, so the caller must not hold the lock."""
-    return season.pairing.next_tables(values) if len(values.still_in()) > 1 else []
+    enough = len(values.still_in()) >= season.pairing.min_entries
+    return season.pairing.next_tables(values) if enough else []
 
 
 def open_round(season: Season, values: league.Season, tables: list[league.Table]) -> None:
@@ -143,10 +145,14 @@ class Seating:
         self.values, self._fillers = as_values(season, []), table_fillers()
         playing = season.playing_entries().select_related("version")
         self._versions = {entry.bot_id: entry.version for entry in playing if entry.version}
+        self._baselines = {version.bot_id: version for version in season.baseline_versions()}
 
     def table(self, of_round: Round, table: int, number: int) -> list[Version]:
         versions = self._versions
         seated = {bot: versions[bot] for bot in of_round.tables[table] if bot in versions}
+        if self._baselines:
+            order = gauntlet.seats(self.values, of_round.number, list(seated))
+            return [(seated | self._baselines)[bot] for bot in order]
         spare = [filler for filler in self._fillers if filler.bot_id not in seated]
         seated |= {filler.bot_id: filler for filler in spare[: 4 - len(seated)]}
         order = self.values.round_the_table(list(seated), of_round.number, number)

@@ -17,19 +17,22 @@ from callbreak_platform.seasons.results import as_values, standings_of
 from callbreak_platform.seasons.rosters import match_rosters_to_dates
 from callbreak_platform.seasons.rounds import draw_tables, open_round
 
-TOO_FEW = "A season needs at least two entries"
+
+def _too_few(season: Season) -> str:
+    one = season.pairing.min_entries == 1
+    return f"A season needs at least {'one entry' if one else 'two entries'}"
 
 
 def start(user: User | None, season: Season) -> str:
     with locked(season) as season:
         require_status(season, "started", Season.Status.OPEN)
-        if (count := season.playing_entries().count()) < 2:
-            raise InputError(f"{TOO_FEW}, and this one has {count}.")
+        if (count := season.playing_entries().count()) < season.pairing.min_entries:
+            raise InputError(f"{_too_few(season)}, and this one has {count}.")
         season.started_at = timezone.now()
         move_to(season, Season.Status.STARTING, user, "Started it. Later uploads do not count.")
         match_rosters_to_dates(season)
     if _begin_once_checked(season).status == Season.Status.OPEN:
-        return f"It could not start, and is open again. {TOO_FEW} with a passing version."
+        return f"It could not start, and is open again. {_too_few(season)} with a passing version."
     return f"Started it with {count} entries. Later uploads do not count."
 
 
@@ -59,13 +62,14 @@ def _begin_once_checked(season: Season) -> Season:
     """The first round is drawn with no lock. If the field changes meanwhile, it is drawn again
     on the scheduler's next turn."""
     started_at, expected = season.started_at, _field(checks.choices(season, None))
-    draw = _draw(season, expected) if expected and len(expected) > 1 else None
+    least = season.pairing.min_entries
+    draw = _draw(season, expected) if expected and len(expected) >= least else None
     with locked(season) as season:
         if season.status == Season.Status.STARTING and season.started_at == started_at:
             match_rosters_to_dates(season)
             chosen = checks.check_entries(season)
             playable = _field(chosen)
-            if playable is not None and len(playable) < 2:
+            if playable is not None and len(playable) < least:
                 _open_again(season, len(playable))
             elif draw and playable == expected:
                 _begin(season, chosen, draw)
@@ -84,13 +88,13 @@ def _draw(season: Season, playable: set[int]) -> _Draw:
     seeding = _seeding(season, bots)
     values = as_values(season, [])
     values.entries = [league.Entry(bot, seeding[bot]) for bot in bots]
-    values.planned_rounds = season.pairing.plan_rounds(len(playable), season.rounds)
+    values.planned_rounds = season.pairing.plan_rounds(len(playable), season.rounds_asked)
     return _Draw(values, draw_tables(season, values))
 
 
 def _open_again(season: Season, playable: int) -> None:
     season.started_at = season.starts_at = None
-    text = f"Opened it again. {TOO_FEW} with a passing version, and it had {playable}."
+    text = f"Opened it again. {_too_few(season)} with a passing version, and it had {playable}."
     move_to(season, Season.Status.OPEN, None, text)
     match_rosters_to_dates(season)
 

@@ -17,6 +17,7 @@ from callbreak_arena.replays.rows import Cell, as_text
 from callbreak_arena.rules import FaultRule
 from callbreak_platform.accounts.models import User
 from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.seasons.baselines import labels
 from callbreak_platform.seasons.models import Entry, Member, Season
 from callbreak_platform.seasons.queries import StandingsRow, standings_rows
 from callbreak_platform.seasons.results import as_values, frozen_entries, standings_of
@@ -38,6 +39,19 @@ def _figures(row: StandingsRow | None) -> list[Cell]:
     return [None if value is None else round(value, 2) for value in values]
 
 
+def _margin_headers(season: Season) -> list[str]:
+    columns = ("margin over {}", "low over {}", "high over {}", "beat {}")
+    return [column.format(name) for name in labels(season).values() for column in columns]
+
+
+def _margins(season: Season, row: StandingsRow | None) -> list[Cell]:
+    cells: list[Cell] = []
+    for _, over in row.baselines if row else [("", None)] * len(season.baselines):
+        beaten = "yes" if over and over.beaten else "no"
+        cells += [over.margin, over.low, over.high, beaten] if over else [None] * 4
+    return cells
+
+
 def _state(season: Season, entry: Entry) -> str:
     if entry.state != Entry.State.PLAYING or season.status in Season.UNDER_WAY:
         return entry.state
@@ -52,10 +66,11 @@ def standings_csv(season: Season) -> HttpResponse:
             row.entry.team_name,
             *_figures(row),
             _state(season, row.entry),
+            *_margins(season, row),
         ]
         for row in standings_rows(season)
     ]
-    header = ["rank", "bot", "team", *FIGURES, "state"]
+    header = ["rank", "bot", "team", *FIGURES, "state", *_margin_headers(season)]
     return _spreadsheet(f"season-{season.pk}-standings.csv", [header, *rows])
 
 
@@ -72,17 +87,19 @@ def grade_sheet(season: Season) -> HttpResponse:
         version = entry.version.number if entry.version else None
         rank = row.standing.rank if row else None
         result = [entry.bot.name, version, _state(season, entry), rank, *_figures(row)]
+        result += _margins(season, row)
         # It keeps its line when nothing is left of its authors.
         for person in [_person(each) for each in people] or [[None] * 3]:
             rows.append([entry.team_name, *person, *result])
         entered.update(people)
-    absent = [None, None, "did not enter", None, *_figures(None)]
+    absent = [None, None, "did not enter", None, *_figures(None), *_margins(season, None)]
     others = User.objects.filter(is_participant=True).select_related("team")
     for user in others.order_by("team__key", "pk"):
         if user not in entered:
             rows.append([user.team.name, *_person(user), *absent])
     header = ["team", "username", "real name", "roll number", "bot", "version", "state", "rank"]
-    return _spreadsheet(f"season-{season.pk}-grades.csv", [[*header, *FIGURES], *rows])
+    header += [*FIGURES, *_margin_headers(season)]
+    return _spreadsheet(f"season-{season.pk}-grades.csv", [header, *rows])
 
 
 def _authors(entry: Entry) -> list[User | Member]:
@@ -150,4 +167,8 @@ def _season_file(season: Season) -> proof.SeasonFile:
         rounds=rounds,
         standings=standings_of(season),
         log=[str(act) for act in season.acts.all()],
+        baselines=[
+            proof.Baseline(version.bot_id, version.bot.name, version.pk)
+            for version in season.baseline_versions()
+        ],
     )

@@ -1,12 +1,14 @@
 """One handler for each kind of job. Each finishes its job as it stores the result."""
 
+import dataclasses
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import cast
 
 from callbreak_arena.errors import InputError
-from callbreak_arena.referee.play import Played
+from callbreak_arena.referee.bots import Bot
+from callbreak_arena.referee.play import Played, Player
 from callbreak_arena.rules import FAULT_RULE, FaultRule
 from callbreak_platform.bots.builds import drop_unused_builds
 from callbreak_platform.bots.models import Version
@@ -19,6 +21,7 @@ from callbreak_platform.matches import actions
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.results import recording
 from callbreak_platform.seasons.checks import check_again, record_check
+from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rounds import advance
 from callbreak_platform.work.playing import PlayerOf, play_matches
 from callbreak_platform.workflows import trials
@@ -54,9 +57,22 @@ def play_challenge(slot: Slot, player_of: PlayerOf) -> None:
         pass  # It counts for nothing.
 
 
+def _in_season(season: Season, player_of: PlayerOf) -> PlayerOf:
+    """Only entries go without the house bots' strategies. Baselines and house bots keep them."""
+
+    def player(version: Version) -> Player:
+        found = player_of(version)
+        is_entry = not version.is_house and version.pk not in season.baselines
+        if season.withhold_house_bots and is_entry and isinstance(found, Bot):
+            return dataclasses.replace(found, house_withheld=True)
+        return found
+
+    return player
+
+
 def play_season_set(slot: Slot, player_of: PlayerOf) -> None:
     season = _set_of(slot.job)[0].fixture.round.season
-    with _played(slot, player_of, cast(FaultRule, season.fault_rule)):
+    with _played(slot, _in_season(season, player_of), cast(FaultRule, season.fault_rule)):
         pass  # Standings are worked out from the stored seats.
     # The scheduler would do it too, but the workers would stand idle until its next turn.
     advance(season)
@@ -64,7 +80,7 @@ def play_season_set(slot: Slot, player_of: PlayerOf) -> None:
 
 def play_season_check(slot: Slot, player_of: PlayerOf) -> None:
     check = _set_of(slot.job)[0].entry_check
-    with _played(slot, player_of) as (_, played):
+    with _played(slot, _in_season(check.season, player_of)) as (_, played):
         record_check(check, trials.trial_failure(played[0]))
     check_again(check.version.bot)
 

@@ -16,7 +16,8 @@ from callbreak_platform.ladder.models import Challenge
 from callbreak_platform.matches.actions import drop_sets, reseat_set
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.queries import unfinished_sets
-from callbreak_platform.seasons.models import Entry
+from callbreak_platform.seasons.baselines import baselines_of
+from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.tables.upkeep import withdraw_bots
 from callbreak_platform.workflows.erasing import delete_on_commit
 from callbreak_platform.workflows.teams import lock_team
@@ -27,7 +28,8 @@ Kind = MatchSet.Kind
 def can_be_deleted(bot: Bot) -> bool:
     finished = Entrant.objects.filter(bot=bot, set__job=None)
     has_played = finished.exclude(set__kind=Kind.TRIAL).exists()
-    return not (has_played or bot.voided or Entry.objects.filter(bot=bot).exists())
+    is_baseline = bot.versions.filter(pk__in=baselines_of(Season.objects.all())).exists()
+    return not (has_played or is_baseline or bot.voided or Entry.objects.filter(bot=bot).exists())
 
 
 @transaction.atomic

@@ -13,6 +13,7 @@ from callbreak_platform.accounts.models import Team
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import Entrant
 from callbreak_platform.matches.results import erase_log
+from callbreak_platform.seasons.baselines import baselines_of
 from callbreak_platform.seasons.checks import choices
 from callbreak_platform.seasons.models import Entry, EntryCheck, Member, Season
 from callbreak_platform.tables.models import TableLog
@@ -38,7 +39,8 @@ def erase_source_and_names() -> None:
     # A verdict can quote the source, in a traceback or a compiler's words.
     EntryCheck.objects.filter(version__in=ownerless).exclude(message="").update(message="")
     if stored := set(ownerless.exclude(file="").values_list("pk", flat=True)):
-        _erase_source(stored - _assessed_versions(keeping))
+        to_play = baselines_of(Season.objects.exclude(status__in=Season.ENDED))
+        _erase_source(stored - _assessed_versions(keeping) - to_play)
 
 
 def _ownerless_bots() -> QuerySet[Bot]:

@@ -163,7 +163,7 @@ def test_a_disqualification_after_the_final_gives_the_order_that_one_during_it_w
         assert order(season, in_round=2) == order(season, in_round=1)
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", ["round_robin", "swiss", "knockout"])
 def test_a_tables_outcome_is_best_first_and_only_a_knockout_sends_bots_on(name):
     season, pairing = play_season(name, 8, total=lambda bot, number: 10 * bot), FORMATS[name]
     best = sorted(season.rounds[0].tables[0], reverse=True)

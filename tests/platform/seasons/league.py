@@ -1,6 +1,9 @@
+import json
+
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.work.scheduler import move_seasons_on
-from tests.platform.factories import Person, claim, work_off, work_on
+from tests.cli.command_line import callbreak
+from tests.platform.factories import Person, claim, streamed, work_off, work_on
 
 STYLES = ("steady", "simple", "greedy", "random")
 
@@ -58,3 +61,21 @@ class League:
     @property
     def log(self):
         return "\n".join(f"{row['by']}: {row['text']}" for row in self.rows("log"))
+
+    def download(self, folder):
+        path = folder / f"season-{self.id}.jsonl"
+        path.write_bytes(streamed(self.organiser.get(f"{self.path}download/")))
+        return path
+
+
+def verdict(*files):
+    return callbreak("verify", *files).output
+
+
+def forged(path, change):
+    """A copy of a season's file, after `change` has edited its first line."""
+    first, replays = path.read_bytes().split(b"\n", 1)
+    description, copy = json.loads(first), path.with_suffix(".forged")
+    change(description)
+    copy.write_bytes(json.dumps(description).encode() + b"\n" + replays)
+    return copy

@@ -1,12 +1,15 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
+from msgspec.structs import asdict
 from rest_framework import serializers
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.api.bots.serializers import BotNameSerializer, bot_id_field
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.matches.serializers import PointsField
 from callbreak_platform.api.rules_fields import LimitsField, RulesField
-from callbreak_platform.seasons import queries
+from callbreak_platform.seasons import baselines, queries
 from callbreak_platform.seasons.models import Act, Entry, Season
 from callbreak_platform.seasons.planning import SETTINGS, Forecast
 from callbreak_platform.web.inputs import ReasonForm
@@ -18,7 +21,28 @@ def _season_id_field(**options: Any) -> serializers.PrimaryKeyRelatedField[Seaso
     )
 
 
+@extend_schema_field(
+    {"type": "array", "items": {"oneOf": [{"type": "string"}, {"type": "integer"}]}}
+)
+class BaselinesField(serializers.Field[list[int], object, list[str], Any]):
+    def to_internal_value(self, data: object) -> list[int]:
+        if not isinstance(data, list) or any(type(each) not in (str, int) for each in data):
+            raise serializers.ValidationError('Give a list, such as ["house:steady", 17].')
+        name = serializers.CharField(max_length=100).run_validation
+        try:
+            return baselines.find_baselines([name(x) if isinstance(x, str) else x for x in data])
+        except InputError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+    def to_representation(self, value: list[int]) -> list[str]:
+        return list(baselines.labels(Season(baselines=value)).values())
+
+
 class SeasonSerializer(serializers.ModelSerializer[Season]):
+    baselines = BaselinesField(
+        required=False,
+        help_text="A gauntlet's opponents: `house:steady`, `everest v3` or a bot's id.",
+    )
     rules = RulesField(required=False)
     limits = LimitsField(required=False)
     seeded_from = _season_id_field(
@@ -46,6 +70,14 @@ class NewSeasonSerializer(SeasonSerializer, CopySerializer):
         fields = [*SeasonSerializer.Meta.fields, "copy_of"]
 
 
+class MarginSerializer(serializers.Serializer[Any]):
+    baseline = serializers.CharField()
+    margin = serializers.FloatField(help_text="In points a match.")
+    low = serializers.FloatField(help_text="With `high`, the margin's 95% interval.")
+    high = serializers.FloatField()
+    beaten = serializers.BooleanField(help_text="Whether `low` is above 0.")
+
+
 class StandingSerializer(serializers.Serializer[queries.StandingsRow]):
     rank = serializers.IntegerField(source="standing.rank", allow_null=True)
     bot = BotNameSerializer(source="entry.bot")
@@ -60,6 +92,11 @@ class StandingSerializer(serializers.Serializer[queries.StandingsRow]):
     margin = serializers.FloatField(
         source="standing.margin", allow_null=True, help_text="Half of the mean's 95% interval."
     )
+    baselines = serializers.SerializerMethodField(help_text="In a gauntlet, those it has played.")
+
+    @extend_schema_field(MarginSerializer(many=True))
+    def get_baselines(self, row: queries.StandingsRow) -> list[dict[str, Any]]:
+        return [asdict(over) | {"baseline": name} for name, over in row.baselines if over]
 
 
 class ChoiceSerializer(serializers.Serializer[Any]):

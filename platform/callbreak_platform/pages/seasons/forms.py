@@ -3,10 +3,14 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from callbreak_arena.errors import InputError
+from callbreak_arena.house import HOUSE_BOTS, PREFIX
+from callbreak_platform.seasons.baselines import find_baselines, labels
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.planning import SETTINGS, TIMES
 
 MOMENT = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+HOUSE = [PREFIX + name for name in HOUSE_BOTS]
 
 
 class SeasonForm(forms.ModelForm[Season]):
@@ -15,15 +19,42 @@ class SeasonForm(forms.ModelForm[Season]):
     # The rules have a key called `rounds` too.
     prefix = "season"
 
+    house_baselines = forms.MultipleChoiceField(
+        choices=[(name, name) for name in HOUSE], required=False
+    )
+    other_baselines = forms.CharField(
+        required=False,
+        max_length=1000,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="One bot on each line. Write everest for its active version, or everest v3. "
+        "Later uploads do not change a baseline.",
+    )
+
     class Meta:
         model = Season
-        fields = SETTINGS
+        fields = [key for key in SETTINGS if key != "baselines"]
         widgets = {"description": forms.Textarea({"rows": 3}), **dict.fromkeys(TIMES, MOMENT)}
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["seeded_from"].empty_label = "the ladder"  # type: ignore[attr-defined]
+        names = labels(self.instance).values()
+        self.initial["house_baselines"] = [name for name in names if name in HOUSE]
+        self.initial["other_baselines"] = "\n".join(name for name in names if name not in HOUSE)
         for key in TIMES:
             self.fields[
                 key
             ].help_text = f"Optional. In {timezone.get_current_timezone_name()} time."
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        settings = self.cleaned_data
+        named = settings.pop("house_baselines", [])
+        named += filter(str.strip, settings.pop("other_baselines", "").splitlines())
+        # The page hides the baselines under any other format.
+        is_gauntlet = settings.get("format") == "gauntlet"
+        try:
+            settings["baselines"] = find_baselines(named) if is_gauntlet else []
+        except InputError as error:
+            self.add_error("other_baselines", str(error))
+        return settings

@@ -35,7 +35,7 @@ def plan(request: UserRequest, season_id: int | None = None) -> HttpResponse:
         settings = form.cleaned_data | conditions.cleaned_data
         with refusal_shown_on(form):
             if "forecast" in request.POST:
-                season.rules = settings["rules"]
+                season.rules, season.baselines = settings["rules"], settings["baselines"]
                 context["forecast"] = planning.forecast(season, expected)
             elif season_id:
                 planning.change_season(request.user, season, **settings)

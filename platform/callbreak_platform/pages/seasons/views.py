@@ -21,6 +21,7 @@ from callbreak_platform.pages.shortcuts import (
     whole_number,
 )
 from callbreak_platform.seasons import actions, entering, queries
+from callbreak_platform.seasons.baselines import labels
 from callbreak_platform.seasons.marks import season_marks
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import forecast
@@ -55,7 +56,8 @@ def season_page(request: HttpRequest, season_id: int) -> HttpResponse:
         scale = Scale.covering(end for _, ends in rows for end in ends or ())
         return {"season": season, "page": page, "rows": rows, "scale": scale}
 
-    table = shared_part(request, "seasons/standings_table.html", standings, mark)
+    template = "margins_table" if season.baselines else "standings_table"
+    table = shared_part(request, f"seasons/{template}.html", standings, mark)
     return _render(request, "standings", season, mark, table=table)
 
 
@@ -112,6 +114,7 @@ def _render(
     request: HttpRequest, tab: str, season: Season, mark: str, **context: Any
 ) -> HttpResponse:
     context |= {"season": season, "mark": mark, "tab": tab, "progress": queries.progress(season)}
+    context["baselines"] = list(labels(season).values())
     if request.user.is_staff and season.status in Season.UNDER_WAY:
         context["failed"] = unfinished_sets(season, Job.Status.FAILED).select_related("job")
         context["to_reveal"] = season.season_rounds.filter(played=True, shown=False).first()
