@@ -101,7 +101,9 @@ async def delays(people: list[Person], seconds: float) -> list[float]:
     await asyncio.sleep(5)
     for each in people:
         each.delays.clear()  # They were all still connecting.
-    await asyncio.sleep(seconds + 3)
+    await asyncio.sleep(seconds)
+    while any(each.sent for each in people) and time.monotonic() < until + 60:
+        await asyncio.sleep(0.1)
     for task in tasks:
         task.cancel()
         with suppress(asyncio.CancelledError):
@@ -139,8 +141,9 @@ def newest_match(api: Api) -> int:
 def measure(site: LiveSite, label: str, tables: int, seconds: float) -> None:
     people = seat_people(site, tables)
     matches, used = newest_match(site.api()), processor_seconds(site)
+    began = time.monotonic()
     found = asyncio.run(delays(people, seconds))
-    used = (processor_seconds(site) - used) / (seconds + 8)
+    used = (processor_seconds(site) - used) / (time.monotonic() - began)
     print(
         f"{tables} tables, {label}: median {median(found) * 1000:.0f} ms, 95th percentile "
         f"{quantiles(found, n=20)[-1] * 1000:.0f} ms, of {len(found)} moves. The site used "

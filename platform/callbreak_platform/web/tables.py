@@ -58,7 +58,8 @@ def state_for(live: LiveTable, sitter: Sitter) -> Json:
         ending=_ending(live, sitter) if table.status == Status.FINISHED else None,
         notice=_notice(live, live.sitters[sitter.seat]),
     )
-    return {"id": table.pk, "events": f"/events/table/{table.link_key}", **state}
+    events = f"/events/table/{table.link_key}"
+    return {"id": table.pk, "events": events, "mark": str(table.revision), **state}
 
 
 def _shown(live: LiveTable, sitter: Sitter) -> wire.Sitter:
