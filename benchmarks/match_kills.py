@@ -1,7 +1,7 @@
 """What a killed referee leaves behind: python -m benchmarks.match_kills
 
-Each referee plays matches without end, and is killed at a random moment of its first, most often
-while its sandboxes start. This process adopts all orphans, so any that lives on is seen here.
+Each referee plays matches without end, and is killed at a random early moment, most often while
+its sandboxes start. This process adopts all orphans, so any that lives on is seen here.
 """
 
 import argparse
@@ -61,18 +61,18 @@ def end_leftovers(own: set[int]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=1000)
+    parser.add_argument("--within-ms", type=int, default=150)
     options = parser.parse_args()
     ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, ctypes.c_long(1))
     chance, left = random.Random(0), Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
         bot = build_bot("bot", write_bot(Path(scratch), "bot.c"), Path(scratch, "built"))
-        began = time.perf_counter()
-        play_match([bot] * 4, Rules(), Limits(), "benchmark")
-        match_s, own = time.perf_counter() - began, children()
+        play_match([bot] * 4, Rules(), Limits(), "benchmark")  # Loads all that a referee needs.
+        own = children()
         for _ in range(options.kills):
-            kill_a_referee(bot, match_s * chance.random() ** 2)
+            kill_a_referee(bot, options.within_ms / 1000 * chance.random() ** 2)
             left.update(end_leftovers(own))
-    print(f"Sandbox: {isolation_in_use()}. Killed within {match_s * 1000:.0f} ms of the start.")
+    print(f"Sandbox: {isolation_in_use()}")
     print(f"{options.kills} kills left {left.total()} processes.", dict(left) or "")
 
 

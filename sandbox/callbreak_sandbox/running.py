@@ -82,7 +82,7 @@ class Watch:
 
 @contextmanager
 def watching(on_tick: Callable[[], None] = lambda: None) -> Iterator[Watch]:
-    """Use it on one thread: a sandbox dies with the thread that started it.
+    """Use it on one thread, which it keeps to one core.
 
     `on_tick` is called while a program takes its time. It can raise, to end them all.
     """

@@ -342,6 +342,10 @@ def test_no_way_of_dying_voids_the_match(ending):
     assert run(ending).stopped == "ended"
 
 
+def test_a_program_that_closes_its_output_has_ended():
+    assert run("os.close(1); time.sleep(60)").stopped == "ended"
+
+
 def test_a_sandbox_that_is_killed_from_outside_voids_the_match():
     def play(watch):
         talk = Talk(watch, launch_of("print('done'); time.sleep(60)"))

@@ -198,6 +198,18 @@ def test_a_program_ends_if_the_process_that_holds_its_sandbox_is_killed():
         assert eventually(lambda: not processes_with(mark))
 
 
+def test_a_worker_that_is_killed_as_its_sandboxes_start_leaves_nothing(kind):
+    script = """
+import os, sys
+from benchmarks import match_kills
+match_kills.build_bot = lambda name, *_: match_kills.Bot(name, Program("python", ("-c", ""), {}))
+sys.argv[1:] = ["--kills=20", "--within-ms=40"]
+match_kills.main()
+"""
+    with python_under(kind, script, stdout=subprocess.PIPE) as host:
+        assert b"20 kills left 0 processes" in host.stdout.read()
+
+
 def test_a_private_port_is_given_or_refused_by_name(kind):
     launch = dataclasses.replace(launch_of(STAY), listens=True)
     try:

@@ -23,10 +23,16 @@ from callbreak_sandbox.processes import MAX_PROCESSES, STACK_MIB, Launch
 from callbreak_sandbox.working_folder import WorkingFolder
 
 NOBODY = 65534
-# Where the launcher finds the program's standard output, and where bubblewrap names its child.
-OUTPUT_FD, INFO_FD = 3, 4
-# The lifeline, which only bubblewrap needs to hold.
-LIFELINE_FD = 5
+# Where the launcher finds the program's standard output, and where the holder has the lifeline.
+OUTPUT_FD, LIFELINE_FD = 3, 5
+
+_HOLDER = f"""
+unset PWD
+exec 4<&0
+"$@" <&4 4<&- &
+exec {OUTPUT_FD}>&- 0<&- 4<&-
+wait $!
+"""
 
 # The shell is process 1. bubblewrap's own would be orphaned at each exit, and a container with no
 # reaper would fill with them. Limits are set inside, where the count of processes is the sandbox's
@@ -44,15 +50,9 @@ wait $!
 
 
 def command_line(
-    launch: Launch,
-    folder: WorkingFolder,
-    hand_over: Callable[[bytes], int],
-    hold_back: Callable[[list[str]], list[str]],
+    launch: Launch, folder: WorkingFolder, hand_over: Callable[[bytes], int]
 ) -> list[str]:
-    """`hand_over` gives the descriptor from which bubblewrap can read some bytes.
-
-    `hold_back` gives arguments that stand for others, which come once the lifeline is tied.
-    """
+    """`hand_over` gives the descriptor from which bubblewrap can read some bytes."""
     host_view, sources = _host_view(tuple(launch.paths))
     line = [
         _tool("bwrap"),
@@ -62,8 +62,7 @@ def command_line(
         "--hostname",
         "sandbox",
     ]
-    line += ["--uid", str(NOBODY), "--gid", str(NOBODY), "--new-session"]
-    line += hold_back(["--die-with-parent", "--info-fd", str(INFO_FD)])
+    line += ["--uid", str(NOBODY), "--gid", str(NOBODY), "--die-with-parent", "--new-session"]
     line += ["--seccomp", str(hand_over(compiled_filter(in_namespaces=True)))]
     room = view.room_bytes(launch)
     line += ["--size", str(room), "--tmpfs", "/tmp"]
@@ -81,7 +80,8 @@ def command_line(
     for name, value in view.environment_for(launch).items():
         line += ["--setenv", name, value]
     line += ["--", "/bin/sh", "-c", _LAUNCHER, str(view.data_bytes(launch) >> 10), *launch.command]
-    return [*_drop_root(sources, hold_back), *line] if os.geteuid() == 0 else line
+    line = ["/bin/sh", "-c", _HOLDER, "holder", *line]
+    return [*_drop_root(sources), *line] if os.geteuid() == 0 else line
 
 
 @functools.cache
@@ -129,7 +129,7 @@ def _hops(path: Path) -> Iterator[Path]:
         yield path
 
 
-def _drop_root(sources: tuple[Path, ...], hold_back: Callable[[list[str]], list[str]]) -> list[str]:
+def _drop_root(sources: tuple[Path, ...]) -> list[str]:
     """Real root escapes the limit on processes, even in a sandbox, so it becomes nobody first."""
     # This also clears its other groups. Unlike setpriv, it spends no time on looking up names.
     line = [_tool("unshare"), f"--setuid={NOBODY}", f"--setgid={NOBODY}", "--"]
@@ -138,14 +138,12 @@ def _drop_root(sources: tuple[Path, ...], hold_back: Callable[[list[str]], list[
         return line
     # Nobody cannot reach a toolchain in a private home. So an outer bubblewrap, in a mount table
     # of its own, puts an open folder in the home's place that holds the toolchain alone.
-    outer = [_tool("bwrap"), *hold_back(["--die-with-parent"]), "--dev-bind", "/", "/"]
+    outer = [_tool("bwrap"), "--dev-bind", "/", "/"]
     for gate in sorted(set(closed.values())):
         outer += ["--tmpfs", str(gate)]
     for source in closed:
         outer += ["--dir", str(source.parent), "--ro-bind", str(source), str(source)]
-    # The outer one gives up its capabilities, so its death could send no signal to nobody's
-    # process. With --fork, a parent that can send one stays between them.
-    return [*outer, "--", line[0], "--fork", *line[1:]]
+    return [*outer, "--", *line]
 
 
 @functools.lru_cache(maxsize=256)

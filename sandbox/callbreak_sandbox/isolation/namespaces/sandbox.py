@@ -1,20 +1,21 @@
 """A program in namespaces of its own.
 
     this process
-    └─ bubblewrap            outside; dies with the thread that started it
-       └─ init               a shell, process 1 inside; dies with bubblewrap, and all die with it
-          └─ the program
-             └─ its helpers
+    └─ the holder               a shell that only waits; the kernel kills it when this process ends
+       └─ bubblewrap            outside; dies with the holder
+          └─ init               a shell, process 1 inside; dies with bubblewrap, and all die with it
+             └─ the program
+                └─ its helpers
 
-Three pipes carry the program's standard streams. A fourth brings init's number from bubblewrap
-and "ready" from the shell. All that is inside stays in init's process group.
+Three pipes carry the program's standard streams, and a fourth brings "ready" from the shell. All
+that is inside stays in init's process group.
 
-If bubblewrap dies while it builds, its child waits for it for ever. So it holds one end of a fifth
-pipe, the lifeline, and the kernel kills the two together if this process's end closes.
+If bubblewrap dies while it builds, its child waits for it for ever. So the holder is tied to this
+process, by a fifth pipe, only once the sandbox is ready. Until then, a sandbox whose watcher has
+gone is built to the end, finds no input, and ends itself.
 """
 
 import os
-import re
 import signal
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -22,7 +23,6 @@ from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation.namespaces.bubblewrap import (
-    INFO_FD,
     LIFELINE_FD,
     OUTPUT_FD,
     command_line,
@@ -46,6 +46,9 @@ from callbreak_sandbox.linux.descriptors import (
 from callbreak_sandbox.linux.proc import read_proc
 from callbreak_sandbox.processes import Exit, Launch
 
+# The holder, bubblewrap, init and the program.
+_LEAST_PROCESSES = 4
+
 
 class NamespaceSandbox:
     def __init__(self, launch: Launch, cleanup: ExitStack) -> None:
@@ -59,10 +62,9 @@ class NamespaceSandbox:
             our_errors, their_errors = open_pipe(cleanup, theirs)
             self.streams = Streams(our_input, our_output, our_errors)
             self._report, their_report = open_pipe(cleanup, theirs)
-            lifeline, _ = open_pipe(theirs, cleanup)
-            wiring = {0: their_input, 1: their_report, 2: their_errors, LIFELINE_FD: lifeline}
-            held_back: dict[int, list[str]] = {}
-            wiring |= {OUTPUT_FD: their_output, INFO_FD: their_report}
+            self._lifeline, _ = open_pipe(cleanup, cleanup)
+            wiring = {0: their_input, 1: their_report, 2: their_errors}
+            wiring |= {OUTPUT_FD: their_output, LIFELINE_FD: self._lifeline}
 
             def hand_over(content: bytes) -> int:
                 file = above_wiring(memfd_create("file"))
@@ -72,16 +74,8 @@ class NamespaceSandbox:
                 wiring[file] = file
                 return file
 
-            def hold_back(arguments: list[str]) -> list[str]:
-                reader, writer = open_pipe(theirs, theirs)
-                wiring[reader], held_back[writer] = reader, arguments
-                return ["--args", str(reader)]
-
             # No environment, or the program could read it from init.
-            self.pid = spawn(command_line(launch, self._folder, hand_over, hold_back), wiring, {})
-            kill_on_hangup(lifeline, self.pid)
-            for writer, arguments in held_back.items():
-                os.write(writer, "".join(f"{each}\0" for each in arguments).encode())
+            self.pid = spawn(command_line(launch, self._folder, hand_over), wiring, {})
 
     def wait_until_ready(self) -> Tree | None:
         report = b""
@@ -90,12 +84,15 @@ class NamespaceSandbox:
             if not chunk:
                 return None
             report += chunk
-        self._init = init = int(re.findall(rb'"child-pid": *(\d+)', report)[0])
-        self._init_fd = self._keep(pidfd_open(init))
-        children = read_proc(f"/proc/{init}/task/{init}/children").split()
-        if not children:
+        kill_on_hangup(self._lifeline, self.pid)
+        # So far each has one child, and the last is the program.
+        line = [self.pid]
+        while children := read_proc(f"/proc/{line[-1]}/task/{line[-1]}/children").split():
+            line.append(int(children[0]))
+        if len(line) < _LEAST_PROCESSES:
             raise SandboxError("The sandbox was killed as it started.")
-        main = int(children[0])
+        init, main = line[-2:]
+        self._init, self._init_fd = init, self._keep(pidfd_open(init))
         self._scratch = self._keep(os.open(f"/proc/{main}/root/tmp", os.O_RDONLY))
         home = self._keep(os.open(f"/proc/{main}/root/bot", os.O_RDONLY))
         self._fill(home)
@@ -129,7 +126,7 @@ class NamespaceSandbox:
                 return None
             self._status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         if self._status < 0:
-            # Nothing inside can signal bubblewrap.
+            # Nothing inside can signal the holder.
             raise SandboxError(f"The sandbox {Exit(None, -self._status)} from outside.")
         return exit_of(self._status)
 
@@ -153,5 +150,5 @@ class NamespaceSandbox:
         with suppress(SandboxError):
             self.wait_for_exit(5)
         if self._status is None:
-            os.kill(self.pid, signal.SIGKILL)
+            os.killpg(self.pid, signal.SIGKILL)
             self._status = os.waitpid(self.pid, 0)[1]
