@@ -1,6 +1,7 @@
 """A small and a large site on one PostgreSQL server: python -m benchmarks.site_scale
 
 The two take turns, so that whatever else the machine does weighs on both alike.
+With `--system points`, their ladders are rated in points.
 """
 
 import os
@@ -13,6 +14,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
+import click
+
+from callbreak_arena.ladder.systems import DEFAULT_SYSTEM, SYSTEMS
 from callbreak_platform.startup import start_django
 from tests.processes import children
 from tests.services import Postgres
@@ -25,6 +29,8 @@ PAGES = {
     "A bot's matches": "/matches/?bot={bot}",
     "The front page": "/",
 }
+FIRST_UPDATE = "Processor time to read all sets and rate them"
+UPDATE = "Processor time to update the ratings"
 TURNS, REPEATS = 4, 15
 
 
@@ -34,7 +40,7 @@ def database_seconds(postgres: Postgres) -> float:
     return sum(int(stat.read_text().split()[0]) for stat in stats) / 1e9
 
 
-def measure(postgres: Postgres) -> None:
+def measure(postgres: Postgres, system: str) -> None:
     from django.core.management import call_command
     from django.db import connection, transaction
     from django.test import Client
@@ -47,7 +53,7 @@ def measure(postgres: Postgres) -> None:
     from callbreak_platform.bots.models import Version
     from callbreak_platform.hosting.first_start import furnish_site
     from callbreak_platform.jobs import queue
-    from callbreak_platform.ladder.counting import count_set
+    from callbreak_platform.ladder.counting import count_set, rebuild_outdated
     from callbreak_platform.ladder.models import Ladder, LadderSet
     from callbreak_platform.matches.actions import LADDER_SET, seat_set
     from callbreak_platform.matches.models import MatchSet
@@ -81,6 +87,7 @@ def measure(postgres: Postgres) -> None:
         use(size)
         call_command("migrate", verbosity=0)
         furnish_site()
+        Ladder.objects.update(system=system)
         one_set("setting up", table_fillers())
         sql = Path(__file__).with_suffix(".sql").read_text()
         with transaction.atomic(), connection.cursor() as cursor:
@@ -88,6 +95,8 @@ def measure(postgres: Postgres) -> None:
             cursor.execute(sql.replace(":bots", str(bots)).replace(":sets", str(sets)))
         connection.cursor().execute("VACUUM ANALYZE")
         connection.cursor().execute("CHECKPOINT")
+        with timing(FIRST_UPDATE, size, time.process_time):
+            rebuild_outdated()
 
     rng, browser = random.Random(0), Client(headers={"host": "localhost"})
     for size in [*SIZES] * TURNS:
@@ -100,17 +109,29 @@ def measure(postgres: Postgres) -> None:
             table = list(Version.objects.filter(pk__in=ids))
             with timing("Database time for a set", size, lambda: database_seconds(postgres)):
                 one_set(size, table)
+        with timing(UPDATE, size, time.process_time):
+            rebuild_outdated()
+        while (
+            SYSTEMS[system].apply_set is None and Ladder.current().fitted < Ladder.current().counted
+        ):
+            times[UPDATE, size].pop()  # It was still pausing after the last one.
+            time.sleep(1)
+            with timing(UPDATE, size, time.process_time):
+                rebuild_outdated()
 
-    for what in [*PAGES, "Taking in a result", "Database time for a set"]:
+    updates = [] if SYSTEMS[system].apply_set else [FIRST_UPDATE, UPDATE]
+    for what in [*PAGES, "Taking in a result", "Database time for a set", *updates]:
         small, large = (median(times[what, size]) for size in SIZES)
         print(f"{what}: {small:.1f} ms small, {large:.1f} ms large, {large / small:.2f} times")
 
 
-def main() -> None:
+@click.command()
+@click.option("--system", type=click.Choice(list(SYSTEMS)), default=DEFAULT_SYSTEM.name)
+def main(system: str) -> None:
     with Postgres("-c", "max_wal_size=4GB") as postgres, tempfile.TemporaryDirectory() as folder:
         os.environ.update(CALLBREAK_DATA=folder, CALLBREAK_DATABASE_URL=postgres.url)
         start_django()
-        measure(postgres)
+        measure(postgres, system)
 
 
 if __name__ == "__main__":

@@ -39,8 +39,8 @@ INSERT INTO ladder_pastrating (ladder_id, bot_id, version_id, mu, sigma, sets)
 SELECT 1, bot_id, version_id, 20 + 10 * random(), 1, row_number() OVER (PARTITION BY bot_id ORDER BY set_id)
 FROM matches_entrant WHERE set_id >= 100 ORDER BY set_id;
 
-INSERT INTO ladder_standing (ladder_id, bot_id, version_id, mu, sigma, sets, faulted_sets, newest)
-SELECT 1, bot_id, version_id, 20 + 10 * random(), 1, max(sets), 0, true
+INSERT INTO ladder_standing (ladder_id, bot_id, version_id, mu, sigma, sets, faulted_sets, newest, gap_errors)
+SELECT 1, bot_id, version_id, 20 + 10 * random(), 1, max(sets), 0, true, '[]'
 FROM ladder_pastrating WHERE bot_id >= 100 GROUP BY bot_id, version_id;
 
 SELECT setval('matches_matchset_id_seq', 100 + :sets), setval('matches_match_id_seq', 100 + 4 * :sets);

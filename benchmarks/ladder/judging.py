@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 
-from callbreak_arena.ladder.ratings import Rating, is_clearly_stronger
+from callbreak_arena.ladder.estimate import Estimate
 
-Board = Mapping[int, Rating]
+Board = Mapping[int, Estimate]
 
 
 def ranked(board: Board) -> list[int]:
@@ -28,7 +28,7 @@ def count_claims(board: Board, strengths: Sequence[float]) -> Counter[str]:
     order, count = ranked(board), Counter[str]()
     for place, above in enumerate(order):
         below = order[place + 1 :]
-        beaten = [bot for bot in below if is_clearly_stronger(board[above], board[bot])]
+        beaten = [bot for bot in below if board[above].is_clearly_above(board[bot])]
         wrong = [strengths[above] < strengths[bot] for bot in beaten]
         count.update(pairs=len(below), claims=len(wrong), wrong=sum(wrong))
         count.update(boldest=len(wrong[:1]), boldest_wrong=sum(wrong[:1]))

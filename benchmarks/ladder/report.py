@@ -25,28 +25,28 @@ Results = Mapping[str, Sequence[Trial]]  # by the field's name
 
 def print_report(fields: Sequence[Field], results: Results) -> None:
     trials = [trial for each in results.values() for trial in each]
-    _table(
+    print_table(
         ["% of pairs wrong, by matches per bot", "40", "160", "640", "Share of stock at 640"],
         (
             [
                 method,
-                *(_estimate([100 * t.wrong[method][at] for t in trials]) for at in REPORTED),
+                *(estimate([100 * t.wrong[method][at] for t in trials]) for at in REPORTED),
                 f"{_wrong(trials, method) / _wrong(trials, STOCK):.2f}",
             ]
             for method in LINES
         ),
     )
-    _table(
+    print_table(
         ["Field", "Best to worst", "Halves differ", "Stock", "Random tables", "Matchmaking"],
         (_field_row(field, results[field.name]) for field in fields),
     )
-    _table(
+    print_table(
         ["Claims", "Pairs told apart", "Right", "Boldest right", "Boldest right, worst field"],
         (_claims_row(name, results) for name in trials[0].claims),
     )
-    _table(
+    print_table(
         ["Figure", "Mean"],
-        ([name, _estimate([t.figures[name] for t in trials])] for name in trials[0].figures),
+        ([name, estimate([t.figures[name] for t in trials])] for name in trials[0].figures),
     )
 
 
@@ -79,12 +79,12 @@ def _wrong(trials: Sequence[Trial], method: str, at: int = -1) -> float:
     return fmean(trial.wrong[method][at] for trial in trials)
 
 
-def _estimate(values: Sequence[float]) -> str:
+def estimate(values: Sequence[float], digits: int = 1) -> str:
     """The mean and its standard error."""
-    return f"{fmean(values):.1f} ± {stdev(values) / len(values) ** 0.5:.1f}"
+    return f"{fmean(values):.{digits}f} ± {stdev(values) / len(values) ** 0.5:.{digits}f}"
 
 
-def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in (heading, ["---"] * len(heading), *rows):
         print(f"| {' | '.join(row)} |")
     print()

@@ -2,7 +2,7 @@ import json
 
 import msgspec
 
-from callbreak_arena.ladder import replay_sets
+from callbreak_arena.ladder import history
 from callbreak_arena.ladder.history import apply_set
 from callbreak_arena.protocol.replay import Fault, encode_replay
 from callbreak_arena.rules import Rules
@@ -36,7 +36,7 @@ def test_a_summary_gives_a_bot_nothing_for_the_stand_ins_play():
 
 def test_rate_counts_faults_by_each_replays_own_rule(tmp_path, monkeypatch):
     rated = []
-    monkeypatch.setattr(replay_sets, "apply_set", spying(rated))
+    monkeypatch.setattr(history, "apply_set", spying(rated))
     rules = ("worst_rounds", "below_table")
     replays = [with_faults(Fault(0, "crash"), fault_rule=rule, seed=rule) for rule in rules]
     (tmp_path / "both.jsonl").write_bytes(b"".join(map(encode_replay, replays)))

@@ -173,3 +173,22 @@ def test_the_first_run_after_an_install_prints_no_warning(tmp_path):
     nothing_compiled = ["-B", "-X", f"pycache_prefix={tmp_path}", "-W", "always"]
     command = [sys.executable, *nothing_compiled, "-m", "callbreak_cli", "rate", "--help"]
     assert subprocess.run(command, capture_output=True, check=True).stderr == b""
+
+
+def test_points_are_a_match_above_steady_and_name_who_is_beaten(run):
+    seats = ["a", "house:steady", "c", "d"]
+    matches = [match(seats, (13 + n, 10 + n, 9.9 + n, n), seed=str(n // 4)) for n in range(80)]
+    rows = json.loads(run(matches, "--system", "points", "--json").stdout)
+    assert [row["rating"] for row in rows] == pytest.approx([3, 0, -0.1, -10], abs=0.01)
+    assert [row["stronger_than"] for row in rows] == [seats[1:], ["d"], ["d"], []]
+    assert "+3.00" in run(matches, "--system", "Points").stdout
+    assert "zero is the mean" in run([match()], "--system", "points").stderr
+
+
+def test_a_tournament_in_points_needs_no_trueskill_library():
+    script = "import sys; sys.modules['trueskill'] = None; import callbreak_cli.main as m; m.main()"
+    options = ["tournament", "house:steady", "--system=points", "--sets=9", "--jobs=1", "--json"]
+    done = subprocess.run([sys.executable, "-c", script, *options], capture_output=True, check=True)
+    rows = json.loads(done.stdout)
+    assert (rows[-1]["name"], rows[-1]["matches"]) == ("house:random", 36)
+    assert "house:random" in rows[0]["stronger_than"]

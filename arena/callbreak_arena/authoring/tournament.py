@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from callbreak_arena.dealing import derive_seed
 from callbreak_arena.house import PREFIX
-from callbreak_arena.ladder.history import SetPart, SetResult, apply_set
+from callbreak_arena.ladder.history import SetPart, SetResult
 from callbreak_arena.ladder.matchmaking import Contender, choose_table
-from callbreak_arena.ladder.ratings import first_rating
+from callbreak_arena.ladder.systems import DEFAULT_SYSTEM, System
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.play import HouseOpponent, Player, play_match, seated
@@ -21,6 +21,9 @@ SETS_PER_BOT = 8
 # Sets are booked together so that they can be played side by side. Their number must not depend
 # on the machine's cores, or a seed would give other tables on another machine.
 _BOOKED_TOGETHER = 8
+# Working out ratings can cost as much as all the sets so far, so a long run does it less often:
+# when their number has grown by this factor.
+_GROWTH = 1.02
 _FILLERS = ("steady", "simple", "greedy", "random")
 
 
@@ -51,15 +54,20 @@ class Tournament:
     rules: Rules
     limits: Limits
     seed: str
+    system: System = DEFAULT_SYSTEM
 
     def __post_init__(self) -> None:
         self._by_name = {player.name: player for player in self.players}
-        self._ratings = dict.fromkeys(self._by_name, first_rating(None))
+        self._ratings = dict.fromkeys(self._by_name, self.system.first_rating(None))
+        self._tally, self._rated_at = self.system.tally(), 0
         self._sets, self._waiting, self._faulted = Counter[str](), Counter[str](), Counter[str]()
         self._booked = 0
 
     def book(self, most_sets: int) -> list[Booking]:
         """The matches of the next few sets, four by four. Count them all before booking more."""
+        if self.system.apply_set or self._booked > _GROWTH * self._rated_at:
+            self._ratings |= self._tally.ratings(list(self._sets))
+            self._rated_at = self._booked
         bookings = []
         for _ in range(min(most_sets, max(_BOOKED_TOGETHER, len(self.players) // 4))):
             self._booked += 1
@@ -78,7 +86,7 @@ class Tournament:
                 totals[name] += total
             faulted.update(names[fault.seat] for fault in replay.faults)
         parts = tuple(SetPart(name, None, total, name in faulted) for name, total in totals.items())
-        self._ratings |= apply_set(self._ratings, SetResult(parts))
+        self._tally.add(SetResult(parts))
         self._sets.update(totals.keys())
         self._waiting.subtract(totals.keys())
         self._faulted.update(faulted)

@@ -1,6 +1,6 @@
 """Results are facts and ratings are derived: the same sets in the same order rate the same."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -24,6 +24,7 @@ class SetResult(Generic[Id]):
     """An entry for each version at the table, in any order."""
 
     entries: tuple[SetPart[Id], ...]
+    matches: int = 4
 
 
 def apply_set(ratings: Mapping[Id, Rating], result: SetResult[Id]) -> dict[Id, Rating]:
@@ -35,6 +36,17 @@ def apply_set(ratings: Mapping[Id, Rating], result: SetResult[Id]) -> dict[Id, R
         [entry.faulted for entry in entries],
     )
     return {entry.version: rating for entry, rating in zip(entries, after, strict=True)}
+
+
+class TrueSkillTally(Generic[Id]):
+    def __init__(self) -> None:
+        self._ratings: dict[Id, Rating] = {}
+
+    def add(self, result: SetResult[Id]) -> None:
+        self._ratings |= apply_set(self._ratings, result)
+
+    def ratings(self, listed: Sequence[Id], zero: Id | None = None) -> dict[Id, Rating]:
+        return {version: self._ratings[version] for version in listed}
 
 
 def _rating_before(entry: SetPart[Id], ratings: Mapping[Id, Rating]) -> Rating:

@@ -4,18 +4,11 @@ Every table is built round one bot, its anchor, that still needs sets. No bot ne
 MAX_SETS, so the ladder always comes to rest.
 """
 
-import math
 import random
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from callbreak_arena.ladder.ratings import (
-    BETA,
-    MAX_PROVISIONAL_SETS,
-    Rating,
-    is_clearly_stronger,
-    is_provisional,
-)
+from callbreak_arena.ladder.estimate import MAX_PROVISIONAL_SETS, Estimate
 
 MAX_SETS = 400
 # `Contender.team_sets` counts over this many of the ladder's latest sets.
@@ -24,9 +17,6 @@ RECENT_SETS = 200
 FAIR_LEAD = 40
 # The share of opponents who are drawn from the whole field, which keeps it connected.
 MIXING = 1 / 3
-# How far in mu an opponent usually is from the anchor, at most. Much closer tables stretch the
-# scale, until the leaderboard tells apart bots that it should not.
-REACH = 3 * BETA
 # How many bots above and below a bot count as its neighbours.
 NEIGHBOURS = 4
 
@@ -37,7 +27,7 @@ class Contender:
 
     id: Hashable
     team: Hashable | None
-    rating: Rating
+    rating: Estimate
     sets: int  # rated so far
     waiting: int  # queued or running
     faulted_sets: int = 0  # of its rated sets, those in which it faulted
@@ -74,35 +64,22 @@ def _prospects(contenders: Sequence[Contender]) -> list[_Prospect]:
     for place, contender in enumerate(ladder):
         below = ratings[max(place - NEIGHBOURS, 0) : place]
         neighbours = below + ratings[place + 1 : place + 1 + NEIGHBOURS]
-        prospects.append(
-            _Prospect(contender, _worth(contender, neighbours), _needs_sets(contender, neighbours))
-        )
+        above = len(ladder) - 1 - place
+        worth = contender.rating.worth(neighbours, above, contender.sets, contender.waiting)
+        worth = (worth * _played_through(contender)) ** 2
+        prospects.append(_Prospect(contender, worth, _needs_sets(contender, neighbours)))
     return prospects
 
 
-def _needs_sets(contender: Contender, neighbours: Sequence[Rating]) -> bool:
+def _needs_sets(contender: Contender, neighbours: Sequence[Estimate]) -> bool:
     rating, booked = contender.rating, contender.sets + contender.waiting
-    if is_provisional(rating, booked):
+    if rating.is_provisional(booked):
         return True
     # Nobody is waiting for the exact place of a house bot, or of one that mostly faults.
     brief = contender.team is None or 2 * contender.faulted_sets > contender.sets
     return booked < (MAX_PROVISIONAL_SETS if brief else MAX_SETS) and not all(
-        is_clearly_stronger(rating, other) or is_clearly_stronger(other, rating)
-        for other in neighbours
+        rating.is_clearly_above(other) or other.is_clearly_above(rating) for other in neighbours
     )
-
-
-def _worth(contender: Contender, neighbours: Sequence[Rating]) -> float:
-    """Grows with the wrongly ordered pairs that one more set should put right."""
-    rating = contender.rating
-    # A set adds about 1 / BETA² to the precision, and those that are waiting will add theirs.
-    variance = 1 / (rating.sigma**-2 + contender.waiting / BETA**2)
-    # A new version is wanted even if it has left all its neighbours behind.
-    crowding = 1 / BETA if is_provisional(rating, contender.sets) else 0.0
-    for other in neighbours:
-        spread = math.hypot(rating.sigma, other.sigma)
-        crowding += _bell(rating.mu - other.mu, spread) / spread
-    return (variance**2 * crowding * _played_through(contender)) ** 2
 
 
 def _played_through(contender: Contender) -> float:
@@ -121,8 +98,7 @@ def _choose_opponent(
 ) -> Contender:
     if rng.random() < MIXING:
         return _draw(prospects, [_played_through(each.contender) for each in prospects], rng)
-    mu = anchor.rating.mu
-    weights = [each.worth * _bell(each.contender.rating.mu - mu, REACH) for each in prospects]
+    weights = [each.worth * anchor.rating.suits(each.contender.rating) for each in prospects]
     return _draw(prospects, weights, rng)
 
 
@@ -143,8 +119,3 @@ def _draw(
 
 def _may_meet(a: Contender, b: Contender) -> bool:
     return a.id != b.id and (a.team is None or a.team != b.team)
-
-
-def _bell(gap: float, spread: float) -> float:
-    """1 with no gap, falling as a normal curve does, but never to a weight of nothing."""
-    return math.exp(-min((gap / spread) ** 2 / 2, 100))

@@ -1,26 +1,28 @@
 """TrueSkill ratings, updated once a set. docs/ratings.md has the measurements behind them."""
 
+import functools
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
+from typing import Any, Self
 
-with warnings.catch_warnings():
-    # A drawing in one of its docstrings makes Python warn when it first compiles the library.
-    warnings.filterwarnings("ignore", "(?s).*invalid escape sequence")
-    import trueskill
+from callbreak_arena.ladder.estimate import (
+    MAX_PROVISIONAL_SETS,
+    PROVISIONAL_SETS,
+    Estimate,
+    bell,
+)
 
 FIRST_MU = 25.0
 FIRST_SIGMA = FIRST_MU / 3
 BETA = 8.0
 DRAW_PROBABILITY = 0.005
-INTERVAL_SIGMAS = 2.0
 
-# A version is provisional for the first number of sets, and up to the second while its sigma is
-# wide. There has to be a second: the sigma of a bot that always wins or always loses stays wide.
-PROVISIONAL_SETS = 20
-MAX_PROVISIONAL_SETS = 60
+# A version stays provisional while its sigma is wider than this, but only up to a number of sets:
+# the sigma of a bot that always wins or always loses stays wide.
 PROVISIONAL_SIGMA = BETA / 3
 
 # Across this gap a result is as good as certain, and across a few of them the library's
@@ -30,25 +32,48 @@ _WIDEST_GAP = 10 * BETA
 # A fifth quicker than the library's own, and within a ten-thousandth of a sigma of it.
 _TOLERANCE = 0.01
 
-# A version's code never changes, so its skill has no drift (tau).
-_TRUESKILL = trueskill.TrueSkill(FIRST_MU, FIRST_SIGMA, BETA, 0, DRAW_PROBABILITY)
+# How far in mu an opponent usually is from the bot that a table is built round, at most. Much
+# closer tables stretch the scale, until the leaderboard tells apart bots that it should not.
+REACH = 3 * BETA
+
+
+@functools.cache
+def _trueskill() -> Any:
+    """Loaded on first use, so that a ladder in points never runs what its licence may forbid."""
+    with warnings.catch_warnings():
+        # A drawing in one of its docstrings makes Python warn when it first compiles the library.
+        warnings.filterwarnings("ignore", "(?s).*invalid escape sequence")
+        import trueskill
+
+    # A version's code never changes, so its skill has no drift (tau).
+    return trueskill.TrueSkill(FIRST_MU, FIRST_SIGMA, BETA, 0, DRAW_PROBABILITY)
 
 
 @dataclass(frozen=True, order=True)
-class Rating:
-    mu: float
-    sigma: float
-
+class Rating(Estimate):
     @property
     def shown(self) -> float:
         """What the leaderboard is sorted by: a skill that the version almost surely has."""
         return self.mu - 3 * self.sigma
 
-    @property
-    def interval(self) -> tuple[float, float]:
-        """The low and high ends of where its skill probably lies."""
-        reach = INTERVAL_SIGMAS * self.sigma
-        return self.mu - reach, self.mu + reach
+    def is_provisional(self, sets: int) -> bool:
+        return is_provisional(self, sets)
+
+    def is_clearly_above(self, other: Self) -> bool:
+        return is_clearly_stronger(self, other)
+
+    def worth(self, neighbours: Sequence[Self], above: int, sets: int, waiting: int) -> float:
+        # A set adds about 1 / BETA² to the precision, and those that are waiting will add theirs.
+        variance = 1 / (self.sigma**-2 + waiting / BETA**2)
+        # A new version is wanted even if it has left all its neighbours behind.
+        crowding = 1 / BETA if self.is_provisional(sets) else 0.0
+        for other in neighbours:
+            spread = math.hypot(self.sigma, other.sigma)
+            crowding += bell(self.mu - other.mu, spread) / spread
+        return variance**2 * crowding
+
+    def suits(self, other: Self) -> float:
+        return bell(other.mu - self.mu, REACH)
 
 
 def first_rating(predecessor: Rating | None) -> Rating:
@@ -96,8 +121,9 @@ def _update(ratings: Sequence[Rating], totals: Sequence[int]) -> list[Rating]:
     bots = list(zip(totals, ratings, strict=True))
     ranked = sorted(bots, reverse=True)
     near = _drawn_together([rating.mu for rating in ratings])
-    teams = [(trueskill.Rating(near[rating.mu], rating.sigma),) for _, rating in ranked]
-    results = _TRUESKILL.rate(teams, [-total for total, _ in ranked], min_delta=_TOLERANCE)
+    library = _trueskill()
+    teams = [(library.create_rating(near[rating.mu], rating.sigma),) for _, rating in ranked]
+    results = library.rate(teams, [-total for total, _ in ranked], min_delta=_TOLERANCE)
 
     # The library compares each bot only with the next in its list, so it would part level bots
     # that tie. They share the mean of their results instead.

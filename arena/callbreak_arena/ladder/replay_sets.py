@@ -8,8 +8,9 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-from callbreak_arena.ladder.history import SetPart, SetResult, apply_set
-from callbreak_arena.ladder.ratings import Rating, is_provisional
+from callbreak_arena.ladder.estimate import Estimate
+from callbreak_arena.ladder.history import SetPart, SetResult
+from callbreak_arena.ladder.systems import DEFAULT_SYSTEM, ZERO_BOT, System
 from callbreak_arena.protocol.replay import Points, Replay, SeatNumber, SeatRecord
 from callbreak_arena.replays.files import read_records
 from callbreak_arena.rules import FaultRule, counted_totals, tenths
@@ -74,7 +75,7 @@ class _Set:
         for version, part in self.parts.items():
             total = round(part.total * self.matches / part.seats_taken)
             entries.append(SetPart(version, part.previous, total, part.faulted))
-        return SetResult(tuple(entries))
+        return SetResult(tuple(entries), self.matches)
 
 
 @dataclass(frozen=True)
@@ -82,27 +83,27 @@ class RatedBot:
     """A bot, by its newest version."""
 
     name: str
-    rating: Rating
+    rating: Estimate
     matches: int
     provisional: bool
 
 
-def rate_replays(path: Path) -> list[RatedBot]:
+def rate_replays(path: Path, system: System = DEFAULT_SYSTEM) -> list[RatedBot]:
     """Best first. A set is rated where its first match stands in the file."""
-    ratings: dict[_Version, Rating] = {}
+    tally = system.tally()
     names: dict[_Version, str] = {}
     sets, matches = Counter[_Version](), Counter[_Version]()
     for played in _sets(_counted_matches(path)):
-        ratings |= apply_set(ratings, played.result())
+        tally.add(played.result())
         for version, part in played.parts.items():
             names[version] = part.name
             sets[version] += 1
             matches[version] += part.matches
+    listed = list(_newest(names))
+    zero = next((each for each in listed if names[each] == ZERO_BOT), None)
     rows = [
-        RatedBot(
-            names[each], ratings[each], matches[each], is_provisional(ratings[each], sets[each])
-        )
-        for each in _newest(ratings)
+        RatedBot(names[each], rating, matches[each], rating.is_provisional(sets[each]))
+        for each, rating in tally.ratings(listed, zero).items()
     ]
     return sorted(rows, key=lambda row: (-row.rating.shown, row.name))
 

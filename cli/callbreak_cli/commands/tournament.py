@@ -8,13 +8,14 @@ import click
 from callbreak_arena.authoring.tournament import SETS_PER_BOT, Booking, Tournament, filled
 from callbreak_arena.dealing import new_seed
 from callbreak_arena.errors import InputError
+from callbreak_arena.ladder.systems import System
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.protocol.typed_files import load_rules
 from callbreak_arena.referee.bots import Bot
 from callbreak_cli import options
 from callbreak_cli.jobs import INTERRUPTED, in_order, jobs_at_once
-from callbreak_cli.leaderboard import json_option, print_ratings
+from callbreak_cli.leaderboard import json_option, print_ratings, system_option
 from callbreak_cli.outputs import check_replays_out, replays_option, writing_replays
 from callbreak_cli.progress import with_progress
 from callbreak_cli.score_sheet import seat_names, what_and_when
@@ -31,6 +32,7 @@ from callbreak_sandbox.scratch import scratch_folder
     help=f"How many sets of four matches to play in all.  [default: {SETS_PER_BOT} for each bot]",
 )
 @replays_option
+@system_option
 @json_option
 @options.rules_option
 @options.seed_option
@@ -41,6 +43,7 @@ def command(
     bots: tuple[str, ...],
     sets: int | None,
     out: Path | None,
+    system: System,
     as_json: bool,
     rules: str,
     seed: str | None,
@@ -66,7 +69,7 @@ def command(
         players = filled([options.quickest(bot) for bot in _each_once(entered)])
         sets = sets or SETS_PER_BOT * len(players)
         click.echo(f"Bots: {len(players):,}. Sets: {sets:,}. Seed: {seed}", err=True)
-        tournament = Tournament(players, chosen, Limits(**limits), seed)
+        tournament = Tournament(players, chosen, Limits(**limits), seed, system)
         # The ratings come from a file, as those of `rate` do. --out may be a pipe.
         kept = stack.enter_context(scratch_folder()) / "sets.jsonl"
         writers = [stack.enter_context(writing_replays(path)) for path in (kept, out)]
@@ -81,7 +84,7 @@ def command(
             interrupted = True
             click.echo(f"Stopped early. Sets played: {played:,}.", err=True)
         if played:
-            print_ratings(kept, as_json)
+            print_ratings(kept, as_json, system)
     faults.show()
     raise SystemExit(INTERRUPTED if interrupted else 0)
 

@@ -16,18 +16,23 @@ from callbreak_platform.matches.queries import unfinished_sets
 
 
 @transaction.atomic
-def start_ladder(rules: Rules | None = None, limits: Limits | None = None) -> Ladder:
+def start_ladder(
+    rules: Rules | None = None, limits: Limits | None = None, system: str = ""
+) -> Ladder:
     """Starts afresh under new conditions. The old ladder stays, to be read."""
     old = Ladder.objects.select_for_update(no_key=True).latest("pk")
     if old.closed_at:
         raise InputError("Another organiser has just started a new ladder.")
-    rules, limits = rules or old.rules, limits or old.limits
-    if (old.rules, old.limits) == (rules, limits):
-        raise InputError("Those are the current ladder's rules and limits, so nothing has changed.")
+    rules, limits, system = rules or old.rules, limits or old.limits, system or old.system
+    if (old.rules, old.limits, old.system) == (rules, limits, system):
+        raise InputError(
+            "Those are the current ladder's rules, limits and rating system, so nothing has "
+            "changed."
+        )
     old.closed_at = timezone.now()
     old.save(update_fields=["closed_at"])
     drop_sets(unfinished_sets(Job.Status.QUEUED, Job.Status.FAILED).filter(on_ladder__ladder=old))
-    ladder = Ladder()
+    ladder = Ladder(system=system)
     ladder.rules, ladder.limits = rules, limits
     ladder.save()
     return ladder

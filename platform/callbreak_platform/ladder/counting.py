@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from callbreak_arena.ladder.history import SetPart, SetResult, apply_set
+from callbreak_arena.ladder.history import SetPart, SetResult
+from callbreak_arena.ladder.systems import SYSTEMS
 from callbreak_platform.ladder.models import Ladder, PastRating, Standing
+from callbreak_platform.ladder.queries import rated_entrants, standings_of
+from callbreak_platform.ladder.refitting import refit
 from callbreak_platform.matches.models import Entrant, MatchSet
 
 
@@ -28,6 +31,8 @@ class _Book:
         ]
         known = {id for entry in entries for id in (entry.version, entry.previous) if id}
         before = {id: self.standings[id].rating for id in known if id in self.standings}
+        apply_set = self.ladder.rating_system.apply_set
+        assert apply_set is not None
         after = apply_set(before, SetResult(tuple(entries)))
         changed = set(after)
         for entrant in entrants:
@@ -46,6 +51,7 @@ class _Book:
 
     def _admit(self, entrant: Entrant) -> set[int]:
         standing = self.standings[entrant.version_id] = Standing(**self._ids(entrant))
+        standing.ladder = self.ladder
         other = self.newest.get(entrant.bot_id, standing)
         older, newer = sorted([other, standing], key=lambda each: each.version_id)
         older.newest, newer.newest = False, True
@@ -67,11 +73,13 @@ def count_set(match_set: MatchSet, entrants: Sequence[Entrant]) -> None:
     turn.order = ladder.counted = ladder.counted + 1
     turn.save(update_fields=["order"])
     ladder.save(update_fields=["counted"])
+    if ladder.rating_system.apply_set is None:
+        return  # The scheduler takes it in.
     # Read again, since staff may have voided the set while it was being played.
     if not MatchSet.objects.filter(pk=match_set.pk, rated=True).exists():
         return
     bots = [entrant.bot_id for entrant in entrants]
-    book = _Book(ladder, Standing.objects.filter(ladder=ladder, bot__in=bots))
+    book = _Book(ladder, standings_of(ladder, bot__in=bots))
     for version in book.take(entrants):
         book.standings[version].save()
     PastRating.objects.bulk_create(book.history)
@@ -86,12 +94,17 @@ def rated_sets(ladder: Ladder) -> QuerySet[MatchSet]:
 
 
 def rebuild_outdated() -> None:
-    for ladder in Ladder.objects.filter(voidings__gt=F("voidings_rebuilt")):
+    at_once = [name for name, system in SYSTEMS.items() if system.apply_set is None]
+    behind = Q(system__in=at_once, counted__gt=F("fitted"))
+    for ladder in Ladder.objects.filter(behind | Q(voidings__gt=F("voidings_rebuilt"))):
         rebuild(ladder)
 
 
 def rebuild(ladder: Ladder) -> None:
     """Most of the work is done before the ladder is locked, so that play goes on meanwhile."""
+    if ladder.rating_system.apply_set is None:
+        refit(ladder)
+        return
     book = _Book(ladder)
     for entrants in _results(ladder, 0, ladder.counted):
         book.take(entrants)
@@ -110,14 +123,9 @@ def rebuild(ladder: Ladder) -> None:
 
 def _results(ladder: Ladder, after: int, up_to: int) -> Iterator[list[Entrant]]:
     entrants = (
-        Entrant.objects.filter(
-            set__rated=True,
-            set__on_ladder__ladder=ladder,
-            set__on_ladder__order__range=(after + 1, up_to),
-        )
+        rated_entrants(ladder, after, up_to)
         .select_related("version")
         .only("set", "bot", "counted_total", "faults", "version__previous")
-        .order_by("set__on_ladder__order", "position")
     )
     for _, table in groupby(entrants.iterator(), key=lambda entrant: entrant.set_id):
         yield list(table)

@@ -1,16 +1,20 @@
 from django.db import models
 from django.urls import reverse
 
-from callbreak_arena.ladder.ratings import Rating, is_provisional
+from callbreak_arena.ladder.estimate import Estimate
+from callbreak_arena.ladder.systems import DEFAULT_SYSTEM, SYSTEMS, System
 from callbreak_platform.accounts.models import Team
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import Conditions, MatchSet
 
 
 class Ladder(Conditions):
-    """Rated play under one set of rules and limits. The newest is the current one."""
+    """Rated play under one rating system, rules and limits. The newest is the current one."""
 
+    system = models.CharField(max_length=20, default=DEFAULT_SYSTEM.name)
     counted = models.PositiveBigIntegerField(default=0, help_text="The sets that have come in.")
+    # Under a system that rates all sets at once, how many of them the standings include.
+    fitted = models.PositiveBigIntegerField(default=0)
     # Ratings are out of date while there have been more voidings than the last rebuild saw.
     voidings = models.PositiveIntegerField(default=0)
     voidings_rebuilt = models.PositiveIntegerField(default=0)
@@ -22,6 +26,10 @@ class Ladder(Conditions):
 
     def get_absolute_url(self) -> str:
         return reverse("leaderboard", query={"ladder": self.pk})
+
+    @property
+    def rating_system(self) -> System:
+        return SYSTEMS[self.system]
 
     @classmethod
     def current(cls) -> "Ladder":
@@ -51,10 +59,6 @@ class VersionRating(models.Model):
     class Meta:
         abstract = True
 
-    @property
-    def rating(self) -> Rating:
-        return Rating(self.mu, self.sigma)
-
 
 class Standing(VersionRating):
     """A version's rating now. It is derived: the ladder's sets, taken in order, give it again."""
@@ -62,13 +66,24 @@ class Standing(VersionRating):
     faulted_sets = models.PositiveIntegerField(default=0)
     # The leaderboard shows each bot once, by the newest of its versions that has a rating.
     newest = models.BooleanField(default=True)
+    # [version, standard error of the gap to it] for the next few down, if the system knows that.
+    gap_errors = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["ladder", "version"], name="one_standing")]
         indexes = [models.Index(fields=["ladder", "bot"], name="standing_bot")]
 
     def __str__(self) -> str:
-        return f"{self.version}: {self.rating.shown:.1f}"
+        return f"{self.version}: {self.written}"
+
+    @property
+    def rating(self) -> Estimate:
+        restore = self.ladder.rating_system.restore
+        return restore(self.mu, self.sigma, self.version_id, dict(self.gap_errors))
+
+    @property
+    def written(self) -> str:
+        return self.ladder.rating_system.written(self.rating)
 
     @property
     def matches(self) -> int:
@@ -76,7 +91,7 @@ class Standing(VersionRating):
 
     @property
     def provisional(self) -> bool:
-        return is_provisional(self.rating, self.sets)
+        return self.rating.is_provisional(self.sets)
 
 
 class PastRating(VersionRating):

@@ -13,14 +13,14 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from callbreak_arena.ladder.matchmaking import RECENT_SETS, Contender, choose_table
-from callbreak_arena.ladder.ratings import first_rating
 from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs.models import Job, Worker
 from callbreak_platform.jobs.queue import ready_jobs
 from callbreak_platform.jobs.shares import MAX_LEAD, Shares
 from callbreak_platform.jobs.workers import live_slots, live_workers
-from callbreak_platform.ladder.models import Ladder, LadderSet, Standing
+from callbreak_platform.ladder.models import Ladder, LadderSet
+from callbreak_platform.ladder.queries import rated_entrants, standings_of
 from callbreak_platform.matches.actions import LADDER_SET, seat_set
 from callbreak_platform.matches.models import Entrant, MatchSet
 
@@ -103,15 +103,18 @@ def _contenders(ladder: Ladder, worker: Worker) -> dict[object, Contender]:
     active = Bot.objects.filter(
         runs | Q(team__is_house=True), status=Bot.Status.ACTIVE, team__suspended=False
     ).values_list("active_version", "active_version__previous", "team", "team__is_house")
-    standings = {
-        each.version_id: each for each in Standing.objects.filter(ladder=ladder, newest=True)
-    }
+    standings = {each.version_id: each for each in standings_of(ladder, newest=True)}
     # A failed set counts as waiting, so that a bot that no worker can run is not seated for ever.
     unfinished = MatchSet.objects.filter(job__in=_ladder_jobs(*Job.UNFINISHED))
     waiting = Counter(Entrant.objects.filter(set__in=unfinished).values_list("version", flat=True))
+    if ladder.rating_system.apply_set is None:
+        # So do sets that have ended, until the ratings include them.
+        unrated = rated_entrants(ladder, ladder.fitted, ladder.counted)
+        waiting.update(unrated.values_list("version", flat=True))
     recent = _ladder_sets().order_by("-created_at").values("pk")[:RECENT_SETS]
     team_sets = Counter(Entrant.objects.filter(set__in=recent).values_list("bot__team", flat=True))
 
+    first_rating = ladder.rating_system.first_rating
     field: dict[object, Contender] = {}
     for version, previous, team, is_house in active:
         own, inherited = standings.get(version), standings.get(previous or 0)

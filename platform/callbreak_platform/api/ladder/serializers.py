@@ -1,5 +1,6 @@
 from rest_framework import serializers
 
+from callbreak_arena.ladder.systems import SYSTEMS
 from callbreak_platform.api.bots.serializers import BotNameSerializer, bot_id_field
 from callbreak_platform.api.rules_fields import LimitsField, RulesField
 from callbreak_platform.ladder.models import Ladder
@@ -28,10 +29,13 @@ class LeaderboardFilterSerializer(serializers.Serializer[None]):
 class LadderSerializer(serializers.ModelSerializer[Ladder]):
     rules = RulesField(required=False, help_text="By default, as they are.")
     limits = LimitsField(required=False, help_text="By default, as they are.")
+    system = serializers.ChoiceField(
+        list(SYSTEMS), required=False, help_text="The rating system. By default, as it is."
+    )
 
     class Meta:
         model = Ladder
-        fields = ["id", "rules", "limits", "created_at", "closed_at"]
+        fields = ["id", "rules", "limits", "system", "created_at", "closed_at"]
         read_only_fields = ["closed_at"]
 
 

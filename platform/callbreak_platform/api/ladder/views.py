@@ -32,7 +32,10 @@ class LeaderboardViewSet(viewsets.GenericViewSet[Any]):
 
     @extend_schema(parameters=[serializers.LeaderboardFilterSerializer])
     def list(self, request: Request) -> Response:
-        """The bots that have played a rated set, best first. `rating` is `mu` less 3 `sigma`."""
+        """The bots that have played a rated set, best first.
+
+        `rating` is `mu` less 3 `sigma` under TrueSkill, and `mu` itself under points.
+        """
         filters = asked(request, serializers.LeaderboardFilterSerializer)
         ladder = get_object_or_404(queries.chosen_ladder(filters.get("ladder")))
         page = paged(self, queries.places(ladder, filters["search"]))
@@ -42,7 +45,7 @@ class LeaderboardViewSet(viewsets.GenericViewSet[Any]):
 
 @extend_schema_view(
     list=extend_schema(description="The current ladder, then the old ones."),
-    retrieve=extend_schema(description="One ladder's rules and limits."),
+    retrieve=extend_schema(description="One ladder's rules, limits and rating system."),
 )
 class LadderViewSet(viewsets.ReadOnlyModelViewSet[Ladder]):
     queryset = Ladder.objects.order_by("-pk")
@@ -51,7 +54,7 @@ class LadderViewSet(viewsets.ReadOnlyModelViewSet[Ladder]):
     lookup_value_converter = "int"
 
     def create(self, request: Request) -> Response:
-        """Starts a new ladder under other rules or limits, for staff."""
+        """Starts a new ladder under other rules, limits or rating system, for staff."""
         old = Ladder.current()
         ladder = start_ladder(**validated(request, serializers.LadderSerializer, instance=old))
         return Response(self.get_serializer(ladder).data, status=201)

@@ -8,7 +8,7 @@ from django.db.models import F, Sum
 
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.ladder.models import Ladder, Standing
-from callbreak_platform.ladder.queries import places
+from callbreak_platform.ladder.queries import places, standings_of
 from callbreak_platform.matches.models import Entrant, Seat
 from callbreak_platform.pages.ladder.chart import Chart, rating_chart
 
@@ -53,7 +53,7 @@ class Record:
 
 def bot_record(bot: Bot, ladder: Ladder) -> Record | None:
     """Of its newest version that has played a rated set. None until one has."""
-    standings = list(Standing.objects.filter(ladder=ladder, bot=bot).order_by("version_id"))
+    standings = standings_of(ladder, bot=bot)
     if not standings:
         return None
     own = standings[-1].version.entrants.filter(

@@ -1,11 +1,11 @@
 """The geometry of a bot's rating over time, for its page to draw as SVG."""
 
+import math
 from dataclasses import dataclass
 
 from django.db.models import F
 from django.db.models.functions import Mod
 
-from callbreak_arena.ladder.ratings import Rating
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.ladder.models import Ladder, PastRating
 
@@ -31,10 +31,11 @@ def rating_chart(bot: Bot, ladder: Ladder, sets: int) -> Chart:
         .order_by("pk")
         .values_list("mu", "sigma", "version__number")
     )
-    points = [(Rating(mu, sigma), version) for mu, sigma, version in history]
+    restore = ladder.rating_system.restore
+    points = [(restore(mu, sigma, None, {}), version) for mu, sigma, version in history]
     if len(points) == 1:
         points *= 2
-    bottom = min((rating.shown for rating, _ in points), default=0) - 1
+    bottom = min((min(rating.shown, rating.interval[0]) for rating, _ in points), default=0) - 1
     top = max((rating.interval[1] for rating, _ in points), default=0) + 1
     xs = [round(100 * index / (len(points) - 1), 2) for index in range(len(points))]
 
@@ -46,10 +47,10 @@ def rating_chart(bot: Bot, ladder: Ladder, sets: int) -> Chart:
 
     lows, highs = (trace([rating.interval[end] for rating, _ in points]) for end in (0, 1))
     first_seen = {version: x for x, (_, version) in reversed(list(zip(xs, points, strict=True)))}
-    step = 5 * (int(top - bottom) // 25 + 1)
+    step = 5 * (int(top - bottom) // 25 + 1) if top - bottom > 12 else 2
     return Chart(
         line=" ".join(trace([rating.shown for rating, _ in points])),
         band=" ".join(highs + lows[::-1]),
         versions=sorted((x, version) for version, x in first_seen.items()),
-        levels=[(height(n), n) for n in range(int(bottom) + 1, int(top)) if n % step == 0],
+        levels=[(height(n), n) for n in range(math.floor(bottom) + 1, int(top)) if n % step == 0],
     )

@@ -2,7 +2,22 @@ from typing import Any
 
 from django import forms
 
+from callbreak_arena.ladder.systems import SYSTEMS
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.web.rules_fields import ConditionsForm
+
+
+class LadderForm(ConditionsForm):
+    system = forms.ChoiceField(
+        choices=[(name, system.title) for name, system in SYSTEMS.items()],
+        required=False,
+        label="Rating system",
+        help_text="Points tell bots apart in fewer matches. TrueSkill is for non-commercial use.",
+    )
+
+    def __init__(self, data: Any, current: Ladder) -> None:
+        super().__init__(data, current, initial={"system": current.system})
 
 
 def _label(version: Version, bot: Bot) -> str:

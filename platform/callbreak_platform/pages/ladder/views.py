@@ -7,7 +7,7 @@ from callbreak_platform.bots.models import Bot
 from callbreak_platform.ladder import actions, challenges, queries
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.pages.ladder.forms import ChallengeForm
+from callbreak_platform.pages.ladder.forms import ChallengeForm, LadderForm
 from callbreak_platform.pages.scale import Scale
 from callbreak_platform.pages.shared_parts import revalidated, shared_part
 from callbreak_platform.pages.shortcuts import (
@@ -20,7 +20,6 @@ from callbreak_platform.pages.shortcuts import (
     refusal_shown_on,
     staff_only,
 )
-from callbreak_platform.web.rules_fields import ConditionsForm
 from callbreak_platform.workflows import sanctions
 
 REBUILDING = "The ratings are being worked out again without it."
@@ -45,7 +44,7 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
 
 @staff_only
 def new_ladder(request: UserRequest) -> HttpResponse:
-    form = ConditionsForm(posted(request), Ladder.current())
+    form = LadderForm(posted(request), Ladder.current())
     if form.is_valid():
         with refusal_shown_on(form):
             actions.start_ladder(**form.cleaned_data)
