@@ -65,7 +65,7 @@ def fit(scores: Scores) -> tuple[Floats, Floats]:
         # A score pulls its table's level towards itself, which hides this share of its noise.
         seen = np.maximum(1 - say, 1e-9)
         squares = miss**2 / seen
-        usual = _field_variance(squares, seen, np.count_nonzero(sets))
+        usual = _field_variance(squares, seen, int(np.count_nonzero(sets)))
         evidence = scores.by_bot(seen) * (1 - 1 / np.maximum(sets, 1)) + FIELD_NOISE_SETS
         variance = (scores.by_bot(miss**2) + FIELD_NOISE_SETS * usual) / evidence
         weight = 1 / variance[scores.bot] / np.maximum(squares / (FREAK**2 * usual), 1) ** 2

@@ -1,5 +1,6 @@
 """Ratings in points, from all of a ladder's sets at once. Their order makes no difference."""
 
+import math
 from array import array
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -112,7 +113,7 @@ class _Errors:
 
     def of_gap(self, a: int, b: int) -> float:
         variance = self.variance[a] + self.variance[b] - 2 * self.shared[self.row[a], self.row[b]]
-        return round(max(float(variance), 0) ** 0.5, _DIGITS)
+        return round(math.sqrt(max(variance, 0)), _DIGITS)
 
 
 def _errors(
