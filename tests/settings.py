@@ -9,6 +9,8 @@ import tempfile
 # Whoever runs the tests may have a real site's settings in their shell.
 for _name in ("DATABASE_URL", "REDIS_URL", "S3_BUCKET", "URL", "HOSTS", "SECRET_KEY", "PROXIES"):
     os.environ.pop(f"CALLBREAK_{_name}", None)
+for _name in ("MAIL_URL", "GITHUB_ID", "GITHUB_SECRET", "OIDC_ID", "OIDC_SECRET"):
+    os.environ.pop(f"CALLBREAK_{_name}", None)
 _data = tempfile.TemporaryDirectory(prefix="callbreak-tests-")
 os.environ["CALLBREAK_DATA"] = _data.name
 # Local commands keep their builds there.

@@ -5,6 +5,7 @@ import unicodedata
 from callbreak_arena.errors import InputError
 
 MAX_NAME_LENGTH = 64
+MAX_FORMER_NAMES = 20
 # Devanagari and emoji need these two invisible characters.
 JOINERS = "\u200c\u200d"
 # These count as letters or symbols, and draw nothing.
@@ -32,3 +33,8 @@ def name_key(name: str) -> str:
     """What makes two names the same name: letter case and joiners do not count."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(each for each in folded if each not in JOINERS).strip()
+
+
+def with_former(names: list[str], name: str) -> list[str]:
+    """The names to remember after a renaming, so that an organiser can replace those too."""
+    return list(dict.fromkeys([name, *names]))[:MAX_FORMER_NAMES]

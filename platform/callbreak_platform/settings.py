@@ -7,6 +7,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from callbreak_arena.viewer import STATIC_FOLDER as VIEWER_STATIC_FOLDER
 from callbreak_platform.data_folder import data_folder, private_file, private_folder, secret_key
+from callbreak_platform.optional_services import mail_settings, sign_in_providers
 from callbreak_platform.variables import Variables, verified_redis_url
 
 django_stubs_ext.monkeypatch()
@@ -54,6 +55,10 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    # Always, so that every site and every backup has the same tables.
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.github",
+    "allauth.socialaccount.providers.openid_connect",
     "django_filters",
     "django_htmx",
     "drf_spectacular",
@@ -202,7 +207,18 @@ ACCOUNT_RATE_LIMITS = {
     "signup": "300/m/ip,2000/d/ip",
     "login": "600/m/ip",
     "login_failed": "300/m/ip,10/5m/key",
+    "reset_password": "60/m/ip,1000/d/ip",
+    "manage_email": "10/m/user",
 }
+SOCIALACCOUNT_PROVIDERS = sign_in_providers(env)
+SOCIALACCOUNT_ADAPTER = "callbreak_platform.pages.accounts.providers.ProviderAdapter"
+# Everyone new passes the sign-up form, which asks for the invitation code.
+SOCIALACCOUNT_AUTO_SIGNUP = False
+SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_QUERY_EMAIL = False
+
+_mail = mail_settings(env, SITE_URL)
+globals().update(_mail)
+SENDS_MAIL = bool(_mail)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -33,3 +33,38 @@ def set_staff(by: User, user: User, *, is_staff: bool) -> None:
     if not User.organisers().filter(pk=by.pk).exists():
         raise PermissionDenied("You are no longer an organiser.")
     User.objects.filter(pk=user.pk).update(is_staff=is_staff, is_superuser=is_staff)
+
+
+@transaction.atomic
+def correct(user: User, **details: str) -> None:
+    """An organiser changes any of `real_name`, `roll_number` and `email`."""
+    Policy.lock()
+    roll_number = details.get("roll_number", "")
+    others = User.objects.filter(roll_number__iexact=roll_number).exclude(pk=user.pk)
+    if roll_number not in ("", user.roll_number) and (other := others.first()):
+        raise InputError(f"{other} has the roll number {roll_number}. Correct that one first.")
+    User.objects.filter(pk=user.pk).update(**details)
+
+
+@transaction.atomic
+def give_identity(user: User, **details: str) -> None:
+    """People fill in what is missing. Grades hang on it, so only organisers change it later."""
+    if not user.owes_identity:
+        raise InputError("The site needs no details from you. An organiser can correct them.")
+    for name, value in details.items():
+        User.objects.filter(pk=user.pk, **{name: ""}).update(**{name: value})
+    user.refresh_from_db()
+
+
+@transaction.atomic
+def set_suspended(user: User, *, suspended: bool) -> None:
+    """A suspended person cannot sign in, and their sessions, tokens and links do not work."""
+    if suspended:
+        lock_as_participant(user)
+    User.objects.filter(pk=user.pk).update(is_active=not suspended)
+
+
+def lock_as_participant(user: User) -> None:
+    Policy.lock()
+    if User.organisers().filter(pk=user.pk).exists():
+        raise InputError(f'{user} is an organiser. Use "Unmake organiser" first.')

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.urls import reverse
+from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.usernames import validate_username
@@ -24,6 +25,11 @@ class Team(models.Model):
     invitation = models.CharField(max_length=32, unique=True, default=new_invitation)
     is_house = models.BooleanField(default=False, editable=False)
     suspended = models.BooleanField(default=False, editable=False)
+    # The key of the class list's group that it stands for, whatever it is called now.
+    group = models.TextField(default="", editable=False)
+    former_names = models.JSONField(default=list, editable=False)
+    # An organiser chose its name, so only an organiser can change it.
+    name_is_fixed = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -65,6 +71,8 @@ class User(AbstractUser):
     # Only staff see these two.
     real_name = models.CharField(max_length=150, blank=True)
     roll_number = models.CharField(max_length=150, blank=True)
+    # A hash of the line of a class list that was last applied to it.
+    listed_as = models.CharField(max_length=64, default="", editable=False)
 
     REQUIRED_FIELDS = []
 
@@ -89,6 +97,28 @@ class User(AbstractUser):
             if list(User.organisers()) == [self]:
                 raise InputError("You are the only organiser. Make another first.")
             return super().delete(*args, **kwargs)
+
+    @property
+    def awaits_owner(self) -> bool:
+        """Whether it was made for a participant, who has not taken it up yet."""
+        in_use = self.last_login or self.has_usable_password()
+        return self.is_active and not self.is_staff and not in_use
+
+    @property
+    def owes_identity(self) -> bool:
+        is_missing = self.is_participant and not (self.real_name and self.roll_number)
+        return is_missing and Policy.current().ask_identity
+
+    def require_password(self, typed: str) -> None:
+        if self.has_usable_password() and not self.check_password(typed):
+            raise InputError("That is not your password.")
+
+    @staticmethod
+    def save_all(users: "list[User]", *fields: str) -> None:
+        """Under `Policy.lock`, so that none has been deleted. `bulk_update` is much slower."""
+        User.objects.bulk_create(
+            users, update_conflicts=True, update_fields=fields, unique_fields=["id"]
+        )
 
     @classmethod
     def organisers(cls) -> models.QuerySet["User"]:
@@ -120,6 +150,29 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return f"{self.prefix}…"
+
+
+class Letter(models.Model):
+    """Mail that is to be sent. It stays for a day, to count against the limits."""
+
+    class Kind(models.TextChoices):
+        PASSWORD = "password"
+        INVITATION = "invitation"
+        ADDRESS = "address"
+        FAILURE = "failure"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="letters")
+    address = models.EmailField()
+    inbox = models.CharField(max_length=64, db_index=True)
+    details = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+    # Empty once it has been sent, or given up.
+    due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Letter {self.pk}"
 
 
 def _count(default: int, label: str, low: int = 0, help_text: str = "") -> Any:

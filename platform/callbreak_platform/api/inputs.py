@@ -26,6 +26,9 @@ def _field(field: forms.Field) -> serializers.Field[Any, Any, Any, Any]:
             return serializers.IntegerField(validators=field.validators, **options)
         case forms.FileField():
             return serializers.FileField(**options)
+        case forms.EmailField():
+            blank = not field.required
+            return serializers.EmailField(max_length=field.max_length, allow_blank=blank, **options)
         case forms.CharField():
             if not field.required:
                 options |= {"default": "", "allow_blank": True}

@@ -14,7 +14,7 @@ from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import signed_in, validated
 from callbreak_platform.web.filters import NameFilter
 from callbreak_platform.web.inputs import NameForm
-from callbreak_platform.workflows import sanctions, teams
+from callbreak_platform.workflows import renaming, sanctions, teams
 
 View = Callable[..., Response]
 
@@ -122,6 +122,13 @@ class TeamViewSet(viewsets.ReadOnlyModelViewSet[Team]):
     def suspend(self, request: Request, pk: int) -> Response:
         """Cancels its jobs and gives it no more, or lifts that. For staff."""
         sanctions.set_suspended(self.get_object(), **validated(request, SuspensionSerializer))
+        return self.retrieve(request)
+
+    @extend_schema(request=RenameSerializer, operation_id="teams_replace_name")
+    @action(["post"], detail=True, url_path="rename", permission_classes=[IsAdminUser])
+    def replace_name(self, request: Request, pk: int) -> Response:
+        """Renames the team everywhere, in past seasons too. For staff."""
+        renaming.rename_team(self.get_object(), **validated(request, RenameSerializer))
         return self.retrieve(request)
 
     def _own_team(self) -> Response:

@@ -8,6 +8,7 @@ from callbreak_platform.api.bots.views import BotViewSet
 from callbreak_platform.api.ladder.views import ChallengeViewSet, LadderViewSet, LeaderboardViewSet
 from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
 from callbreak_platform.api.operations import DeletionView, UsageView
+from callbreak_platform.api.own_details import AddressView, IdentityView
 from callbreak_platform.api.seasons.entry_views import EntryViewSet
 from callbreak_platform.api.seasons.views import SeasonViewSet
 from callbreak_platform.api.tables.views import TableViewSet
@@ -33,6 +34,8 @@ router.register("challenges", ChallengeViewSet, "api-challenge")
 urlpatterns = [
     path("schema/", schema, name="api-schema"),
     path("me/", MeView.as_view(), name="api-me"),
+    path("me/details/", IdentityView.as_view(), name="api-identity"),
+    path("me/address/", AddressView.as_view(), name="api-address"),
     path("me/delete/", DeletionView.as_view(), name="api-delete-account"),
     path("abilities/", AbilitiesView.as_view(), name="api-abilities"),
     path("usage/", UsageView.as_view(), name="api-usage"),

@@ -6,13 +6,17 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from callbreak_platform.accounts import actions
-from callbreak_platform.accounts.links import password_link
+from callbreak_platform.accounts import actions, mail
 from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.api.class_lists import ImportMixin
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import signed_in, validated
+from callbreak_platform.api.teams import SuspensionSerializer
 from callbreak_platform.web.filters import UserFilter
 from callbreak_platform.web.inputs import POLICY_FIELDS, NewUserForm
+from callbreak_platform.web.people import LINK_DAYS, CorrectionForm, InvitingForm, full_link
+from callbreak_platform.workflows import teams
+from callbreak_platform.workflows.account_deletion import remove_person
 
 
 class TeamNameSerializer(serializers.ModelSerializer[Team]):
@@ -68,11 +72,24 @@ class PolicyView(generics.RetrieveUpdateAPIView[Policy]):
 
 
 class UserSerializer(serializers.ModelSerializer[User]):
+    suspended = serializers.SerializerMethodField()
     team = TeamNameSerializer()
 
     class Meta:
         model = User
-        fields = ["id", "username", "real_name", "roll_number", "is_staff", "team"]
+        fields = [
+            "id",
+            "username",
+            "real_name",
+            "roll_number",
+            "email",
+            "is_staff",
+            "suspended",
+            "team",
+        ]
+
+    def get_suspended(self, user: User) -> bool:
+        return not user.is_active
 
 
 NewUserSerializer = serializer_of(NewUserForm)
@@ -80,6 +97,14 @@ NewUserSerializer = serializer_of(NewUserForm)
 
 class StaffSerializer(serializers.Serializer[None]):
     is_staff = serializers.BooleanField()
+
+
+CorrectionSerializer = serializer_of(CorrectionForm)
+InvitingSerializer = serializer_of(InvitingForm)
+
+
+class AssignmentSerializer(serializers.Serializer[None]):
+    team = serializers.CharField(help_text="A team's name. A new name makes a new team.")
 
 
 class LinkSerializer(serializers.Serializer[None]):
@@ -90,7 +115,7 @@ class LinkSerializer(serializers.Serializer[None]):
     list=extend_schema(description="Everyone, with their real names, for staff."),
     retrieve=extend_schema(description="One person, for staff."),
 )
-class UserViewSet(viewsets.ReadOnlyModelViewSet[User]):
+class UserViewSet(ImportMixin, viewsets.ReadOnlyModelViewSet[User]):
     queryset = User.objects.select_related("team").order_by("username")
     filterset_class = UserFilter
     serializer_class = UserSerializer
@@ -107,7 +132,7 @@ class UserViewSet(viewsets.ReadOnlyModelViewSet[User]):
     @action(["post"], detail=True, url_path="password-link")
     def password_link(self, request: Request, pk: int) -> Response:
         """A one-time link at which the person sets a new password, for staff."""
-        link = request.build_absolute_uri(password_link(self.get_object()))
+        link = full_link(request, self.get_object())
         return Response({"link": link}, headers={"Cache-Control": "no-store"})
 
     @extend_schema(request=StaffSerializer)
@@ -116,4 +141,37 @@ class UserViewSet(viewsets.ReadOnlyModelViewSet[User]):
         """Makes or unmakes an organiser, for staff."""
         fields = validated(request, StaffSerializer)
         actions.set_staff(signed_in(request), self.get_object(), **fields)
+        return self.retrieve(request)
+
+    @extend_schema(request=CorrectionSerializer)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Changes a real name, a roll number or an address, for staff."""
+        actions.correct(self.get_object(), **validated(request, CorrectionSerializer, partial=True))
+        return self.retrieve(request)
+
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Removes the account, as if its owner had deleted it. For staff."""
+        remove_person(self.get_object())
+        return Response(status=204)
+
+    @extend_schema(request=AssignmentSerializer)
+    @action(["post"], detail=True)
+    def team(self, request: Request, pk: int) -> Response:
+        """Puts the person in a team, for staff."""
+        teams.assign(self.get_object(), **validated(request, AssignmentSerializer))
+        return self.retrieve(request)
+
+    @extend_schema(request=SuspensionSerializer)
+    @action(["post"], detail=True)
+    def suspend(self, request: Request, pk: int) -> Response:
+        """Keeps the person from signing in and using tokens, or lifts that. For staff."""
+        actions.set_suspended(self.get_object(), **validated(request, SuspensionSerializer))
+        return self.retrieve(request)
+
+    @extend_schema(request=InvitingSerializer)
+    @action(["post"], detail=True)
+    def invite(self, request: Request, pk: int) -> Response:
+        """Mails a sign-in link to someone who has never signed in, for staff."""
+        days = validated(request, InvitingSerializer).get("days", LINK_DAYS)
+        mail.invite_one(self.get_object(), days)
         return self.retrieve(request)

@@ -7,7 +7,7 @@ from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.names import clean_name, name_key
+from callbreak_platform.names import clean_name, name_key, with_former
 
 
 def require_own(user: User, bot: Bot) -> None:
@@ -28,13 +28,24 @@ def rename_bot(user: User, bot: Bot, name: str) -> None:
     require_own(user, bot)
     if bot.voided:
         raise InputError(f"An organiser has voided {bot.name}, so it keeps its name.")
+    with transaction.atomic():
+        locked = lock_bot(bot)
+        if locked.name_is_fixed and not user.is_staff:
+            raise InputError("An organiser chose this name, so only an organiser can change it.")
+        set_name(locked, name)
+    bot.name = locked.name
+
+
+def set_name(bot: Bot, name: str) -> None:
+    """The caller holds the lock on its row."""
     name = allowed_name(name)
+    bot.former_names = with_former(bot.former_names, bot.name)
+    bot.name, bot.key = name, name_key(name)
     try:
         with transaction.atomic():
-            Bot.objects.filter(pk=bot.pk).update(name=name, key=name_key(name))
+            bot.save()
     except IntegrityError:
         raise InputError(f'The name "{name}" is taken. Choose another.') from None
-    bot.name = name
 
 
 def allowed_name(typed: str) -> str:

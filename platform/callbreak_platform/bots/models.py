@@ -28,6 +28,9 @@ class Bot(models.Model):
     voided = models.BooleanField(default=False)
     # Who had it before they joined its team. It goes with them if they leave.
     brought_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    former_names = models.JSONField(default=list, editable=False)
+    # An organiser chose its name, so only an organiser can change it.
+    name_is_fixed = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -3,6 +3,8 @@ from typing import Any
 from allauth.account import admin as allauth_admin  # noqa: F401 (It registers EmailAddress.)
 from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
+from allauth.socialaccount import admin as providers_admin  # noqa: F401 (It registers three.)
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin  # noqa: F401 (It registers Group.)
 from django.contrib.auth.models import Group
@@ -38,8 +40,8 @@ def _show(model: type[Model], columns: str, **options: list[str]) -> None:
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.site_header = "Call Break Arena"
 
-# The site uses neither.
-admin.site.unregister([Group, EmailAddress])
+# The site does not use these, or sets them up elsewhere.
+admin.site.unregister([Group, EmailAddress, SocialAccount, SocialApp, SocialToken])
 
 _show(Team, "name created_at", search_fields=["name"])
 _show(Bot, "name team status", list_filter=["status"], search_fields=["name"])

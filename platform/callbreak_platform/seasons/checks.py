@@ -7,6 +7,7 @@ passed the check, it is the last that passed its trial, and its faults count aga
 from collections import defaultdict
 from dataclasses import dataclass
 
+from callbreak_platform.accounts.mail import tell_of_failure
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.actions import SEASON_CHECK, seat_set
@@ -93,3 +94,7 @@ def check_again(bot: Bot) -> None:
 def record_check(check: EntryCheck, failure: str | None) -> None:
     check.passed, check.message = failure is None, failure or ""
     check.save()
+    if failure:
+        bot, season = check.version.bot, check.season
+        what = f"Version {check.version.number} of {bot.name} failed its check for {season.name}."
+        tell_of_failure(bot.team_id, what, season.get_absolute_url())

@@ -2,8 +2,8 @@
 
 from django.db import transaction
 
-from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import Team, User, new_invitation
+from callbreak_platform.accounts.actions import lock_as_participant
+from callbreak_platform.accounts.models import Policy, Team, User, new_invitation
 from callbreak_platform.bots.actions import retire
 from callbreak_platform.bots.models import Version
 from callbreak_platform.seasons.actions import withdraw_ownerless
@@ -12,7 +12,7 @@ from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.tables.upkeep import forget_person
 from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
 from callbreak_platform.workflows.erasing import DELETED_TEAM, erase_source_and_names
-from callbreak_platform.workflows.teams import lock_team, require_not_captain
+from callbreak_platform.workflows.teams import appoint_captains, lock_team, require_not_captain
 
 
 def seasons_that_keep(user: User) -> list[Season]:
@@ -26,12 +26,30 @@ def seasons_that_keep(user: User) -> list[Season]:
 @transaction.atomic
 def delete_account(user: User, password: str) -> None:
     """A team's bots go with its last member. Until then they are the others' too."""
-    if user.has_usable_password() and not user.check_password(password):
-        raise InputError("That is not your password.")
+    user.require_password(password)
+    Policy.lock()
     team = lock_team(user)
-    is_last = team.members.count() == 1
-    if not is_last:
+    if team.members.count() > 1:
         require_not_captain(user)
+    _delete(user, team)
+
+
+@transaction.atomic
+def remove_person(user: User) -> None:
+    """An organiser deletes the account. A captain's place goes to a teammate."""
+    lock_as_participant(user)
+    team = lock_team(user)
+    if has_teammates := team.members.count() > 1:
+        team.invitation = new_invitation()  # Or they could come back with a new account.
+        team.save()
+    _delete(user, team)
+    if has_teammates:
+        appoint_captains([team])
+
+
+def _delete(user: User, team: Team) -> None:
+    is_last = team.members.count() == 1
+    user.letters.update(address="", details={}, due_at=None)
     _leave_seasons(user)
     forget_person(user)
     user.delete()
@@ -64,5 +82,6 @@ def _close(team: Team) -> None:
     for bot in team.bots.all():
         retire(bot)
     team.invitation = new_invitation()
+    team.former_names, team.group = [], ""
     team.name = Team.free_name(DELETED_TEAM)
     team.save()

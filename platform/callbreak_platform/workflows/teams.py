@@ -5,7 +5,7 @@ from django.db import IntegrityError, transaction
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Policy, Team, User, new_invitation
-from callbreak_platform.names import clean_name
+from callbreak_platform.names import clean_name, name_key, with_former
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 
@@ -19,6 +19,12 @@ def lock_team(user: User, *others: Team) -> Team:
     if user.team_id not in locked or not all(team.pk in locked for team in others):
         raise InputError("The team has just changed. Try again.")
     return locked[user.team_id]
+
+
+def lock(team: Team) -> Team:
+    if locked := Team.objects.select_for_update(no_key=True).filter(pk=team.pk).first():
+        return locked
+    raise InputError("The team has just changed. Try again.")
 
 
 def _as_captain(user: User) -> Team:
@@ -36,24 +42,78 @@ def join(user: User, team: Team) -> None:
     team.require_not_suspended()
     if old == team:
         raise InputError("You are in this team already.")
-    if team.members.count() >= (limit := Policy.current().team_size):
-        raise InputError(f"{team} is full: a team can have {limit} members.")
-    alone = old.members.count() == 1
-    entered = Entry.objects.filter(bot__team=old, state=Entry.State.PLAYING)
-    if not alone:
+    _require_room(team)
+    if old.members.count() > 1:
         require_not_captain(user)
-    # The bots of two teams could otherwise take more than one team's share of a season.
-    elif entered.exclude(season__status__in=Season.ENDED).exists():
+    elif _has_entries(old):
         raise InputError(
             "You have a bot entered in a season. Withdraw it, or wait for the season to end."
         )
+    _enter(user, old, team)
+
+
+@transaction.atomic
+def assign(user: User, team: str) -> None:
+    """An organiser puts them in the team of that name, which is made if there is none."""
+    name = clean_name(team)
+    Policy.lock()
+    chosen = Team.objects.filter(key=name_key(name)).first()
+    if chosen and chosen.pk == user.team_id:
+        return
+    if chosen and not chosen.members.exists():
+        raise InputError(f"Nobody can join {chosen}. Choose another name.")
+    lock_team(user, *filter(None, [chosen]))
+    chosen = chosen or Team.objects.create(name=name)
+    _require_room(chosen)
+    transfer(user, chosen)
+    appoint_captains([chosen])
+
+
+def transfer(user: User, team: Team) -> None:
+    """As if they left and then joined. The caller holds both locks, and has frozen the rosters."""
+    old = Team.objects.get(pk=user.team_id)
+    is_alone = old.members.count() == 1
+    moving = old.bots.all() if is_alone else old.bots.filter(brought_by=user)
+    if _has_entries(old, bot__in=moving) and _has_entries(team):
+        raise InputError(
+            f"{user} and {team} both have a bot entered in a season. Withdraw one, or wait for "
+            "the season to end."
+        )
+    if not is_alone:
+        moving.update(team=team)
+    _enter(user, old, team)
+    if not is_alone:
+        old.invitation = new_invitation()  # Or they could come straight back.
+        old.save()
+        appoint_captains([old])
+
+
+def appoint_captains(teams: list[Team]) -> None:
+    """A team that has none gets its oldest account, and one that is not suspended if it can."""
+    members = User.objects.filter(team__in=teams).order_by("is_captain", "is_active", "-pk")
+    chosen = dict(members.values_list("team", "pk"))
+    User.objects.filter(pk__in=chosen.values(), is_captain=False).update(is_captain=True)
+
+
+def _require_room(team: Team) -> None:
+    if team.members.count() >= (limit := Policy.current().team_size):
+        raise InputError(f"{team} is full: a team can have {limit} members.")
+
+
+def _has_entries(team: Team, **only: object) -> bool:
+    """The bots of two such teams could take more than one team's share of a season."""
+    entered = Entry.objects.filter(bot__team=team, state=Entry.State.PLAYING, **only)
+    return entered.exclude(season__status__in=Season.ENDED).exists()
+
+
+def _enter(user: User, old: Team, team: Team) -> None:
     _move(user, team, is_captain=False)
-    if alone:
+    if old.members.exists():
+        old.bots.filter(brought_by=user).update(brought_by=None)
+    else:
         old.bots.update(team=team, brought_by=user)
         old.challenges.update(team=team)
         old.delete()
-    else:
-        old.bots.filter(brought_by=user).update(brought_by=None)
 
 
 @transaction.atomic
@@ -91,11 +151,20 @@ def renew_invitation(user: User) -> None:
     team.save()
 
 
+@transaction.atomic
 def rename(user: User, name: str) -> None:
+    team = _as_captain(user)
+    if team.name_is_fixed and not user.is_staff:
+        raise InputError("An organiser chose this name, so only an organiser can change it.")
+    set_name(team, name)
+
+
+def set_name(team: Team, name: str) -> None:
+    """The caller holds its lock."""
+    team.former_names = with_former(team.former_names, team.name)
+    team.name = clean_name(name)
     try:
         with transaction.atomic():
-            team = _as_captain(user)
-            team.name = clean_name(name)
             team.save()
     except IntegrityError:
         raise InputError(f'The name "{name}" is taken. Choose another.') from None

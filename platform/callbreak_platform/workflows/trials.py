@@ -4,6 +4,7 @@ from django.db import transaction
 
 from callbreak_arena.protocol.replay import FAULT_WORDS
 from callbreak_arena.referee.play import Played
+from callbreak_platform.accounts.mail import tell_of_failure
 from callbreak_platform.bots.actions import update_status
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
@@ -48,6 +49,8 @@ def give_verdict(version: Version, failure: str | None) -> None:
     if failure:
         version.status = Version.Status.REJECTED
         version.message = storable(failure)
+        what = f"Version {version.number} of {bot.name} was rejected."
+        tell_of_failure(bot.team_id, what, bot.get_absolute_url())
     else:
         version.status = Version.Status.PASSED
         version.message = "It passed its trial match."

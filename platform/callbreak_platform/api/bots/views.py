@@ -28,7 +28,7 @@ from callbreak_platform.bots.queries import all_bots, with_newest_version
 from callbreak_platform.matches.queries import finished_sets_of
 from callbreak_platform.web.downloads import replays_download, source_download
 from callbreak_platform.web.filters import BotFilter
-from callbreak_platform.workflows import uploads
+from callbreak_platform.workflows import renaming, uploads
 from callbreak_platform.workflows.bot_deletion import delete_bot
 from callbreak_platform.workflows.sanctions import void_bot
 
@@ -53,11 +53,12 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
 
     @extend_schema(request=serializers.NameSerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
-        """Renames the bot, for its team."""
+        """Renames the bot, for its team. If staff do, it is renamed in seasons' logs too."""
         bot = self.get_object()
-        actions.require_own(signed_in(request), bot)
+        if not request.user.is_staff:
+            actions.require_own(signed_in(request), bot)
         fields = validated(request, serializers.NameSerializer)
-        actions.rename_bot(signed_in(request), bot, **fields)
+        renaming.rename_bot(signed_in(request), bot, **fields)
         return self._answer(bot)
 
     def destroy(self, request: Request, pk: int) -> Response:

@@ -6,6 +6,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest
+from django.urls import reverse
 
 from callbreak_platform.accounts.actions import free_username
 from callbreak_platform.accounts.models import Policy, User
@@ -14,6 +15,10 @@ from callbreak_platform.accounts.models import Policy, User
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return Policy.current().registration != Policy.Registration.CLOSED
+
+    def get_login_redirect_url(self, request: HttpRequest) -> str:
+        owes = isinstance(request.user, User) and request.user.owes_identity
+        return reverse("identity") if owes else str(super().get_login_redirect_url(request))
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return free_username(username)

@@ -19,3 +19,7 @@ class PolicyForm(forms.ModelForm[Policy]):
     class Meta:
         model = Policy
         fields = POLICY_FIELDS
+
+
+class LostPasswordForm(forms.Form):
+    email = forms.EmailField(max_length=254)

@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from callbreak_platform.accounts import actions
-from callbreak_platform.accounts.links import password_link
 from callbreak_platform.accounts.models import Policy, User
 from callbreak_platform.pages.accounts.forms import PolicyForm
 from callbreak_platform.pages.shortcuts import (
@@ -21,6 +20,7 @@ from callbreak_platform.pages.shortcuts import (
 )
 from callbreak_platform.web.filters import UserFilter
 from callbreak_platform.web.inputs import NewUserForm
+from callbreak_platform.web.people import full_link
 
 
 @staff_only
@@ -49,7 +49,7 @@ def people(request: UserRequest) -> HttpResponse:
 def reset_password(request: UserRequest, user_id: int) -> HttpResponse:
     """Showing a link changes nothing. Using it does."""
     person = get_object_or_404(User, pk=user_id, is_active=True)
-    link = request.build_absolute_uri(password_link(person))
+    link = full_link(request, person)
     return render(request, "accounts/password_link.html", {"person": person, "link": link})
 
 

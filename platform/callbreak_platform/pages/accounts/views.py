@@ -3,6 +3,7 @@ from typing import Any
 
 from allauth.account import views as allauth
 from allauth.account.adapter import get_adapter
+from allauth.socialaccount.models import SocialAccount
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.views import PasswordResetConfirmView
@@ -13,6 +14,7 @@ from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 
+from callbreak_platform.accounts.actions import give_identity
 from callbreak_platform.accounts.links import first_organiser_link
 from callbreak_platform.accounts.models import Policy
 from callbreak_platform.accounts.tokens import issue_token, token_from
@@ -25,6 +27,7 @@ from callbreak_platform.pages.shortcuts import (
     posted,
     refusal_shown_on,
 )
+from callbreak_platform.web.people import IdentityForm
 
 
 class SignupView(allauth.SignupView):  # type: ignore[misc]
@@ -40,8 +43,15 @@ class SetPasswordView(PasswordResetConfirmView):
     post_reset_login = True
     success_url = reverse_lazy("my-bots")
 
+    def get_user(self, uidb64: str) -> Any:
+        user = super().get_user(uidb64)
+        return user if user and user.is_active else None
+
     @transaction.atomic
     def form_valid(self, form: Any) -> HttpResponse:
+        # Whoever had got into the account may have connected their own.
+        if SocialAccount.objects.filter(user=form.user).delete()[0]:
+            messages.info(self.request, "Connect your other ways to sign in again, under Account.")
         revoke_with_password(self.request, form.user)
         get_adapter().unlock(self.request, form.user)
         return super().form_valid(form)
@@ -65,6 +75,19 @@ def first_organiser(request: HttpRequest, key: str) -> HttpResponse:
 def account(request: UserRequest) -> HttpResponse:
     seed = request.session.pop("token_seed", None)
     return render(request, "accounts/account.html", {"new_token": seed and token_from(seed)})
+
+
+@login_required
+def identity(request: UserRequest) -> HttpResponse:
+    form = IdentityForm(posted(request))
+    for name in [name for name in form.fields if getattr(request.user, name)]:
+        del form.fields[name]
+    if form.is_valid():
+        with refusal_shown_on(form):
+            give_identity(request.user, **form.cleaned_data)
+            messages.success(request, "Thank you. Your details are saved.")
+            return redirect("my-bots")
+    return render(request, "accounts/identity.html", {"form": form})
 
 
 @button

@@ -28,7 +28,7 @@ from callbreak_platform.pages.shortcuts import (
 from callbreak_platform.seasons.lateness import ClosedSeasons
 from callbreak_platform.web.filters import BotFilter
 from callbreak_platform.web.inputs import NewBotForm, NewVersionForm
-from callbreak_platform.workflows import uploads
+from callbreak_platform.workflows import renaming, uploads
 from callbreak_platform.workflows.bot_deletion import can_be_deleted, delete_bot
 from callbreak_sandbox.uploads import MAX_PACKED_BYTES
 
@@ -143,7 +143,7 @@ def retire(request: UserRequest, bot_id: int) -> HttpResponse:
 @button
 def rename(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
-    actions.rename_bot(request.user, bot, request.POST.get("name", ""))
+    renaming.rename_bot(request.user, bot, request.POST.get("name", ""))
     messages.success(request, f"The bot is now called {bot.name}.")
     return redirect(bot)
 

@@ -1,0 +1,62 @@
+"""The pages that exist only on a site that sends mail."""
+
+from allauth.core import ratelimit
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from callbreak_platform.accounts import mail
+from callbreak_platform.accounts.links import address_in
+from callbreak_platform.pages.accounts.forms import LostPasswordForm
+from callbreak_platform.pages.shortcuts import UserRequest, login_required, posted, refusal_shown_on
+from callbreak_platform.web.people import AddressForm
+
+LIMITS = f"An address gets one such mail a minute, and {mail.LETTERS_A_DAY} a day."
+
+
+def _require_mail() -> None:
+    if not settings.SENDS_MAIL:
+        raise Http404("This site sends no mail.")
+
+
+def lost_password(request: HttpRequest) -> HttpResponse:
+    _require_mail()
+    form = LostPasswordForm(posted(request))
+    if form.is_valid():
+        if not ratelimit.consume(request, action="reset_password"):
+            return render(request, "429.html", status=429)
+        mail.ask_for_password(form.cleaned_data["email"])
+        messages.info(request, f"If an account has that address, a link is on its way. {LIMITS}")
+        return redirect("account_login")
+    return render(request, "accounts/lost_password.html", {"form": form})
+
+
+@login_required
+def address(request: UserRequest) -> HttpResponse:
+    _require_mail()
+    form = AddressForm(posted(request), initial={"email": request.user.email})
+    if not request.user.has_usable_password():
+        del form.fields["password"]
+    if form.is_valid():
+        if not ratelimit.consume(request, action="manage_email"):
+            return render(request, "429.html", status=429)
+        with refusal_shown_on(form):
+            email = form.cleaned_data["email"]
+            mail.change_address(request.user, email, form.cleaned_data.get("password", ""))
+            sent = f"Open the link that is on its way to {email}. {LIMITS}"
+            messages.success(request, sent if email else "Your address is removed.")
+            return redirect("account")
+    return render(request, "accounts/address.html", {"form": form})
+
+
+@login_required
+def confirm_address(request: UserRequest, key: str) -> HttpResponse:
+    """It needs the account and a button, so a stranger who opens the link confirms nothing."""
+    email = address_in(key, request.user)
+    if email and posted(request) is not None:
+        request.user.email = email
+        request.user.save(update_fields=["email"])
+        messages.success(request, f"Your address is now {email}.")
+        return redirect("account")
+    return render(request, "accounts/confirm_address.html", {"email": email})

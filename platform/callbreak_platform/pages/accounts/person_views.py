@@ -1,0 +1,72 @@
+"""What an organiser does about one person, or one team's name."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from callbreak_platform.accounts import actions
+from callbreak_platform.accounts.mail import invite_one
+from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.pages.shortcuts import (
+    UserRequest,
+    button,
+    posted,
+    refusal_shown_on,
+    staff_only,
+)
+from callbreak_platform.web.people import LINK_DAYS, CorrectionForm
+from callbreak_platform.workflows import renaming, teams
+from callbreak_platform.workflows.account_deletion import remove_person, seasons_that_keep
+
+
+@staff_only
+def person_page(request: UserRequest, user_id: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id)
+    stored = {name: getattr(person, name) for name in CorrectionForm.base_fields}
+    form = CorrectionForm(posted(request), initial=stored)
+    if form.is_valid():
+        with refusal_shown_on(form):
+            actions.correct(person, **form.cleaned_data)
+            messages.success(request, f"The details of {person} are saved.")
+            return redirect("person", person.pk)
+    context = {
+        "person": person,
+        "form": form,
+        "keeping": seasons_that_keep(person),
+        "team_names": Team.objects.exclude(members=None).order_by("key").values_list("name"),
+    }
+    return render(request, "accounts/person.html", context)
+
+
+@staff_only
+@button
+def act(request: UserRequest, user_id: int, name: str) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id)
+    match name:
+        case "team":
+            teams.assign(person, request.POST.get("team", ""))
+            done = f"{person} is now in the team {person.team}."
+        case "suspend":
+            suspended = "lift" not in request.POST
+            actions.set_suspended(person, suspended=suspended)
+            done = f"{person} {'is suspended' if suspended else 'can sign in again'}."
+        case "invite":
+            invite_one(person, LINK_DAYS)
+            done = f"An invitation is on its way to {person.email}."
+        case "remove":
+            remove_person(person)
+            messages.success(request, "The account is removed.")
+            return redirect("people")
+        case _:
+            raise Http404
+    messages.success(request, done)
+    return redirect("person", person.pk)
+
+
+@staff_only
+@button
+def rename_team(request: UserRequest, team_id: int) -> HttpResponse:
+    team = get_object_or_404(Team, pk=team_id)
+    renaming.rename_team(team, request.POST.get("name", ""))
+    messages.success(request, "The team has its new name, in past seasons too.")
+    return redirect(team)

@@ -1,0 +1,81 @@
+"""What the pages and the API of people share: their inputs, and the sheet of sign-in links."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest
+
+from callbreak_platform.accounts.class_list import ENCODINGS, MAX_BYTES, MAX_PEOPLE
+from callbreak_platform.accounts.links import LINK_LIFE, MAX_LINK_DAYS, password_link
+from callbreak_platform.accounts.models import User
+from callbreak_platform.web.inputs import PasswordForm
+
+LINK_DAYS = 14
+SHEET_COLUMNS = ["username", "real_name", "roll_number", "email", "team", "link"]
+
+
+class InvitingForm(forms.Form):
+    days = forms.IntegerField(
+        label="Days that the links work",
+        min_value=1,
+        max_value=MAX_LINK_DAYS,
+        initial=LINK_DAYS,
+        required=False,
+        help_text=f"From 1 to {MAX_LINK_DAYS}. The default is {LINK_DAYS}.",
+    )
+
+
+class ClassListForm(InvitingForm):
+    file = forms.FileField(
+        help_text=f"CSV, with up to {MAX_PEOPLE:,} people and {MAX_BYTES >> 20} MB."
+    )
+    encoding = forms.ChoiceField(
+        choices=[("", "Find it out"), *ENCODINGS.items()],
+        required=False,
+        help_text="Choose one only if the preview shows wrong letters.",
+    )
+    mail = forms.BooleanField(label="Mail each person their link", required=False)
+
+    field_order = ["file", "days", "encoding", "mail"]
+
+
+class IdentityForm(forms.Form):
+    real_name = forms.CharField(max_length=150)
+    roll_number = forms.CharField(max_length=150)
+
+
+class CorrectionForm(forms.Form):
+    real_name = forms.CharField(max_length=150, required=False)
+    roll_number = forms.CharField(max_length=150, required=False)
+    email = forms.EmailField(max_length=254, required=False)
+
+
+class AddressForm(PasswordForm):
+    email = forms.EmailField(
+        max_length=254, required=False, help_text="Leave it empty to remove your address."
+    )
+
+    field_order = ["email", "password"]
+
+
+def full_link(request: HttpRequest, user: User, life: timedelta = LINK_LIFE) -> str:
+    """For an organiser to pass on. Only a site with no fixed address uses the organiser's own."""
+    return (settings.SITE_URL or request.build_absolute_uri("/")[:-1]) + password_link(user, life)
+
+
+def sheet_rows(
+    request: HttpRequest, people: Iterable[User], life: timedelta | None
+) -> list[dict[str, Any]]:
+    """Only an account that nobody has used gets a link. With no `life`, none does."""
+    return [
+        {
+            "id": user.pk,
+            **{name: getattr(user, name) for name in SHEET_COLUMNS[:4]},
+            "team": user.team.name,
+            "link": full_link(request, user, life) if life and user.awaits_owner else None,
+        }
+        for user in people
+    ]

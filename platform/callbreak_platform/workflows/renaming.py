@@ -1,0 +1,60 @@
+"""An organiser replaces a rude name, and the names before it, wherever the site shows them."""
+
+import re
+
+from django.db import transaction
+from django.db.models import Q
+
+from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.bots import actions as bots
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.names import name_key
+from callbreak_platform.seasons.models import Act, Roster
+from callbreak_platform.seasons.rosters import freeze_due_rosters
+from callbreak_platform.workflows import teams
+
+# Where a log's sentences put a name. Without these, a bot called "season" would spoil them all.
+_BEFORE_A_BOT = "Entered|Withdrew|Disqualified|Left out|Invited"
+_BEFORE_A_TEAM = "of|for|Gave|Invited"
+_AFTER = r"[.,:](?: |$)|$| (?:of|before|to|until|after|from|by) "
+
+
+@transaction.atomic
+def rename_team(team: Team, name: str) -> None:
+    if team.is_house:
+        raise InputError("The house keeps its name.")
+    freeze_due_rosters()
+    team = teams.lock(team)
+    old = [team.name, *team.former_names]
+    team.name_is_fixed = True
+    teams.set_name(team, name)
+    own = Q(bots__team=team) | Q(members__user__team=team)
+    Roster.objects.filter(own, team_name__in=old).update(team_name=team.name)
+    others = set(Team.objects.filter(key__in=map(name_key, old)).values_list("name", flat=True))
+    _rewrite_logs(_BEFORE_A_TEAM, set(old) - others, team.name)
+
+
+@transaction.atomic
+def rename_bot(user: User, bot: Bot, name: str) -> None:
+    """Its own team's renaming leaves the logs as they are, even if an organiser is in that team."""
+    if not user.is_staff or bot.team_id == user.team_id:
+        bots.rename_bot(user, bot, name)
+        return
+    if bot.team.is_house:
+        raise InputError("The house bots keep their names.")
+    locked = bots.lock_bot(bot)
+    old = [locked.name, *locked.former_names]
+    locked.name_is_fixed = True
+    bots.set_name(locked, name)
+    bot.name = locked.name
+    others = set(Bot.objects.filter(key__in=map(name_key, old)).values_list("name", flat=True))
+    _rewrite_logs(_BEFORE_A_BOT, set(old) - others, bot.name)
+
+
+def _rewrite_logs(before: str, old_names: set[str], name: str) -> None:
+    for old in sorted(old_names, key=len, reverse=True):
+        place = re.compile(rf"\b((?:{before}) ){re.escape(old)}(?={_AFTER})")
+        for act in Act.objects.filter(text__contains=old):
+            act.text = place.sub(lambda found: found[1] + name, act.text)
+            act.save(update_fields=["text"])
