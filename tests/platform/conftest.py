@@ -11,6 +11,7 @@ from callbreak_platform.jobs.models import Worker
 from callbreak_platform.ladder.models import Ladder
 from callbreak_sandbox.host import isolation_in_use
 from tests.platform import factories
+from tests.platform.people.servers import provider, smtp  # noqa: F401 (They are fixtures.)
 
 
 @pytest.fixture(autouse=True)

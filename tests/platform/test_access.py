@@ -49,9 +49,10 @@ ACCESS = [
     (OWNER, "get", "new-version challenge"),
     (OWNER, "post", """
         revoke-token new-version retire activate challenge api-bot-versions api-bot-activate
-        api-bot-retire api-challenge-list rename-bot delete-bot
+        api-bot-retire api-challenge-list delete-bot
     """),
-    (OWNER, "patch", "api-bot-detail"),
+    (INSIDERS, "post", "rename-bot"),
+    (INSIDERS, "patch", "api-bot-detail"),
     (OWNER, "delete", "api-bot-detail"),
     (STAFF, "get", """
         organise policy people new-ladder new-season season-change operations metrics api-policy
@@ -81,10 +82,25 @@ ACCESS = [
     (NOBODY, "post", """
         api-table-moves api-table-start api-table-back api-table-leave api-table-again
     """),
+    (SIGNED_IN, "get", "identity confirm-address api-identity"),
+    (SIGNED_IN, "post", "identity confirm-address disconnect api-identity api-address"),
+    (STAFF, "get", "person class-list"),
+    (STAFF, "post", """
+        person person-act class-list rename-team api-team-replace-name api-user-import
+        api-user-team api-user-suspend api-user-invite
+    """),
+    (STAFF, "patch", "api-user-detail"),
+    (STAFF, "delete", "api-user-detail"),
+    (ANYONE, "get", "socialaccount_signup"),
+    # These need a mail server, a provider, or a list that this organiser has imported.
+    (NOBODY, "get", """
+        lost-password address leave-for github_callback openid_connect_callback link-sheet
+    """),
     # The site has an organiser already.
     (NOBODY, "get", "first-organiser"),
 ]  # fmt: skip
 NAMES = {"team-act": "leave", "season-act": "pause", "guide": "rules", "guide-image": "viewer.png"}
+NAMES |= {"person-act": "suspend", "leave-for": "github", "disconnect": "github"}
 NAME_A_BOT = ("season-enter", "api-entry-list", "api-challenge-list")
 LISTED = [(name, method, who) for who, method, names in ACCESS for name in names.split()]
 
@@ -137,6 +153,7 @@ class Scene:
         }
         self.words = {"seat": seat.number, "number": 2, "uidb64": uidb64, "token": token}
         self.words |= {"code": self.bot.team.invitation, "key": "any", "language": "go"}
+        self.words["provider_id"] = "any"
 
     def address(self, name):
         names = re.findall(r"<(?:\w+:)?(\w+)>", own_routes()[name][0])

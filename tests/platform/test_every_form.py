@@ -2,22 +2,25 @@
 
 import inspect
 import re
+from base64 import urlsafe_b64encode
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.messages import get_messages
 from django.db import connection
 from django.urls import resolve
 
 from callbreak_platform.accounts.actions import add_user
-from callbreak_platform.accounts.links import first_organiser_link, password_link
-from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.links import address_link, first_organiser_link, password_link
+from callbreak_platform.accounts.models import Policy, User
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.seasons.actions import ACTS
 from tests.platform.factories import Person, queue_ladder_set, work_off
 from tests.platform.forms import Form, at_once, signed_in_as
+from tests.platform.people.steps import way_back
 from tests.platform.seasons.league import League
 from tests.platform.test_access import own_routes
 
@@ -25,6 +28,9 @@ PASSWORD = "spades are trump"
 CHOSEN = {"password1": PASSWORD, "password2": PASSWORD}
 SIGNS_IN = {"first-organiser", "account_signup", "account_login", "set-password"}
 NEEDS_NO_SIGN_IN = {*SIGNS_IN, "play", "join-table", "play-bot", "play-cards", "account_logout"}
+NEEDS_NO_SIGN_IN |= {"lost-password", "socialaccount_signup"}
+# It answers with a page that leads to the provider, and changes no record.
+LEAVES_THE_SITE = {"leave-for"}
 CHANGES_NO_RECORD = {"account_login", "account_logout"}
 
 
@@ -46,6 +52,7 @@ def every_form():
     yield from bot_forms(organiser, asha)
     yield from table_forms(asha)
     yield from season_forms(organiser, asha)
+    yield from people_forms(organiser)
 
 
 def account_forms(organiser):
@@ -65,6 +72,31 @@ def account_forms(organiser):
     yield Form(organiser, people, username="added")
     yield Form(organiser, people, f"{people}{holder.user.pk}/staff/", is_staff="")
     yield Form(organiser, "/organise/settings/", team_size=5)
+
+
+def people_forms(organiser):
+    previewed = urlsafe_b64encode(b"Username,Email\ngita,gita@school.example\n").decode()
+    yield Form(organiser, "/organise/people/import/", previewed=previewed)
+    gita = User.objects.get(username="gita")
+    page = f"/organise/people/{gita.pk}/"
+    yield Form(organiser, page, real_name="Gita")
+    yield Form(organiser, page, f"{page}do/invite/")
+    yield Form(Person(None), "/accounts/password/lost/", email=gita.email)
+    team = gita.team.get_absolute_url()
+    yield Form(organiser, team, f"{team}rename/", name="Polite")
+    yield Form(organiser, page, f"{page}do/team/", team="Terai")
+    yield Form(organiser, page, f"{page}do/suspend/")
+    yield Form(organiser, page, f"{page}do/remove/")
+    newcomer = Person(None)
+    newcomer.browser.get(way_back(newcomer.browser, "github"))
+    yield Form(newcomer, "/accounts/with-signup/", username="hari")
+    hari = person("hari2")
+    SocialAccount.objects.update(user=hari.user)
+    yield Form(hari, "/account/", "/account/disconnect/github/")
+    yield Form(hari, "/account/address/", email="hari@school.example", password=PASSWORD)
+    yield Form(hari, address_link(hari.user, "hari@school.example"))
+    Policy.objects.update(ask_identity=True)
+    yield Form(hari, "/account/details/", real_name="Hari", roll_number="007")
 
 
 def team_forms(captain):
@@ -169,7 +201,7 @@ def check_twice(form, name, how):
     assert "error" not in [message.level_tag for message in said[0]]
     who = {signed_in_as(each.client) for each in (first, second)}
     assert len(who) == 1
-    assert (who == {None}) == (name in ("account_logout", "delete-account"))
+    assert (who == {None}) == (name in ("account_logout", "delete-account", "lost-password"))
 
 
 def check_lapsed(form):
@@ -193,7 +225,7 @@ def takes_a_post(view):
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("how", [in_a_row, at_once])
-def test_every_form_acts_once_and_leads_back_from_sign_in(how, in_process):
+def test_every_form_acts_once_and_leads_back_from_sign_in(how, in_process, smtp, provider):
     sent = []
     for form in every_form():
         print(form.action)  # pytest shows it if the test fails.
@@ -204,6 +236,6 @@ def test_every_form_acts_once_and_leads_back_from_sign_in(how, in_process):
 
     pages = {name: route for name, (_, route) in own_routes().items()}
     wanted = {name for name, route in pages.items() if not hasattr(route.callback, "cls")}
-    wanted = {name for name in wanted if takes_a_post(pages[name].callback)}
+    wanted = {name for name in wanted if takes_a_post(pages[name].callback)} - LEAVES_THE_SITE
     assert wanted - {each.url_name for each in sent} == set(), "Add these to the table."
     assert {each.kwargs["name"] for each in sent if each.url_name == "season-act"} >= set(ACTS)

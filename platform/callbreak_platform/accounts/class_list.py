@@ -39,6 +39,8 @@ ENCODINGS = {
     "cp950": "Windows, Traditional Chinese",
     "utf_16_le": "UTF-16 with no byte-order mark",
 }
+# A list of names is too short to tell these from the Western page, so they must be chosen.
+_GUESSED = [name for name in ENCODINGS if name not in ("cp1250", "cp1254", "cp1257")]
 # Only a heading's letters count. Where a file has two for one field, the earlier here is used.
 HEADINGS = {
     "real_name": "realname fullname studentname name student",
@@ -103,8 +105,10 @@ def _text(data: bytes, encoding: str) -> str:
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError('That is a workbook. Save it as "CSV UTF-8", and send that file.')
     # No reading is refused for looking untidy: a list of names and numbers is not prose.
-    found = from_bytes(data, cp_isolation=[encoding] if encoding else [*ENCODINGS], threshold=1)
-    if (best := found.best()) is None:
+    found = from_bytes(data, cp_isolation=[encoding] if encoding else _GUESSED, threshold=1)
+    # What is valid as UTF-8 is UTF-8, however well it would read as Korean.
+    best = min(found, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
+    if best is None:
         raise InputError('The file is not text in that encoding. Save it as "CSV UTF-8".')
     return str(best)
 
@@ -161,7 +165,10 @@ def _columns(header: list[str]) -> dict[str, int]:
 
 
 def _is_no_person(cells: list[str]) -> bool:
-    return bool(_NO_PERSON.match(next(filter(None, cells)))) and "@" not in "".join(cells)
+    text = "".join(cells)
+    if not any(map(str.isalnum, text)):  # A rule, such as `-----`.
+        return True
+    return bool(_NO_PERSON.match(next(filter(None, cells)))) and "@" not in text
 
 
 def _line(number: int, cells: list[str], columns: dict[str, int]) -> Line:

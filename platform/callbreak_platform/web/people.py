@@ -35,7 +35,7 @@ class ClassListForm(InvitingForm):
     encoding = forms.ChoiceField(
         choices=[("", "Find it out"), *ENCODINGS.items()],
         required=False,
-        help_text="Choose one only if the preview shows wrong letters.",
+        help_text="Choose one if the preview shows wrong letters.",
     )
     mail = forms.BooleanField(label="Mail each person their link", required=False)
 

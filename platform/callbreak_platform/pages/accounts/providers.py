@@ -3,7 +3,8 @@
 import logging
 from typing import Any
 
-from allauth.account.adapter import get_adapter as get_account_adapter
+from allauth.account.forms import BaseSignupForm
+from allauth.socialaccount.forms import SignupForm
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount import views as allauth
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
@@ -16,6 +17,7 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from callbreak_arena.errors import InputError
@@ -66,7 +68,7 @@ def leave_for(request: HttpRequest, name: str) -> HttpResponse:
     provider = get_adapter().get_provider(request, name)
     process = "connect" if request.user.is_authenticated else "login"
     onward = request.POST.get("next", "")
-    is_safe = get_account_adapter().is_safe_url(onward) and onward.startswith("/")
+    is_safe = url_has_allowed_host_and_scheme(onward, allowed_hosts=None)
     try:
         target = provider.redirect(request, process, next_url=onward if is_safe else None).url
     except (OSError, KeyError) as error:
@@ -89,9 +91,18 @@ def oidc_callback(request: HttpRequest, provider_id: str) -> Any:
         return _failed(request, provider_names()[provider_id], error)
 
 
+class ProviderSignupForm(SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, sociallogin: Any, **options: Any) -> None:
+        # The library's own refuses a site whose sign-up asks for no address.
+        self.sociallogin = sociallogin
+        options["initial"] = {"username": sociallogin.user.username}
+        BaseSignupForm.__init__(self, *args, **options)
+
+
 class SignupView(allauth.SignupView):  # type: ignore[misc]
     """It asks for the invitation code, and all else that the usual sign-up asks."""
 
+    form_class = ProviderSignupForm
     template_name = "accounts/provider_signup.html"
 
     def get_authenticated_redirect_url(self) -> str:
