@@ -12,6 +12,14 @@ x-part: &part
     CALLBREAK_SECRET_KEY: ${CALLBREAK_SECRET_KEY:?make one with openssl rand -hex 32}
     CALLBREAK_DATABASE_URL: postgres://callbreak:${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}@postgres:5432/callbreak
     CALLBREAK_REDIS_URL: redis://:${REDIS_PASSWORD:?make one with openssl rand -hex 32}@redis:6379/0
+    CALLBREAK_MAIL_URL: ${CALLBREAK_MAIL_URL:-}
+    CALLBREAK_MAIL_FROM: ${CALLBREAK_MAIL_FROM:-}
+    CALLBREAK_GITHUB_ID: ${CALLBREAK_GITHUB_ID:-}
+    CALLBREAK_GITHUB_SECRET: ${CALLBREAK_GITHUB_SECRET:-}
+    CALLBREAK_OIDC_URL: ${CALLBREAK_OIDC_URL:-}
+    CALLBREAK_OIDC_ID: ${CALLBREAK_OIDC_ID:-}
+    CALLBREAK_OIDC_SECRET: ${CALLBREAK_OIDC_SECRET:-}
+    CALLBREAK_OIDC_NAME: ${CALLBREAK_OIDC_NAME:-}
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_healthy}

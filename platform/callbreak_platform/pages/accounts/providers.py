@@ -4,10 +4,10 @@ import logging
 from typing import Any
 
 from allauth.account.forms import BaseSignupForm
-from allauth.socialaccount.forms import SignupForm
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount import views as allauth
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
+from allauth.socialaccount.forms import SignupForm
 from allauth.socialaccount.models import SocialAccount
 from allauth.socialaccount.providers.github.views import oauth2_callback
 from allauth.socialaccount.providers.openid_connect import views as openid_connect
