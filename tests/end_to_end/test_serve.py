@@ -9,7 +9,7 @@ import pytest
 
 from tests.container import in_container
 from tests.live_site import LiveSite, wait_for
-from tests.processes import alive, descendants
+from tests.processes import alive, command_of, descendants
 from tests.uploads import FIRST_LEGAL, zipped
 
 
@@ -70,7 +70,10 @@ def test_a_classroom_signs_in_and_uploads_under_the_machines_name(new_site):
 
     parts = descendants(site.process.pid)
     site.process.kill()
-    wait_for(lambda: not alive(parts), 30)
+    try:
+        wait_for(lambda: not alive(parts), 30)
+    finally:
+        print(*map(command_of, alive(parts)), sep="\n")
 
 
 def test_a_port_in_use_is_named(new_site):

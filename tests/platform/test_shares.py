@@ -53,7 +53,7 @@ def test_a_season_gets_three_quarters_however_many_others_wait():
     for team in range(3, 23):
         add_jobs("trial", team)
         add_jobs("challenge", team)
-    got = run_queue(dict.fromkeys(range(23), 5) | {1: 10}, 120)
+    got = run_queue(dict.fromkeys(range(23), 5) | {1: 30}, 120)
     assert got[1] == pytest.approx(0.75, abs=0.03)
 
 
@@ -61,7 +61,13 @@ def test_one_team_doing_its_worst_leaves_the_ladder_four_fifths():
     add_jobs("ladder", 1)
     add_jobs("trial", 2, count=5)
     add_jobs("challenge", 2, count=5)
-    assert run_queue({1: 10, 2: 30}, 130)[1] == pytest.approx(0.8, abs=0.03)
+    assert run_queue({1: 10, 2: 30}, 200)[1] == pytest.approx(0.8, abs=0.03)
+
+
+def test_an_authors_second_upload_does_not_wait_for_the_ladder_to_catch_up():
+    add_jobs("ladder", 1)
+    add_jobs("trial", 2)
+    assert run_queue({1: 1, 2: 10}, 3) == {2: 1}
 
 
 def test_teams_get_equal_seconds_and_not_equal_turns():
@@ -74,7 +80,7 @@ def test_nobody_saves_up_a_claim_while_they_want_nothing():
     add_jobs("season", 1)
     run_queue({1: 100}, 10)
     add_jobs("trial", 2)
-    assert run_queue({1: 10, 2: 10}, 20)[1] >= 0.5
+    assert run_queue({1: 10, 2: 10}, 30)[1] >= 0.5
 
 
 def test_another_teams_trial_is_next_in_line_and_its_author_sees_that(asha, bikram):

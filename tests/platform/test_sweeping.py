@@ -20,6 +20,8 @@ def bucket(settings, monkeypatch):
     with S3() as s3:
         for name, value in s3.variables.items():
             monkeypatch.setenv(name, value)
+        monkeypatch.setenv("AWS_REQUEST_CHECKSUM_CALCULATION", "when_required")
+        monkeypatch.setenv("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required")
         options = {
             "bucket_name": s3.variables["CALLBREAK_S3_BUCKET"],
             "endpoint_url": s3.variables["CALLBREAK_S3_ENDPOINT"],

@@ -61,7 +61,10 @@ def keep_running(part: Part) -> None:
 
 def stop_parts(parts: Sequence[Part]) -> None:
     for part in parts:
-        part.process.send_signal(part.stop_signal)
+        if part.stop_signal == signal.SIGKILL:
+            part.kill_leftovers()  # All at once, so that no child sees its parent go and complains.
+        else:
+            part.process.send_signal(part.stop_signal)
     deadline = time.monotonic() + STOP_SECONDS
     for part in parts:
         with suppress(subprocess.TimeoutExpired):

@@ -26,6 +26,8 @@ TEAM_WEIGHTS = {Lane.TRIAL: (1, 12), Lane.CHALLENGE: (0.5, 6)}
 SEASON_FACTOR = 3
 # Whoever is this many seconds past their share is "ahead", and gives way to the others.
 MAX_LEAD = 10
+# An author is waiting for these, so they start with this many seconds in hand.
+HEAD_STARTS = {Lane.TRIAL: 30, Lane.CHALLENGE: 15}
 # The scheduler queues ladder sets and rounds a moment after the last ones have ended.
 REFILL = timedelta(seconds=2)
 # Only this many of a lane's oldest jobs are compared, so that a long queue stays quick.
@@ -90,7 +92,10 @@ class Shares:
         return each * min(max(len(teams), 1), most)
 
     def _lane_lead(self, lane: str, over: float) -> float:
-        return (self._lanes[lane].used - over) * self.weight(lane)
+        return (self._used(lane) - over) * self.weight(lane)
+
+    def _used(self, lane: str) -> float:
+        return self._lanes[lane].used - HEAD_STARTS.get(Lane(lane), 0) / self.weight(lane)
 
     @cached_property
     def _lane_floor(self) -> float:
@@ -100,7 +105,7 @@ class Shares:
 
     def next_job(self) -> tuple[str, Waiting] | None:
         """With its lane. A slot stays free for a moment if a job that is owed it is on its way."""
-        for lane in sorted(self._waiting, key=lambda lane: self._lanes[lane].used):
+        for lane in sorted(self._waiting, key=self._used):
             job = self._waiting[lane][0]
             fresh_sets_are_coming = lane == Lane.LADDER and lane in self._refilling
             if fresh_sets_are_coming and self.lead(lane, job.teams) > MAX_LEAD:
@@ -114,7 +119,7 @@ class Shares:
             return False
         lane, job = chosen
         if lane != running.lane:
-            return self._lane_lead(running.lane, self._lanes[lane].used) > MAX_LEAD
+            return self._lane_lead(running.lane, self._used(lane)) > MAX_LEAD
         # A round needs all of its sets, so nothing is gained by changing their order.
         ahead = self.lead(lane, running.teams) - self.lead(lane, job.teams)
         return lane != Lane.SEASON and ahead > MAX_LEAD

@@ -47,7 +47,8 @@ def test_a_bot_that_was_computing_is_not_told_to_flush(log_of, sandboxed):
     ("more", "wanted"), [({}, "cardlib"), ({"requirements.txt": "cardlib"}, "-r requirements.txt")]
 )
 def test_a_missing_library_gets_the_command_that_puts_it_in_the_upload(log_of, more, wanted):
-    log = log_of({"bot.py": "import cardlib.tricks", **more}, startup_ms=5000)
+    # A plain import of a listed library is refused before any match.
+    log = log_of({"bot.py": "__import__('cardlib.tricks')", **more}, startup_ms=5000)
     assert "put the library in the upload" in log
     assert f"pip install --target . {wanted}\n" in log
 
