@@ -61,7 +61,7 @@ def end_leftovers(own: set[int]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=1000)
-    parser.add_argument("--within-ms", type=int, default=150)
+    parser.add_argument("--within-ms", type=int, default=100)
     options = parser.parse_args()
     ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, ctypes.c_long(1))
     chance, left = random.Random(0), Counter[str]()
