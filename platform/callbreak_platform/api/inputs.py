@@ -27,8 +27,8 @@ def _field(field: forms.Field) -> serializers.Field[Any, Any, Any, Any]:
         case forms.FileField():
             return serializers.FileField(**options)
         case forms.EmailField():
-            blank = not field.required
-            return serializers.EmailField(max_length=field.max_length, allow_blank=blank, **options)
+            options |= {"max_length": field.max_length, "allow_blank": not field.required}
+            return serializers.EmailField(**options)
         case forms.CharField():
             if not field.required:
                 options |= {"default": "", "allow_blank": True}

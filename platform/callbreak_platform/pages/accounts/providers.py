@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 from allauth.account.forms import BaseSignupForm
+from allauth.core import ratelimit
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount import views as allauth
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
@@ -65,6 +66,8 @@ def leave_for(request: HttpRequest, name: str) -> HttpResponse:
         raise Http404
     if request.method != "POST":
         return redirect("account_login")
+    if not ratelimit.consume(request, action="login"):
+        return render(request, "429.html", status=429)
     provider = get_adapter().get_provider(request, name)
     process = "connect" if request.user.is_authenticated else "login"
     onward = request.POST.get("next", "")
