@@ -69,6 +69,13 @@ ACCESS = [
         api-team-suspend
     """),
     (STAFF, "patch", "api-policy api-season-detail"),
+    (ANYONE, "get", "api-season-parts"),
+    (SIGNED_IN, "get", "api-season-extensions api-season-invitations"),
+    (STAFF, "get", "season-extensions season-invitations"),
+    (STAFF, "post", """
+        season-extensions season-end-extension season-invitations season-uninvite season-next
+        api-season-extensions api-season-invitations api-season-next
+    """),
     (ANYONE, "get", "play join-table play-cards"),
     (ANYONE, "post", """
         play play-now join-table play-cards leave-table api-table-list api-table-join

@@ -171,6 +171,17 @@ def season_forms(organiser, author):
     yield Form(organiser, entries, take_out, how="disqualify", reason="Copied")
     unwanted = f"/{League(organiser).open(name='Summer').path}"
     yield Form(organiser, unwanted, f"{unwanted}do/cancel/")
+    settings = {"by_invitation": True, "deadline": "2900-01-01T00:00Z", "rounds": 1}
+    divided = League(organiser).open(name="League", divisions=2, **settings)
+    page, team = f"/{divided.path}", author.user.team_id
+    yield Form(organiser, f"{page}invitations/", team=team)
+    yield Form(organiser, f"{page}invitations/", f"{page}invitations/{team}/take-back/")
+    yield Form(organiser, f"{page}extensions/", team=team, until="2900-01-03T00:00")
+    yield Form(organiser, f"{page}extensions/", f"{page}extensions/{team}/end/")
+    for bot in league.bots[2:]:
+        divided.do("invitations", team=bot.team_id)
+    divided.do("enter-all").play().do("start").play()
+    yield Form(organiser, page, f"{page}next/")
 
 
 def send_and_watch(form):

@@ -7,6 +7,10 @@ from callbreak_arena.league import gauntlet, knockout, round_robin, swiss
 from callbreak_arena.league.scoring import tallies
 from callbreak_arena.league.season import Season, Table
 
+# Season files name it, and their tables are drawn again to check them. So a change to how any
+# format draws its tables needs a new number.
+SCHEDULE_RULE = 1
+
 _BY_POINTS = "Ties on points go by score, then matches won, then fewer faults."
 
 

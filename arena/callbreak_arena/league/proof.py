@@ -5,10 +5,11 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from callbreak_arena.house import PREFIX
 from callbreak_arena.league import gauntlet
-from callbreak_arena.league.formats import FORMATS
+from callbreak_arena.league.formats import FORMATS, SCHEDULE_RULE
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import (
     Entry,
@@ -20,6 +21,7 @@ from callbreak_arena.league.season import (
     TieBreaks,
     seed_hash,
 )
+from callbreak_arena.league.stages import Source, Split
 from callbreak_arena.league.standings import Standing, standings
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay
@@ -58,7 +60,7 @@ class SeasonFile(Struct, kw_only=True):
     fault_rule: FaultRule = UNMARKED_FAULT_RULE
     tie_breaks: TieBreaks = "added"
     limits: Limits
-    planned_rounds: Annotated[int, Meta(ge=1)]
+    planned_rounds: Annotated[int, Meta(ge=1, le=1000)]
     sets_per_table: Annotated[int, Meta(ge=1)]
     seed_hash: str
     master_seed: str
@@ -67,14 +69,22 @@ class SeasonFile(Struct, kw_only=True):
     standings: list[Standing]
     log: list[str] = []
     baselines: list[Baseline] = []
+    # 0 in a file whose tables cannot be drawn again.
+    schedule_rule: int = 0
+    source: Source | None = None
+    # A season with groups or divisions has these two, and no rounds of its own.
+    split: Split | None = None
+    parts: list["SeasonFile"] = []
 
     def __post_init__(self) -> None:
         if self.pairing not in FORMATS or self.scoring not in SCORINGS:
             raise ValueError("its pairing or its scoring is not one that this release knows")
+        if len(self.entries) > FORMATS[self.pairing].max_entries:
+            raise ValueError("it has more entries than its format takes")
 
 
-def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
-    """Raises DiscrepancyError at the first deal, move, seat or point that does not hold."""
+def opening_of(file: SeasonFile) -> Season:
+    """The season before its first round, once its seed and its entries are checked."""
     expect("the hash of the master seed", file.seed_hash, seed_hash(file.master_seed))
     season = Season(
         file.pairing,
@@ -87,12 +97,20 @@ def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
         file.tie_breaks,
         [baseline.bot for baseline in file.baselines],
     )
-    _verify_baselines(season)
     for entry in file.entries:
         _verify_state(entry)
+    return season
+
+
+def verify_play(file: SeasonFile, replays: Iterator[Replay]) -> Season:
+    """Raises DiscrepancyError at the first table, deal, move, seat or point that does not hold."""
+    season = opening_of(file)
+    _verify_baselines(season)
     for number, fixtures in enumerate(file.rounds, start=1):
         with at(f"season round {number}"):
             _verify_field(season, [fixture.bots for fixture in fixtures])
+            if file.schedule_rule == SCHEDULE_RULE:
+                _verify_schedule(season, [fixture.bots for fixture in fixtures])
             season.rounds.append(Round([each.bots for each in fixtures], [[] for _ in fixtures]))
             for table, fixture in enumerate(fixtures):
                 with at(f"table {table + 1}"):
@@ -103,9 +121,11 @@ def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> None:
     pairing = FORMATS[season.format]
     if len(season.still_in()) >= pairing.min_entries and pairing.due_to_play(season):
         raise DiscrepancyError(f"it ends after {len(file.rounds)} rounds, but more were due")
-    if next(replays, None) is not None:
-        raise DiscrepancyError("it holds a replay that belongs to no fixture")
-    right = standings(season)
+    verify_standings(file, standings(season))
+    return season
+
+
+def verify_standings(file: SeasonFile, right: list[Standing]) -> None:
     expect("the number of standings", len(file.standings), len(right))
     for row, (recorded, derived) in enumerate(zip(file.standings, right, strict=True), start=1):
         for key, value in msgspec.structs.asdict(derived).items():
@@ -127,13 +147,26 @@ def _verify_state(entry: FrozenEntry) -> None:
 
 
 def _verify_field(season: Season, tables: list[Table]) -> None:
-    """Checks who plays, but not who sits with whom, so that the search for tables can improve."""
     playing = sorted(bot for table in tables for bot in table)
     expect("the entries seated", playing, sorted(FORMATS[season.format].due_to_play(season)))
     if not tables:
         raise DiscrepancyError("it has no tables")
     if season.baselines and len(tables) != len(playing):
         raise DiscrepancyError("two entries of a gauntlet share a table")
+
+
+def _verify_schedule(season: Season, tables: list[Table]) -> None:
+    """Draws the round again, from what was known then."""
+    entries = [
+        replace(entry, disqualified_in_round=None)
+        if (entry.disqualified_in_round or 0) > len(season.rounds)
+        else entry
+        for entry in season.entries
+    ]
+    drawn = FORMATS[season.format].next_tables(replace(season, entries=entries))
+    expect("the number of tables", len(tables), len(drawn))
+    for number, (recorded, due) in enumerate(zip(tables, drawn, strict=True), start=1):
+        expect(f"the bots at table {number}", recorded, due)
 
 
 def _verify_table(file: SeasonFile, season: Season, table: int, replays: Iterator[Replay]) -> None:

@@ -1,7 +1,7 @@
 """A bot that is ready to play: an upload that has been built, or one of the house's."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from callbreak_arena.errors import InputError, upload_errors_as_input_errors
@@ -31,7 +31,7 @@ class Bot:
     name: str
     program: Program
     # If so, it cannot import the house bots' strategies.
-    house_withheld: bool = False
+    house_withheld: bool = field(default=False, kw_only=True)
 
     def launch(self, limits: Limits) -> Launch:
         library = python_library(self.house_withheld) if self.program.language == "python" else {}

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-from callbreak_arena.league.proof import SeasonFile, verify_season
+from callbreak_arena.league.formats import SCHEDULE_RULE
+from callbreak_arena.league.proof import SeasonFile
+from callbreak_arena.league.stage_proof import Verified, verify_season, verify_source
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.replays.files import Record, read_records
 from callbreak_arena.replays.verify import DiscrepancyError, verify
@@ -12,24 +14,30 @@ from callbreak_cli.terminal import printable
 
 
 @click.command("verify")
-@click.argument("file", type=click.Path(path_type=Path))
-def command(file: Path) -> None:
+@click.argument(
+    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+def command(files: tuple[Path, ...]) -> None:
     """Referee the replays in FILE again, or check a season's download.
 
-    Checks every deal, call, card, score and place, and a season's seats and standings too. Exits
-    with 1 and names the first one that does not hold.
+    Checks every deal, call, card, score and place, and a season's tables, seats and standings too.
+    With the files of several seasons, it also checks who went on from one to another. Exits with 1
+    and names the first thing that does not hold.
     """
-    records = read_records(file)
-    first = next(records)
+    seasons: list[Verified] = []
     try:
-        if first.is_season:
-            verdict = _verify_season(first.decode(SeasonFile), records)
-        else:
-            verdict = _verify_replays(chain([first], records))
+        for file in files:
+            records = read_records(file)
+            first = next(records)
+            if first.is_season:
+                seasons.append(_verify_season(first.decode(SeasonFile), records))
+            else:
+                click.echo(_verify_replays(chain([first], records)))
+        for season in seasons:
+            _verify_who_went_on(season.file, seasons)
     except DiscrepancyError as error:
         click.echo(printable(str(error)))
         raise SystemExit(1) from None
-    click.echo(printable(verdict))
 
 
 def _verify_replays(records: Iterable[Record]) -> str:
@@ -42,12 +50,30 @@ def _verify_replays(records: Iterable[Record]) -> str:
     return "The replay holds." if count == 1 else f"All {count} replays hold."
 
 
-def _verify_season(season: SeasonFile, records: Iterable[Record]) -> str:
+def _verify_season(season: SeasonFile, records: Iterable[Record]) -> Verified:
     try:
-        verify_season(season, (record.decode(Replay) for record in records))
+        verified = verify_season(season, (record.decode(Replay) for record in records))
     except DiscrepancyError as error:
         raise DiscrepancyError(f"The season does not hold: {error}") from None
-    return (
-        f"The season holds: every deal, move and point of {season.name}.\n"
-        f"Check that it opened with this hash of its master seed: {season.seed_hash}"
-    )
+    click.echo(printable(f"The season holds: every deal, move and point of {season.name}."))
+    if season.schedule_rule != SCHEDULE_RULE:
+        click.echo("Which bots shared a table was not checked: another release drew the tables.")
+    hashed = season.seed_hash
+    click.echo(printable(f"Check that it opened with this hash of its master seed: {hashed}"))
+    return verified
+
+
+def _verify_who_went_on(season: SeasonFile, given: list[Verified]) -> None:
+    source = season.source
+    if source is None:
+        return
+    link = f"from {source.name} to {season.name}"
+    earlier = next((each for each in given if each.file.seed_hash == source.seed_hash), None)
+    if earlier is None:
+        click.echo(printable(f"To check who went on {link}, give the files of both."))
+        return
+    try:
+        verify_source(source, earlier)
+    except DiscrepancyError as error:
+        raise DiscrepancyError(f"The step {link} does not hold: {error}") from None
+    click.echo(printable(f"The right bots went on {link}."))

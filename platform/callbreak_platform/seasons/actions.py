@@ -27,6 +27,8 @@ def pause(user: User, season: Season) -> str:
     with locked(season) as season:
         require_status(season, "paused", Status.RUNNING)
         rounds.hold(season, user, "Paused it.")
+        for part in _locked_parts(season, Status.RUNNING):
+            rounds.hold(part, user, "Paused it.")
     return "Paused it. The sets that are being played run to their end."
 
 
@@ -38,23 +40,37 @@ def resume(user: User, season: Season) -> str:
             _play_fixture_again(user, season, failed.fixture)
         jobs_of(rounds.unfinished_sets(season)).update(paused=False)
         move_to(season, Status.RUNNING, user, "Resumed it.")
+        for part in _locked_parts(season, Status.PAUSED):
+            resume(user, part)
     return "Resumed it."
 
 
 def cancel(user: User, season: Season) -> str:
     """The rounds that have been shown stay. The rest never will be."""
+    if season.part_of:
+        raise InputError(f"This is a part of {season.part_of}. Only all of it can be cancelled.")
     with locked(season) as season:
         require_status(season, "cancelled", *Season.NOT_BEGUN, *Season.UNDER_WAY)
-        drop_sets(rounds.unfinished_sets(season))
-        drop_sets(MatchSet.objects.filter(entry_check__season=season, entry_check__passed=None))
-        unshown = MatchSet.objects.filter(
-            fixture__round__season=season, fixture__round__shown=False
-        )
-        unshown.update(visibility=MatchSet.Visibility.HIDDEN)
-        season.ended_at = timezone.now()
-        text = f"Cancelled it. Its master seed was {season.master_seed}."
-        move_to(season, Status.CANCELLED, user, text)
+        for each in [*_locked_parts(season, *Season.UNDER_WAY), season]:
+            _cancel(user, each)
     return "Cancelled it. The rounds that had been shown stay."
+
+
+def _locked_parts(season: Season, *statuses: str) -> list[Season]:
+    """A whole is always locked before its parts."""
+    return list(season.parts().select_for_update(no_key=True).filter(status__in=statuses))
+
+
+def _cancel(user: User, season: Season) -> None:
+    drop_sets(rounds.unfinished_sets(season))
+    drop_sets(MatchSet.objects.filter(entry_check__season=season, entry_check__passed=None))
+    unshown = MatchSet.objects.filter(fixture__round__season=season, fixture__round__shown=False)
+    unshown.update(visibility=MatchSet.Visibility.HIDDEN)
+    season.ended_at = timezone.now()
+    # Its seed is published now.
+    season.extensions.filter(until__gt=season.ended_at).update(until=season.ended_at)
+    text = f"Cancelled it. Its master seed was {season.master_seed}."
+    move_to(season, Status.CANCELLED, user, text)
 
 
 def reveal(user: User, season: Season, round: int | None = None) -> str:
@@ -66,6 +82,8 @@ def reveal(user: User, season: Season, round: int | None = None) -> str:
             raise InputError(f"Round {round} has been revealed already.")
         require_status(season, "revealed", *Season.UNDER_WAY)
         waiting = season.season_rounds.filter(played=True, shown=False).first()
+        if season.split:
+            raise InputError("Its rounds belong to its parts. Reveal them there.")
         if waiting is None:
             raise InputError("No round is waiting to be revealed.")
         if round not in (None, waiting.number):
@@ -120,8 +138,10 @@ def withdraw(user: User, entry: Entry, reason: str = "") -> str:
     """It takes no rank and plays no more. Its matches stand for the others."""
     if not is_insider(user, entry.bot.team_id):
         raise PermissionDenied(f"{entry.bot.name} belongs to another team.")
+    entry = _in_whole(entry)
     with locked(entry.season) as season:
-        if season.status != Status.OPEN and not user.is_staff:
+        is_open = season.status == Status.OPEN or not season.entry_problem_for(user.team_id)
+        if not (is_open or user.is_staff):
             raise PermissionDenied("Once a season has started, only an organiser can withdraw.")
         if season.status in Season.NOT_BEGUN:
             return take_out(user, season, entry, _checked(reason))
@@ -129,7 +149,15 @@ def withdraw(user: User, entry: Entry, reason: str = "") -> str:
     return f"Withdrew {entry.bot} of {entry.team_name}. Its matches stand for the others."
 
 
+def _in_whole(entry: Entry) -> Entry:
+    """An entry that leaves a group, a division or their knockout leaves the whole season."""
+    whole = entry.season.part_of
+    return whole.entries.get(bot=entry.bot_id) if whole else entry
+
+
 def withdraw_ownerless(entry: Entry) -> None:
+    if entry.season.part_of_id:
+        return  # Its entry in the whole season takes this one with it.
     with locked(entry.season) as season:
         if season.status in Season.NOT_BEGUN:
             entry.delete()
@@ -140,9 +168,9 @@ def withdraw_ownerless(entry: Entry) -> None:
 
 def disqualify(user: User, entry: Entry, reason: str = "") -> str:
     """As a withdrawal, and it is placed last in every match that it played."""
+    entry = _in_whole(entry)
     with locked(entry.season) as season:
         _remove(user, season, entry, Entry.State.DISQUALIFIED, f"Disqualified {entry.bot}.", reason)
-        rounds.place_disqualified_last(season)
     return f"Disqualified {entry.bot} of {entry.team_name}. It is last in every match it played."
 
 
@@ -167,6 +195,11 @@ def _remove(
         set__in=rounds.unfinished_sets(season), set__entrants__bot=entry.bot_id
     ):
         _reseat(season, fixture)
+    if state == Entry.State.DISQUALIFIED:
+        rounds.place_disqualified_last(season)
+    for part in _locked_parts(season, *Season.UNDER_WAY, Status.FINISHED):
+        if in_part := part.entries.filter(bot=entry.bot_id).first():
+            _remove(user, part, in_part, state, text, reason)
     if season.status == Status.FINISHED:
         rounds.crown(season)
 

@@ -7,6 +7,8 @@ passed the check, it is the last that passed its trial, and its faults count aga
 from collections import defaultdict
 from dataclasses import dataclass
 
+from django.db.models import Exists, OuterRef, Q
+
 from callbreak_platform.accounts.mail import tell_of_failure
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
@@ -28,6 +30,16 @@ class Choice:
     failure: EntryCheck | None = None
 
 
+def in_time(season: Season) -> Q:
+    """The versions that were uploaded before their team's entries closed."""
+    if season.closes_at is None:
+        return Q()
+    uploaded = OuterRef("created_at")
+    extension = season.extensions.filter(team=OuterRef("bot__team"), until__gt=uploaded)
+    roster = season.rosters.filter(bots=OuterRef("bot"), extended_until__gt=uploaded)
+    return Q(created_at__lt=season.closes_at) | Q(Exists(extension)) | Q(Exists(roster))
+
+
 def choices(season: Season, team: int | None = None) -> dict[int, Choice]:
     """By the id of each entry's bot: one team's, or all."""
     entries = season.playing_entries()
@@ -35,8 +47,7 @@ def choices(season: Season, team: int | None = None) -> dict[int, Choice]:
         entries = entries.filter(bot__team=team)
     bots = list(entries.values_list("bot", flat=True))
     versions = Version.objects.filter(bot__in=bots, bot__voided=False, held=False).defer("message")
-    if season.closes_at:
-        versions = versions.filter(created_at__lt=season.closes_at)
+    versions = versions.filter(in_time(season))
     newest_first = defaultdict(list)
     for version in versions.exclude(status=Version.Status.REJECTED):
         newest_first[version.bot_id].append(version)
@@ -86,7 +97,7 @@ def check_entries(season: Season, team: int | None = None) -> dict[int, Choice]:
 
 def check_again(bot: Bot) -> None:
     """After a verdict on one of its versions, another may be the one that would play."""
-    for entered in Season.objects.filter(entries__bot=bot, status=Season.Status.OPEN):
+    for entered in Season.objects.filter(entries__bot=bot, status__in=Season.NOT_BEGUN):
         with locked(entered) as season:
             check_entries(season, bot.team_id)
 

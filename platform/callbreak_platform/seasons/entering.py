@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User, is_insider
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.seasons.checks import check_entries
+from callbreak_platform.seasons.checks import check_entries, in_time
 from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import require_room
@@ -23,15 +23,16 @@ def enter(user: User, season: Season, bot: Bot) -> Entry:
     if bot.status not in ENTERABLE:
         raise InputError(f"{bot.name} is {bot.status}. Upload a version that passes its trial.")
     with locked(season) as season:
-        if season.entry_problem:
-            raise InputError(season.entry_problem)
+        if problem := season.entry_problem_for(bot.team_id):
+            raise InputError(problem)
+        _require_a_place(user, season, bot)
         if bot.pk in season.baseline_bots():
             raise InputError(f"{bot.name} is a baseline of this season, so it cannot be entered.")
         if season.playing_entries().filter(bot=bot).exists():
             raise InputError(f"{bot.name} is entered already.")
         if season.entries.filter(bot=bot).exists():
             raise InputError(f"{bot.name} was taken out of this season for good.")
-        if (
+        if not season.qualify_from_id and (
             season.playing_entries().filter(bot__team=bot.team_id).count()
             >= season.entries_per_team
         ):
@@ -47,10 +48,25 @@ def enter(user: User, season: Season, bot: Bot) -> Entry:
         return entry
 
 
+def _require_a_place(user: User, season: Season, bot: Bot) -> None:
+    if season.qualify_from:
+        if not (season.source and bot.pk in season.source.orders[0]):
+            raise InputError(
+                f"Only the best {season.qualify_top} of {season.qualify_from} play here. They are "
+                "entered when that season ends."
+            )
+    elif season.by_invitation and not season.invited.filter(pk=bot.team_id).exists():
+        if not user.is_staff:
+            raise InputError(f"This season is by invitation, and {bot.team} is not invited.")
+        season.invited.add(bot.team_id)
+
+
 def enter_every_team(user: User, season: Season) -> str:
     """It works after the deadline too, for the teams and uploads as they were then."""
     with locked(season) as season:
-        require_status(season, "entered", Season.Status.OPEN)
+        require_status(season, "entered", *Season.NOT_BEGUN)
+        if season.qualify_from:
+            raise InputError(f"Only the best of {season.qualify_from} can play in this season.")
         match_rosters_to_dates(season)
         bots, roster_of = bots_to_enter(season), roster_ids(season)
         require_room(season, season.playing_entries().count() + len(bots))
@@ -68,14 +84,21 @@ def bots_to_enter(season: Season) -> list[int]:
 
     An entry that was taken out counts as an entry here.
     """
-    team_of = roster_ids(season)
-    if not season.rosters_frozen:
-        team_of = dict(Bot.objects.filter(team__is_house=False).values_list("pk", "team"))
+    if season.qualify_from_id:
+        return []
+    # A team whose entries have closed is known by its roster.
+    team_of = {bot: ("roster", pk) for bot, pk in roster_ids(season).items()}
+    still_open = Bot.objects.filter(team__is_house=False)
+    if season.rosters_frozen:
+        extended = season.extensions.filter(roster_frozen=False)
+        still_open = still_open.filter(team__in=extended.values("team"))
+    team_of |= {bot: ("team", pk) for bot, pk in still_open.values_list("pk", "team")}
     entered = {team_of.get(bot) for bot in season.entries.values_list("bot", flat=True)}
     uploads = Version.objects.filter(bot__status__in=ENTERABLE, held=False).order_by("pk")
     uploads = uploads.exclude(bot__in=season.baseline_bots())
-    if season.closes_at:
-        uploads = uploads.filter(created_at__lt=season.closes_at)
+    uploads = uploads.filter(in_time(season))
+    if season.by_invitation:
+        uploads = uploads.filter(bot__team__in=season.invited.all())
     latest = {
         team_of[bot]: bot
         for statuses in (Version.UNDECIDED, [Version.Status.PASSED])
@@ -93,7 +116,7 @@ def take_out(user: User, season: Season, entry: Entry, reason: str) -> str:
     playing = season.playing_entries().filter(pk=entry.pk)
     if not playing.exists():
         raise InputError(f"{entry.bot.name} is withdrawn already.")
-    if entry.bot.team_id == user.team_id and not season.entry_problem:
+    if entry.bot.team_id == user.team_id and not season.entry_problem_for(user.team_id):
         playing.delete()
         return f"Withdrew {entry.bot.name}. You can enter it again until the entries close."
     playing.update(state=Entry.State.WITHDRAWN)

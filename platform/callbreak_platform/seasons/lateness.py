@@ -10,7 +10,8 @@ class ClosedSeasons:
     """The seasons whose entries have closed, and that have not ended."""
 
     def __init__(self) -> None:
-        unended = Season.objects.exclude(status__in=Season.ENDED)
+        unended = Season.objects.exclude(status__in=Season.ENDED).filter(part_of=None)
+        unended = unended.prefetch_related("extensions")
         self._seasons = [season for season in unended if season.has_closed]
         self._playing: defaultdict[int, dict[int, int | None]] = defaultdict(dict)
         entries = Entry.objects.filter(season__in=self._seasons, state=Entry.State.PLAYING)
@@ -24,8 +25,8 @@ class ClosedSeasons:
         return [
             self._words(version, season)
             for season in self._seasons
-            if season.closes_at
-            and season.closes_at <= version.created_at
+            if (closed := season.closes_for(version.bot.team_id))
+            and closed <= version.created_at
             and (version.bot_id in self._playing[season.pk] or not season.has_begun)
         ]
 

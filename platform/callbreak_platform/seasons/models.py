@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta
 
+import msgspec
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -9,8 +10,9 @@ from callbreak_arena.dealing import new_seed
 from callbreak_arena.league.formats import FORMATS, Format
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import seed_hash
+from callbreak_arena.league.stages import Source, Split
 from callbreak_arena.rules import FAULT_RULE
-from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import Conditions, MatchSet
 from callbreak_platform.names import MAX_NAME_LENGTH
@@ -84,6 +86,42 @@ class Season(Conditions):
         help_text="Entries cannot import the house bots' strategies. They can still import the "
         "rules, speak and imagine.",
     )
+    by_invitation = models.BooleanField(
+        default=False, help_text="Only teams that you invite can enter. You invite them next."
+    )
+    invited = models.ManyToManyField(Team, related_name="+")
+    qualify_from = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name="take the best of",
+        help_text="They are entered when that season ends, and no others can be.",
+    )
+    qualify_top = models.IntegerField(
+        "how many of its best", null=True, blank=True, validators=_between(1, 2000)
+    )
+    groups = models.IntegerField(
+        null=True,
+        blank=True,
+        validators=_between(1, 26),
+        help_text="The entries play in this many groups. A knockout follows by itself.",
+    )
+    from_each_group = models.IntegerField(
+        default=2, validators=_between(1, 2000), help_text="This many go on to the knockout."
+    )
+    divisions = models.IntegerField(
+        null=True,
+        blank=True,
+        validators=_between(2, 20),
+        help_text="The entries play in this many divisions, side by side.",
+    )
+    promoted = models.IntegerField(
+        default=2,
+        validators=_between(0, 1000),
+        help_text="This many go up from each division for the next season, and as many go down.",
+    )
     opens_at = models.DateTimeField("entries open", null=True, blank=True)
     deadline = models.DateTimeField(null=True, blank=True)
     starts_at = models.DateTimeField("starts by itself", null=True, blank=True)
@@ -97,6 +135,14 @@ class Season(Conditions):
     # A season keeps to its end the rules of counting that it began under.
     fault_rule = models.CharField(max_length=20, default=FAULT_RULE)
     tie_breaks = models.CharField(max_length=10, default="apart")
+    schedule_rule = models.PositiveSmallIntegerField(default=0)
+
+    # A group, a division, or the knockout after the groups, is a season that is part of another.
+    part_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    part_name = models.CharField(max_length=20, default="")
+    # The season whose divisions this one carries on.
+    follows = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    stored_source = models.JSONField(null=True)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
     master_seed = models.CharField(max_length=64, default=new_seed)
@@ -122,6 +168,33 @@ class Season(Conditions):
     @property
     def pairing(self) -> Format:
         return FORMATS[self.format]
+
+    @property
+    def split(self) -> Split | None:
+        if self.groups:
+            return Split(groups=self.groups, from_each_group=self.from_each_group)
+        return Split(divisions=self.divisions, promoted=self.promoted) if self.divisions else None
+
+    def parts(self) -> "models.QuerySet[Season]":
+        return Season.objects.filter(part_of=self).order_by("pk")
+
+    @property
+    def source(self) -> Source | None:
+        """The earlier results that decided its entries, once they have."""
+        stored = self.stored_source
+        return msgspec.convert(stored, Source, str_keys=True) if stored else None
+
+    @source.setter
+    def source(self, source: Source | None) -> None:
+        self.stored_source = msgspec.to_builtins(source, str_keys=True)
+
+    @property
+    def is_group(self) -> bool:
+        return bool(self.part_of and self.part_of.groups and not self.stored_source)
+
+    @property
+    def awaits_qualifiers(self) -> bool:
+        return self.qualify_from_id is not None and not self.stored_source
 
     @property
     def rounds_asked(self) -> int | None:
@@ -159,6 +232,17 @@ class Season(Conditions):
     def has_closed(self) -> bool:
         return self.closes_at is not None and self.closes_at <= timezone.now()
 
+    def closes_for(self, team: int | None) -> datetime | None:
+        """A team with an extension has a time of its own."""
+        own = [each.until for each in self.extensions.all() if each.team_id == team]
+        return self.closes_at and max([self.closes_at, *own])
+
+    @property
+    def extended_until(self) -> datetime | None:
+        """When the last extension ends, if one is still running."""
+        running = self.extensions.filter(until__gt=timezone.now())
+        return max(running.values_list("until", flat=True), default=None)
+
     @property
     def kept_until(self) -> datetime | None:
         """When it stops keeping the work of deleted accounts. None until it has ended."""
@@ -176,7 +260,13 @@ class Season(Conditions):
     @property
     def entry_problem(self) -> str | None:
         """Why it takes no entries now, if it does not."""
+        return self.entry_problem_for(None)
+
+    def entry_problem_for(self, team: int | None) -> str | None:
         now = timezone.now()
+        closes = self.closes_for(team) if team else None
+        if self.status in self.NOT_BEGUN and self.has_closed and closes and now < closes:
+            return None
         if self.status != self.Status.OPEN:
             return f"This season is {self.status}, so its entries are closed."
         if self.opens_at and now < self.opens_at:
@@ -186,12 +276,30 @@ class Season(Conditions):
         return None
 
 
+class Extension(models.Model):
+    """One team's own deadline. No set of the season is dealt until the last has passed."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="extensions")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    until = models.DateTimeField()
+    roster_frozen = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["until", "pk"]
+        constraints = [models.UniqueConstraint(fields=["season", "team"], name="one_extension")]
+
+    def __str__(self) -> str:
+        return f"The extension of {self.team} in {self.season}"
+
+
 class Roster(models.Model):
     """A team as it was when a season's entries closed. It gets the season's credit."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="rosters")
     team_name = models.CharField(max_length=MAX_NAME_LENGTH)
     bots = models.ManyToManyField(Bot, related_name="+")
+    # The end of the team's extension. It goes with the bots if they change teams later.
+    extended_until = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"{self.team_name} in {self.season}"

@@ -1,7 +1,8 @@
 """Opening a season, changing it before it starts, and saying how long it will take."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
+from itertools import zip_longest
 from statistics import fmean
 from typing import Any
 
@@ -10,6 +11,8 @@ from django.db.models import Count
 from django.utils import timezone
 
 from callbreak_arena.errors import InputError
+from callbreak_arena.league import knockout
+from callbreak_arena.league.stages import SMALLEST_PART
 from callbreak_platform.accounts.models import User
 from callbreak_platform.jobs.workers import live_slots
 from callbreak_platform.matches.actions import drop_sets
@@ -17,8 +20,9 @@ from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.names import clean_name
 from callbreak_platform.seasons.baselines import check_baselines
 from callbreak_platform.seasons.checks import check_entries
-from callbreak_platform.seasons.locking import locked, log, require_status
+from callbreak_platform.seasons.locking import in_utc, locked, log, require_status
 from callbreak_platform.seasons.models import Season
+from callbreak_platform.seasons.qualifying import admit, check_qualifying
 from callbreak_platform.seasons.rosters import match_rosters_to_dates
 
 TIMES = ("opens_at", "deadline", "starts_at")
@@ -34,8 +38,13 @@ COPIED = (
     "keep_days",
     "baselines",
     "withhold_house_bots",
+    "by_invitation",
+    "groups",
+    "from_each_group",
+    "divisions",
+    "promoted",
 )
-SETTINGS = ("name", *COPIED, "seeded_from", *TIMES)
+SETTINGS = ("name", *COPIED, "seeded_from", "qualify_from", "qualify_top", *TIMES)
 
 
 def copy_of(season: Season) -> Season:
@@ -50,6 +59,7 @@ def open_season(user: User | None, start: Season, **settings: Any) -> Season:
     """`start` is unsaved, and has what `settings` does not give."""
     _apply(start, settings)
     log(start, user, f"Opened the season. The hash of its master seed is {start.seed_hash}.")
+    admit(start)
     return start
 
 
@@ -65,6 +75,7 @@ def change_season(user: User, season: Season, **settings: Any) -> Season:
         if changes:
             check_entries(season)
             log(season, user, f"Changed its {'; its '.join(words)}.")
+            admit(season)
         return season
 
 
@@ -77,7 +88,7 @@ def _change_in_words(season: Season, key: str, new: object) -> str:
 
 def _in_words(value: object) -> str:
     if isinstance(value, datetime):
-        return f"{value.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        return in_utc(value)
     return "none" if value is None else str(value)
 
 
@@ -93,6 +104,11 @@ def _apply(season: Season, changes: dict[str, Any]) -> None:
     season.name = clean_name(season.name)
     _check_times(season, changes)
     check_baselines(season)
+    check_qualifying(season)
+    if season.groups and season.divisions:
+        raise InputError("A season can have groups or divisions, but not both.")
+    if season.groups and season.groups * season.from_each_group < SMALLEST_PART:
+        raise InputError("At least two bots must go on from the groups to the knockout.")
     if season.pk:
         require_room(season, season.playing_entries().count())
     if season.pk and "entries_per_team" in changes:
@@ -155,8 +171,14 @@ def forecast(season: Season, entries: int, *, quick: bool = False) -> Forecast:
     require_room(season, entries)
     entries = max(entries, season.pairing.min_entries)
     estimate = season.pairing.estimate_rounds if quick else None
-    rounds = (estimate or season.pairing.plan_rounds)(entries, season.rounds_asked)
-    sets = [n * season.sets_per_table for n in season.pairing.table_counts(entries, rounds)]
+    parts = max(min(season.groups or season.divisions or 1, entries // SMALLEST_PART), 1)
+    sizes = [(entries + n) // parts for n in range(parts)]
+    plan = estimate or season.pairing.plan_rounds
+    schedules = [season.pairing.table_counts(n, plan(n, season.rounds_asked)) for n in sizes]
+    tables = [sum(side_by_side) for side_by_side in zip_longest(*schedules, fillvalue=0)]
+    if season.groups:
+        tables += knockout.table_counts(sum(min(n, season.from_each_group) for n in sizes))
+    rounds, sets = len(tables), [n * season.sets_per_table for n in tables]
     slots = live_slots() or 1
     # A round waits for its last set, so it takes whole turns of the workers.
     turns = sum(-(-count // slots) for count in sets)

@@ -11,13 +11,14 @@ from callbreak_arena.league import season as league
 from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.gauntlet import Margin
 from callbreak_arena.league.scoring import UNIT, tallies
+from callbreak_arena.league.stages import moves
 from callbreak_arena.league.standings import Standing
 from callbreak_platform.accounts.models import User, Visitor
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.seasons import checks
 from callbreak_platform.seasons.baselines import labels
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
-from callbreak_platform.seasons.results import cached, shown_rounds, standings_of
+from callbreak_platform.seasons.results import cached, finishing_order, shown_rounds, standings_of
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ class Progress:
 
 
 def set_ids(season_id: int, *, in_standings: bool = False) -> QuerySet[Any]:
-    fixtures = Fixture.objects.filter(round__season=season_id)
+    seasons = Season.objects.filter(Q(pk=season_id) | Q(part_of=season_id))
+    fixtures = Fixture.objects.filter(round__season__in=seasons)
     if in_standings:
         regular = Q(number__lte=F("round__season__sets_per_table"))
         fixtures = fixtures.filter(
@@ -106,6 +108,30 @@ def standings_rows(season: Season) -> list[StandingsRow]:
         )
         for each in standings_of(season)
     ]
+
+
+@dataclass(frozen=True)
+class PartView:
+    season: Season
+    # Each with "goes on", "goes up", "goes down" or nothing, once that is settled.
+    rows: list[tuple[StandingsRow, str]]
+
+
+def part_views(whole: Season) -> list[PartView]:
+    parts = list(whole.parts())
+    moved = {}
+    if whole.divisions and whole.status == Season.Status.FINISHED:
+        steps = moves([finishing_order(part) for part in parts], whole.promoted)
+        moved = {bot: "goes up" if step < 0 else "goes down" for bot, step in steps.items()}
+    source = parts[-1].source if parts else None
+    went_on = {bot: "goes on" for order in (source.orders if source else []) for bot in order}
+
+    def view(part: Season) -> PartView:
+        words = went_on if part.is_group else moved
+        rows = standings_rows(part)
+        return PartView(part, [(row, words.get(row.entry.bot_id, "")) for row in rows])
+
+    return [view(part) for part in parts]
 
 
 def entry_rows(visitor: Visitor, season: Season) -> list[EntryRow]:

@@ -1,7 +1,7 @@
 """Reads a season out of the database, as the values that the league's pure functions take."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import TypeVar, cast
@@ -10,6 +10,7 @@ from django.core.cache import cache
 from django.db.models import Count, QuerySet
 
 from callbreak_arena.league import season as league
+from callbreak_arena.league import stages
 from callbreak_arena.league.standings import Standing, standings
 from callbreak_platform.matches.models import Seat
 from callbreak_platform.seasons.models import Entry, Round, Season
@@ -67,7 +68,23 @@ def _match(seats: list[tuple[int, int, str]]) -> list[league.Result]:
 
 def standings_of(season: Season) -> list[Standing]:
     """From the rounds that have been shown. Staff get the same, so they can project the page."""
+    if split := season.split:
+        parts = list(season.parts())
+        knockout = any(part.stored_source for part in parts)
+        return stages.overall(split, [standings_of(part) for part in parts], knockout)
     return cached(season, shown_rounds(season), standings)
+
+
+def finishing_order(season: Season) -> list[int]:
+    """Its ties go by the master seed, so it is only for a season that has finished."""
+    return stages.finishing_order(as_values(season, []), standings_of(season))
+
+
+def as_source(season: Season, ranked: Iterable[Season], top: int | None) -> stages.Source:
+    """`ranked` is the season itself, or its groups or divisions."""
+    out = frozen_entries(season).exclude(state=Entry.State.PLAYING).values_list("bot", "state")
+    orders = [finishing_order(each)[:top] for each in ranked]
+    return stages.Source(season.name, season.seed_hash, orders, top, dict(out))
 
 
 def cached(

@@ -32,6 +32,7 @@ from callbreak_platform.matches.places import place_last
 from callbreak_platform.seasons.locking import locked, move_to
 from callbreak_platform.seasons.marks import announce
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
+from callbreak_platform.seasons.qualifying import admit_to_later_seasons
 from callbreak_platform.seasons.results import as_values, cached, standings_of
 
 Visibility = MatchSet.Visibility
@@ -213,4 +214,7 @@ def finish_if_all_shown(season: Season) -> None:
 
 
 def crown(season: Season) -> None:
-    season.champions.set([row.bot for row in standings_of(season) if row.rank == 1])
+    """Does all that follows from a finished season's standings."""
+    if not season.is_group:
+        season.champions.set([row.bot for row in standings_of(season) if row.rank == 1])
+    admit_to_later_seasons(season)

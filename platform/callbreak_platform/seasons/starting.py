@@ -6,14 +6,18 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.league import season as league
+from callbreak_arena.league.formats import SCHEDULE_RULE
+from callbreak_arena.league.stages import Source
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.ladder.queries import places
 from callbreak_platform.seasons import checks
-from callbreak_platform.seasons.locking import locked, log, move_to, require_status
+from callbreak_platform.seasons.locking import in_utc, locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Season
-from callbreak_platform.seasons.results import as_values, standings_of
+from callbreak_platform.seasons.parts import DrawnPart, draw_parts, open_part
+from callbreak_platform.seasons.qualifying import admit
+from callbreak_platform.seasons.results import as_source, as_values, standings_of
 from callbreak_platform.seasons.rosters import match_rosters_to_dates
 from callbreak_platform.seasons.rounds import draw_tables, open_round
 
@@ -26,11 +30,19 @@ def _too_few(season: Season) -> str:
 def start(user: User | None, season: Season) -> str:
     with locked(season) as season:
         require_status(season, "started", Season.Status.OPEN)
+        if season.awaits_qualifiers:
+            raise InputError(f"Its entries come from {season.qualify_from}, which has not ended.")
         if (count := season.playing_entries().count()) < season.pairing.min_entries:
             raise InputError(f"{_too_few(season)}, and this one has {count}.")
         season.started_at = timezone.now()
         move_to(season, Season.Status.STARTING, user, "Started it. Later uploads do not count.")
         match_rosters_to_dates(season)
+    if until := season.extended_until:
+        return (
+            f"Started it with {count} entries. Play waits until the last extension ends, at "
+            f"{in_utc(until)}, and nothing is dealt before then. Later uploads count only for "
+            "teams with an extension."
+        )
     if _begin_once_checked(season).status == Season.Status.OPEN:
         return f"It could not start, and is open again. {_too_few(season)} with a passing version."
     return f"Started it with {count} entries. Later uploads do not count."
@@ -38,6 +50,12 @@ def start(user: User | None, season: Season) -> str:
 
 def prepare(season: Season) -> None:
     """The scheduler's turn for a season that has not begun."""
+    if season.awaits_qualifiers:
+        # It was opened at the very moment when the earlier season ended.
+        if season.qualify_from and season.qualify_from.status == Season.Status.FINISHED:
+            with locked(season) as season:
+                admit(season)
+        return
     if season.status == Season.Status.OPEN and not _is_due(season):
         return
     with locked(season) as season:
@@ -45,7 +63,7 @@ def prepare(season: Season) -> None:
             season.started_at = season.starts_at
             move_to(season, Season.Status.STARTING, None, "Started it at its set time.")
             match_rosters_to_dates(season)
-    if season.status == Season.Status.STARTING:
+    if season.status == Season.Status.STARTING and not season.extended_until:
         _begin_once_checked(season)
 
 
@@ -56,6 +74,8 @@ def _is_due(season: Season) -> bool:
 class _Draw(NamedTuple):
     values: league.Season
     tables: list[league.Table]
+    parts: list[DrawnPart]
+    source: Source | None
 
 
 def _begin_once_checked(season: Season) -> Season:
@@ -65,7 +85,8 @@ def _begin_once_checked(season: Season) -> Season:
     least = season.pairing.min_entries
     draw = _draw(season, expected) if expected and len(expected) >= least else None
     with locked(season) as season:
-        if season.status == Season.Status.STARTING and season.started_at == started_at:
+        is_same = season.status == Season.Status.STARTING and season.started_at == started_at
+        if is_same and not season.extended_until:
             match_rosters_to_dates(season)
             chosen = checks.check_entries(season)
             playable = _field(chosen)
@@ -88,8 +109,13 @@ def _draw(season: Season, playable: set[int]) -> _Draw:
     seeding = _seeding(season, bots)
     values = as_values(season, [])
     values.entries = [league.Entry(bot, seeding[bot]) for bot in bots]
+    if season.follows and season.divisions:
+        season.source = as_source(season.follows, season.follows.parts(), None)
+    if season.split:
+        values.planned_rounds = 1
+        return _Draw(values, [], draw_parts(season, values), season.source)
     values.planned_rounds = season.pairing.plan_rounds(len(playable), season.rounds_asked)
-    return _Draw(values, draw_tables(season, values))
+    return _Draw(values, draw_tables(season, values), [], season.source)
 
 
 def _open_again(season: Season, playable: int) -> None:
@@ -113,8 +139,13 @@ def _begin(season: Season, chosen: dict[int, checks.Choice], draw: _Draw) -> Non
             )
             log(season, None, f"Left out {entry.bot.name}, which {why}.")
     Entry.save_all(entries, "version", "seeding", "state")
-    season.fault_rule = FAULT_RULE
+    season.fault_rule, season.schedule_rule, season.source = FAULT_RULE, SCHEDULE_RULE, draw.source
     season.planned_rounds = draw.values.planned_rounds
+    if draw.parts:
+        move_to(season, Season.Status.RUNNING, None, f"Play began, with {len(seeding)} entries.")
+        for part in draw.parts:
+            open_part(season, part)
+        return
     text = f"Play began, with {len(seeding)} entries. Rounds planned: {season.planned_rounds}."
     move_to(season, Season.Status.RUNNING, None, text)
     open_round(season, draw.values, draw.tables)
@@ -122,8 +153,8 @@ def _begin(season: Season, chosen: dict[int, checks.Choice], draw: _Draw) -> Non
 
 def _seeding(season: Season, bots: list[int]) -> dict[int, int]:
     """From 1. Bots with no rank to go by share the last number."""
-    if season.seeded_from:
-        ranks = {row.bot: row.rank for row in standings_of(season.seeded_from) if row.rank}
+    if earlier := season.seeded_from or season.qualify_from or season.follows:
+        ranks = {row.bot: row.rank for row in standings_of(earlier) if row.rank}
     else:
         ranks = {place.bot: place.rank for place in places(Ladder.current())}
     known = sorted({ranks[bot] for bot in bots if bot in ranks})

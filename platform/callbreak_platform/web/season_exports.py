@@ -39,6 +39,15 @@ def _figures(row: StandingsRow | None) -> list[Cell]:
     return [None if value is None else round(value, 2) for value in values]
 
 
+def _last_parts(season: Season) -> dict[int, str]:
+    """By bot: the group, division or knockout that its figures come from."""
+    names: dict[int, str] = {}
+    for part in season.parts():
+        rows = standings_of(part)
+        names |= {row.bot: part.part_name for row in rows if row.matches or row.bot not in names}
+    return names
+
+
 def _margin_headers(season: Season) -> list[str]:
     columns = ("margin over {}", "low over {}", "high over {}", "beat {}")
     return [column.format(name) for name in labels(season).values() for column in columns]
@@ -59,6 +68,7 @@ def _state(season: Season, entry: Entry) -> str:
 
 
 def standings_csv(season: Season) -> HttpResponse:
+    parts = _last_parts(season)
     rows = [
         [
             row.standing.rank,
@@ -67,10 +77,12 @@ def standings_csv(season: Season) -> HttpResponse:
             *_figures(row),
             _state(season, row.entry),
             *_margins(season, row),
+            *([parts[row.entry.bot_id]] if parts else []),
         ]
         for row in standings_rows(season)
     ]
     header = ["rank", "bot", "team", *FIGURES, "state", *_margin_headers(season)]
+    header += ["part"] if parts else []
     return _spreadsheet(f"season-{season.pk}-standings.csv", [header, *rows])
 
 
@@ -81,24 +93,25 @@ def grade_sheet(season: Season) -> HttpResponse:
     entries = season.entries.select_related("version", "roster", "bot__team")
     entries = entries.prefetch_related("roster__members__user", "bot__team__members")
     rows: list[list[Cell]] = []
-    entered = set()
+    entered, parts = set(), _last_parts(season)
     for entry in sorted(entries, key=lambda entry: entry.team_name.casefold()):
         row, people = results.get(entry.pk), _authors(entry)
         version = entry.version.number if entry.version else None
         rank = row.standing.rank if row else None
         result = [entry.bot.name, version, _state(season, entry), rank, *_figures(row)]
-        result += _margins(season, row)
+        result += _margins(season, row) + ([parts.get(entry.bot_id)] if parts else [])
         # It keeps its line when nothing is left of its authors.
         for person in [_person(each) for each in people] or [[None] * 3]:
             rows.append([entry.team_name, *person, *result])
         entered.update(people)
     absent = [None, None, "did not enter", None, *_figures(None), *_margins(season, None)]
+    absent += [None] if parts else []
     others = User.objects.filter(is_participant=True).select_related("team")
     for user in others.order_by("team__key", "pk"):
         if user not in entered:
             rows.append([user.team.name, *_person(user), *absent])
     header = ["team", "username", "real name", "roll number", "bot", "version", "state", "rank"]
-    header += [*FIGURES, *_margin_headers(season)]
+    header += [*FIGURES, *_margin_headers(season), *(["part"] if parts else [])]
     return _spreadsheet(f"season-{season.pk}-grades.csv", [header, *rows])
 
 
@@ -132,8 +145,10 @@ def sources_zip(season: Season) -> FileResponse:
 def proof_download(season: Season) -> StreamingHttpResponse:
     if season.status != Season.Status.FINISHED:
         raise InputError("A season can be downloaded once it has finished.")
-    sets = MatchSet.objects.filter(fixture__round__season=season)
-    in_order = sets.order_by("fixture__round__number", "fixture__table", "fixture__number")
+    sets = MatchSet.objects.filter(fixture__round__season__in=[season, *season.parts()])
+    in_order = sets.order_by(
+        "fixture__round__season_id", "fixture__round__number", "fixture__table", "fixture__number"
+    )
     description = msgspec.json.encode(_season_file(season)) + b"\n"
     return replays_download(in_order, f"season-{season.pk}.jsonl", first_line=description)
 
@@ -167,6 +182,10 @@ def _season_file(season: Season) -> proof.SeasonFile:
         rounds=rounds,
         standings=standings_of(season),
         log=[str(act) for act in season.acts.all()],
+        schedule_rule=season.schedule_rule,
+        source=season.source,
+        split=season.split,
+        parts=[_season_file(part) for part in season.parts()],
         baselines=[
             proof.Baseline(version.bot_id, version.bot.name, version.pk)
             for version in season.baseline_versions()

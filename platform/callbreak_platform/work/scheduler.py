@@ -19,6 +19,7 @@ from callbreak_platform.ladder.scheduling import top_up
 from callbreak_platform.matches.expiry import expire_logs
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Season
+from callbreak_platform.seasons.parts import advance_whole
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.seasons.rounds import advance
 from callbreak_platform.seasons.starting import prepare
@@ -45,7 +46,10 @@ def top_up_ladder() -> None:
 def move_seasons_on() -> None:
     for season in Season.objects.exclude(status__in=[*Season.ENDED, Season.Status.PAUSED]):
         try:
-            (prepare if season.status in Season.NOT_BEGUN else advance)(season)
+            if season.status in Season.NOT_BEGUN:
+                prepare(season)
+            else:
+                (advance_whole if season.split else advance)(season)
         except Exception:
             logger.exception("Season %s could not be moved on", season.pk)
 

@@ -19,7 +19,7 @@ def seasons_that_keep(user: User) -> list[Season]:
     """Those that would keep this person's line in the grade sheet, and their entry's source."""
     freeze_due_rosters()
     rosters = Member.objects.filter(user=user).values("roster")
-    seasons = Season.objects.filter(entries__roster__in=rosters).distinct()
+    seasons = Season.objects.filter(entries__roster__in=rosters, part_of=None).distinct()
     return [season for season in seasons if season.keeps_work]
 
 
@@ -74,7 +74,8 @@ def _leave_seasons(user: User) -> None:
 def _close(team: Team) -> None:
     entries = Entry.objects.filter(bot__team=team, state=Entry.State.PLAYING)
     for entry in entries.exclude(season__status__in=Season.ENDED):
-        if not entry.season.keeps_work:
+        # A team whose extension is still running has handed nothing in.
+        if not (entry.season.keeps_work and entry.roster_id):
             withdraw_ownerless(entry)
     undecided = Version.objects.filter(bot__team=team, status__in=Version.UNDECIDED)
     undecided.update(status=Version.Status.REJECTED)

@@ -5,6 +5,7 @@ from msgspec.structs import asdict
 from rest_framework import serializers
 
 from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.models import Team
 from callbreak_platform.api.bots.serializers import BotNameSerializer, bot_id_field
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.matches.serializers import PointsField
@@ -38,7 +39,31 @@ class BaselinesField(serializers.Field[list[int], object, list[str], Any]):
         return list(baselines.labels(Season(baselines=value)).values())
 
 
+class QualifyingSerializer(serializers.Serializer[None]):
+    season = serializers.PrimaryKeyRelatedField(
+        pk_field=serializers.IntegerField(), queryset=Season.objects.all()
+    )
+    top = serializers.IntegerField(min_value=1, max_value=2000)
+
+
+@extend_schema_field(QualifyingSerializer)
+class QualifyFromField(serializers.Field[Any, object, dict[str, Any] | None, Any]):
+    def to_internal_value(self, data: object) -> dict[str, Any]:
+        given = {} if data is None else QualifyingSerializer().run_validation(data)
+        return {"qualify_from": given.get("season"), "qualify_top": given.get("top")}
+
+    def to_representation(self, value: Season) -> dict[str, Any] | None:
+        earlier = value.qualify_from_id
+        return {"season": earlier, "top": value.qualify_top} if earlier else None
+
+
 class SeasonSerializer(serializers.ModelSerializer[Season]):
+    qualify_from = QualifyFromField(
+        source="*",
+        required=False,
+        allow_null=True,
+        help_text="Those bots are entered when that season ends, and no others can be.",
+    )
     baselines = BaselinesField(
         required=False,
         help_text="A gauntlet's opponents: `house:steady`, `everest v3` or a bot's id.",
@@ -56,7 +81,9 @@ class SeasonSerializer(serializers.ModelSerializer[Season]):
         model = Season
         read_only_fields = ["status", "planned_rounds", "started_at", "ended_at"]
         fields = ["id", *SETTINGS, "rules", "limits", "seed_hash", "master_seed", "champions"]
+        read_only_fields += ["part_of", "part_name", "follows"]
         fields += read_only_fields
+        fields.remove("qualify_top")
 
 
 class CopySerializer(serializers.Serializer[Any]):
@@ -121,6 +148,39 @@ class NewEntrySerializer(serializers.Serializer[None]):
 
 
 ReasonSerializer = serializer_of(ReasonForm)
+
+
+def _team_id_field() -> serializers.PrimaryKeyRelatedField[Team]:
+    teams = Team.objects.filter(is_house=False)
+    return serializers.PrimaryKeyRelatedField(pk_field=serializers.IntegerField(), queryset=teams)
+
+
+class ExtensionSerializer(serializers.Serializer[Any]):
+    team = _team_id_field()
+    until = serializers.DateTimeField(allow_null=True, help_text="Send null to end it now.")
+
+
+class SeasonInvitationSerializer(serializers.Serializer[Any]):
+    team = _team_id_field()
+    invited = serializers.BooleanField(default=True, help_text="Send false to take it back.")
+
+
+class PartRowSerializer(serializers.Serializer[Any]):
+    bot = BotNameSerializer()
+    rank = serializers.IntegerField(allow_null=True)
+    move = serializers.CharField(help_text="`goes on`, `goes up`, `goes down`, or empty.")
+
+
+class PartSerializer(serializers.Serializer[queries.PartView]):
+    id = serializers.IntegerField(source="season.pk", help_text="A part is a season too.")
+    name = serializers.CharField(source="season.part_name")
+    status = serializers.ChoiceField(Season.Status.choices, source="season.status")
+    entries = serializers.SerializerMethodField()
+
+    @extend_schema_field(PartRowSerializer(many=True))
+    def get_entries(self, part: queries.PartView) -> Any:
+        rows = [{"bot": r.entry.bot, "rank": r.standing.rank, "move": m} for r, m in part.rows]
+        return PartRowSerializer(rows, many=True).data
 
 
 class RevealSerializer(serializers.Serializer[None]):

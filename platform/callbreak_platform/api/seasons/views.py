@@ -17,8 +17,9 @@ from callbreak_platform.api.shortcuts import (
     signed_in,
     validated,
 )
-from callbreak_platform.seasons import actions, planning, queries
+from callbreak_platform.seasons import actions, admission, planning, queries
 from callbreak_platform.seasons.models import Season
+from callbreak_platform.seasons.next_season import open_next_season
 from callbreak_platform.web import season_exports
 from callbreak_platform.web.filters import SeasonFilter
 
@@ -80,6 +81,53 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
         settings = validated(request, serializers.SeasonSerializer, instance=season, partial=True)
         planning.change_season(signed_in(request), season, **settings)
         return self.retrieve(request)
+
+    @extend_schema(request=None, responses={201: serializers.SeasonSerializer})
+    @action(["post"], detail=True)
+    def next(self, request: Request, pk: int) -> Response:
+        """Opens the season after a finished one with divisions, for staff."""
+        season = open_next_season(signed_in(request), self.get_object())
+        return Response(self.get_serializer(season).data, status=201)
+
+    @extend_schema(responses=serializers.PartSerializer(many=True))
+    @action(detail=True)
+    def parts(self, request: Request, pk: int) -> Response:
+        """Its groups and their knockout, or its divisions, once they have begun."""
+        parts = queries.part_views(self.get_object())
+        return page_response(self, parts, serializers.PartSerializer)
+
+    @extend_schema(responses=serializers.ExtensionSerializer(many=True))
+    @action(detail=True, permission_classes=[permissions.IsAuthenticated, StaffOrReadOnly])
+    def extensions(self, request: Request, pk: int) -> Response:
+        """Your own team's extension. Staff get every team's."""
+        user, rows = signed_in(request), self.get_object().extensions.all()
+        rows = rows if user.is_staff else rows.filter(team=user.team_id)
+        return page_response(self, rows, serializers.ExtensionSerializer)
+
+    @extend_schema(request=serializers.ExtensionSerializer, responses={204: None})
+    @extensions.mapping.post
+    def extend(self, request: Request, pk: int) -> Response:
+        """Gives one team a deadline of its own, for staff. Play waits for it."""
+        fields = validated(request, serializers.ExtensionSerializer)
+        admission.extend(signed_in(request), self.get_object(), **fields)
+        return Response(status=204)
+
+    @extend_schema(responses=serializers.SeasonInvitationSerializer(many=True))
+    @action(detail=True, permission_classes=[permissions.IsAuthenticated, StaffOrReadOnly])
+    def invitations(self, request: Request, pk: int) -> Response:
+        """Your own team's invitation. Staff get every team's."""
+        user, teams = signed_in(request), self.get_object().invited.order_by("pk")
+        teams = teams if user.is_staff else teams.filter(pk=user.team_id)
+        rows = [{"team": team, "invited": True} for team in teams]
+        return page_response(self, rows, serializers.SeasonInvitationSerializer)
+
+    @extend_schema(request=serializers.SeasonInvitationSerializer, responses={204: None})
+    @invitations.mapping.post
+    def invite(self, request: Request, pk: int) -> Response:
+        """Lets a team enter a season that is by invitation, for staff."""
+        fields = validated(request, serializers.SeasonInvitationSerializer)
+        admission.invite(signed_in(request), self.get_object(), **fields)
+        return Response(status=204)
 
     @extend_schema(responses=serializers.StandingSerializer(many=True))
     @action(detail=True)

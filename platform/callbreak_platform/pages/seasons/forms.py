@@ -5,11 +5,14 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
+from callbreak_platform.accounts.models import Team
 from callbreak_platform.seasons.baselines import find_baselines, labels
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.planning import SETTINGS, TIMES
 
 MOMENT = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+# They are out of sight in a simple season, so an empty one keeps its value.
+FOLDED_NUMBERS = ("from_each_group", "promoted")
 HOUSE = [PREFIX + name for name in HOUSE_BOTS]
 
 
@@ -38,17 +41,33 @@ class SeasonForm(forms.ModelForm[Season]):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["seeded_from"].empty_label = "the ladder"  # type: ignore[attr-defined]
+        earlier = Season.objects.exclude(status=Season.Status.CANCELLED).exclude(
+            pk=self.instance.pk
+        )
+        self.fields["qualify_from"].queryset = earlier  # type: ignore[attr-defined]
+        self.fields["qualify_from"].empty_label = "no season"  # type: ignore[attr-defined]
         names = labels(self.instance).values()
         self.initial["house_baselines"] = [name for name in names if name in HOUSE]
         self.initial["other_baselines"] = "\n".join(name for name in names if name not in HOUSE)
+        for key in FOLDED_NUMBERS:
+            self.fields[key].required = False
         for key in TIMES:
             self.fields[
                 key
             ].help_text = f"Optional. In {timezone.get_current_timezone_name()} time."
 
+    @property
+    def has_stages(self) -> bool:
+        """If so, that part of the form starts unfolded."""
+        keys = ("by_invitation", "qualify_from", "groups", "divisions")
+        return bool(self.errors) or any(self[key].value() for key in keys)
+
     def clean(self) -> dict[str, Any]:
         super().clean()
         settings = self.cleaned_data
+        for key in FOLDED_NUMBERS:
+            if settings.get(key) is None:
+                settings[key] = getattr(self.instance, key)
         named = settings.pop("house_baselines", [])
         named += filter(str.strip, settings.pop("other_baselines", "").splitlines())
         # The page hides the baselines under any other format.
@@ -58,3 +77,15 @@ class SeasonForm(forms.ModelForm[Season]):
         except InputError as error:
             self.add_error("other_baselines", str(error))
         return settings
+
+
+class TeamForm(forms.Form):
+    team = forms.ModelChoiceField(Team.objects.filter(is_house=False).order_by("key"))
+
+
+class ExtensionForm(TeamForm):
+    until = forms.DateTimeField(widget=MOMENT)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["until"].help_text = f"In {timezone.get_current_timezone_name()} time."

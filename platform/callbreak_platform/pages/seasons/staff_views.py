@@ -3,10 +3,11 @@
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
-from callbreak_platform.pages.seasons.forms import SeasonForm
+from callbreak_platform.pages.seasons.forms import ExtensionForm, SeasonForm, TeamForm
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
@@ -17,8 +18,9 @@ from callbreak_platform.pages.shortcuts import (
     staff_only,
     whole_number,
 )
-from callbreak_platform.seasons import actions, planning
+from callbreak_platform.seasons import actions, admission, planning
 from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.seasons.next_season import open_next_season
 from callbreak_platform.web.rules_fields import ConditionsForm
 
 
@@ -81,3 +83,50 @@ def take_out(request: UserRequest, season_id: int, entry_id: int) -> HttpRespons
     done = how[request.POST["how"]](request.user, entry, request.POST.get("reason", ""))
     messages.success(request, done)
     return go_back(request)
+
+
+@staff_only
+def extensions(request: UserRequest, season_id: int) -> HttpResponse:
+    season, form = get_object_or_404(Season, pk=season_id), ExtensionForm(posted(request))
+    if form.is_valid():
+        with refusal_shown_on(form):
+            messages.success(request, admission.extend(request.user, season, **form.cleaned_data))
+            return redirect("season-extensions", season_id)
+    rows = season.extensions.select_related("team")
+    context = {"season": season, "form": form, "extensions": rows, "now": timezone.now()}
+    return render(request, "seasons/extensions.html", context)
+
+
+@staff_only
+@button
+def end_extension(request: UserRequest, season_id: int, team_id: int) -> HttpResponse:
+    season, team = get_object_or_404(Season, pk=season_id), get_object_or_404(Team, pk=team_id)
+    messages.success(request, admission.extend(request.user, season, team, None))
+    return redirect("season-extensions", season_id)
+
+
+@staff_only
+def invitations(request: UserRequest, season_id: int) -> HttpResponse:
+    season, form = get_object_or_404(Season, pk=season_id), TeamForm(posted(request))
+    if form.is_valid():
+        with refusal_shown_on(form):
+            messages.success(request, admission.invite(request.user, season, **form.cleaned_data))
+            return redirect("season-invitations", season_id)
+    context = {"season": season, "form": form, "teams": season.invited.order_by("key")}
+    return render(request, "seasons/invitations.html", context)
+
+
+@staff_only
+@button
+def uninvite(request: UserRequest, season_id: int, team_id: int) -> HttpResponse:
+    season, team = get_object_or_404(Season, pk=season_id), get_object_or_404(Team, pk=team_id)
+    messages.success(request, admission.invite(request.user, season, team, invited=False))
+    return redirect("season-invitations", season_id)
+
+
+@staff_only
+@button
+def next_season(request: UserRequest, season_id: int) -> HttpResponse:
+    season = open_next_season(request.user, get_object_or_404(Season, pk=season_id))
+    messages.success(request, "The next season is open. Give it a deadline, or press Start.")
+    return redirect(season)

@@ -12,6 +12,11 @@ one_season = [
     path("entries/<int:entry_id>/withdraw/", views.withdraw, name="season-withdraw"),
     path("entries/<int:entry_id>/take-out/", staff_views.take_out, name="season-take-out"),
     path("change/", staff_views.plan, name="season-change"),
+    path("extensions/", staff_views.extensions, name="season-extensions"),
+    path("extensions/<int:team_id>/end/", staff_views.end_extension, name="season-end-extension"),
+    path("invitations/", staff_views.invitations, name="season-invitations"),
+    path("invitations/<int:team_id>/take-back/", staff_views.uninvite, name="season-uninvite"),
+    path("next/", staff_views.next_season, name="season-next"),
     path("do/reveal/", staff_views.reveal, name="season-reveal"),
     path("do/<slug:name>/", staff_views.act, name="season-act"),
 ]

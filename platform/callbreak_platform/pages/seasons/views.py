@@ -24,6 +24,7 @@ from callbreak_platform.seasons import actions, entering, queries
 from callbreak_platform.seasons.baselines import labels
 from callbreak_platform.seasons.marks import season_marks
 from callbreak_platform.seasons.models import Entry, Season
+from callbreak_platform.seasons.next_season import next_season_of
 from callbreak_platform.seasons.planning import forecast
 from callbreak_platform.seasons.rounds import unfinished_sets
 from callbreak_platform.web import season_exports
@@ -33,9 +34,9 @@ LATEST_CHAMPIONS = 4
 
 
 def season_list(request: HttpRequest) -> HttpResponse:
-    seasons = filtered(request, SeasonFilter, Season.objects.all())
+    seasons = filtered(request, SeasonFilter, Season.objects.filter(part_of=None))
     page = page_of(request, seasons.prefetch_related("champions"))
-    won = Season.objects.filter(status=Season.Status.FINISHED).order_by("-ended_at")
+    won = Season.objects.filter(status=Season.Status.FINISHED, part_of=None).order_by("-ended_at")
     context = {
         "page": page,
         "statuses": Season.Status,
@@ -49,6 +50,13 @@ def season_page(request: HttpRequest, season_id: int) -> HttpResponse:
     season, mark = _season(season_id)
     if not season.has_begun:
         return entries(request, season_id)
+    if season.split:
+
+        def parts() -> dict[str, object]:
+            return {"season": season, "parts": queries.part_views(season)}
+
+        table = shared_part(request, "seasons/parts.html", parts, mark)
+        return _render(request, "standings", season, mark, table=table)
 
     def standings() -> dict[str, object]:
         page = page_of(request, queries.standings_rows(season), size=200)
@@ -80,11 +88,18 @@ def entries(request: HttpRequest, season_id: int) -> HttpResponse:
     context: dict[str, Any] = {"page": page_of(request, rows, size=200)}
     if season.status in Season.NOT_BEGUN:
         context["forecast"] = forecast(season, season.playing_entries().count(), quick=True)
+    context["entry_problem"] = season.entry_problem
     if isinstance(user, User):
+        context["entry_problem"] = season.entry_problem_for(user.team_id)
+        context["is_invited"] = user.is_staff or season.invited.filter(pk=user.team_id).exists()
+        if (closes := season.closes_for(user.team_id)) != season.closes_at:
+            context["own_deadline"] = closes
         context["own"] = [
             row for row in rows if row.choice and row.entry.bot.team_id == user.team_id
         ]
         bots = user.team.bots.filter(status__in=entering.ENTERABLE)
+        if season.qualify_from_id:
+            bots = bots.filter(pk__in=season.source.orders[0] if season.source else [])
         context["enterable"] = bots.exclude(entries__season=season)
     return _render(request, "entries", season, mark, **context)
 
@@ -115,6 +130,8 @@ def _render(
 ) -> HttpResponse:
     context |= {"season": season, "mark": mark, "tab": tab, "progress": queries.progress(season)}
     context["baselines"] = list(labels(season).values())
+    if season.divisions and season.status == Season.Status.FINISHED:
+        context["next_season"] = next_season_of(season)
     if request.user.is_staff and season.status in Season.UNDER_WAY:
         context["failed"] = unfinished_sets(season, Job.Status.FAILED).select_related("job")
         context["to_reveal"] = season.season_rounds.filter(played=True, shown=False).first()
