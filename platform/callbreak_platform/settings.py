@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "callbreak_platform.ladder",
     "callbreak_platform.seasons",
     "callbreak_platform.tables",
+    "callbreak_platform.reviews",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -49,3 +50,14 @@ def test_a_replay_that_does_not_hold_is_refused(games):
 def test_too_many_matches_are_refused(games, monkeypatch):
     monkeypatch.setattr("callbreak_cli.commands.review.MAX_MATCHES", 2)
     assert "--games" in callbreak("review", games, "--seat", 0).stderr
+
+
+def test_view_opens_a_page_with_the_review_at_a_link(games, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    result = callbreak("view", games, "--game", 3, "--review", "Bold", "--at", "#round=1&call=2")
+    page = Path(result.stdout.strip())
+    assert opened == [f"{page.as_uri()}#round=1&call=2"]
+    assert '"kind":"call_high"' in page.read_text(encoding="utf-8")
+    assert callbreak("view", games, "--game", 2, "--review", "Bold").exit_code == 2

@@ -103,6 +103,12 @@ ACCESS = [
     (NOBODY, "get", """
         lost-password address leave-for github_callback openid_connect_callback link-sheet
     """),
+    (INSIDERS, "get", "api-match-review api-bot-review"),
+    (INSIDERS, "post", "review-match review-bot api-match-review api-bot-review"),
+    # It does nothing for someone who has no seat there.
+    (ANYONE, "post", "review-table"),
+    (NOBODY, "get", "api-table-review"),
+    (NOBODY, "post", "api-table-review api-table-hint"),
     # The site has an organiser already.
     (NOBODY, "get", "first-organiser"),
 ]  # fmt: skip

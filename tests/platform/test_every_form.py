@@ -17,18 +17,20 @@ from callbreak_platform.accounts.models import Policy, User
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import Match, MatchSet
+from callbreak_platform.reviews.actions import drop_reviews
 from callbreak_platform.seasons.actions import ACTS
 from tests.platform.factories import Person, queue_ladder_set, work_off
 from tests.platform.forms import Form, at_once, signed_in_as
 from tests.platform.people.steps import way_back
 from tests.platform.seasons.league import League
+from tests.platform.tables.seats import play_on, sit
 from tests.platform.test_access import own_routes
 
 PASSWORD = "spades are trump"
 CHOSEN = {"password1": PASSWORD, "password2": PASSWORD}
 SIGNS_IN = {"first-organiser", "account_signup", "account_login", "set-password"}
 NEEDS_NO_SIGN_IN = {*SIGNS_IN, "play", "join-table", "play-bot", "play-cards", "account_logout"}
-NEEDS_NO_SIGN_IN |= {"lost-password", "socialaccount_signup"}
+NEEDS_NO_SIGN_IN |= {"lost-password", "socialaccount_signup", "review-table"}
 # It answers with a page that leads to the provider, and changes no record.
 LEAVES_THE_SITE = {"leave-for"}
 CHANGES_NO_RECORD = {"account_login", "account_logout"}
@@ -51,6 +53,7 @@ def every_form():
     yield from team_forms(asha)
     yield from bot_forms(organiser, asha)
     yield from table_forms(asha)
+    yield from review_forms(organiser, asha)
     yield from season_forms(organiser, asha)
     yield from people_forms(organiser)
 
@@ -144,6 +147,18 @@ def table_forms(player):
     yield Form(player, f"/play/matches/{Match.objects.filter(set__kind='ladder').first().pk}/")
     table = Person(None).post("tables/", {"seats": ["me", "open", "open", "open"]}).json()
     yield Form(player, "/play/join/", code=table["invitation"])
+
+
+def review_forms(organiser, author):
+    match = Match.objects.filter(set__kind="ladder").first().get_absolute_url()
+    yield Form(organiser, match, f"{match}review/")
+    drop_reviews(Job.objects.filter(lane=Job.Lane.REVIEW))  # A bot's button hides while any wait.
+    bot = author.user.team.bots.get().get_absolute_url()
+    yield Form(author, bot, f"{bot}review/")
+    seat = sit(author)
+    play_on(seat)
+    yield Form(author, seat.live().table.replay_url, f"/tables/{seat.id}/review/")
+    drop_reviews(Job.objects.filter(lane=Job.Lane.REVIEW))
 
 
 def season_forms(organiser, author):

@@ -7,13 +7,13 @@ another measures it.
 import hashlib
 import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 
 import numpy as np
 
 from callbreak_arena.game import Move
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.protocol.replay import Redeal, Replay
 from callbreak_arena.replays.decisions import Decision, decisions
 from callbreak_arena.review.hands import Floats
 from callbreak_arena.review.values import (
@@ -62,6 +62,11 @@ def weigh(request: Message, rules: Rules, *, may_redeal: bool = True, work: floa
     )
 
 
+def may_be_redealt(earlier: Sequence[Redeal]) -> bool:
+    """Whether low calls would be thrown in, after these deals of the round."""
+    return sum(redeal.reason == "low_calls" for redeal in earlier) < MAX_LOW_CALL_REDEALS
+
+
 def _weigh_cards(request: Message, rules: Rules, work: float) -> Callable[[int], Weighing]:
     """By the call that the tricks are scored against."""
     tricks = tricks_after_cards(request, rules, *_guessing(request, rules, work))
@@ -89,15 +94,24 @@ def review_seat(replay: Replay, seat: int, work: float = 1) -> list[Verdict]:
     return list(verdicts(replay, seat, work))
 
 
-def verdicts(replay: Replay, seat: int, work: float = 1) -> Iterator[Verdict]:
-    """One at a time. The moves that the stand-in made after a fault are not the seat's own."""
+def verdicts(
+    replay: Replay, seat: int, work: float = 1, skip: Container[int] = ()
+) -> Iterator[Verdict]:
+    """One at a time. The moves that the stand-in made after a fault are not the seat's own.
+
+    Nor are those in `skip`, which counts all the moves of the match from 0.
+    """
     better_call = None
-    for decision in decisions(replay):
-        if decision.seat == seat and not decision.stand_in and len(decision.request["legal"]) > 1:
+    for turn, decision in enumerate(decisions(replay)):
+        if decision.seat != seat:
+            continue
+        if decision.trick is None:
+            better_call = None
+        if turn not in skip and not decision.stand_in and len(decision.request["legal"]) > 1:
             yield (verdict := judge(decision, replay, work, better_call))
             # Where a spare trick can break a call, other calls ask for other cards altogether.
-            if decision.trick is None and replay.rules.max_extra_tricks is None:
-                better_call = int(verdict.best) if verdict.mistake else None
+            if not decision.trick and verdict.mistake and replay.rules.max_extra_tricks is None:
+                better_call = int(verdict.best)
 
 
 def judge(
@@ -111,8 +125,7 @@ def judge(
         weighing = against(request["calls"][decision.seat])
         counting = against(better_call) if better_call else weighing
     else:
-        earlier = sum(redeal.reason == "low_calls" for redeal in redeals[: decision.attempt])
-        may_redeal = earlier < MAX_LOW_CALL_REDEALS
+        may_redeal = may_be_redealt(redeals[: decision.attempt])
         weighing = counting = weigh(request, rules, may_redeal=may_redeal, work=work)
     loss, error = weighing.loss(chose)
     best = weighing.best if loss or error else chose

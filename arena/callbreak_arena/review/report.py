@@ -58,6 +58,13 @@ def report(reviews: Iterable[tuple[int, Sequence[Verdict]]]) -> Report:
     )
 
 
+def seat_review(seat: int, verdicts: Sequence[Verdict]) -> dict[str, Any]:
+    """One seat's match, as the viewer and a site's API have it."""
+    found = report([(1, verdicts)])
+    decisions = [each.plain() for each in verdicts]
+    return {"seat": seat, "loss": found.loss, "kinds": found.kinds, "decisions": decisions}
+
+
 def _share(total: float, matches: int) -> float:
     return round(max(0.0, total) / max(matches, 1), 2)
 

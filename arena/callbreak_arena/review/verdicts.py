@@ -15,6 +15,11 @@ KIND_WORDS: dict[Kind, str] = {
     "trump": "Trumping",
     "discard": "Discarding",
 }
+# Each part's title and kinds.
+PARTS: dict[str, tuple[str, list[Kind]]] = {
+    "call": ("By calls", ["call_high", "call_low"]),
+    "play": ("By cards", ["lead", "follow", "trump", "discard"]),
+}
 
 
 class Verdict(Struct, frozen=True, kw_only=True):

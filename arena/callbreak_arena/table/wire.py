@@ -20,6 +20,9 @@ or footer. It uses no inline script or style. `data-events-url`, `data-leave-url
     POST URL back/     {}. "I am back": this seat is no longer `away`
     POST URL again/    {}. "Play again". Answers {"url"}, the page to go to. Offered if
                        `ending.again`
+    POST URL hint/     {}. Answers `hints.hint(...)`. Offered on this seat's turn if `hints`
+    POST URL review/   {}. Answers {"url"}, the page of this seat's review. Offered if
+                       `ending.review`
 
 The first three POSTs may answer with the new `table_state`, which saves a GET. An error's words are
 in "detail". The server makes bots' moves at once, and the browser paces them: up to about 6 s
@@ -89,6 +92,7 @@ class Ending(Struct, frozen=True):
     comparison: Sequence[Compared] = ()
     note: str = ""
     links: Sequence[Link] = ()
+    review: bool = True
 
 
 class Log(Struct, frozen=True):
@@ -108,6 +112,7 @@ def table_state(
     ending: Ending | None = None,
     logs: Sequence[Log] = (),
     notice: str = "",
+    hints: bool = False,
 ) -> Json:
     """The answer to a GET, for one seat. While the table is waiting, it shows no cards.
 
@@ -131,6 +136,7 @@ def table_state(
             "ending": ending,
             "logs": list(logs),
             "notice": notice,
+            "hints": hints,
         }
     )
     return state

@@ -4,12 +4,13 @@ import base64
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 from string import Template
 
 from callbreak_arena.protocol.replay import Replay, encode_replay
-from callbreak_arena.viewer.public import story
+from callbreak_arena.viewer.public import Json, story
 
 STATIC_FOLDER = Path(__file__).parent / "static"
 
@@ -19,10 +20,14 @@ _IMPORTS = {
 }
 
 
-def standalone_page(replay: Replay) -> str:
-    """Raises InputError for a replay that does not verify."""
+def standalone_page(replay: Replay, reviews: Sequence[Json] = ()) -> str:
+    """`reviews` are from `review.report.seat_review`.
+
+    Raises InputError for a replay that does not verify.
+    """
+    told = story(replay) | ({"review": {"seats": list(reviews)}} if reviews else {})
     # Without "<", no name can close the element that holds the story.
-    data = json.dumps(story(replay), separators=(",", ":")).replace("<", "\\u003c")
+    data = json.dumps(told, separators=(",", ":")).replace("<", "\\u003c")
     script = re.sub(r"^export ", "", _joined("viewer.js", set()), flags=re.MULTILINE)
     style = "".join(_joined(name, set()) for name in ("theme.css", "viewer.css", "page.css"))
     template = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))

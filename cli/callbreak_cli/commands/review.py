@@ -8,7 +8,7 @@ import click
 from callbreak_arena.errors import InputError
 from callbreak_arena.replays.files import read_replays
 from callbreak_arena.review.report import Report, report
-from callbreak_arena.review.verdicts import KIND_WORDS
+from callbreak_arena.review.verdicts import KIND_WORDS, PARTS
 from callbreak_cli.options import jobs_option
 from callbreak_cli.reviewing import SeatToReview, no_such_seat, reviewed, seats_to_review
 from callbreak_cli.score_sheet import table
@@ -64,8 +64,7 @@ def _seats(file: Path, which: str, games: int | None) -> list[SeatToReview]:
 
 def _losses(found: Report) -> str:
     rows = [["", "Points lost", "Mistakes"]]
-    for part, title in (("call", "By calls"), ("play", "By cards")):
-        kinds = [kind for kind in KIND_WORDS if kind.startswith("call") == (part == "call")]
+    for part, (title, kinds) in PARTS.items():
         error = "" if found.error[part] is None else f" ± {found.error[part]:.2f}"
         mistakes = sum(found.mistakes[kind] for kind in kinds)
         rows.append([title, f"{found.loss[part]:.2f}{error}", f"{mistakes:.1f}"])
@@ -73,7 +72,8 @@ def _losses(found: Report) -> str:
             loss = f"{found.kinds[kind]:.2f}{' ' * len(error)}"
             rows.append([f"  {KIND_WORDS[kind]}", loss, f"{found.mistakes[kind]:.1f}"])
     over = "In this match" if found.matches == 1 else f"In a match, over {found.matches:,} matches"
-    return f"{over}:\n\n{table(rows)}"
+    note = "After a mistaken call, cards count what they would have lost with the better call."
+    return f"{over}:\n\n{table(rows)}\n\n{note}"
 
 
 def _worst(found: Report, file: Path) -> str:

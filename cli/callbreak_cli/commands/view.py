@@ -1,10 +1,14 @@
+import re
 import tempfile
 import webbrowser
 from pathlib import Path
+from typing import Any
 
 import click
 
 from callbreak_arena.errors import InputError
+from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.review.report import seat_review
 from callbreak_arena.viewer import standalone_page
 from callbreak_cli.replay_choice import chosen_replay, game_option
 from callbreak_cli.terminal import printable
@@ -18,15 +22,33 @@ from callbreak_cli.terminal import printable
     type=click.Path(path_type=Path, dir_okay=False),
     help="Write the page here instead of opening it.",
 )
+@click.option(
+    "--review",
+    "reviewed",
+    metavar="N|NAME",
+    multiple=True,
+    help="Mark this seat's mistakes: 0 to 3, or a name. Give it again for another seat.",
+)
+@click.option(
+    "--at", metavar="LINK", default="", help='Open at a link, such as "#round=2&trick=7".'
+)
 @game_option
-def command(file: Path, out: Path | None, game: int | None) -> None:
+def command(
+    file: Path, out: Path | None, reviewed: tuple[str, ...], at: str, game: int | None
+) -> None:
     """Watch the replay in FILE in a browser.
 
     The page is one file that needs no network, so it can be sent to anyone.
     """
-    page = standalone_page(chosen_replay(file, game)).encode()
+    link = at.strip().removeprefix("#")
+    if not re.fullmatch(r"[A-Za-z0-9=&]{0,200}", link):
+        raise InputError('--at takes a link such as "#round=2&trick=7". Put it in quotes.')
+    if link and out:
+        raise InputError("--at opens a browser, so it does not go with --out.")
+    replay = chosen_replay(file, game)
+    page = standalone_page(replay, _reviews(replay, game or 1, reviewed)).encode()
     if out is None:
-        _open_in_browser(page)
+        _open_in_browser(page, link)
         return
     if out.exists() and out.samefile(file):
         raise InputError(f"--out {out} would overwrite the replay. Give the page another name.")
@@ -39,10 +61,28 @@ def command(file: Path, out: Path | None, game: int | None) -> None:
     click.echo(printable(str(out)))
 
 
-def _open_in_browser(page: bytes) -> None:
+def _reviews(replay: Replay, game: int, typed: tuple[str, ...]) -> list[dict[str, Any]]:
+    if not typed:
+        return []
+    # Imported late, so that a page with no review needs no numpy.
+    from callbreak_cli.reviewing import no_such_seat, reviewed, seats_to_review
+
+    seats = set()
+    for each in typed:
+        if not (named := seats_to_review(replay, game, each)):
+            raise no_such_seat(each, replay)
+        seats.update(named)
+    in_order = sorted(seats)
+    return [
+        seat_review(job.seat, found)
+        for found, job in zip(reviewed(in_order), in_order, strict=True)
+    ]
+
+
+def _open_in_browser(page: bytes, link: str) -> None:
     # The browser reads the file after this command has ended, so it is not deleted.
     with tempfile.NamedTemporaryFile(prefix="callbreak-", suffix=".html", delete=False) as saved:
         saved.write(page)
     click.echo(printable(saved.name))
-    if not webbrowser.open(Path(saved.name).as_uri()):
+    if not webbrowser.open(Path(saved.name).as_uri() + (link and f"#{link}")):
         click.echo("No browser could be started here. Open that file in one.", err=True)

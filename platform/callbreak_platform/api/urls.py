@@ -9,6 +9,7 @@ from callbreak_platform.api.ladder.views import ChallengeViewSet, LadderViewSet,
 from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
 from callbreak_platform.api.operations import DeletionView, UsageView
 from callbreak_platform.api.own_details import AddressView, IdentityView
+from callbreak_platform.api.reviews import BotReviewView, MatchReviewView
 from callbreak_platform.api.seasons.entry_views import EntryViewSet
 from callbreak_platform.api.seasons.views import SeasonViewSet
 from callbreak_platform.api.tables.views import TableViewSet
@@ -40,5 +41,7 @@ urlpatterns = [
     path("abilities/", AbilitiesView.as_view(), name="api-abilities"),
     path("usage/", UsageView.as_view(), name="api-usage"),
     path("policy/", PolicyView.as_view(), name="api-policy"),
+    path("matches/<int:pk>/review/", MatchReviewView.as_view(), name="api-match-review"),
+    path("bots/<int:pk>/review/", BotReviewView.as_view(), name="api-bot-review"),
     *router.urls,
 ]

@@ -15,6 +15,7 @@ class Job(models.Model):
         SEASON = "season"
         CHALLENGE = "challenge"
         LADDER = "ladder"
+        REVIEW = "review"
 
     class Status(models.TextChoices):
         QUEUED = "queued"

@@ -20,8 +20,8 @@ from callbreak_platform.jobs.models import Job, LaneShare, TeamShare
 Lane = Job.Lane
 
 LADDER_WEIGHT = 6
-# Trials and challenges weigh more as more teams wait: this much for each, up to this many teams.
-TEAM_WEIGHTS = {Lane.TRIAL: (1, 12), Lane.CHALLENGE: (0.5, 6)}
+# These lanes weigh more as more teams wait: this much for each, up to this many teams.
+TEAM_WEIGHTS = {Lane.TRIAL: (1, 12), Lane.CHALLENGE: (0.5, 6), Lane.REVIEW: (0.5, 4)}
 # Seasons weigh this many times as much as all else that is waiting.
 SEASON_FACTOR = 3
 # Whoever is this many seconds past their share is "ahead", and gives way to the others.

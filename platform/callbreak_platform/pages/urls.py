@@ -1,5 +1,16 @@
 from django.urls import include, path
 
-AREAS = ("home", "docs", "accounts", "bots", "matches", "ladder", "seasons", "operations", "tables")
+AREAS = (
+    "home",
+    "docs",
+    "accounts",
+    "bots",
+    "matches",
+    "ladder",
+    "seasons",
+    "operations",
+    "reviews",
+    "tables",
+)
 
 urlpatterns = [path("", include(f"callbreak_platform.pages.{area}.urls")) for area in AREAS]

@@ -10,6 +10,7 @@ from django.urls import reverse
 from callbreak_arena.table import wire
 from callbreak_arena.table.view import Json
 from callbreak_platform.accounts.models import User
+from callbreak_platform.reviews.hints import offers_hints
 from callbreak_platform.tables.live import TURN, LiveTable
 from callbreak_platform.tables.models import Sitter, Table
 from callbreak_platform.tables.players import Player
@@ -57,6 +58,7 @@ def state_for(live: LiveTable, sitter: Sitter) -> Json:
         clock=_clock(live),
         ending=_ending(live, sitter) if table.status == Status.FINISHED else None,
         notice=_notice(live, live.sitters[sitter.seat]),
+        hints=offers_hints(live),
     )
     events = f"/events/table/{table.link_key}"
     return {"id": table.pk, "events": events, "mark": str(table.revision), **state}

@@ -20,10 +20,12 @@ from callbreak_platform.ladder.counting import count_set
 from callbreak_platform.matches import actions
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.results import recording
+from callbreak_platform.reviews.actions import JOB_KIND as REVIEW_JOB
 from callbreak_platform.seasons.checks import check_again, record_check
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rounds import advance
 from callbreak_platform.work.playing import PlayerOf, play_matches
+from callbreak_platform.work.reviewing import make_review
 from callbreak_platform.workflows import trials
 from callbreak_platform.workflows.retrials import record_retrial
 
@@ -127,4 +129,5 @@ HANDLERS: dict[str, Callable[[Slot, PlayerOf], None]] = {
     actions.SEASON_SET.job_kind: play_season_set,
     actions.CHALLENGE.job_kind: play_challenge,
     actions.LADDER_SET.job_kind: play_ladder_set,
+    REVIEW_JOB: make_review,
 }

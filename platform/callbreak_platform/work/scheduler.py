@@ -17,6 +17,7 @@ from callbreak_platform.jobs.workers import forget_old_workers, set_aside_strand
 from callbreak_platform.ladder.counting import rebuild_outdated
 from callbreak_platform.ladder.scheduling import top_up
 from callbreak_platform.matches.expiry import expire_logs
+from callbreak_platform.reviews.actions import tidy_reviews
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.parts import advance_whole
@@ -79,6 +80,7 @@ SLOW_DUTIES = (
     Duty(erase_what_is_not_kept, 10),
     Duty(see_to_jobs_that_cannot_start, 3),
     Duty(expire_logs, 60),
+    Duty(tidy_reviews, 600),
     Duty(tidy_tables, 60),
     Duty(sweep_unused_files, 60),
     Duty(queue.forget_old_jobs, 3600),

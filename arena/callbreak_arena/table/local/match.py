@@ -8,7 +8,9 @@ from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.bots import Bot
 from callbreak_arena.referee.play import Player
+from callbreak_arena.review.report import seat_review
 from callbreak_arena.rules import Rules
+from callbreak_arena.table.hints import hint, own_verdicts
 from callbreak_arena.table.program import TableBot
 from callbreak_arena.table.steps import Step, house_step, person_step, stand_in_step, take
 from callbreak_arena.table.view import Json
@@ -33,6 +35,7 @@ class LocalTable:
         self._names = ["Player", *(opponent.name for opponent in opponents)]
         self._lock = threading.RLock()
         self._programs: dict[int, TableBot] = {}
+        self._reviewed: tuple[Replay | None, list[Json]] = None, []
         self._deal()
 
     def state(self) -> Json:
@@ -50,6 +53,7 @@ class LocalTable:
                 ending=Ending(replay_url="replay.html") if game.over else None,
                 logs=[Log(self._names[seat], bot.log()) for seat, bot in self._programs.items()],
                 notice=self._notice,
+                hints=not game.over,
             )
 
     def move(self, turn: int, call: object, card: object) -> None:
@@ -69,6 +73,19 @@ class LocalTable:
     def replay(self) -> Replay | None:
         with self._lock:
             return self._game.record(self._names) if self._game.over else None
+
+    def hint(self) -> Json | None:
+        """None once the match is over. Until then it is always the person's turn."""
+        with self._lock:
+            return None if self._game.over else hint(self._game)
+
+    def reviews(self, replay: Replay) -> list[Json]:
+        """Of the person's seat in `replay`. The last one is kept, for a reload of its page."""
+        with self._lock:
+            if self._reviewed[0] != replay:
+                verdicts = list(own_verdicts(replay, (), PERSON))
+                self._reviewed = replay, [seat_review(PERSON, verdicts)]
+            return self._reviewed[1]
 
     def close(self) -> None:
         for program in self._programs.values():

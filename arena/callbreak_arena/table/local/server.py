@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from callbreak_arena.rules import IllegalMoveError
-from callbreak_arena.table.local.match import LocalTable, TurnPassedError
+from callbreak_arena.table.local.match import PERSON, LocalTable, TurnPassedError
 from callbreak_arena.viewer import STATIC_FOLDER, standalone_page
 
 MAX_BODY_BYTES = 1024
@@ -119,14 +119,15 @@ class _Handler(BaseHTTPRequestHandler):
             return _Answer(HTTPStatus.OK, file.read_bytes(), _TYPES[file.suffix])
         if path == "table/":
             return _json(table.state())
-        if path not in ("replay.html", "table/replay/"):
+        if path not in ("replay.html", "review.html", "table/replay/"):
             return _NOT_FOUND
         if (replay := table.replay()) is None:
             return _refusal(HTTPStatus.CONFLICT, "The match is not over, so it has no replay yet.")
         if path == "table/replay/":
             return _json(replay)
+        reviews = table.reviews(replay) if path == "review.html" else []
         # That page carries its own policy.
-        page_bytes = standalone_page(replay).encode()
+        page_bytes = standalone_page(replay, reviews).encode()
         return _Answer(HTTPStatus.OK, page_bytes, _HTML, "frame-ancestors 'none'")
 
     def _post(self, path: str, body: bytes) -> _Answer:
@@ -134,8 +135,15 @@ class _Handler(BaseHTTPRequestHandler):
         if path == "table/again/":
             table.again()
             return _json({"url": f"/{self.server.key}/"})
-        if path != "table/moves/":
-            return _NOT_FOUND
+        if path == "table/review/":
+            return _json({"url": f"/{self.server.key}/review.html#round=1&seat={PERSON}"})
+        if path == "table/hint/":
+            hint = table.hint()
+            return _json(hint) if hint else _refusal(HTTPStatus.CONFLICT, "The match is over.")
+        return self._move(body) if path == "table/moves/" else _NOT_FOUND
+
+    def _move(self, body: bytes) -> _Answer:
+        table = self.server.table
         try:
             move = msgspec.json.decode(body, type=_Move)
         except (ValueError, msgspec.DecodeError, RecursionError):

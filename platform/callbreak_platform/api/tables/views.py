@@ -21,16 +21,27 @@ from callbreak_platform.api.tables.serializers import (
     TableRecordSerializer,
     TakenSeatSerializer,
 )
+from callbreak_platform.reviews.actions import review_table
+from callbreak_platform.reviews.hints import hint_for
+from callbreak_platform.reviews.queries import reviews_of_table
 from callbreak_platform.tables import actions, opening, queries
 from callbreak_platform.tables.limits import FullError, TooManyError
 from callbreak_platform.tables.live import LiveTable, load
 from callbreak_platform.tables.models import Sitter, Table
 from callbreak_platform.web.downloads import attachment
+from callbreak_platform.web.reviews import plain_reviews
 from callbreak_platform.web.tables import player_of, state_for
 
 SEAT_KEY = OpenApiParameter("X-Seat-Key", str, OpenApiParameter.HEADER, required=True)
 with_seat_key = extend_schema(parameters=[SEAT_KEY], request=None, responses=OpenApiTypes.OBJECT)
-_STATUSES = {actions.WrongTurnError: 409, TooManyError: 429, FullError: 503}
+with_either_key = extend_schema(
+    parameters=[
+        OpenApiParameter("X-Seat-Key", str, OpenApiParameter.HEADER),
+        OpenApiParameter("key", str, description="That of the shared link, instead."),
+    ],
+    responses=OpenApiTypes.OBJECT,
+)
+STATUSES = {actions.WrongTurnError: 409, TooManyError: 429, FullError: 503}
 
 
 def _seat(request: Request, table_id: int, sitters: list[Sitter] | None = None) -> Sitter:
@@ -41,6 +52,20 @@ def _seat(request: Request, table_id: int, sitters: list[Sitter] | None = None) 
     if sitter is None:
         raise PermissionDenied("That needs the key of a seat at this table, as X-Seat-Key.")
     return sitter
+
+
+def _by_either_key(request: Request, table_id: int) -> LiveTable:
+    """A table whose match has ended, for one of its people or for whoever has its link."""
+    live = load(table_id)
+    if not constant_time_compare(request.query_params.get("key", ""), live.table.link_key):
+        _seat(request, table_id, live.sitters)
+    if live.table.status != Table.Status.FINISHED:
+        raise Http404("This match has not ended, so it has no replay.")
+    return live
+
+
+def _reviews(table: Table, url: str) -> dict[str, Any]:
+    return plain_reviews(reviews_of_table(table.pk)) | {"url": url}
 
 
 def _taken(live: LiveTable, sitter: Sitter) -> Response:
@@ -71,7 +96,7 @@ class TableViewSet(viewsets.GenericViewSet[Any]):
         elif isinstance(exc, Table.DoesNotExist):
             exc = NotFound("There is no such table. One that is abandoned is not kept.")
         response = super().handle_exception(exc)
-        response.status_code = _STATUSES.get(type(exc), response.status_code)  # type: ignore[arg-type]
+        response.status_code = STATUSES.get(type(exc), response.status_code)  # type: ignore[arg-type]
         return response
 
     def list(self, request: Request) -> Response:
@@ -142,22 +167,35 @@ class TableViewSet(viewsets.GenericViewSet[Any]):
         """A new table with the same seats. The table's other people who ask come to it too."""
         return _taken(*opening.play_again(player_of(request), _seat(request, pk)))
 
-    @extend_schema(
-        parameters=[
-            OpenApiParameter("X-Seat-Key", str, OpenApiParameter.HEADER),
-            OpenApiParameter("key", str, description="That of the shared link, instead."),
-        ],
-        responses=OpenApiTypes.OBJECT,
-    )
+    @with_seat_key
+    @action(["post"], detail=True)
+    def hint(self, request: Request, pk: int) -> Response:
+        """The `best` move, and the `values` of all, on your turn when you play alone."""
+        live = load(pk)
+        return Response(hint_for(live, _seat(request, pk, live.sitters)))
+
+    @with_either_key
+    @action(detail=True)
+    def review(self, request: Request, pk: int) -> Response:
+        """The reviews that this table's people have asked for, and the `url` of their page."""
+        table = _by_either_key(request, pk).table
+        return Response(_reviews(table, table.replay_url))
+
+    @with_seat_key
+    @review.mapping.post
+    def ask_for_review(self, request: Request, pk: int) -> Response:
+        """Queues a review of your seat, once the match has ended. Asking again changes nothing."""
+        sitter = _seat(request, pk)
+        review_table(player_of(request), sitter)
+        return Response(
+            _reviews(sitter.table, f"{sitter.table.replay_url}#round=1&seat={sitter.seat}")
+        )
+
+    @with_either_key
     @action(detail=True)
     def replay(self, request: Request, pk: int) -> HttpResponse:
         """The replay, once the match has ended."""
-        live = load(pk)
-        if not constant_time_compare(request.query_params.get("key", ""), live.table.link_key):
-            _seat(request, pk, live.sitters)
-        if live.table.status != Table.Status.FINISHED:
-            raise Http404("This match has not ended, so it has no replay.")
-        content = encode_replay(live.replay())
+        content = encode_replay(_by_either_key(request, pk).replay())
         return HttpResponse(content, "application/json", headers=attachment(f"table-{pk}.json"))
 
     @extend_schema(responses=TableRecordSerializer(many=True))

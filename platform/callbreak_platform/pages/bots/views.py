@@ -16,6 +16,7 @@ from callbreak_platform.matches.latest import latest_matches
 from callbreak_platform.matches.queries import OUTCOMES, MatchRow, versions_with_trials
 from callbreak_platform.matches.secrecy import Projected
 from callbreak_platform.pages.bots.record import bot_record
+from callbreak_platform.pages.reviews.context import bot_review
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
@@ -61,6 +62,7 @@ def _bot_page(request: HttpRequest, bot: Bot, form: NewVersionForm) -> HttpRespo
     }
     if is_insider(request.user, bot.team_id) and not bot.team.is_house:
         context["versions"] = page_of(request, versions_with_trials(bot), VERSIONS_ON_A_PAGE)
+        context["review"] = bot_review(request.user, bot)
         context["on_trial"] = bot.versions.filter(status__in=Version.UNDECIDED).exists()
         context["missed"] = ClosedSeasons().missed_by(bot.versions.all()[0])
     if context["own"] and not bot.voided:

@@ -33,6 +33,7 @@ from callbreak_platform.matches.results import (
 )
 from callbreak_platform.names import name_key
 from callbreak_platform.pages.matches.comparison import hands_of_round
+from callbreak_platform.pages.reviews.context import review_state
 from callbreak_platform.pages.shared_parts import revalidated
 from callbreak_platform.pages.shortcuts import (
     PAGE_SIZE,
@@ -42,6 +43,7 @@ from callbreak_platform.pages.shortcuts import (
     page_of,
     staff_only,
 )
+from callbreak_platform.reviews.queries import reviews_of_match
 from callbreak_platform.seasons.actions import play_again
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.web.downloads import finished_match
@@ -104,13 +106,18 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     if _must_ask_first(request, match.set):
         return render(request, "matches/held_back.html", {"name": match})
     row = rows_for(request.user, [match])[0]
-    if request.headers.get("HX-Request") and row.status == Job.Status.FINISHED:
-        # The page that was waiting needs the viewer's script.
+    own_seats = secrecy.own_seats(request.user, match)
+    is_out = row.status == Job.Status.FINISHED and not match.set.is_held_back
+    review = review_state(reviews_of_match(request.user, match), own_seats if is_out else [])
+    is_ready = row.status == Job.Status.FINISHED and not review.is_waiting
+    if request.headers.get("HX-Request") and is_ready:
+        # The page that was waiting needs the viewer's script, or its review.
         return HttpResponseClientRefresh()
     context = {
         "match": row,
         "siblings": match.set.matches.order_by("number"),
-        "own_seats": secrecy.own_seats(request.user, match),
+        "own_seats": own_seats,
+        "review": review,
     }
     return render(request, "matches/match.html", context)
 

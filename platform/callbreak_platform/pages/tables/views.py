@@ -6,8 +6,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
 
 from callbreak_arena import viewer
+from callbreak_platform.pages.reviews.context import review_state
+from callbreak_platform.reviews.queries import reviews_of_table
 from callbreak_platform.tables import actions, queries
 from callbreak_platform.tables.live import LiveTable, load
 from callbreak_platform.tables.models import Sitter, Table
@@ -48,9 +51,14 @@ def _shared(request: HttpRequest, table_id: int) -> LiveTable:
     return load(table_id)
 
 
+@never_cache
 def replay_page(request: HttpRequest, table_id: int) -> HttpResponse:
     live = _shared(request, table_id)
-    context = {"table": live.table, "comparison": queries.comparison(live)}
+    own = queries.seats_of(player_of(request)).filter(table=table_id)
+    review = review_state(reviews_of_table(table_id), [sitter.seat for sitter in own])
+    if request.headers.get("HX-Request") and not review.is_waiting:
+        return HttpResponseClientRefresh()
+    context = {"table": live.table, "comparison": queries.comparison(live), "review": review}
     return render(request, "tables/replay.html", context)
 
 

@@ -1,7 +1,7 @@
-// The broken calls and faults along the timeline, as buttons.
+// The broken calls, faults and mistakes along the timeline, as buttons.
 
 import { fill, html, setAttribute, svg } from "./elements.js";
-import { positionText } from "./words.js";
+import { positionText, scoreText } from "./words.js";
 
 // More marks than this are drawn thinner, and are reached by their keys and not by Tab.
 const MOST_UNCROWDED = 30;
@@ -13,8 +13,9 @@ function listMarks({ positions, faults }) {
       index,
       broken: turn?.broken ?? [],
       faults: faults.filter((fault) => fault.index === index),
+      mistake: turn?.verdict?.mistake ? turn.verdict : null,
     }))
-    .filter((mark) => mark.broken.length + mark.faults.length > 0);
+    .filter((mark) => mark.broken.length + mark.faults.length > 0 || mark.mistake);
 }
 
 /** The marks that may be shown: with no spoilers, only those that the match has reached. */
@@ -22,7 +23,7 @@ function knownMarks(player, marks) {
   return marks.filter(({ index }) => !player.suspense || index <= player.index);
 }
 
-function markPicture({ broken, faults }) {
+function markPicture({ broken, faults, mistake }) {
   const crosses = broken.map((seat, at) =>
     svg("path", {
       class: `cb-broken-mark cb-seat-${seat}`,
@@ -36,14 +37,20 @@ function markPicture({ broken, faults }) {
     svg("path", { d: "M0 9 8 24H-8Z" }),
     svg("path", { d: "M0 15v3.500m0 3v0" }),
   );
+  // A bar, as tall as the loss is large.
+  const height = mistake && Math.min(6 + 7 * mistake.loss, 24);
+  const bar =
+    mistake &&
+    svg("rect", { class: `cb-mistake-mark cb-seat-${mistake.seat}`, x: -1.5, y: 26 - height, width: 3, height });
   const attributes = { viewBox: "-14 0 28 28", "aria-hidden": true };
-  return svg("svg", attributes, crosses, faults.length > 0 && warning);
+  return svg("svg", attributes, bar, crosses, faults.length > 0 && warning);
 }
 
-function markLabel({ story, positions }, { index, broken, faults }) {
+function markLabel({ story, positions }, { index, broken, faults, mistake }) {
   const events = [
     ...faults.map(({ seat, title }) => `${story.names[seat]} ${title}`),
     ...broken.map((seat) => `the call of ${story.names[seat]} is broken`),
+    ...(mistake ? [`a mistake of ${story.names[mistake.seat]} loses ${scoreText(mistake.loss)}`] : []),
   ];
   return `${positionText(positions[index])}: ${events.join(", and ")}`;
 }
@@ -71,6 +78,7 @@ export function markButtons(player) {
   const legend = html("span", { class: "cb-muted", "aria-hidden": true });
   const brokenKey = html("span", {}, "× broken call");
   const faultKey = html("span", { class: "cb-fault-key" }, "▲ fault");
+  const mistakeKey = html("span", { class: "cb-mistake-key" }, "▮ mistake");
 
   let shown;
   const draw = () => {
@@ -82,6 +90,7 @@ export function markButtons(player) {
       legend,
       known.some((mark) => mark.broken.length) && brokenKey,
       known.some((mark) => mark.faults.length) && faultKey,
+      known.some((mark) => mark.mistake) && mistakeKey,
     );
   };
   return { element, legend, draw };

@@ -5,6 +5,7 @@ import { fill, html, setAttribute } from "./elements.js";
 import { noticeAt } from "./notices.js";
 import { isFresh, tableAt } from "./positions.js";
 import { sideOf } from "./sides.js";
+import { showValue } from "./verdicts.js";
 import { SEATS, scoreText, seatName } from "./words.js";
 
 const MOVE_MS = 380;
@@ -125,6 +126,8 @@ export class Table {
     const choosing = open && next?.seat === seat && turn?.winner === undefined;
     const legal = choosing ? next.legal : undefined;
     const played = middle.find((one) => one.seat === seat && one.card);
+    // The choice that has just been made, or else the one to come.
+    const weighed = open && (turn?.seat === seat ? turn : choosing && next);
     const holder = this.#hands[seat];
     setAttribute(holder, "data-side", this.#sideOf(seat));
 
@@ -139,6 +142,7 @@ export class Table {
       setAttribute(element, "data-seat", inTrick && seat);
       setAttribute(element, "data-wins", wins);
       setAttribute(element, "data-stand-in", inTrick && played.stand_in);
+      showValue(element, card, weighed?.verdict);
       if (inTrick) {
         showFace(element, card, `, from seat ${seat}${wins ? ", wins" : ""}`);
       } else if (place >= 0) {

@@ -8,10 +8,12 @@ import { logPanel } from "./log.js";
 import { moveList } from "./moves.js";
 import { commentary, faultNotice } from "./notices.js";
 import { Player } from "./player.js";
+import { reviewPanel, verdictLine } from "./review.js";
 import { scoreSheet } from "./scores.js";
 import { wantsSuspense } from "./suspense.js";
 import { Table } from "./table.js";
 import { timeline } from "./timeline.js";
+import { addReview } from "./verdicts.js";
 import { positionText } from "./words.js";
 
 const REST_MS = 150;
@@ -71,12 +73,17 @@ function mountViewer(root, player) {
   const under = [stepButtons(player), commentary(player), timeline(player), menus(player)];
   const [table, faults] = [new Table(player), faultNotice(player)];
   const panels = [scoreSheet(player), moveList(player)].map((part) => unhurried(player, part));
+  if (player.story.reviews?.length) {
+    under.splice(2, 0, verdictLine(player));
+    panels.unshift(unhurried(player, reviewPanel(player)));
+  }
   const links = keepLinksInStep(player, document.querySelectorAll("a[data-same-deals]"));
   const elements = (parts) => parts.map((part) => part.element);
   const scene = html("div", { class: "cb-scene" }, table.element, faults.element);
   const desk = html("div", { class: "cb-desk" }, elements(under));
   const stage = html("div", { class: "cb-stage" }, scene, desk, sharing(player, root.dataset));
-  const side = html("div", { class: "cb-side" }, elements(panels));
+  const pagePanels = [...document.querySelectorAll("[data-viewer-panel]")];
+  const side = html("div", { class: "cb-side" }, pagePanels, elements(panels));
   fill(root, html("div", { class: "cb-layout" }, stage, side));
   keepDrawn(player, [table, faults, ...under, ...panels, links]);
   listenToKeys(player, root);
@@ -88,7 +95,7 @@ function placeLog(root, log) {
   const holder = root.querySelector(beside ? ".cb-side" : ".cb-desk");
   if (log.element.parentNode === holder) return;
   if (beside) holder.prepend(log.element);
-  else holder.querySelector(".cb-commentary").after(log.element);
+  else holder.querySelector(".cb-timeline").before(log.element);
   log.showCurrent();
 }
 
@@ -104,16 +111,28 @@ async function mountLog(root, player, url) {
   }
 }
 
+/** Gives a message if it cannot be had. The match is then shown without it. */
+async function loadReview(story, url) {
+  try {
+    addReview(story, story.review ?? (await load(url)));
+  } catch (error) {
+    delete story.reviews;
+    return panel("Review", problem("The review cannot be shown.", error));
+  }
+}
+
 async function mount(root) {
-  const { storyUrl, privateUrl } = root.dataset;
+  const { storyUrl, privateUrl, reviewUrl } = root.dataset;
   try {
     const story = storyUrl ? await load(storyUrl) : JSON.parse(root.querySelector("script").text);
+    const noReview = (story.review || reviewUrl) && (await loadReview(story, reviewUrl));
     const player = new Player(story);
     if ("showcase" in root.dataset) {
       mountShowcase(root, player);
     } else {
       const starts = "autoplay" in root.dataset && !readLink(location.hash, player.positions);
       mountViewer(root, player);
+      if (noReview) root.querySelector(".cb-side").prepend(noReview);
       if (privateUrl) await mountLog(root, player, privateUrl);
       if (starts) player.toggle();
     }

@@ -50,7 +50,7 @@ export class Connection {
   /** One try. Gives {ok, status, body, message}, or null if the server could not be reached. */
   async post(path, body = {}) {
     const answer = await this.#request(path, body);
-    if (answer?.ok && answer.body.seats) this.#accept(answer.body);
+    if (answer?.ok && "view" in answer.body) this.#accept(answer.body);
     else this.refresh();
     this.#plan();
     return answer;

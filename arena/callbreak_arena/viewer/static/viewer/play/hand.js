@@ -2,6 +2,7 @@
 
 import { cardElement, reducedMotion, showFace } from "../cards.js";
 import { html, setAttribute } from "../elements.js";
+import { showValue } from "../verdicts.js";
 import { cardName } from "../words.js";
 import { paced } from "./pacing.js";
 
@@ -27,7 +28,7 @@ export class Hand {
   }
 
   /** `legal` is empty unless a card is due. `forbidden` has the rule for each of the others. */
-  draw({ deal, hand, moves }, legal, forbidden, chosen) {
+  draw({ deal, hand, moves }, legal, forbidden, chosen, hint) {
     this.#legal = legal;
     if (this.#dealt !== deal.dealt.join()) this.#deal(deal.dealt, !moves.length);
     // A card stays in its row until all fit in one, so the eye and the thumb find it again.
@@ -49,6 +50,7 @@ export class Hand {
       setAttribute(button, "aria-pressed", String(card === chosen));
       setAttribute(button, "aria-label", cardName(card) + (allowed === false ? `. ${forbidden[card]}` : ""));
       setAttribute(button.firstChild, "data-legal", allowed === null ? null : String(allowed));
+      showValue(button.firstChild, card, hint);
     }
   }
 

@@ -86,7 +86,7 @@ export function summaryPanel(state, { ends, deal, sheet, totals }, tip) {
   ];
 }
 
-export function endingPanel(state, again, leaveUrl) {
+export function endingPanel(state, ask, leaveUrl) {
   const { result, totals, faults } = state.view;
   const ending = state.ending ?? {};
   const order = [...SEATS].sort((a, b) => result.places[a] - result.places[b]);
@@ -104,7 +104,8 @@ export function endingPanel(state, again, leaveUrl) {
     ending.comparison?.length > 0 && comparison(totals[state.seat], ending.comparison),
     ending.note && html("p", {}, ending.note),
     row(
-      ending.again && mainButton("Play again", again),
+      ending.again && mainButton("Play again", () => ask("again/")),
+      ending.review && html("button", { type: "button", click: () => ask("review/") }, "Review my play"),
       linkButton("Watch replay", ending.replay_url),
       ending.share_url && shareButton("Share", "Copy the link", ending.share_url),
       (ending.links ?? []).map(({ label, url }) => linkButton(label, url)),

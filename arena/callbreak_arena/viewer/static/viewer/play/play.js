@@ -5,6 +5,7 @@ import { Chooser } from "./choosing.js";
 import { Connection } from "./connection.js";
 import { Felt } from "./felt.js";
 import { Hand } from "./hand.js";
+import { Hints, hintWords } from "./hints.js";
 import { Logs } from "./logs.js";
 import { Narrator } from "./narrator.js";
 import { Pacer } from "./pacing.js";
@@ -43,6 +44,7 @@ class LiveTable {
   #prompt = new Prompt();
   #narrator = new Narrator();
   #logs = new Logs();
+  #hints = new Hints(() => this.#ask("hint/"));
   #press = (move, event) => this.#onPress(move, event);
   #choose = (move) => {
     this.#chooser.choose(move);
@@ -59,6 +61,7 @@ class LiveTable {
     this.#sheets = new Sheets(root.dataset.leaveUrl, () => this.#draw());
     this.#openers = ["Last trick", "Scores"].map((name) => this.#sheets.opener(name));
     this.#felt.element.addEventListener("click", () => this.#onCloth());
+    this.#prompt.extras.append(this.#hints.button);
     const bar = html("div", { class: "pl-bar" }, this.#place, this.#openers, this.#sheets.opener("Menu"));
     const scene = html("div", { class: "pl-scene" }, this.#felt.element, this.#panel, this.#banner);
     const stage = html("div", { class: "pl-stage" }, bar, scene, this.#prompt.element, this.#hand.element);
@@ -134,8 +137,11 @@ class LiveTable {
     const answer = await this.#connection.post(path);
     this.#busy = false;
     this.#problem = answer && !answer.ok ? answer.message : null;
-    if (path === "again/" && answer?.ok) location.assign(answer.body.url);
-    else this.#draw();
+    if (answer?.ok && answer.body.url) return location.assign(answer.body.url);
+    if (path === "hint/" && answer?.ok) this.#hints.accept(answer.body);
+    this.#draw();
+    // The button has gone, and had the focus.
+    if (path === "hint/" && answer?.ok) this.#moveFocus(this.#phase);
   }
 
   #draw() {
@@ -172,13 +178,16 @@ class LiveTable {
     this.#chooser.offer(state.turn, position.mine ? legal : []);
     this.#felt.draw(state, position, (card) => this.#hand.boxOf(card));
     const cardDue = position.mine && !position.calling;
-    this.#hand.draw(position, cardDue ? legal : [], forbidden, cardDue ? this.#chooser.chosen : null);
+    const hint = this.#hints.current(state, position);
+    this.#hints.draw(state, position);
+    this.#hand.draw(position, cardDue ? legal : [], forbidden, cardDue ? this.#chooser.chosen : null, hint);
     const actions = {
       play: (move) => this.#play(move),
       next: () => this.#pacer.hurry(),
       back: () => this.#ask("back/"),
     };
-    this.#prompt.draw(promptFor(state, position, this.#chooser, actions));
+    const prompt = promptFor(state, position, this.#chooser, actions);
+    this.#prompt.draw(hint && !prompt.label && prompt.tone === "turn" ? { ...prompt, words: hintWords(hint) } : prompt);
     this.#narrator.draw(state, position);
   }
 
@@ -199,7 +208,7 @@ class LiveTable {
       card: () => [tip, () => tip && html("p", { class: "pl-tip", role: "note" }, tip)],
       watching: () => [null, () => null],
       summary: () => [position.deal.first_turn, () => summaryPanel(state, position, tip)],
-      finished: () => [state.ending, () => endingPanel(state, () => this.#ask("again/"), leaveUrl)],
+      finished: () => [state.ending, () => endingPanel(state, (path) => this.#ask(path), leaveUrl)],
     }[phase]();
     redraw(this.#panel, [phase, key], children);
     markCall(this.#panel, this.#chooser.chosen);

@@ -1,0 +1,69 @@
+// A review beside the match: a line about the last move, and a panel with the mistakes.
+
+import { fill, html, panel, setAttribute } from "./elements.js";
+import { callValues, moveText } from "./verdicts.js";
+import { positionText, scoreText, seatName } from "./words.js";
+
+// A smaller loss would be shown as 0.0.
+const LEAST_SHOWN = 0.05;
+
+/** The better choice would give away a hand that this view hides. */
+const mayShow = (player, { seat }) => player.seat === null || player.seat === seat;
+
+function verdictWords({ chose, best, loss, mistake, trick }) {
+  const better = trick ? moveText(best) : ["a call of ", moveText(best)];
+  const gain = `${scoreText(loss)} points`;
+  if (mistake) return [html("b", { class: "cb-bad" }, "Mistake: "), better, ` was better, by ${gain}.`];
+  if (chose === best) return html("b", { class: "cb-good" }, "The best choice.");
+  return loss < LEAST_SHOWN ? "As good as any." : ["Close: ", better, ` may be better, by ${gain}.`];
+}
+
+export function verdictLine(player) {
+  const element = html("p", { class: "cb-verdict" });
+  const draw = () => {
+    const verdict = player.position.turn?.verdict;
+    element.ariaLive = player.playing ? "off" : "polite";
+    if (!verdict || !mayShow(player, verdict)) fill(element);
+    else fill(element, verdictWords(verdict), " ", !verdict.trick && callValues(verdict));
+  };
+  return { element, draw };
+}
+
+function mistakeRow(player, position) {
+  const { seat, chose, best, loss } = position.turn.verdict;
+  const moves = html("span", {}, moveText(best), ", not ", moveText(chose));
+  const button = html(
+    "button",
+    { type: "button", click: () => player.goTo(position.index) },
+    seatName(player.story, seat, positionText(position)),
+    moves,
+    html("b", { class: "cb-bad" }, scoreText(-loss)),
+  );
+  const element = html("li", {}, button);
+  const draw = () => {
+    setAttribute(element, "hidden", player.suspense && position.index > player.index);
+    setAttribute(moves, "hidden", !mayShow(player, { seat }));
+    setAttribute(button, "aria-current", position.index === player.index);
+  };
+  return { element, draw };
+}
+
+export function reviewPanel(player) {
+  const { story, positions } = player;
+  const rows = positions.filter(({ turn }) => turn?.verdict?.mistake).map((at) => mistakeRow(player, at));
+  const lost = ({ seat, loss }) =>
+    html("p", {}, seatName(story, seat), ` lost ${scoreText(loss.call)} by calls and ${scoreText(loss.play)} by cards.`);
+  const clean = !rows.length && html("p", {}, "No decision was clearly a mistake.");
+  const decisions = story.reviews.flatMap((review) => review.decisions);
+  const recounted =
+    decisions.some((one) => one.loss !== one.counted_loss) &&
+    html("p", {}, html("small", {}, "After a mistaken call, this counts what the cards would have lost with the better call."));
+  const totals = html("div", {}, story.reviews.map(lost), recounted, clean);
+  const list = html("ul", { class: "cb-mistakes cb-scroll" }, rows.map((row) => row.element));
+  const key = "The number on a card is the score to expect for the round if it is played.";
+  const draw = () => {
+    setAttribute(totals, "hidden", player.suspense && !player.atEnd);
+    rows.forEach((row) => row.draw());
+  };
+  return { element: panel("Review", totals, list, html("p", {}, html("small", {}, key))), draw };
+}

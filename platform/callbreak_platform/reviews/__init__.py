@@ -1,0 +1,1 @@
+"""Stored reviews of a seat in a match or at a table, and hints."""

@@ -1,0 +1,133 @@
+"""Asks for reviews, within limits, and takes them out of the queue again."""
+
+from collections.abc import Iterable
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
+
+from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.models import Policy, Team, is_insider
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.jobs.models import Job
+from callbreak_platform.jobs.queue import enqueue, retry
+from callbreak_platform.matches.models import Match, Seat
+from callbreak_platform.matches.secrecy import own_seats
+from callbreak_platform.reviews.models import Hint, Review
+from callbreak_platform.reviews.queries import compared_versions, latest_seats
+from callbreak_platform.tables.limits import DAY, FullError, TooManyError
+from callbreak_platform.tables.models import Sitter, Table
+from callbreak_platform.tables.players import Player
+
+JOB_KIND = "review"
+DAILY_PER_PERSON = 200
+# For guests, who can be a new person whenever they like. A classroom may share one address.
+DAILY_PER_ADDRESS = 400
+GUESTS_WAITING = 200
+# In the fair shares, all guests together count as one team, with this id.
+GUESTS = -1
+
+
+def review_match(player: Player, match: Match) -> None:
+    """Each seat of the asker's team, or for an organiser all four."""
+    seats = own_seats(player.user, match) if player.user else []
+    if not seats:
+        raise PermissionDenied("A review is for its bot's team and staff only.")
+    if match.set.job_id or match.set.is_held_back:
+        raise InputError("This match's results are not out yet, so it cannot be reviewed.")
+    _ask(player, map(_of_seat, match.seats.filter(number__in=seats)))
+
+
+def review_bot(player: Player, bot: Bot) -> None:
+    """The latest matches of its last two versions, so that they can be compared."""
+    user = player.user
+    if user is None or not is_insider(user, bot.team_id):
+        raise PermissionDenied("A review is for its bot's team and staff only.")
+    seats = [seat for version in compared_versions(bot) for seat in latest_seats(user, version)]
+    if not seats:
+        raise InputError(f"{bot.name} has played no match yet.")
+    _ask(player, map(_of_seat, seats))
+
+
+def review_table(player: Player, sitter: Sitter) -> None:
+    if not Table.objects.filter(pk=sitter.table_id, status=Table.Status.FINISHED).exists():
+        raise InputError("This match has not ended, so it cannot be reviewed.")
+    _ask(player, [Review(table_id=sitter.table_id, seat=sitter.seat)])
+
+
+def _of_seat(seat: Seat) -> Review:
+    return Review(match_id=seat.match_id, seat=seat.number, version_id=seat.version_id)
+
+
+@transaction.atomic
+def _ask(player: Player, wanted: Iterable[Review]) -> None:
+    """Those that exist already cost nothing. One that has failed is tried again."""
+    # One asker at a time, so that neither a limit nor a review can be had twice.
+    Policy.objects.select_for_update().first()
+    if player.user:
+        player.user.team.require_not_suspended()
+    by_name = {str(review): review for review in wanted}
+    same = Q(pk=None)
+    for each in by_name.values():
+        same |= Q(match=each.match_id, table=each.table_id, seat=each.seat)
+    stored = Review.objects.filter(same).defer("stored_verdicts")
+    retry(Job.objects.filter(pk__in=stored.values("job")))
+    for each in stored:
+        del by_name[str(each)]
+    if not by_name:
+        return
+    _require_room(player, len(by_name))
+    payer = player.user.team_id if player.user else GUESTS
+    jobs = enqueue(
+        Job(kind=JOB_KIND, lane=Job.Lane.REVIEW, teams=[payer], label=name) for name in by_name
+    )
+    for review, job in zip(by_name.values(), jobs, strict=True):
+        review.job, review.asked_by = job, player.person_hash
+        review.asked_from = "" if player.user else player.address_hash
+    Review.objects.bulk_create(by_name.values())
+
+
+def _require_room(player: Player, count: int) -> None:
+    today = Review.objects.filter(created_at__gt=Now() - DAY)
+    had = today.filter(asked_by=player.person_hash).count() if player.person_hash else 0
+    if had + count > DAILY_PER_PERSON:
+        raise TooManyError(
+            f"You can ask for {DAILY_PER_PERSON} reviews in 24 hours, and you have had {had}. "
+            "`callbreak review` does as many as you like on your own machine."
+        )
+    if player.user:
+        return
+    if today.filter(asked_from=player.address_hash).count() >= DAILY_PER_ADDRESS:
+        raise TooManyError(
+            f"Guests on your network have had {DAILY_PER_ADDRESS} reviews in the last 24 hours. "
+            "Sign in to ask for more."
+        )
+    if _jobs_of(GUESTS).filter(status=Job.Status.QUEUED).count() >= GUESTS_WAITING:
+        raise FullError("Many reviews are waiting. Try again in a few minutes.")
+
+
+def _jobs_of(team: int) -> QuerySet[Job]:
+    return Job.objects.filter(status__in=Job.UNFINISHED, lane=Job.Lane.REVIEW, teams=[team])
+
+
+def cancel_reviews(team: Team) -> int:
+    """Those that its members asked for and that are not done. Returns how many there were."""
+    return drop_reviews(_jobs_of(team.pk))
+
+
+@transaction.atomic
+def drop_reviews(jobs: QuerySet[Job]) -> int:
+    ids = list(jobs.select_for_update().values_list("pk", flat=True))
+    Review.objects.filter(job__in=ids).delete()
+    Job.objects.filter(pk__in=ids).delete()
+    return len(ids)
+
+
+def tidy_reviews() -> None:
+    old = Review.objects.filter(created_at__lt=Now() - DAY)
+    old.filter(asked_by__gt="").update(asked_by="", asked_from="")
+    old.filter(asked_from__gt="").update(asked_from="")
+    failed = Job.objects.filter(status=Job.Status.FAILED, lane=Job.Lane.REVIEW)
+    drop_reviews(failed.filter(created_at__lt=Now() - DAY))
+    Hint.objects.exclude(table__status__in=Table.LIVE).delete()

@@ -1,0 +1,32 @@
+"""The review's buttons, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import PHONE, assert_accessible, assert_fits_width
+from tests.platform.tables.seats import play_on, sit
+from tests.platform.test_audience_in_a_browser import address  # noqa: F401
+from tests.platform.test_reviews import played, review_all
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
+
+
+def test_a_page_that_waits_for_its_review_shows_it_by_itself(address, new_page, asha, in_process):  # noqa: F811
+    page = new_page(viewport=PHONE)
+    session = asha.browser.cookies["sessionid"].value
+    page.context.add_cookies([{"name": "sessionid", "value": session, "url": address}])
+    bot, table = asha.active_bot("everest", b"# random"), sit(asha)
+    seat = played(bot)
+    play_on(table)
+    for path, button, shown in [
+        (f"/matches/{seat.match_id}/", "Review", "by cards"),
+        (f"/bots/{bot.pk}/", "Review its latest matches", "By cards"),
+        (f"/tables/{table.id}/", "Review my play", "by cards"),
+    ]:
+        page.goto(address + path)
+        page.get_by_role("button", name=button, exact=True).click()
+        expect(page.locator(".badge").filter(has_text="…")).to_be_visible()
+        review_all()
+        expect(page.get_by_text(shown)).to_be_visible(timeout=20_000)
+        assert_accessible(page)
+        assert_fits_width(page)
