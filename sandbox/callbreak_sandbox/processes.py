@@ -28,6 +28,8 @@ class Launch:
     builds: bool = False
     # Whether it needs a network port that is its alone, which not every sandbox can give.
     listens: bool = False
+    # Whether timer_create gives it timers that never fire, in place of an error.
+    idle_timers: bool = False
     # The entry point's folder, relative to bot/. What it holds is also found by its plain name.
     entry_folder: str = ""
 

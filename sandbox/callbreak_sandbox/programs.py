@@ -46,6 +46,8 @@ class Program:
             files=self.files,
             memory_mib=memory_mib,
             sandboxed=self.sandboxed,
+            # Ruby works without them, but would print a warning at every start.
+            idle_timers=self.language == "ruby",
             library=library,
             environment=environment_of(language, memory_mib),
             paths=paths,

@@ -58,6 +58,8 @@ _IGNORED = """
 # Line by line: a program stays in the process group by which it is paused; locks, the page cache
 # and the times of /dev/null are shared between sandboxes; there is no disk to wait for.
 
+_TIMERS = "timer_create timer_settime timer_gettime timer_delete"
+
 _FORBIDDEN = """
     sched_setaffinity sched_setscheduler sched_setparam sched_setattr setpriority ioprio_set
     ptrace unshare setns mount
@@ -91,13 +93,14 @@ _OPTIMIZE, _AS_A_TREE = 8, 2
 
 
 @functools.cache
-def compiled_filter(in_namespaces: bool) -> bytes:
+def compiled_filter(in_namespaces: bool, idle_timers: bool) -> bytes:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
     rules.set_attr(_OPTIMIZE, _AS_A_TREE)
     rules.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
     ignore, forbid = seccomp.ERRNO(0), seccomp.ERRNO(errno.EPERM)
     calls = _ALLOWED + (_ALLOWED_IN_NAMESPACES if in_namespaces else "")
-    for action, names in [(seccomp.ALLOW, calls), (ignore, _IGNORED), (forbid, _FORBIDDEN)]:
+    idle = _IGNORED + (_TIMERS if idle_timers else "")
+    for action, names in [(seccomp.ALLOW, calls), (ignore, idle), (forbid, _FORBIDDEN)]:
         for name in names.split():
             # Negative for a call that this architecture does not have.
             if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:

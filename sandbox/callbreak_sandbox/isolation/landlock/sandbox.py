@@ -146,7 +146,7 @@ def _request(launch: Launch, user: int) -> init.Request:
         "environment": {os.fsencode(k): os.fsencode(v) for k, v in environment.items()},
         "user": user,
         "cores": os.sched_getaffinity(0),
-        "filter": compiled_filter(in_namespaces=False),
+        "filter": compiled_filter(in_namespaces=False, idle_timers=launch.idle_timers),
         "leavings": LEAVINGS,
         "limits": {
             resource.RLIMIT_CORE: 0,

@@ -63,7 +63,10 @@ def command_line(
         "sandbox",
     ]
     line += ["--uid", str(NOBODY), "--gid", str(NOBODY), "--die-with-parent", "--new-session"]
-    line += ["--seccomp", str(hand_over(compiled_filter(in_namespaces=True)))]
+    line += [
+        "--seccomp",
+        str(hand_over(compiled_filter(in_namespaces=True, idle_timers=launch.idle_timers))),
+    ]
     room = view.room_bytes(launch)
     line += ["--size", str(room), "--tmpfs", "/tmp"]
     line += ["--size", str(room + folder.copied_bytes), "--tmpfs", "/bot"]
