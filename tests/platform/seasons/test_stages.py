@@ -2,12 +2,19 @@ from copy import copy
 
 import pytest
 
+from callbreak_arena.dealing import derive_seed
 from tests.platform.seasons.league import forged, verdict
 from tests.platform.seasons.test_record import grades
 
 
 def ids(rows):
     return [row["bot"]["id"] for row in rows]
+
+
+def best_first(league):
+    """Equal ranks go by lot."""
+    rows, seed = [row for row in league.rows("standings") if row["rank"]], league.season.master_seed
+    return ids(sorted(rows, key=lambda r: (r["rank"], derive_seed(seed, f"lot {r['bot']['id']}"))))
 
 
 def at(league, season_id):
@@ -26,13 +33,13 @@ def test_the_best_go_on_only_after_the_reveal_and_nobody_else_can(league, visito
     assert (final.rows("entries"), final.log) == ([], before)
     assert "has not ended" in league.organiser.post(f"{final.path}start/").text
 
-    order = ids(league.do("reveal").rows("standings"))
+    order = best_first(league.do("reveal"))
     assert ids(final.rows("entries")) == order[:2]
     for act, body in [("entries", {"bot": order[2]}), ("enter-all", {})]:
         assert "Only the best" in league.organiser.post(f"{final.path}{act}/", body).text
 
     entry = {row["bot"]["id"]: row["id"] for row in league.rows("entries")}
-    order = ids(league.do(f"entries/{entry[order[0]]}/disqualify").rows("standings"))
+    order = best_first(league.do(f"entries/{entry[order[0]]}/disqualify"))
     assert set(ids(final.rows("entries"))) == set(order[:2])
     final.play().do("start").play()
     league.do(f"entries/{entry[order[0]]}/disqualify")  # Too late to change who went on.

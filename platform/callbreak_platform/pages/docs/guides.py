@@ -31,6 +31,7 @@ FIRST = [
     "review",
     "ratings",
     "organising",
+    "seasons",
     "hosting",
 ]
 EXAMPLE_COLUMNS = ["Trick so far", "Hand", "Legal", "Why"]
