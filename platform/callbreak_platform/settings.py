@@ -47,6 +47,9 @@ INSTALLED_APPS = [
     "callbreak_platform.seasons",
     "callbreak_platform.tables",
     "callbreak_platform.reviews",
+    "callbreak_platform.likeness",
+    "callbreak_platform.shows",
+    "callbreak_platform.event",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -83,6 +86,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "callbreak_platform.middleware.deleted_account.DeletedAccountMiddleware",
+    "callbreak_platform.middleware.terms.TermsMiddleware",
     "callbreak_platform.middleware.twins.act_once",
 ]
 ROOT_URLCONF = "callbreak_platform.urls"

@@ -7,7 +7,10 @@ from django.urls import get_resolver, reverse
 
 from callbreak_platform.accounts.links import password_link
 from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.bots.models import Version
+from callbreak_platform.event.models import Announcement, Event
 from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.likeness.models import Comparison
 from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.tables.models import Sitter, TableLog
 from tests.platform.factories import queue_ladder_set, work_off
@@ -109,6 +112,22 @@ ACCESS = [
     (ANYONE, "post", "review-table"),
     (NOBODY, "get", "api-table-review"),
     (NOBODY, "post", "api-table-review api-table-hint"),
+    (ANYONE, "get", """
+        logo terms announcements announcement feed show show-frame api-event api-terms api-show
+        api-announcement-list api-announcement-detail
+    """),
+    (SIGNED_IN, "post", "api-terms"),
+    (STAFF, "get", """
+        event new-announcement change-announcement season-description show-remote similar
+        similar-pair api-similar-list api-similar-state api-similar-sources
+    """),
+    (STAFF, "post", """
+        event new-announcement change-announcement delete-announcement season-description
+        show-start show-pace show-skip compare-again api-announcement-list api-show api-show-skip
+        api-similar-list
+    """),
+    (STAFF, "patch", "api-event api-announcement-detail api-show"),
+    (STAFF, "delete", "api-announcement-detail"),
     # The site has an organiser already.
     (NOBODY, "get", "first-organiser"),
 ]  # fmt: skip
@@ -138,6 +157,14 @@ def test_every_route_and_every_method_of_the_api_is_listed():
             assert (name, method) in listed
 
 
+def event_ids(league, bot):
+    Event.objects.create(logo=b"picture")
+    comparison = Comparison.objects.create(season=league.season)
+    house = Version.objects.get(bot__name="house:steady")
+    comparison.pairs.create(first=bot.active_version, second=house, similarity=1, passages=[])
+    return {"announcement": Announcement.objects.create(title="News").pk, "other": house.bot_id}
+
+
 class Scene:
     """The owner has a bot that has played, an entry in an open season, and a token."""
 
@@ -164,6 +191,7 @@ class Scene:
             "user": self.owner.user.pk,
             "token": self.owner.user.tokens.get().pk,
         }
+        self.ids |= event_ids(league, self.bot)
         self.words = {"seat": seat.number, "number": 2, "uidb64": uidb64, "token": token}
         self.words |= {"code": self.bot.team.invitation, "key": "any", "language": "go"}
         self.words["provider_id"] = "any"

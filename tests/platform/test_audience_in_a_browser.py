@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from callbreak_platform.hosting.asgi import application
 from tests.live_site import wait_for
 from tests.platform.seasons.league import League
+from tests.platform.test_shows import final, skip, tick
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("in_process")]
 
@@ -42,3 +43,36 @@ def test_an_open_page_hears_of_a_reveal_and_keeps_the_readers_own_row(address, n
     expect(page.locator("h1")).to_contain_text("finished", timeout=20_000)
     expect(page.locator("tr.own")).to_contain_text("bot 0")
     expect(page.get_by_role("link", name="My bots")).to_be_visible()
+
+
+def test_a_projector_and_a_phone_follow_a_show_to_its_champion(address, new_page, organiser):
+    league = final(organiser)
+    projector = new_page(viewport={"width": 1920, "height": 1080})
+    phone = new_page(viewport={"width": 390, "height": 844})
+    session = organiser.browser.cookies["sessionid"].value
+    phone.context.add_cookies([{"name": "sessionid", "value": session, "url": address}])
+    projector.route("**/now.json", lambda route: None)  # Only the stream can bring the news.
+    projector.goto(f"{address}/{league.path}show/")
+    phone.goto(f"{address}/{league.path}show/remote/")
+
+    def both_show(selector, text):
+        for page in (projector, phone):
+            expect(page.locator(selector)).to_contain_text(text, timeout=20_000)
+            page.wait_for_timeout(3000)
+            page.screenshot(path=f"/tmp/event_shots/{text[:6]}{page is phone}.png")  # SHOT
+
+    both_show("#card", "begins soon")
+    phone.get_by_role("button", name="Start the show").click()
+    both_show("#card", "Match 1")
+    phone.get_by_role("button", name="Skip the match").click()
+    both_show("#card", "Result of match 1")
+    for _ in range(5):
+        tick()
+    projector.reload()
+    both_show("#caption", "Match 2 of 4 · Deal 1")
+    expect(projector.locator("[data-card]")).to_have_count(4, timeout=20_000)
+    skip(league, "deal")
+    both_show(".cb-notice", "Round 1")
+    skip(league, "end")
+    tick()
+    both_show("#card", league.season.champions.get().name)

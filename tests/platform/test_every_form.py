@@ -56,6 +56,8 @@ def every_form():
     yield from review_forms(organiser, asha)
     yield from season_forms(organiser, asha)
     yield from people_forms(organiser)
+    yield from show_forms(organiser)
+    yield from event_forms(organiser, asha)
 
 
 def account_forms(organiser):
@@ -197,6 +199,26 @@ def season_forms(organiser, author):
         divided.do("invitations", team=bot.team_id)
     divided.do("enter-all").play().do("start").play()
     yield Form(organiser, page, f"{page}next/")
+
+
+def show_forms(organiser):
+    league = League(organiser).open(name="Final", rounds=1, private_rounds=1)
+    league.do("enter-all").do("start").play()
+    page, remote = f"/{league.path}", f"/{league.path}show/remote/"
+    yield Form(organiser, f"{page}description/", description="The *last* one")
+    yield Form(organiser, f"{page}similar/", f"{page}similar/again/")
+    yield Form(organiser, remote, f"{page}show/start/")
+    yield Form(organiser, remote, f"{page}show/pace/", playing="false")
+    yield Form(organiser, remote, f"{page}show/skip/", to="match")
+
+
+def event_forms(organiser, reader):
+    yield Form(organiser, "/announcements/new/", title="Welcome")
+    page = f"/announcements/{organiser.rows('announcements/')[0]['id']}/"
+    yield Form(organiser, f"{page}change/", title="Namaste")
+    yield Form(organiser, page, f"{page}delete/")
+    yield Form(organiser, "/organise/event/", name="Himal Cup", terms="Be kind.")
+    yield Form(reader, "/terms/")
 
 
 def send_and_watch(form):

@@ -5,13 +5,16 @@ from rest_framework.routers import SimpleRouter
 
 from callbreak_platform.api.abilities import AbilitiesView
 from callbreak_platform.api.bots.views import BotViewSet
+from callbreak_platform.api.event import AnnouncementViewSet, EventView, TermsView
 from callbreak_platform.api.ladder.views import ChallengeViewSet, LadderViewSet, LeaderboardViewSet
+from callbreak_platform.api.likeness import SimilarViewSet
 from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
 from callbreak_platform.api.operations import DeletionView, UsageView
 from callbreak_platform.api.own_details import AddressView, IdentityView
 from callbreak_platform.api.reviews import BotReviewView, MatchReviewView
 from callbreak_platform.api.seasons.entry_views import EntryViewSet
 from callbreak_platform.api.seasons.views import SeasonViewSet
+from callbreak_platform.api.shows import ShowView, SkipView
 from callbreak_platform.api.tables.views import TableViewSet
 from callbreak_platform.api.teams import TeamViewSet
 from callbreak_platform.api.users import MeView, PolicyView, UserViewSet
@@ -27,6 +30,8 @@ router.register("leaderboard", LeaderboardViewSet, "api-leaderboard")
 router.register("ladders", LadderViewSet, "api-ladder")
 router.register("seasons", SeasonViewSet, "api-season")
 router.register("seasons/<int:season_id>/entries", EntryViewSet, "api-entry")
+router.register("seasons/<int:season_id>/similar", SimilarViewSet, "api-similar")
+router.register("announcements", AnnouncementViewSet, "api-announcement")
 router.register("tables", TableViewSet, "api-table")
 router.register("teams", TeamViewSet, "api-team")
 router.register("users", UserViewSet, "api-user")
@@ -43,5 +48,9 @@ urlpatterns = [
     path("policy/", PolicyView.as_view(), name="api-policy"),
     path("matches/<int:pk>/review/", MatchReviewView.as_view(), name="api-match-review"),
     path("bots/<int:pk>/review/", BotReviewView.as_view(), name="api-bot-review"),
+    path("event/", EventView.as_view(), name="api-event"),
+    path("terms/", TermsView.as_view(), name="api-terms"),
+    path("seasons/<int:season_id>/show/", ShowView.as_view(), name="api-show"),
+    path("seasons/<int:season_id>/show/skip/", SkipView.as_view(), name="api-show-skip"),
     *router.urls,
 ]

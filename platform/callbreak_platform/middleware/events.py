@@ -1,4 +1,4 @@
-"""Server-sent events at /events/KIND/KEY, which only say that the topic has changed.
+"""Server-sent events at /events/KIND/KEY, which send the topic's mark when it changes.
 
 A reader costs no thread and no database connection. docs/audience.md says how to add a kind.
 """
@@ -11,9 +11,10 @@ from contextlib import suppress
 from callbreak_platform.middleware.asgi import App, Receive, Scope, Send, refuse_as_busy
 from callbreak_platform.middleware.watcher import Marks, Topic, Watcher
 from callbreak_platform.seasons.marks import season_marks
+from callbreak_platform.shows.queries import show_marks
 from callbreak_platform.tables.queries import table_marks
 
-KINDS: dict[str, Marks] = {"season": season_marks, "table": table_marks}
+KINDS: dict[str, Marks] = {"season": season_marks, "show": show_marks, "table": table_marks}
 
 # In each process. A page that is refused polls instead.
 MAX_READERS = 2000

@@ -23,10 +23,10 @@ from callbreak_platform.middleware.asgi import App, Message, Receive, Scope, Sen
 from callbreak_platform.pages.shared_parts import FRESH_SECONDS, SCOPE_KEY, SharedParts
 
 PAGES = re.compile(
-    r"/|/leaderboard/|/matches/\d{1,18}/|/seasons/(\d{1,18}/((entries|fixtures|log)/)?)?"
+    r"/|/leaderboard/|/matches/\d{1,18}/|/seasons/(\d{1,18}/((entries|fixtures|log|show)/)?)?"
 )
 # If a stranger may have one of these, everyone gets the same.
-SAME_FOR_ALL = re.compile(r"/matches/\d{1,18}/story\.json")
+SAME_FOR_ALL = re.compile(r"/matches/\d{1,18}/story\.json|/seasons/\d{1,18}/show/now\.json")
 MAX_COPIES = 200
 MAX_PACKED_BYTES = 250_000
 MAX_KEY_LENGTH = 1000

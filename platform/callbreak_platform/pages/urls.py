@@ -11,6 +11,9 @@ AREAS = (
     "operations",
     "reviews",
     "tables",
+    "event",
+    "shows",
+    "likeness",
 )
 
 urlpatterns = [path("", include(f"callbreak_platform.pages.{area}.urls")) for area in AREAS]

@@ -73,7 +73,7 @@ def _cancel(user: User, season: Season) -> None:
     move_to(season, Status.CANCELLED, user, text)
 
 
-def reveal(user: User, season: Season, round: int | None = None) -> str:
+def reveal(user: User | None, season: Season, round: int | None = None) -> str:
     """With `round`, only that one is revealed, so a repeated request does no harm."""
     if season.all_played:
         rounds.work_out_final_standings(season)

@@ -65,6 +65,8 @@ def open_season(user: User | None, start: Season, **settings: Any) -> Season:
 
 def change_season(user: User, season: Season, **settings: Any) -> Season:
     with locked(season) as season:
+        if settings.keys() == {"description"}:
+            return _describe(user, season, settings["description"])
         require_status(season, "changed", Season.Status.OPEN)
         changes = {key: new for key, new in settings.items() if _differs(getattr(season, key), new)}
         words = [_change_in_words(season, key, new) for key, new in changes.items()]
@@ -77,6 +79,15 @@ def change_season(user: User, season: Season, **settings: Any) -> Season:
             log(season, user, f"Changed its {'; its '.join(words)}.")
             admit(season)
         return season
+
+
+def _describe(user: User, season: Season, description: str) -> Season:
+    """It decides no result, so it can be changed at any time."""
+    if description != season.description:
+        season.description = description
+        season.save(update_fields=["description"])
+        log(season, user, "Changed its description.")
+    return season
 
 
 def _change_in_words(season: Season, key: str, new: object) -> str:

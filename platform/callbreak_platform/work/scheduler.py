@@ -16,6 +16,7 @@ from callbreak_platform.jobs.wakeup import wake_a_worker
 from callbreak_platform.jobs.workers import forget_old_workers, set_aside_stranded_jobs
 from callbreak_platform.ladder.counting import rebuild_outdated
 from callbreak_platform.ladder.scheduling import top_up
+from callbreak_platform.likeness.actions import compare_closed_seasons, forget_deleted_source
 from callbreak_platform.matches.expiry import expire_logs
 from callbreak_platform.reviews.actions import tidy_reviews
 from callbreak_platform.seasons.exhibition import hold_exhibition
@@ -24,6 +25,7 @@ from callbreak_platform.seasons.parts import advance_whole
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.seasons.rounds import advance
 from callbreak_platform.seasons.starting import prepare
+from callbreak_platform.shows.actions import play_shows
 from callbreak_platform.tables.upkeep import seat_stand_ins, tidy_tables
 from callbreak_platform.work.health import report_scheduler_alive
 from callbreak_platform.work.sweeping import sweep_unused_files
@@ -71,6 +73,7 @@ QUICK_DUTIES = (
     Duty(hold_exhibition, 3600),
     Duty(freeze_due_rosters),
     Duty(move_seasons_on),
+    Duty(compare_closed_seasons),
     Duty(top_up_ladder),
     Duty(wake_for_waiting_jobs),
 )
@@ -78,6 +81,7 @@ QUICK_DUTIES = (
 SLOW_DUTIES = (
     Duty(rebuild_outdated),
     Duty(erase_what_is_not_kept, 10),
+    Duty(forget_deleted_source, 60),
     Duty(see_to_jobs_that_cannot_start, 3),
     Duty(expire_logs, 60),
     Duty(tidy_reviews, 600),
@@ -93,6 +97,7 @@ SLOW_DUTIES = (
 def run_scheduler() -> None:
     # A turn clock must not wait while a large round is paired.
     threading.Thread(target=_keep_doing, args=[[Duty(seat_stand_ins)]], daemon=True).start()
+    threading.Thread(target=_keep_doing, args=[[Duty(play_shows)]], daemon=True).start()
     threading.Thread(target=_keep_doing, args=[SLOW_DUTIES], daemon=True).start()
     # Nor must anything wait for a mail server.
     threading.Thread(target=_keep_doing, args=[[Duty(send_letters)]], daemon=True).start()

@@ -76,7 +76,7 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
         return Response(self.get_serializer(season).data, status=201)
 
     def partial_update(self, request: Request, pk: int) -> Response:
-        """Changes a season that has not started, for staff."""
+        """Changes a season that has not started, for staff. Later, send `description` alone."""
         season = self.get_object()
         settings = validated(request, serializers.SeasonSerializer, instance=season, partial=True)
         planning.change_season(signed_in(request), season, **settings)

@@ -1,0 +1,34 @@
+"""A logo is drawn anew as a PNG, so only its pixels are kept: no script, and no metadata."""
+
+import io
+from typing import IO
+
+from PIL import Image, ImageOps
+
+from callbreak_arena.errors import InputError
+
+MAX_BYTES = 2_000_000
+MAX_PIXELS = 4096 * 4096
+STORED_SIZE = (768, 256)
+_TOO_MANY_PIXELS = "The logo has too many pixels: the limit is 4096 by 4096."
+
+
+def clean_logo(file: IO[bytes]) -> bytes:
+    sent = file.read(MAX_BYTES + 1)
+    if len(sent) > MAX_BYTES:
+        raise InputError(f"The logo is too large: the limit is {MAX_BYTES // 10**6} MB.")
+    try:
+        with Image.open(io.BytesIO(sent), formats=["PNG", "JPEG", "WEBP", "GIF"]) as image:
+            is_small = image.width * image.height <= MAX_PIXELS
+            picture = ImageOps.exif_transpose(image).convert("RGBA") if is_small else None
+    except Image.DecompressionBombError:
+        picture = None
+    except (OSError, ValueError, SyntaxError):
+        raise InputError("The logo must be a whole PNG, JPEG, WebP or GIF picture.") from None
+    if picture is None:
+        raise InputError(_TOO_MANY_PIXELS)
+    picture.thumbnail(STORED_SIZE)
+    picture.info.clear()
+    stored = io.BytesIO()
+    picture.save(stored, "PNG")
+    return stored.getvalue()

@@ -1,0 +1,113 @@
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import cache_control
+
+from callbreak_platform.accounts.models import User
+from callbreak_platform.event import actions
+from callbreak_platform.event.models import Announcement, Event
+from callbreak_platform.event.queries import has_accepted
+from callbreak_platform.pages.shortcuts import (
+    UserRequest,
+    button,
+    page_of,
+    posted,
+    refusal_shown_on,
+    staff_only,
+    to_sign_in,
+)
+from callbreak_platform.seasons.models import Season
+from callbreak_platform.seasons.planning import change_season
+from callbreak_platform.web.event_inputs import AcceptanceForm, AnnouncementForm, EventForm
+
+
+@staff_only
+def change_event(request: UserRequest) -> HttpResponse:
+    event = Event.current()
+    now = {"name": event.name, "front_page": event.front_page}
+    now["terms"] = event.terms.text if event.terms else ""
+    form = EventForm(posted(request), request.FILES or None, initial=now)
+    if not event.logo_hash:
+        del form.fields["remove_logo"]
+    if form.is_valid():
+        with refusal_shown_on(form):
+            actions.change_event(**form.cleaned_data)
+            messages.success(request, "The changes are saved.")
+            return redirect("event")
+    accepted = event.terms.acceptances.count() if event.terms else None
+    return render(request, "event/change.html", {"form": form, "accepted": accepted})
+
+
+@cache_control(public=True, max_age=24 * 3600)
+def logo(request: HttpRequest) -> HttpResponse:
+    picture = Event.objects.values_list("logo", flat=True).first()
+    if not picture:
+        raise Http404("This site has no logo of its own.")
+    return HttpResponse(bytes(picture), "image/png")
+
+
+def terms(request: HttpRequest) -> HttpResponse:
+    current = Event.current().terms
+    form = AcceptanceForm(posted(request))
+    if form.is_valid():
+        if not isinstance(request.user, User):
+            return to_sign_in(request, "You were signed out, so nothing was done. Sign in again.")
+        with refusal_shown_on(form):
+            actions.accept_terms(request.user, **form.cleaned_data)
+            onward = request.GET.get("next", "")
+            is_here = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
+            return redirect(onward if is_here else "my-bots")
+    accepted = current and has_accepted(request.user, current.pk)
+    return render(
+        request, "event/terms.html", {"terms": current, "form": form, "accepted": accepted}
+    )
+
+
+def announcements(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, Announcement.objects.all(), 10)
+    return render(request, "event/announcements.html", {"page": page})
+
+
+def announcement(request: HttpRequest, announcement_id: int) -> HttpResponse:
+    found = get_object_or_404(Announcement, pk=announcement_id)
+    return render(request, "event/announcement.html", {"announcement": found})
+
+
+@staff_only
+def write(request: UserRequest, announcement_id: int | None = None) -> HttpResponse:
+    is_new = announcement_id is None
+    draft = Announcement() if is_new else get_object_or_404(Announcement, pk=announcement_id)
+    form = AnnouncementForm(posted(request), initial={"title": draft.title, "text": draft.text})
+    if form.is_valid():
+        with refusal_shown_on(form):
+            return redirect(actions.write_announcement(draft, **form.cleaned_data))
+    title = "New announcement" if is_new else "Change the announcement"
+    return render(request, "event/write.html", {"form": form, "title": title, "submit": "Publish"})
+
+
+@staff_only
+@button
+def delete(request: UserRequest, announcement_id: int) -> HttpResponse:
+    Announcement.objects.filter(pk=announcement_id).delete()
+    messages.success(request, "The announcement is deleted.")
+    return redirect("announcements")
+
+
+class DescriptionForm(forms.ModelForm[Season]):
+    class Meta:
+        model = Season
+        fields = ["description"]
+        help_texts = {"description": "Markdown works: **bold**, [a link](/docs/), lists."}
+
+
+@staff_only
+def describe(request: UserRequest, season_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=season_id)
+    form = DescriptionForm(posted(request), instance=season)
+    if form.is_valid():
+        with refusal_shown_on(form):
+            return redirect(change_season(request.user, season, **form.cleaned_data))
+    context = {"form": form, "title": season.name, "submit": "Save"}
+    return render(request, "event/write.html", context)

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from callbreak_platform.pages.likeness import views
+
+urlpatterns = [
+    path("seasons/<int:season_id>/similar/", views.pairs, name="similar"),
+    path("seasons/<int:season_id>/similar/again/", views.again, name="compare-again"),
+    path(
+        "seasons/<int:season_id>/similar/<int:bot_id>/<int:other_id>/",
+        views.pair,
+        name="similar-pair",
+    ),
+]

@@ -1,0 +1,36 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.likeness import queries
+from callbreak_platform.likeness.actions import ask_for_comparison
+from callbreak_platform.pages.shortcuts import UserRequest, button, page_of, staff_only
+from callbreak_platform.seasons.models import Season
+
+
+@staff_only
+def pairs(request: UserRequest, season_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=season_id)
+    comparison = queries.comparison_of(season)
+    context = {
+        "season": season,
+        "comparison": comparison,
+        "page": page_of(request, queries.pairs_of(season).defer("passages")),
+        "partly_read": Bot.objects.filter(pk__in=comparison.partly_read),
+    }
+    return render(request, "likeness/pairs.html", context)
+
+
+@staff_only
+def pair(request: UserRequest, season_id: int, bot_id: int, other_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=season_id)
+    found = get_object_or_404(queries.pairs_of(season), first__bot=bot_id, second__bot=other_id)
+    context = {"season": season, "pair": found, "sides": queries.sides_of(found)}
+    return render(request, "likeness/pair.html", context)
+
+
+@staff_only
+@button
+def again(request: UserRequest, season_id: int) -> HttpResponse:
+    ask_for_comparison(get_object_or_404(Season, pk=season_id))
+    return redirect("similar", season_id)

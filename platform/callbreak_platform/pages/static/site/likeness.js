@@ -1,0 +1,12 @@
+// Pressing a passage scrolls the other source, so that its twin is level with it.
+
+document.addEventListener("click", ({ target }) => {
+  const pressed = target.closest(".passage");
+  if (!pressed) return;
+  const own = pressed.closest(".source");
+  const same = `[data-passage="${pressed.dataset.passage}"]`;
+  for (const each of document.querySelectorAll(".passage")) each.classList.toggle("chosen", each.matches(same));
+  const other = [...document.querySelectorAll(".source")].find((each) => each !== own);
+  const twin = other.querySelector(same);
+  if (twin) other.scrollTop = twin.offsetTop - Math.max(pressed.offsetTop - own.scrollTop, 0);
+});

@@ -1,0 +1,75 @@
+"""What a season's screen shows now. It is the same for everyone, organisers too."""
+
+from collections.abc import Collection
+
+import msgspec
+from django.db.models import QuerySet
+
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.seasons.models import Round, Season
+from callbreak_platform.seasons.results import standings_of
+from callbreak_platform.shows.frames import BOARD_ROWS, Json
+from callbreak_platform.shows.models import Show
+from callbreak_platform.shows.programme import SECONDS
+
+
+def shows_on() -> QuerySet[Show]:
+    on = Show.objects.filter(round__shown=False, round__season__status__in=Season.UNDER_WAY)
+    return on.select_related("round__season")
+
+
+def show_of(season: Season) -> Show | None:
+    return shows_on().filter(round__season=season).first()
+
+
+def round_to_show(season: Season) -> Round | None:
+    """For staff alone: that a private round has ended can give away a tie-break."""
+    if season.status not in Season.UNDER_WAY:
+        return None
+    return season.season_rounds.filter(played=True, shown=False).first()
+
+
+def seconds_of(show: Show) -> float:
+    """How long its present step lasts. Results stay long enough to be read."""
+    scene = show.frame["scene"]
+    return SECONDS[scene] / (show.speed if scene in ("calls", "trick") else min(show.speed, 2))
+
+
+def screen(season: Season) -> Json:
+    if show := show_of(season):
+        frame: Json = show.frame | {"round": show.round.number, "step": show.step}
+        frame |= {"playing": show.playing, "speed": show.speed, "seconds": seconds_of(show)}
+    else:
+        frame = _between_shows(Season.objects.get(pk=season.pk))
+    bots = {*frame.get("seats", []), *frame.get("champions", [])}
+    bots |= {row["bot"] for row in frame["board"]}
+    names = Bot.objects.filter(pk__in=bots).order_by("pk").values_list("pk", "name")
+    return frame | {"names": {str(pk): name for pk, name in names}}
+
+
+def _between_shows(season: Season) -> Json:
+    """From public facts alone."""
+    revealed = season.season_rounds.filter(private=True, shown=True).last()
+    ranked = (
+        [row for row in standings_of(season) if row.rank and row.matches]
+        if season.has_begun
+        else []
+    )
+    board = [
+        {"bot": row.bot, "rank": row.rank, "points": round(row.points, 2), "score": row.score}
+        for row in ranked[:BOARD_ROWS]
+    ]
+    if season.status == Season.Status.FINISHED:
+        champions = [row.bot for row in ranked if row.rank == 1][:BOARD_ROWS]
+        entries = season.entries.filter(bot__in=champions).select_related("roster", "bot__team")
+        teams = {str(entry.bot_id): entry.team_name for entry in entries}
+        return {"scene": "champion", "champions": champions, "teams": teams, "board": board}
+    scene = "cancelled" if season.ended_at else "interval" if revealed else "lobby"
+    return {"scene": scene, "round": revealed and revealed.number, "board": board}
+
+
+def show_marks(keys: Collection[str]) -> dict[str, str]:
+    """By the season's id. The mark is the screen itself, so a phone need fetch nothing."""
+    ids = [int(key) for key in keys if key.isdecimal() and len(key) < 10]
+    seasons = Season.objects.filter(pk__in=ids, private_rounds__gt=0)
+    return {str(each.pk): msgspec.json.encode(screen(each)).decode() for each in seasons}
