@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 # This preset escapes HTML. A picture from another site would tell that site who is reading.
@@ -16,7 +16,7 @@ def as_html(text: str) -> SafeString:
         token.attrs.pop("style", None)  # The content security policy refuses a column's alignment.
         if token.type in ("heading_open", "heading_close"):
             token.tag = "h2" if token.tag == "h1" else token.tag  # The page has its own h1.
-    return mark_safe(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    return SafeString(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
 def as_words(text: str) -> str:

@@ -51,14 +51,14 @@ def test_a_projector_and_a_phone_follow_a_show_to_its_champion(address, new_page
     phone = new_page(viewport={"width": 390, "height": 844})
     session = organiser.browser.cookies["sessionid"].value
     phone.context.add_cookies([{"name": "sessionid", "value": session, "url": address}])
-    projector.route("**/now.json", lambda route: None)  # Only the stream can bring the news.
+    projector.route("**/now.json", lambda route: route.fulfill(body=""))  # Only the stream can bring the news.
     projector.goto(f"{address}/{league.path}show/")
     phone.goto(f"{address}/{league.path}show/remote/")
 
     def both_show(selector, text):
         for page in (projector, phone):
             expect(page.locator(selector)).to_contain_text(text, timeout=20_000)
-            page.wait_for_timeout(3000)
+            page.wait_for_timeout(1200)
             page.screenshot(path=f"/tmp/event_shots/{text[:6]}{page is phone}.png")  # SHOT
 
     both_show("#card", "begins soon")
