@@ -5,7 +5,7 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect
 
-from callbreak_platform.hosting.asgi import application
+from callbreak_platform.hosting.asgi import WRAPPERS, Handler
 from tests.live_site import wait_for
 from tests.platform.seasons.league import League
 from tests.platform.test_shows import final, skip, tick
@@ -16,6 +16,10 @@ pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("in_process")]
 @pytest.fixture
 def address(transactional_db):
     """Django's own test server has no ASGI, and so no streams."""
+    # A new one, since its watcher belongs to the first event loop that it runs in.
+    application = Handler()
+    for wrap in reversed(WRAPPERS):
+        application = wrap(application)
     server = uvicorn.Server(
         uvicorn.Config(application, lifespan="off", log_config=None, timeout_graceful_shutdown=1)
     )
@@ -47,19 +51,18 @@ def test_an_open_page_hears_of_a_reveal_and_keeps_the_readers_own_row(address, n
 
 def test_a_projector_and_a_phone_follow_a_show_to_its_champion(address, new_page, organiser):
     league = final(organiser)
-    projector = new_page(viewport={"width": 1920, "height": 1080})
-    phone = new_page(viewport={"width": 390, "height": 844})
+    projector = new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+    phone = new_page(viewport={"width": 390, "height": 844}, reduced_motion="reduce")
     session = organiser.browser.cookies["sessionid"].value
     phone.context.add_cookies([{"name": "sessionid", "value": session, "url": address}])
-    projector.route("**/now.json", lambda route: route.fulfill(body=""))  # Only the stream can bring the news.
+    # Only the stream can bring the news.
+    projector.add_init_script("window.fetch = () => new Promise(() => {})")
     projector.goto(f"{address}/{league.path}show/")
     phone.goto(f"{address}/{league.path}show/remote/")
 
     def both_show(selector, text):
         for page in (projector, phone):
             expect(page.locator(selector)).to_contain_text(text, timeout=20_000)
-            page.wait_for_timeout(1200)
-            page.screenshot(path=f"/tmp/event_shots/{text[:6]}{page is phone}.png")  # SHOT
 
     both_show("#card", "begins soon")
     phone.get_by_role("button", name="Start the show").click()
@@ -72,7 +75,7 @@ def test_a_projector_and_a_phone_follow_a_show_to_its_champion(address, new_page
     both_show("#caption", "Match 2 of 4 · Deal 1")
     expect(projector.locator("[data-card]")).to_have_count(4, timeout=20_000)
     skip(league, "deal")
-    both_show(".cb-notice", "Round 1")
+    both_show(".cb-notice", "bot 0")
     skip(league, "end")
     tick()
     both_show("#card", league.season.champions.get().name)

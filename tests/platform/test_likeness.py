@@ -159,3 +159,9 @@ def test_deleted_source_goes_from_the_list_at_once(organiser, asha, season):
     assert organiser.get(f"seasons/{season.pk}/similar/{bot.pk}/{other.pk}/").status_code == 404
     actions.forget_deleted_source()
     assert not Pair.objects.filter(first__bot=bot).exists()
+
+
+def test_a_season_in_groups_is_compared_as_a_whole(organiser):
+    league = League(organiser).open(4, groups=2, from_each_group=1, rounds=1).do("start").play()
+    compared(organiser, league.season)
+    assert organiser.get(f"{league.path}similar/state/").json()["entries"] == 4

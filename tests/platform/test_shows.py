@@ -7,6 +7,7 @@ from django.db.models.functions import Now
 
 from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.matches.results import replay_of
+from callbreak_platform.shows import actions, queries
 from callbreak_platform.shows.actions import move_shows_on
 from callbreak_platform.shows.models import Show
 from callbreak_platform.shows.queries import show_marks
@@ -143,3 +144,23 @@ def test_a_leagues_board_ends_as_its_standings(organiser):
     league.do("reveal")
     assert now(league)["scene"] == "champion"
     assert board == now(league)["board"]
+
+
+def test_a_gauntlets_show_seats_its_baseline_three_times(organiser):
+    league = final(organiser, 1, format="gauntlet", baselines=["house:steady"]).do("show", round=1)
+    seen = skip(league, "match")
+    assert sorted(seen["names"][str(bot)] for bot in seen["seats"]) == [
+        "bot 0",
+        *["house:steady"] * 3,
+    ]
+    assert [row["bot"] for row in seen["board"]] == [league.bots[0].pk]
+
+
+def test_the_scheduler_plays_a_show_to_its_end_by_itself(organiser, monkeypatch):
+    monkeypatch.setattr(actions, "LOOK_SECONDS", 0)
+    monkeypatch.setattr(queries, "SECONDS", dict.fromkeys(queries.SECONDS, -1))
+    league = final(organiser).do("show", round=1)
+    for _ in range(3):
+        skip(league, "match")
+    actions.play_shows()
+    assert league.season.status == "finished"

@@ -60,7 +60,7 @@ def _between_shows(season: Season) -> Json:
         for row in ranked[:BOARD_ROWS]
     ]
     if season.status == Season.Status.FINISHED:
-        champions = [row.bot for row in ranked if row.rank == 1][:BOARD_ROWS]
+        champions = list(season.champions.order_by("pk").values_list("pk", flat=True)[:BOARD_ROWS])
         entries = season.entries.filter(bot__in=champions).select_related("roster", "bot__team")
         teams = {str(entry.bot_id): entry.team_name for entry in entries}
         return {"scene": "champion", "champions": champions, "teams": teams, "board": board}

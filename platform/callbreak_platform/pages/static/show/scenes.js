@@ -69,9 +69,9 @@ const SCENES = {
   verdict: (frame) => [title("Through to the next round"), plates(frame, frame.going_on.map((bot) => [bot]))],
   wait: () => [fan(SPADES.map(() => null)), title("All the cards are played…")],
   champion: ({ champions, names, teams }) => [
-    confetti(),
-    crown(),
-    line(["The season has ended", "Champion", "Joint champions"][Math.min(champions.length, 2)]),
+    // A group has none.
+    champions.length > 0 ? [confetti(), crown()] : fan(SPADES),
+    line(["All is played", "Champion", "Joint champions"][Math.min(champions.length, 2)]),
     champions.map((bot) => [title(html("bdi", {}, names[bot])), line(html("bdi", {}, teams[bot]))]),
   ],
 };
