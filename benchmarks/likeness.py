@@ -1,6 +1,6 @@
 """How long the comparison of a season takes: python -m benchmarks.likeness [ENTRIES]
 
-Each entry is the Python starter and about 700 lines of the standard library. The whole job is
+Each entry is the Python starter and about 500 lines of the standard library. The whole job is
 timed, from the stored uploads to the stored pairs, beside the time that Pygments alone needs.
 """
 
