@@ -28,7 +28,7 @@ LIBRARIES = {
     "trueskill": "",
 }
 # The `training` extra, with the project's own ranges, since a site need not have it installed.
-TRAINING = {"gymnasium": ">=1", "numpy": ">=2", "pettingzoo": ">=1.25"}
+TRAINING = {"gymnasium": ">=1", "pettingzoo": ">=1.25"}
 
 _VERSION = f"{metadata.version(_PROJECT)}+authors"
 WHEEL_NAME = f"{_PROJECT.replace('-', '_')}-{_VERSION}-py3-none-any.whl"
