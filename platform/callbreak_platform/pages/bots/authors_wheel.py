@@ -23,6 +23,7 @@ LIBRARIES = {
     "httpx": "",
     "msgspec": "",
     "numpy": "",
+    "psutil": "",
     "pyseccomp": "; sys_platform == 'linux'",
     "rich": "",
     "trueskill": "",
