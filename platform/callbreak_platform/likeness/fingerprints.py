@@ -11,11 +11,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
 from callbreak_platform.likeness.sources import SourceFile, starter_of
 
@@ -103,7 +103,7 @@ def _tokens(file: SourceFile) -> Iterator[tuple[str, int]]:
         line += text.count("\n")
 
 
-def _words(kind: _TokenType, text: str) -> Iterable[str]:
+def _words(kind: Any, text: str) -> Iterable[str]:
     if kind in Comment or kind in String.Doc:
         return ()
     if kind in String:
