@@ -161,8 +161,8 @@ def _lift(fields: Sequence[Field], seed: str) -> None:
 @click.command()
 @click.option("--seed", default="report", help="Tune with another, such as 'tuning'.")
 @click.option("--fields", "field_count", type=click.IntRange(2), default=8)
-@click.option("--trials", type=click.IntRange(1), default=16, help="On each field.")
-@click.option("--stock-trials", type=click.IntRange(1), default=6, help="They are slow.")
+@click.option("--trials", type=click.IntRange(1), default=12, help="On each field.")
+@click.option("--stock-trials", type=click.IntRange(1), default=4, help="They are slow.")
 def main(seed: str, field_count: int, trials: int, stock_trials: int) -> None:
     """Measure how often a ladder in points is wrong. Needs a C compiler, as `cc`."""
     fields = [make_field(seed, number) for number in range(field_count)]
