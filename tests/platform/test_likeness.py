@@ -12,6 +12,7 @@ from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.slots import GaveWayError, Slot
 from callbreak_platform.likeness import actions, fingerprints
 from callbreak_platform.likeness.models import Pair
+from callbreak_platform.likeness.sources import SourceFile
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from tests.platform.classroom import STARTER, classroom, disguised, enter
@@ -93,13 +94,12 @@ def test_the_page_marks_the_copied_lines_as_text_and_not_the_starter(organiser, 
 
 
 def test_huge_and_odd_uploads_are_named_and_stop_nothing(organiser, season, monkeypatch):
-    monkeypatch.setattr(fingerprints, "MAX_SECONDS", 0.3)
     monkeypatch.setattr(actions, "MAX_TOKENS", 2000)
     own = classroom(1)[0]
     enter(season, "plain", own)
     odd = [
         enter(season, "huge", zipped({"a.py": "x = [1]\n" * 10**6, "z.py": own}), "b.zip"),
-        enter(season, "slow", starter_files("c")["bot.c"] + b"a " * 140_000, "bot.c", "c"),
+        enter(season, "long", starter_files("c")["bot.c"] + b"a " * 140_000, "bot.c", "c"),
         enter(season, "broken", b"PK no zip", "b.zip"),
         enter(season, "binary", b"\x7fELF\0\xff", "bot", "executable"),
     ]
@@ -165,3 +165,9 @@ def test_a_season_in_groups_is_compared_as_a_whole(organiser):
     league = League(organiser).open(4, groups=2, from_each_group=1, rounds=1).do("start").play()
     compared(organiser, league.season)
     assert organiser.get(f"{league.path}similar/state/").json()["entries"] == 4
+
+
+def test_a_lexer_is_stopped_when_its_time_is_up(monkeypatch):
+    monkeypatch.setattr(fingerprints, "MAX_SECONDS", 0.01)
+    endless = [SourceFile("bot.py", "x = 1\n" * 200_000)]
+    assert not fingerprints.fingerprints(endless, "python", max_tokens=10**9).is_whole
