@@ -1,9 +1,9 @@
 """Live tables: python -m benchmarks.site_tables
 
 Each table has two people and two house bots. Each person listens to the table's events and fetches
-its state at each, as a browser does. The time runs from sending a move until the other person has
-the state after it. One site is measured with a few tables, with many, and with many while its
-ladder plays. Then the tables are left idle.
+its state at each that is news, as a browser does. The time runs from sending a move until the other
+person has the state after it. One site is measured at rest, with idle tables, with tables in play,
+and with those while its ladder plays.
 """
 
 import argparse
@@ -20,10 +20,13 @@ from statistics import median, quantiles
 from typing import Any
 
 from tests.live_site import Api, LiveSite, wait_for
-from tests.processes import descendants
+from tests.processes import children, command_of, descendants
 
 # A person thinks, and watches one bot's card.
 PACE_SECONDS = (2.0, 4.0)
+# While the people connect and make their first moves, which come all at once.
+WARM_UP_SECONDS = 4
+IDLE_SECONDS = 5
 SEATS = ["me", "house:steady", "open", "house:steady"]
 
 
@@ -37,7 +40,7 @@ class Person:
         self.own_turn = -1
         self.lock, self.news = asyncio.Lock(), asyncio.Event()
 
-    async def ask(self, path: str = "", move: dict[str, Any] | None = None) -> None:
+    async def ask(self, path: str = "", move: dict[str, Any] | None = None, mark: str = "") -> None:
         body = json.dumps(move) if move else ""
         request = (
             f"{'POST' if move else 'GET'} /api/v1/tables/{self.seat['id']}/{path} HTTP/1.1\r\n"
@@ -45,6 +48,8 @@ class Person:
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}"
         )
         async with self.lock:
+            if mark == self.state.get("mark"):
+                return
             self.writer.write(request.encode())
             head = await self.reader.readuntil(b"\r\n\r\n")
             length = re.search(rb"(?i)content-length: (\d+)", head)
@@ -64,7 +69,7 @@ class Person:
         try:
             while line := await events.readline():
                 if line.startswith(b"data:"):
-                    await self.ask()
+                    await self.ask(mark=line.split()[1].decode())
         finally:
             asking.close()
             self.writer.close()
@@ -94,27 +99,36 @@ def seat_people(site: LiveSite, tables: int) -> list[Person]:
     return people
 
 
-async def delays(people: list[Person], seconds: float) -> list[float]:
-    until = time.monotonic() + 5 + seconds
+async def play(site: LiveSite, people: list[Person], seconds: float) -> str:
+    until = time.monotonic() + WARM_UP_SECONDS + seconds
     tasks = [asyncio.create_task(each.listen()) for each in people]
     tasks += [asyncio.create_task(each.play(until)) for each in people]
-    await asyncio.sleep(5)
+    await asyncio.sleep(WARM_UP_SECONDS)
     for each in people:
-        each.delays.clear()  # They were all still connecting.
+        each.delays.clear()
+    before = processor_seconds(site, "hosting web")
     await asyncio.sleep(seconds)
-    while any(each.sent for each in people) and time.monotonic() < until + 60:
+    while any(each.sent for each in people) and time.monotonic() < until + 20:
         await asyncio.sleep(0.1)
+    used = processor_seconds(site, "hosting web") - before
     for task in tasks:
         task.cancel()
         with suppress(asyncio.CancelledError):
             await task
     assert not any(each.sent for each in people), "A move never arrived."
-    return [delay for each in people for delay in each.delays]
+    found = [delay for each in people for delay in each.delays]
+    return (
+        f"median {median(found) * 1000:.0f} ms, 95th percentile "
+        f"{quantiles(found, n=20)[-1] * 1000:.0f} ms, of {len(found)} moves. The web server used "
+        f"{used / len(found) * 1000:.1f} ms of processor time a move"
+    )
 
 
-def processor_seconds(site: LiveSite) -> float:
+def processor_seconds(site: LiveSite, part: str = "") -> float:
+    """Of the parts with these words in their command, or of all."""
+    parts = [pid for pid in children(site.process.pid) if part in command_of(pid)]
     ticks = 0
-    for pid in descendants(site.process.pid):
+    for pid in [pid for top in parts for pid in (top, *descendants(top))]:
         with suppress(OSError):
             ticks += sum(
                 map(int, Path(f"/proc/{pid}/stat").read_text().split(")")[-1].split()[11:15])
@@ -124,13 +138,13 @@ def processor_seconds(site: LiveSite) -> float:
 
 async def idle_share(site: LiveSite, people: list[Person]) -> float:
     listening = [asyncio.create_task(each.listen()) for each in people]
-    await asyncio.sleep(4)
+    await asyncio.sleep(WARM_UP_SECONDS)
     before = processor_seconds(site)
-    await asyncio.sleep(10)
+    await asyncio.sleep(IDLE_SECONDS)
     used = processor_seconds(site) - before
     for task in listening:
         task.cancel()
-    return used / 10
+    return used / IDLE_SECONDS
 
 
 def newest_match(api: Api) -> int:
@@ -138,15 +152,15 @@ def newest_match(api: Api) -> int:
     return int(rows[0]["id"]) if rows else 0
 
 
-def measure(site: LiveSite, label: str, tables: int, seconds: float) -> None:
-    people = seat_people(site, tables)
+def measure(site: LiveSite, label: str, seated: list[Person], seconds: float) -> None:
+    # Their locks belong to an event loop that has ended.
+    people = [Person(each.port, each.seat, each.sent) for each in seated]
     matches, used = newest_match(site.api()), processor_seconds(site)
     began = time.monotonic()
-    found = asyncio.run(delays(people, seconds))
+    found = asyncio.run(play(site, people, seconds))
     used = (processor_seconds(site) - used) / (time.monotonic() - began)
     print(
-        f"{tables} tables, {label}: median {median(found) * 1000:.0f} ms, 95th percentile "
-        f"{quantiles(found, n=20)[-1] * 1000:.0f} ms, of {len(found)} moves. The site used "
+        f"{len(people) // 2} tables, {label}: {found}. The site used "
         f"{used:.0%} of a core and played {newest_match(site.api()) - matches} other matches. "
         f"Load {os.getloadavg()[0]:.1f}",
         flush=True,
@@ -156,7 +170,7 @@ def measure(site: LiveSite, label: str, tables: int, seconds: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=100)
-    parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--seconds", type=float, default=15)
     options = parser.parse_args()
     # All the people share one address here.
     variables = {"CALLBREAK_API_REQUESTS_A_MINUTE": "100000"}
@@ -170,17 +184,12 @@ def main() -> None:
         for number in range(4):
             staff.upload(f"bot {number}")
         empty = asyncio.run(idle_share(site, []))
-        alone = [
-            Person(int(site.url.rpartition(":")[2]), seat, {})
-            for _ in range(options.tables)
-            for seat in [site.api().tell("tables/", {"seats": ["me", *["house:steady"] * 3]})]
-        ]
-        idle = asyncio.run(idle_share(site, alone))
-        print(f"At rest: {empty:.1%} of a core, and {idle:.1%} with {len(alone)} idle tables open")
-        measure(site, "no ladder", 10, options.seconds)
-        measure(site, "no ladder", options.tables, options.seconds)
+        people = seat_people(site, options.tables)
+        idle = asyncio.run(idle_share(site, people))
+        print(f"At rest: {empty:.1%} of a core, and {idle:.1%} with the tables' streams open")
+        measure(site, "no ladder", people, options.seconds)
         staff.tell("policy/", {"ladder_sets_per_day": 1_000_000}, "PATCH")
-        measure(site, "the ladder plays", options.tables, options.seconds)
+        measure(site, "the ladder plays", people, options.seconds)
 
 
 if __name__ == "__main__":

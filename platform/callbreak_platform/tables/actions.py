@@ -57,7 +57,9 @@ def start(sitter: Sitter) -> LiveTable:
     return change(sitter.table_id, fill)
 
 
-def make_move(sitter: Sitter, turn: int, call: object = None, card: object = None) -> LiveTable:
+def make_move(
+    loaded: LiveTable, sitter: Sitter, turn: int, call: object = None, card: object = None
+) -> LiveTable:
     def step(live: LiveTable) -> None:
         if live.table.status != Status.PLAYING:
             raise WrongTurnError(f"This table is {live.table.status}, so nobody can move.")
@@ -71,7 +73,7 @@ def make_move(sitter: Sitter, turn: int, call: object = None, card: object = Non
             raise InputError(str(error)) from None
 
     try:
-        return change(sitter.table_id, step)
+        return change(sitter.table_id, step, loaded)
     except WrongTurnError:
         if sitter.absence == Absence.AWAY:
             come_back(sitter)  # Too late for that turn, but they are here.

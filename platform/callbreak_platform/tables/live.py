@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import cast
 
 import msgspec
 from django.db import transaction
@@ -12,10 +11,10 @@ from django.db.models.functions import Now
 from callbreak_arena.game import Game
 from callbreak_arena.house import PREFIX
 from callbreak_arena.protocol.replay import Replay
-from callbreak_arena.rules import FaultRule
 from callbreak_arena.table.steps import Step, house_step, stand_in_step, take
 from callbreak_platform import changes
 from callbreak_platform.names import storable
+from callbreak_platform.tables.games import rebuilt
 from callbreak_platform.tables.models import Sitter, Table
 
 Kind, Status = Sitter.Kind, Table.Status
@@ -32,6 +31,8 @@ _CHANGING = (
     "status", "steps", "revision", "invitation", "next_table_id",
     "waits_for_worker", "due_at", "changed_at", "programs",
 )  # fmt: skip
+# Every request reads these, so the query is built once. Sorting in SQL would take longer to write.
+_SEATS = Sitter.objects.select_related("table", "bot").annotate(now=Now()).order_by()
 
 
 @dataclass
@@ -88,26 +89,24 @@ class LiveTable:
 
 def load(table_id: int) -> LiveTable:
     """One query, so the table and its seats are of one moment. Raises Table.DoesNotExist."""
-    rows = Sitter.objects.filter(table=table_id).select_related("table", "bot")
-    sitters = list(rows.annotate(now=Now()))
+    sitters = sorted(_SEATS.filter(table=table_id), key=lambda sitter: sitter.seat)
     if not sitters:
         raise Table.DoesNotExist
     table = sitters[0].table
-    steps = msgspec.convert(table.steps, list[Step])
-    rule = cast(FaultRule, table.fault_rule)
-    game = Game(table.rules, table.seed, limits=table.limits, fault_rule=rule)
-    for step in steps:
-        take(game, step)
+    steps, game = rebuilt(table)
     return LiveTable(table, [*sitters], steps, game, sitters[0].now)
 
 
-def change(table_id: int, act: Callable[[LiveTable], object]) -> LiveTable:
+def change(
+    table_id: int, act: Callable[[LiveTable], object], loaded: LiveTable | None = None
+) -> LiveTable:
     """Does `act`, plays on until somebody must be waited for, and stores it all at once.
 
     No lock is held meanwhile. If another change got in first, `act` is done again on top of it.
+    The first try uses up `loaded`, if the caller has just read the table.
     """
     while True:
-        live = load(table_id)
+        live, loaded = loaded or load(table_id), None
         before = _state(live)
         turn = live.turn
         act(live)

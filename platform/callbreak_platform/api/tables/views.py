@@ -136,8 +136,9 @@ class TableViewSet(viewsets.GenericViewSet[Any]):
     @action(["post"], detail=True)
     def moves(self, request: Request, pk: int) -> Response:
         """Makes a call or plays a card. 400 gives the rule that forbids it, 409 a wrong turn."""
-        sitter = _seat(request, pk)
-        live = actions.make_move(sitter, **validated(request, MoveSerializer))
+        live = load(pk)
+        sitter = _seat(request, pk, live.sitters)
+        live = actions.make_move(live, sitter, **validated(request, MoveSerializer))
         return Response(state_for(live, sitter))
 
     @with_seat_key

@@ -16,6 +16,8 @@ export class Connection {
   #looking = false;
   #stale = false;
   #ended = false;
+  #posts = 0;
+  #heardMark = null;
   #endWait = () => {};
 
   /** The listener has `onState(state)`, `onNetwork(works)` and `onGone(message)`. */
@@ -49,9 +51,12 @@ export class Connection {
 
   /** One try. Gives {ok, status, body, message}, or null if the server could not be reached. */
   async post(path, body = {}) {
+    this.#posts += 1;
     const answer = await this.#request(path, body);
+    this.#posts -= 1;
     if (answer?.ok && "view" in answer.body) this.#accept(answer.body);
     else this.refresh();
+    this.#catchUp();
     this.#plan();
     return answer;
   }
@@ -87,7 +92,7 @@ export class Connection {
       });
       const { ok, status } = response;
       // An error may come from a proxy, as a page.
-      const parsed = await (ok ? response.json() : response.json().catch(() => ({})));
+      const parsed = await (ok && status !== 204 ? response.json() : response.json().catch(() => ({})));
       const message = parsed.detail ?? `The server answered with error ${status}.`;
       answer = { ok, status, body: parsed, message };
     } catch {
@@ -99,8 +104,16 @@ export class Connection {
     return answer;
   }
 
+  /** The event for a move often comes before its answer, which then makes it old news. */
+  #catchUp() {
+    if (this.#posts || this.#heardMark === null) return;
+    if (this.#heardMark !== this.#state?.mark) this.refresh();
+    this.#heardMark = null;
+  }
+
   #accept(state) {
     // Answers can overtake each other.
+    if (Number(state.mark) < Number(this.#state?.mark)) return;
     if (this.#state && state.turn < this.#state.turn && state.status !== "abandoned") return;
     this.#state = state;
     this.#listener.onState(state);
@@ -122,7 +135,10 @@ export class Connection {
       this.#stream = null;
     } else if (!this.#stream && this.#settings.eventsUrl) {
       this.#stream = new EventSource(this.#settings.eventsUrl);
-      this.#stream.onmessage = () => this.refresh();
+      this.#stream.onmessage = ({ data }) => {
+        this.#heardMark = data;
+        this.#catchUp();
+      };
       this.#stream.onerror = () => this.#plan();
     }
   }
