@@ -138,7 +138,9 @@ def processor_seconds(site: LiveSite, part: str = "") -> float:
 
 async def idle_share(site: LiveSite, people: list[Person]) -> float:
     listening = [asyncio.create_task(each.listen()) for each in people]
-    await asyncio.sleep(WARM_UP_SECONDS)
+    for each in people:
+        await each.news.wait()
+    await asyncio.sleep(2)  # Their streams open after their first state.
     before = processor_seconds(site)
     await asyncio.sleep(IDLE_SECONDS)
     used = processor_seconds(site) - before

@@ -49,3 +49,7 @@ def test_killing_any_part_in_mid_trick_loses_no_move_and_blames_no_bot(new_site)
     assert [trick.cards[-trick.leader % 4] for trick in replay.rounds[0].tricks] == made
     assert replay.faults == []
     assert [seat["away"] for seat in state["seats"]] == [False] * 4
+
+    (worker,) = [pid for pid in children(new_site.process.pid) if "g worker" in command_of(pid)]
+    niceness = {pid: os.getpriority(os.PRIO_PROCESS, pid) for pid in (worker, *children(worker))}
+    assert max(niceness.values()) > niceness[worker], "A slot must yield to the tables."

@@ -18,6 +18,7 @@ or footer. It uses no inline script or style. `data-events-url`, `data-leave-url
                        turn has passed. The browser sends it again until one of these comes
     POST URL start/    {}. Bots take the open seats. Offered if `can_start`
     POST URL back/     {}. "I am back": this seat is no longer `away`
+    POST URL leave/    {}. Gives up the seat for good. 204. Offered if there is a `data-leave-url`
     POST URL again/    {}. "Play again". Answers {"url"}, the page to go to. Offered if
                        `ending.again`
     POST URL hint/     {}. Answers `hints.hint(...)`. Offered on this seat's turn if `hints`
@@ -28,8 +29,9 @@ The first three POSTs may answer with the new `table_state`, which saves a GET. 
 in "detail". The server makes bots' moves at once, and the browser paces them: up to about 6 s
 behind at the end of a round, which a turn clock must allow for.
 
-Any event from `data-events-url` only means "changed", and the browser then GETs. With no stream it
-polls every second while others move. With one it still looks every 10 s.
+Any event from `data-events-url` only means "changed", and the browser then GETs, unless the event
+holds the `mark` of the state that it has. A state's `mark` is optional, and counts up. With no
+stream the browser polls every second while others move. With one it still looks every 10 s.
 """
 
 from collections.abc import Sequence

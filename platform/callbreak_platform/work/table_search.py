@@ -1,44 +1,48 @@
 """Runs `house:search` in a process of its own, so that it holds up no other table's thread.
 
-That process imports this module, which must therefore not need Django.
+That process imports this module, which must therefore not need Django. It is reached by a bare
+pipe, because a pool's named semaphores would outlive a worker that is killed.
 """
 
 import multiprocessing
-import os
 import threading
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from functools import cache
+from multiprocessing.connection import Connection
 
 from callbreak_arena.game import Game
 from callbreak_arena.table.steps import Step, house_step
 
-_starting = threading.Lock()
+_asking = threading.Lock()
 
 
 def search_step(game: Game) -> Step:
-    try:
-        return _ask(game)
-    except BrokenProcessPool:
-        _pool.cache_clear()  # It was killed.
-        return _ask(game)
+    with _asking:
+        try:
+            return _ask(game)
+        except (EOFError, OSError):
+            _searcher.cache_clear()  # It was killed.
+            return _ask(game)
 
 
 def _ask(game: Game) -> Step:
-    with _starting:
-        pool = _pool()
-    return pool.submit(house_step, game, "search").result()
+    pipe = _searcher()
+    pipe.send(game)
+    return pipe.recv()
 
 
 @cache
-def _pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_parent)
+def _searcher() -> "Connection[Game, Step]":
+    ours, theirs = multiprocessing.Pipe()
+    with theirs:
+        multiprocessing.get_context("spawn").Process(
+            target=_answer, args=[theirs], daemon=True
+        ).start()
+    return ours
 
 
-def _end_with_parent() -> None:
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=wait, daemon=True).start()
+def _answer(pipe: "Connection[Step, Game]") -> None:
+    """Until the other end is closed, as it is when its process ends."""
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(house_step(pipe.recv(), "search"))

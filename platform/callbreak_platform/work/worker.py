@@ -17,8 +17,15 @@ from callbreak_platform.work.running import work_on
 
 # How long the sets in play get to finish after SIGTERM, before they are handed back.
 GRACE_SECONDS = 20
+# A slot and its bots get a third as much of a busy core as the web server or a live table. Much
+# less would blame bots, because 1% of their wait for a core counts as sleep.
+SLOT_NICENESS = 5
 
 logger = logging.getLogger(__name__)
+
+
+def _yield_to_people(**_: Any) -> None:
+    os.nice(SLOT_NICENESS)
 
 
 def run_worker(name: str, slots: int) -> None:
@@ -64,6 +71,7 @@ def run_worker(name: str, slots: int) -> None:
     # Celery's heartbeat stops while Redis is away, and a worker that cannot be woken is not live.
     signals.heartbeat_sent.connect(report)
     signals.worker_shutting_down.connect(start_grace)
+    signals.worker_process_init.connect(_yield_to_people)
     connection.close()
     try:
         app.Worker(

@@ -1,5 +1,6 @@
 """A real program in a real sandbox, at a table where it has to wait."""
 
+import dataclasses
 import itertools
 import time
 from contextlib import closing
@@ -12,9 +13,11 @@ from callbreak_arena.referee.bots import build_bot
 from callbreak_arena.referee.play import HouseOpponent, play_match
 from callbreak_arena.replays.verify import verify
 from callbreak_arena.rules import Rules
+from callbreak_arena.table.local.match import LocalTable
 from callbreak_arena.table.program import TableBot
 from callbreak_arena.table.steps import house_step, take
 from callbreak_sandbox.errors import SandboxError
+from tests.arena.table.tables import HOUSE, play_on
 
 RULES, SEAT, SEED = Rules(rounds=2), 1, "waiting"
 PROGRAM = """
@@ -171,3 +174,12 @@ def test_a_closed_one_says_so(build):
         pass
     with pytest.raises(SandboxError, match="not running"):
         program.move([])
+
+
+def test_the_replay_of_a_table_with_no_site_records_a_bots_parameters(build):
+    bot = build()
+    tuned = dataclasses.replace(bot, program=dataclasses.replace(bot.program, parameters={"a": 2}))
+    with closing(LocalTable([tuned, *HOUSE[1:]], Rules(rounds=1), Limits(), iter(["3"]))) as table:
+        while table.replay() is None:
+            play_on(table, 1)
+        assert [seat.parameters for seat in table.replay().seats] == [None, {"a": 2}, None, None]

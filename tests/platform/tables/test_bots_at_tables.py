@@ -52,6 +52,7 @@ def test_a_bot_plays_on_a_worker_with_no_job_and_its_log_is_its_teams_after_the_
     assert not TableLog.objects.exists()
 
 
+@pytest.mark.slow
 def test_another_worker_picks_up_the_match_and_the_first_can_no_longer_move(asha):
     seat = sit(asha, against(asha.active_bot("everest")))
     with Worker(seat) as first, Worker(seat, "other") as second:
@@ -66,6 +67,7 @@ def test_another_worker_picks_up_the_match_and_the_first_can_no_longer_move(asha
     assert (seat.live().game.faults, stand_in_moves(seat)) == ((), 0)
 
 
+@pytest.mark.slow
 def test_a_bot_that_crashes_has_its_fault_and_the_match_goes_on(asha):
     seat = sit(asha, against(asha.active_bot("everest", CRASHING)))
     with Worker(seat) as worker:
@@ -76,6 +78,7 @@ def test_a_bot_that_crashes_has_its_fault_and_the_match_goes_on(asha):
     assert "ZeroDivisionError" in TableLog.objects.get().text
 
 
+@pytest.mark.slow
 def test_a_hosts_failure_blames_no_bot_and_tells_no_player_its_cause(asha, bikram, monkeypatch):
     def fail(version):
         raise OSError("a line of the source")
@@ -88,6 +91,7 @@ def test_a_hosts_failure_blames_no_bot_and_tells_no_player_its_cause(asha, bikra
     assert b"of the source" not in b"".join(seat.heard)
 
 
+@pytest.mark.slow
 def test_a_bot_that_no_worker_takes_gives_way_with_no_fault(asha):
     seat = sit(asha, against(asha.active_bot("everest")))
     play_on(seat)
@@ -118,6 +122,7 @@ def test_the_champion_moves_on_a_worker_and_never_in_the_web_server(visitor):
     assert stand_in_moves(seat) == 0
 
 
+@pytest.mark.slow
 def test_who_may_face_which_version(asha, bikram, visitor):
     bot = asha.active_bot("everest")
     asha.upload_version(bot, hold=True)
@@ -132,6 +137,7 @@ def test_who_may_face_which_version(asha, bikram, visitor):
     assert "Version 2" not in bikram.page(f"/play/bots/{bot.pk}/")
 
 
+@pytest.mark.slow
 def test_matches_against_other_teams_have_a_daily_cap(asha, bikram):
     Policy.objects.update(table_matches_per_day=1)
     theirs, own = asha.active_bot("everest"), bikram.active_bot("lhotse")
@@ -152,6 +158,7 @@ def test_uploaded_bots_have_a_limit_for_each_person_and_each_worker(asha, bikram
 
 
 @pytest.mark.parametrize("act", ["delete", "void", "suspend", "close the account"])
+@pytest.mark.slow
 def test_a_bot_that_is_taken_away_gives_way_and_the_match_stays_whole(asha, bikram, act):
     bot, organiser = asha.active_bot("everest"), Person("organiser", staff=True)
     seat = sit(bikram, against(bot))

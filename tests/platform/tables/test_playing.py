@@ -116,7 +116,7 @@ def test_friends_join_by_a_code_as_it_is_typed_and_bots_take_the_rest(visitor, a
     assert friend.post("start").status_code == 400
     assert host.state()["status"] == "waiting"
     seats = host.post("start").json()["seats"]
-    assert [each["name"] for each in seats] == ["Ravi", "asha", "house:steady 1", "house:steady 2"]
+    assert [each["name"] for each in seats] == ["Ravi", "asha", "steady 1", "steady 2"]
     assert visitor.post("tables/join/", {"invitation": typed, "name": "Late"}).status_code == 400
 
 
@@ -213,6 +213,7 @@ def test_anyone_with_the_link_can_watch_a_finished_match_and_nobody_without(visi
     assert [stranger.browser.get(each).status_code for each in (path, story)] == [404, 404]
 
 
+@pytest.mark.slow
 def test_a_signed_in_person_has_a_record_against_each_bot(asha, bikram):
     seats = [sit(asha), sit(asha), sit(bikram)]
     play_on(*seats)

@@ -46,6 +46,21 @@ def test_one_tap_on_the_front_page_deals_and_a_reload_keeps_the_hand(address, ne
 
 
 @pytest.mark.slow
+def test_leaving_by_the_menu_gives_up_the_seat_at_the_second_press(address, new_page):  # noqa: F811
+    page = new_page(**PHONE)
+    page.goto(address)
+    page.get_by_role("button", name="Play a match").tap()
+    reaches(page, "call")
+    for name in ("Menu", "Leave the table"):
+        page.get_by_role("button", name=name).tap()
+    expect(page.get_by_role("link", name="Finish it later")).to_be_visible()
+    assert Table.objects.get().status == "playing"
+    page.get_by_role("button", name="Leave for good").tap()
+    page.wait_for_url("**/play/")
+    assert Table.objects.get().status == "abandoned"
+
+
+@pytest.mark.slow
 def test_four_browsers_play_at_one_table_and_then_again(address, new_page, asha):  # noqa: F811
     host, *friends = pages = [new_page(**PHONE) for _ in range(4)]
     session = asha.browser.cookies["sessionid"].value

@@ -72,7 +72,13 @@ class LocalTable:
 
     def replay(self) -> Replay | None:
         with self._lock:
-            return self._game.record(self._names) if self._game.over else None
+            if not self._game.over:
+                return None
+            replay = self._game.record(self._names)
+            for seat, opponent in self._opponents.items():
+                if isinstance(opponent, Bot):
+                    replay.seats[seat].parameters = opponent.program.parameters or None
+            return replay
 
     def hint(self) -> Json | None:
         """None once the match is over. Until then it is always the person's turn."""

@@ -58,7 +58,7 @@ class LiveTable {
 
   constructor(root) {
     this.#root = root;
-    this.#sheets = new Sheets(root.dataset.leaveUrl, () => this.#draw());
+    this.#sheets = new Sheets(root.dataset.leaveUrl, () => this.#draw(), () => this.#leave());
     this.#openers = ["Last trick", "Scores"].map((name) => this.#sheets.opener(name));
     this.#felt.element.addEventListener("click", () => this.#onCloth());
     this.#prompt.extras.append(this.#hints.button);
@@ -142,6 +142,14 @@ class LiveTable {
     this.#draw();
     // The button has gone, and had the focus.
     if (path === "hint/" && answer?.ok) this.#moveFocus(this.#phase);
+  }
+
+  async #leave() {
+    const answer = await this.#connection.post("leave/");
+    if (answer?.ok) return location.assign(this.#root.dataset.leaveUrl);
+    this.#problem = answer?.message ?? null;
+    this.#sheets.element.close();
+    this.#draw();
   }
 
   #draw() {

@@ -8,6 +8,8 @@ import { button, does, grid, gridRow, linkButton, redraw, shownName, signed } fr
 import { preferences } from "./preferences.js";
 import { howToPlay } from "./teaching.js";
 
+const LEAVING = "Leave the table?";
+
 export class Sheets {
   #title = html("h2", { id: "pl-sheet-title" });
   #body = html("div", { class: "pl-sheet-body", tabindex: 0, role: "group", "aria-labelledby": "pl-sheet-title" });
@@ -15,6 +17,7 @@ export class Sheets {
   #openings = 0;
   #leaveUrl;
   #onChange;
+  #onLeave;
   element = html(
     "dialog",
     {
@@ -25,24 +28,35 @@ export class Sheets {
     html("div", {}, this.#title, this.#body, button("Close", () => this.element.close())),
   );
 
-  constructor(leaveUrl, onChange) {
+  constructor(leaveUrl, onChange, onLeave) {
     this.#leaveUrl = leaveUrl;
     this.#onChange = onChange;
+    this.#onLeave = onLeave;
   }
 
   opener(name) {
-    const open = () => {
-      this.#open = this.#title.textContent = name;
-      this.#openings += 1;
-      this.#onChange();
-      this.element.showModal();
-    };
-    return button(name, open, { "aria-haspopup": "dialog" });
+    return button(name, () => this.#show(name), { "aria-haspopup": "dialog" });
+  }
+
+  #show(name) {
+    this.#open = this.#title.textContent = name;
+    this.#openings += 1;
+    this.#onChange();
+    if (this.element.open) this.#body.focus();
+    else this.element.showModal();
+  }
+
+  /** A seat cannot be taken back, so giving one up needs a second press. */
+  #wayOut(state) {
+    const seated = this.#leaveUrl && ["waiting", "playing"].includes(state?.status);
+    return seated ? button("Leave the table", () => this.#show(LEAVING)) : linkButton("Leave the table", this.#leaveUrl);
   }
 
   draw(state, position) {
     if (this.#open === "Menu") {
-      redraw(this.#body, ["menu", !position, this.#openings], () => menu(state?.view?.rules, this.#leaveUrl, this.#onChange));
+      redraw(this.#body, ["menu", !position, this.#openings], () => menu(state?.view?.rules, this.#wayOut(state), this.#onChange));
+    } else if (this.#open === LEAVING) {
+      redraw(this.#body, [LEAVING, state.status, state.seats], () => leaving(state, this.#leaveUrl, this.#onLeave));
     } else if (this.#open === "Scores") {
       const { sheet, calls, won, deal } = position;
       redraw(this.#body, [sheet, calls, won, deal.redeals], () => scores(state, position));
@@ -78,7 +92,15 @@ function lastTrick(state, moves) {
   return [html("ol", { class: "pl-last" }, moves.map(one)), html("p", {}, does(state, winner, "win"), " it.")];
 }
 
-function menu(rules, leaveUrl, onChange) {
+function leaving({ status, seats, can_start }, leaveUrl, onLeave) {
+  const alone = seats.filter(({ kind }) => kind === "person").length === 1;
+  let words = alone ? "This match can wait for you for a day, or you can end it now." : "The stand-in will play your cards, and you cannot come back.";
+  if (status === "waiting") words = can_start ? "This closes the table for everyone." : "Your seat will be open again.";
+  const later = alone && status === "playing" && linkButton("Finish it later", leaveUrl);
+  return [html("p", {}, words), html("div", { class: "pl-buttons" }, later, button("Leave for good", onLeave))];
+}
+
+function menu(rules, wayOut, onChange) {
   const choice = (label, attributes, name, value) => {
     const change = (event) => {
       preferences.set(name, value ?? event.target.checked);
@@ -93,7 +115,7 @@ function menu(rules, leaveUrl, onChange) {
       "div",
       { class: "pl-buttons" },
       choice("Show tips", { type: "checkbox", checked: preferences.get("tips") }, "tips"),
-      linkButton("Leave the table", leaveUrl),
+      wayOut,
     ),
     rules && [html("h3", {}, "How to play"), howToPlay(rules)],
   ];
