@@ -172,7 +172,7 @@ def measure(site: LiveSite, label: str, seated: list[Person], seconds: float) ->
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=100)
-    parser.add_argument("--seconds", type=float, default=15)
+    parser.add_argument("--seconds", type=float, default=12)
     options = parser.parse_args()
     # All the people share one address here.
     variables = {"CALLBREAK_API_REQUESTS_A_MINUTE": "100000"}
@@ -185,9 +185,9 @@ def main() -> None:
             staff.post(f"seasons/{season['id']}/cancel/")  # A new site's exhibition.
         for number in range(4):
             staff.upload(f"bot {number}")
-        empty = asyncio.run(idle_share(site, []))
         people = seat_people(site, options.tables)
         idle = asyncio.run(idle_share(site, people))
+        empty = asyncio.run(idle_share(site, []))
         print(f"At rest: {empty:.1%} of a core, and {idle:.1%} with the tables' streams open")
         measure(site, "no ladder", people, options.seconds)
         staff.tell("policy/", {"ladder_sets_per_day": 1_000_000}, "PATCH")
