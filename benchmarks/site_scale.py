@@ -40,6 +40,20 @@ def database_seconds(postgres: Postgres) -> float:
     return sum(int(stat.read_text().split()[0]) for stat in stats) / 1e9
 
 
+def set_column_defaults() -> None:
+    """Gives the database the models' defaults, so that the SQL need not name every column."""
+    from django.apps import apps
+    from django.db import connection
+
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            for field in model._meta.concrete_fields:
+                default = editor.effective_default(field)
+                if default is not None and model._meta.managed and not field.primary_key:
+                    column = f'"{model._meta.db_table}" ALTER "{field.column}"'
+                    editor.execute(f"ALTER TABLE {column} SET DEFAULT %s", [default])
+
+
 def measure(postgres: Postgres, system: str) -> None:
     from django.core.management import call_command
     from django.db import connection, transaction
@@ -89,6 +103,7 @@ def measure(postgres: Postgres, system: str) -> None:
         furnish_site()
         Ladder.objects.update(system=system)
         one_set("setting up", table_fillers())
+        set_column_defaults()
         sql = Path(__file__).with_suffix(".sql").read_text()
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET LOCAL session_replication_role = replica")  # No checks of keys.
