@@ -109,7 +109,10 @@ class Jail:
             self._flush()
         pieces = []
         for pipe, _ in self._poll.poll(timeout_s * 1000):
-            chunk = os.read(pipe, 65536)
+            try:
+                chunk = os.read(pipe, 65536)
+            except BlockingIOError:  # The program can open its own pipe, and has read it first.
+                continue
             if not chunk:
                 self._poll.unregister(pipe)
             pieces.append((self._streams[pipe], chunk))

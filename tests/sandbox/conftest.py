@@ -13,6 +13,12 @@ def kinds_here():
     return kinds[best:] if os.geteuid() == 0 else kinds[:1]
 
 
+def pytest_collection_finish(session):
+    """The first mirror takes a minute or more to make, which no test should spend of its limit."""
+    if "landlock" in kinds_here() and not session.config.option.collectonly:
+        choice._problem_in_trial("landlock")
+
+
 @pytest.fixture(params=kinds_here())
 def kind(request, monkeypatch):
     """Runs a test under each kind of isolation."""

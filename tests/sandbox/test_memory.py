@@ -1,6 +1,10 @@
+import dataclasses
+
 import pytest
 
-from tests.sandbox.scripts import run
+from callbreak_sandbox.metering import files
+from callbreak_sandbox.running import watching
+from tests.sandbox.scripts import Talk, launch_of, run
 
 pytestmark = pytest.mark.usefixtures("kind")
 
@@ -52,6 +56,16 @@ for _ in range(40):
     "the buffers of sockets": """
 import socket
 held = [socket.socketpair() for _ in range(200)]
+""",
+    "two large messages in each socket": """
+import socket
+held, sent = [], 0
+while sent < 70 << 20:
+    sender, receiver = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    room = sender.getsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF)
+    sent += sender.send(bytes(room * 15 // 16)) + sender.send(bytes(room - 1000))
+    sender.close()
+    held.append(receiver)
 """,
     "the buffers of pipes": """
 for _ in range(4):
@@ -180,3 +194,30 @@ burn(200)
 print(refusal(os.write, writer, b'.'))
 """
     assert run(script).text == "EPIPE"
+
+
+def test_files_are_counted_even_if_it_came_with_folders_too_deep_to_count():
+    script = """
+import shutil
+shutil.rmtree('d')
+for number in range(100):
+    open(f'/tmp/{number}', 'wb').write(bytes(1 << 20))
+"""
+    launch = launch_of(f"{script}{HOLD}\nprint('done'); time.sleep(60)", LIMIT_MIB)
+    launch = dataclasses.replace(launch, files={**launch.files, "d/" * 102 + "x": b""})
+    with watching() as watch:
+        talk = Talk(watch, launch)
+        talk.running._weigh_at_ms = float("inf")  # As if it were quick to remove them.
+        assert talk.turn().stopped == "memory"
+
+
+def test_many_small_files_do_not_put_off_the_count_of_large_ones(monkeypatch):
+    monkeypatch.setattr(files, "_RESTS_PER_WALK", 100_000)
+    script = """
+for number in range(200):
+    open(f'/tmp/small{number}', 'w')
+burn(100)
+for number in range(150):
+    open(f'/tmp/{number}', 'wb').write(bytes(1 << 20))
+"""
+    assert run(script + HOLD, memory_mib=LIMIT_MIB).stopped == "memory"

@@ -10,7 +10,10 @@ named, and so is whatever a newer kernel adds. Also left out on purpose:
 """
 
 import errno
+import fcntl
 import functools
+import os
+import resource
 import signal
 import socket
 
@@ -20,7 +23,7 @@ from callbreak_sandbox.linux.calls import memfd_create
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev lseek
-    open openat creat close dup dup2 dup3 pipe pipe2
+    creat close dup dup2 dup3 pipe pipe2
     stat fstat lstat newfstatat statx access faccessat faccessat2
     getdents getdents64 getcwd chdir fchdir readlink readlinkat umask
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat
@@ -28,7 +31,7 @@ _ALLOWED = """
     getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
     epoll_pwait2 eventfd eventfd2 signalfd signalfd4 timerfd_create timerfd_settime timerfd_gettime
-    brk mmap munmap mremap mprotect msync membarrier
+    brk mmap munmap mremap mprotect membarrier
     fork vfork execve execveat exit exit_group wait4 waitid pidfd_open
     set_tid_address set_robust_list rseq arch_prctl futex sched_yield
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending
@@ -36,7 +39,7 @@ _ALLOWED = """
     alarm getitimer setitimer
     nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage
     getpid getppid gettid getuid geteuid getgid getegid getresuid getresgid getgroups
-    setresuid setresgid getpgid getpgrp getsid getpriority getrlimit setrlimit prlimit64 capget
+    setresuid setresgid getpgid getpgrp getsid getpriority getrlimit capget
     sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_min
     sched_get_priority_max getcpu uname sysinfo getrandom
     shutdown getsockname getpeername getsockopt sendto recvfrom recvmsg recvmmsg
@@ -68,7 +71,7 @@ _FORBIDDEN = """
 # Calls that are judged by one argument: its place, the values allowed, and those ignored.
 _BY_ARGUMENT: dict[str, tuple[int, list[int], list[int]]] = {
     # Duplicates and flags. Locks are ignored; F_GETLK, leases and F_NOTIFY are refused.
-    "fcntl": (1, [0, 1, 2, 3, 4, 1030, 1032], [6, 7, 37, 38]),
+    "fcntl": (1, [0, 1, 2, 3, 1030, 1032], [6, 7, 37, 38]),
     # TCGETS, TCGETS2, TIOCGPGRP, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX.
     "ioctl": (1, [0x5401, 0x802C542A, 0x540F, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451], []),
     # Advice that frees or marks a program's own memory. Advice on the page cache is ignored.
@@ -77,8 +80,18 @@ _BY_ARGUMENT: dict[str, tuple[int, list[int], list[int]]] = {
     "prctl": (0, [15, 16], []),
     # Without CLOSE_RANGE_UNSHARE, which would give a thread descriptors that nobody counts.
     "close_range": (2, [0, 4], []),
-    # What a server on the private loopback sets. Buffers (7 and 8) keep their size.
-    "setsockopt": (2, [1, 2, 3, 4, 5, 6, 9, 13, 15, 20, 21, 26], [7, 8]),
+    # With MS_SYNC, it would wait for the disk.
+    "msync": (2, [0, 1, 2, 3], [4, 6]),
+}
+
+# What a server on the private loopback sets. The same number means another thing at each level.
+_SOCKET_OPTIONS = {
+    # REUSEADDR, BROADCAST, KEEPALIVE, LINGER, REUSEPORT, RCVTIMEO and SNDTIMEO.
+    socket.SOL_SOCKET: [2, 6, 9, 13, 15, 20, 21],
+    # NODELAY, MAXSEG, CORK, the three for keeping alive, and DEFER_ACCEPT.
+    socket.IPPROTO_TCP: [1, 2, 3, 4, 5, 6, 9],
+    socket.IPPROTO_IP: [socket.IP_TOS, socket.IP_TTL],
+    socket.IPPROTO_IPV6: [socket.IPV6_V6ONLY],
 }
 
 # The place of the signal's number in each call that sends one.
@@ -111,6 +124,9 @@ def compiled_filter(in_namespaces: bool, idle_timers: bool) -> bytes:
                 rules.add_rule(action, name, _bits(place, _LOW_HALF, value))
     # It pins pages in a pipe or a socket. Given this error, every runtime reads and writes instead.
     rules.add_rule(seccomp.ERRNO(errno.EINVAL), "sendfile")
+    _allow_opening(rules)
+    _allow_limits(rules)
+    _allow_socket_options(rules)
     _allow_signals(rules)
     _allow_clones(rules)
     _allow_sockets(rules, in_namespaces)
@@ -122,6 +138,39 @@ def compiled_filter(in_namespaces: bool, idle_timers: bool) -> bytes:
 
 def _bits(place: int, mask: int, value: int) -> seccomp.Arg:
     return seccomp.Arg(place, seccomp.MASKED_EQ, mask, value)
+
+
+def _allow_opening(rules: seccomp.SyscallFilter) -> None:
+    """Not so that each write waits for the disk, which costs the host much and the bot little."""
+    set_flags = _bits(1, _LOW_HALF, fcntl.F_SETFL)
+    for name, place, *only in [("open", 1), ("openat", 2), ("fcntl", 2, set_flags)]:
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+            rules.add_rule(seccomp.ALLOW, name, *only, _bits(place, os.O_SYNC | os.O_DIRECT, 0))
+            for flag in (os.O_DSYNC, os.O_SYNC & ~os.O_DSYNC, os.O_DIRECT):
+                rules.add_rule(seccomp.ERRNO(errno.EINVAL), name, *only, _bits(place, flag, flag))
+
+
+def _allow_limits(rules: seccomp.SyscallFilter) -> None:
+    """A change to the limit on core dumps is ignored: see `view.core_bytes`."""
+    core = resource.RLIMIT_CORE
+    for name, place in {"setrlimit": 0, "prlimit64": 1}.items():
+        for bit in (1, 2, 4, 8):
+            rules.add_rule(seccomp.ALLOW, name, _bits(place, bit, ~core & bit))
+    rules.add_rule(seccomp.ERRNO(0), "setrlimit", _bits(0, _LOW_HALF, core))
+    for action, test in [(seccomp.ALLOW, seccomp.EQ), (seccomp.ERRNO(0), seccomp.NE)]:
+        rules.add_rule(action, "prlimit64", _bits(1, _LOW_HALF, core), seccomp.Arg(2, test, 0))
+
+
+def _allow_socket_options(rules: seccomp.SyscallFilter) -> None:
+    def add(action: int, level: int, option: int) -> None:
+        which = _bits(1, _LOW_HALF, level), _bits(2, _LOW_HALF, option)
+        rules.add_rule(action, "setsockopt", *which)
+
+    for level, options in _SOCKET_OPTIONS.items():
+        for option in options:
+            add(seccomp.ALLOW, level, option)
+    for size in (socket.SO_SNDBUF, socket.SO_RCVBUF):  # Buffers keep their size.
+        add(seccomp.ERRNO(0), socket.SOL_SOCKET, size)
 
 
 def _allow_signals(rules: seccomp.SyscallFilter) -> None:

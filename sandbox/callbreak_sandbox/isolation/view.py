@@ -1,6 +1,7 @@
 """What a program is shown of the host, and the limits that it starts with, under every kind."""
 
 import os
+from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.processes import MAX_PROCESSES, STACK_MIB, Launch
@@ -15,6 +16,7 @@ DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 HOSTS = b"127.0.0.1 localhost sandbox\n"
 SHARED_AT = "/upload"
 MAX_OPEN_FILES = 512
+CORE_PATTERN = Path("/proc/sys/kernel/core_pattern")
 
 ADVICE_ON_LIMITS = (
     f"A hard limit here is lower than a bot's, such as its stack of {STACK_MIB} MiB. "
@@ -33,6 +35,20 @@ def working_folder_for(launch: Launch) -> WorkingFolder:
     if not (os.path.isabs(program) or folder.has_file(program)):
         raise SandboxError(f"The sandbox did not start: {program} cannot be run")
     return folder
+
+
+def core_bytes() -> int:
+    """The limit on core dumps. At 0 the kernel still starts the host's handler, but not at 1."""
+    import resource  # This module loads on Windows too.
+
+    if resource.getrlimit(resource.RLIMIT_CORE)[1] != 0:
+        return 1
+    if CORE_PATTERN.read_bytes().startswith(b"|"):
+        raise SandboxError(
+            "The host hands crashes to a program. To keep bots from it, the hard limit on core "
+            "dumps (`ulimit -H -c`) must be above 0."
+        )
+    return 0
 
 
 def room_bytes(launch: Launch) -> int:

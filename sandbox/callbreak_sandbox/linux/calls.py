@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import os
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -41,7 +42,7 @@ def pidfd_send_signal(pidfd: int, number: int) -> None:
 def making_files_as(user: int, group: int) -> Iterator[None]:
     """For this thread alone. Only root can take ids that are not its own."""
     # A change of ids makes the kernel forget the signal that ends this process with its parent.
-    death_signal = ctypes.c_int()
+    death_signal, parent = ctypes.c_int(), os.getppid()
     _libc.prctl(_GET_DEATH_SIGNAL, ctypes.byref(death_signal))
     group_before, user_before = _libc.setfsgid(group), _libc.setfsuid(user)
     try:
@@ -51,6 +52,8 @@ def making_files_as(user: int, group: int) -> Iterator[None]:
         _libc.setfsgid(group_before)
         if death_signal.value:
             _libc.prctl(_SET_DEATH_SIGNAL, ctypes.c_long(death_signal.value))
+            if os.getppid() != parent:
+                signal.raise_signal(death_signal.value)
 
 
 @contextmanager

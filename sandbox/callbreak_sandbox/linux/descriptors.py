@@ -1,18 +1,14 @@
-"""Starts a process with chosen descriptors, waits on them, and copies out through one."""
+"""Starts a process with chosen descriptors, and waits on them."""
 
 import fcntl
 import os
 import select
-import shutil
 import signal
-import stat
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import Any
 
 # A child can be given files under the numbers up to this one.
 _LAST_WIRED = 5
-_MAX_COPIED_FILES = 20_000
 _SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
 
 
@@ -63,20 +59,3 @@ def spawn(
     return os.posix_spawn(
         line[0], line, environment, file_actions=actions, setsigdef=_SIGNALS, setsigmask=(), **group
     )
-
-
-def copy_out(scratch: int, into: Path, max_bytes: int) -> bool:
-    """Copies the ordinary files of out/, in a dead sandbox's /tmp. False if they are too large."""
-    count = 0
-    for parent, _, names, folder in os.fwalk("out", dir_fd=scratch):
-        target = into / Path(parent).relative_to("out")
-        target.mkdir(parents=True)
-        for name in names:
-            found = os.lstat(name, dir_fd=folder)
-            max_bytes, count = max_bytes - found.st_size, count + 1
-            if max_bytes < 0 or count > _MAX_COPIED_FILES:
-                return False
-            if stat.S_ISREG(found.st_mode):
-                shutil.copyfile(f"/proc/self/fd/{folder}/{name}", target / name)
-                (target / name).chmod(0o755)
-    return True

@@ -2,6 +2,9 @@
 
 import errno
 import os
+import re
+
+_WRITTEN = re.compile(rb"\nwrite_bytes: (\d+)\ncancelled_write_bytes: (\d+)")
 
 
 def read_proc(path: str, short: bool = False) -> bytes:
@@ -20,3 +23,9 @@ def read_proc(path: str, short: bool = False) -> bytes:
         if error.errno not in (errno.ENOENT, errno.ESRCH, errno.ENXIO, errno.EINVAL):
             raise
     return b"".join(chunks)
+
+
+def written_bytes(process: str) -> int:
+    """What it has written to disks, less what it has deleted before that got there."""
+    found = _WRITTEN.findall(read_proc(f"{process}/io"))
+    return sum(int(written) - int(cancelled) for written, cancelled in found)

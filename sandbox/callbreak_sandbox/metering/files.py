@@ -9,9 +9,11 @@ _FILE_BYTES = 1024
 _LEAST_ON_DISK_BYTES = 4096
 # Folders on disk are measured by walking them. One that is past these counts as too large.
 _MAX_ENTRIES, _MAX_DEPTH = 50_000, 100
-_TOO_LARGE = 1 << 60
+TOO_LARGE = 1 << 60
 # So that at most a fifth of the watcher's time goes on that.
 _RESTS_PER_WALK = 4
+# A rest ends early when the disk's free room has changed by this much.
+_SLACK_BYTES = 8 << 20
 
 
 def file_system_bytes(file_systems: tuple[int, ...]) -> int:
@@ -25,12 +27,13 @@ def file_system_bytes(file_systems: tuple[int, ...]) -> int:
 class Folders:
     def __init__(self, folders: tuple[int, ...]) -> None:
         self._folders = folders
-        self._bytes = self._entries = 0
+        self._bytes = self._entries = self._disk_bytes = 0
         self._next_walk = 0.0
 
     def held_bytes(self) -> int:
-        if time.monotonic() >= self._next_walk:
-            began, self._entries = time.thread_time(), 0
+        disk_bytes = file_system_bytes(self._folders[:1])
+        if time.monotonic() >= self._next_walk or abs(disk_bytes - self._disk_bytes) > _SLACK_BYTES:
+            began, self._entries, self._disk_bytes = time.thread_time(), 0, disk_bytes
             self._bytes = sum(self._walk(folder, 0) for folder in self._folders)
             if self._entries > 100:
                 self._next_walk = time.monotonic() + (time.thread_time() - began) * _RESTS_PER_WALK
@@ -43,7 +46,7 @@ class Folders:
             for entry in entries:
                 self._entries += 1
                 if self._entries > _MAX_ENTRIES or depth > _MAX_DEPTH:
-                    return _TOO_LARGE
+                    return TOO_LARGE
                 with suppress(OSError):  # It has just been moved or removed.
                     found = entry.stat(follow_symlinks=False)
                     total += max(found.st_blocks * 512, _LEAST_ON_DISK_BYTES)

@@ -5,13 +5,15 @@ written, and what the kernel keeps for it. Pages of the files that it came with 
 cache, and are not counted.
 """
 
+import functools
 import os
 import re
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 
-from callbreak_sandbox.linux.proc import read_proc
-from callbreak_sandbox.metering.files import Folders, file_system_bytes
+from callbreak_sandbox.linux.proc import read_proc, written_bytes
+from callbreak_sandbox.metering.files import TOO_LARGE, Folders, file_system_bytes
 from callbreak_sandbox.metering.open_files import OpenFiles
 from callbreak_sandbox.metering.tree import Member, reaped_faults
 
@@ -21,7 +23,7 @@ _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 _THREAD_BYTES = 32 * _KIB
 _SIGNAL_BYTES = 128
 _MAPPING_RECORD_BYTES = 400
-_SOCKET_BYTES = 256 * _KIB
+_DELETED_FILE_BYTES = 256 * _KIB
 _CONNECTION_BYTES = 4096 * _KIB
 _CLOSED_CONNECTION_BYTES = 256
 _LEAST_MAPPING_BYTES = 2048 * _KIB
@@ -32,7 +34,6 @@ _STATUS = re.compile(rb"\n(VmSize|RssAnon|VmPTE|VmSwap|SigQ):\s+(\d+)")
 _SHARE = re.compile(rb"\n(?:Pss_Anon|SwapPss):\s+(\d+)")
 _MAPPING = re.compile(rb"(?m)^(\w+)-(\w+) ...s (\w+) \S+ (\d+) +/dev/zero")
 _DELETED = re.compile(rb"(?m)^\S+ \S+ \S+ \S+ (\d+) +/(?!dev/zero).* \(deleted\)$")
-_WRITTEN = re.compile(rb"\nwrite_bytes: (\d+)\ncancelled_write_bytes: (\d+)")
 _SOCKETS = re.compile(rb"sockets: used (\d+)|TCP6?: inuse (\d+)(?: orphan \d+ tw (\d+))?")
 _QUEUES = re.compile(rb" [0-9A-F]{2} ([0-9A-F]{8}):([0-9A-F]{8}) ")
 
@@ -56,7 +57,8 @@ class Scales:
         self._folders = Folders(folders) if folders else None
         self._mappings: dict[bytes, int] = {}
         self._faults, self._pages = reaped_faults(init), 0
-        self._tare = self._file_bytes()
+        at_start = self._file_bytes()
+        self._tare = at_start if at_start < TOO_LARGE else 0
 
     def weigh(self, members: dict[int, Member]) -> int:
         files = max(self._file_bytes() - self._tare, 0)
@@ -129,7 +131,8 @@ class Scales:
             held += sum(opened.deleted.values())
             if mapped := deleted - opened.deleted.keys():
                 # Nothing tells the size of these, but they hold no more than it has written.
-                held += len(mapped) * _SOCKET_BYTES + max(_written(processes) - file_bytes, 0)
+                held += len(mapped) * _DELETED_FILE_BYTES
+                held += max(sum(map(_written, processes)) - file_bytes, 0)
         return held
 
     def _shared_bytes(self, found: list[tuple[bytes, ...]], unseen_bytes: int) -> int:
@@ -146,7 +149,7 @@ class Scales:
 
     def _socket_bytes(self, open_sockets: int) -> int:
         if not self._own_network:
-            return open_sockets * _SOCKET_BYTES
+            return open_sockets * _full_socket_bytes()
         network = f"/proc/{self._init}/net"
         counts = _SOCKETS.findall(read_proc(f"{network}/sockstat"))
         if counts and counts[0][0] != b"0":
@@ -156,7 +159,7 @@ class Scales:
         if connections > _FEW_CONNECTIONS:
             queues = _QUEUES.findall(read_proc(f"{network}/tcp") + read_proc(f"{network}/tcp6"))
             queued = sum(int(size, 16) for pair in queues for size in pair)
-        held = sockets * _SOCKET_BYTES + closed * _CLOSED_CONNECTION_BYTES
+        held = sockets * _full_socket_bytes() + closed * _CLOSED_CONNECTION_BYTES
         return held + max(connections * _CONNECTION_BYTES, queued)
 
 
@@ -176,7 +179,18 @@ def _read_own(process: str, name: str) -> bytes:
         return b""
 
 
-def _written(processes: list[str]) -> int:
-    whole = (process.partition("/task/")[0] for process in processes)
-    found = _WRITTEN.findall(b"".join(_read_own(process, "io") for process in whole))
-    return sum(int(written) - int(cancelled) for written, cancelled in found)
+def _written(process: str) -> int:
+    try:
+        return written_bytes(process.partition("/task/")[0])
+    except PermissionError:
+        if _status(process):
+            raise
+        return 0
+
+
+@functools.cache
+def _full_socket_bytes() -> int:
+    """A buffer that is nearly full takes one more message, whose room the kernel can double."""
+    with socket.socket(socket.AF_UNIX) as sample:
+        sizes = (socket.SO_SNDBUF, socket.SO_RCVBUF)
+        return 3 * max(sample.getsockopt(socket.SOL_SOCKET, size) for size in sizes)

@@ -7,8 +7,8 @@ roots lie one inside another, and the mirror lies inside the last:
                _/      the root of seat 0, with usr -> _/usr
                  _/    the mirror
 
-Its files are hard links where that is possible. They are then the host's own files, so nothing
-here may ever change a file's content, owner or mode.
+Its files are copies, and root's. Hard links would share their owner with the host's files, and
+their time of last reading, which any seat could set and any other could see.
 """
 
 import fcntl
@@ -18,12 +18,14 @@ import json
 import os
 import shutil
 import stat
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from callbreak_sandbox.errors import SandboxError
+from callbreak_sandbox.isolation.landlock.disk import hide_readings
 from callbreak_sandbox.isolation.view import DEVICES, HOSTS, SYSTEM
 from callbreak_sandbox.linux.proc import read_proc
 
@@ -116,7 +118,7 @@ def _stamp(source: Path) -> str:
 def _refresh(source: Path) -> None:
     if HOME.resolve().is_relative_to(source):
         raise SandboxError(f"A bot cannot be shown {source}, which holds {HOME}.")
-    record = _STAMPS / hashlib.sha256(bytes(source)).hexdigest()
+    record = _STAMPS / f"{hashlib.sha256(bytes(source)).hexdigest()}.json"
     stamp, copy = json.dumps([str(source), _stamp(source)]), _in_mirror(source)
     if not (record.exists() and record.read_text() == stamp and os.path.lexists(copy)):
         _make_folders(MIRROR, copy.parent)
@@ -155,6 +157,7 @@ def _make_folder(path: str, mode: int) -> None:
         _remove(path)
         os.mkdir(path)
     os.chmod(path, mode)
+    hide_readings(path)
 
 
 def _remove(path: str) -> None:
@@ -181,7 +184,7 @@ def _copy(source: str, copy: str) -> None:
         _remove(copy)
     elif not _is_current(copy, found):
         _remove(copy)
-        link_or_copy(source, copy)
+        copy_file(source, copy)
 
 
 def _is_current(copy: str, source: os.stat_result) -> bool:
@@ -189,25 +192,25 @@ def _is_current(copy: str, source: os.stat_result) -> bool:
         found = os.lstat(copy)
     except FileNotFoundError:
         return False
+    if os.path.samestat(found, source) or found.st_atime < time.time():
+        return False
     return (found.st_size, found.st_mtime_ns) == (source.st_size, source.st_mtime_ns)
 
 
-def link_or_copy(source: str, copy: str) -> None:
+def copy_file(source: str, copy: str) -> None:
     """What comes of it can be changed by no seat."""
     found = os.stat(source)
-    if not found.st_mode & stat.S_IWOTH:
-        with suppress(OSError):  # It is on another disk.
-            os.link(source, copy)
-            return
     shutil.copyfile(source, copy)
     os.chmod(copy, found.st_mode & 0o755)
     os.utime(copy, ns=(found.st_atime_ns, found.st_mtime_ns))
+    hide_readings(copy)
 
 
 def _link(target: str, path: str) -> None:
     if not (os.path.islink(path) and os.readlink(path) == target):
         _remove(path)
         os.symlink(target, path)
+    hide_readings(path)
 
 
 def _furnish() -> None:
@@ -221,12 +224,14 @@ def _furnish() -> None:
             os.mknod(f"{MIRROR}{device}", stat.S_IFCHR, os.stat(device).st_rdev)
         if os.lstat(f"{MIRROR}{device}").st_mode & 0o777 != 0o666:
             os.chmod(f"{MIRROR}{device}", 0o666)
+        hide_readings(f"{MIRROR}{device}")
     for name, content in {"/etc/hosts": HOSTS, STACK_MAPS: _stack_maps()}.items():
         path, draft = Path(f"{MIRROR}{name}"), MIRROR / "etc" / "draft"
         if path.is_symlink() or not path.exists() or path.read_bytes() != content:
             draft.write_bytes(content)
             draft.chmod(0o644)
             draft.replace(path)
+        hide_readings(str(path))
 
 
 def _stack_maps() -> bytes:

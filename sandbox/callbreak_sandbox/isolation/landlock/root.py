@@ -11,9 +11,10 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
-from callbreak_sandbox.isolation.landlock.mirror import DOWN, STACK_MAPS, View, link_or_copy
+from callbreak_sandbox.isolation.landlock.disk import hide_readings
+from callbreak_sandbox.isolation.landlock.mirror import DOWN, STACK_MAPS, View, copy_file
 from callbreak_sandbox.isolation.landlock.rules import OWN, READ, STREAM, Ruleset
-from callbreak_sandbox.isolation.landlock.seats import PRIVATE, Seat
+from callbreak_sandbox.isolation.landlock.seats import PRIVATE, Seat, may_be_a_seat
 from callbreak_sandbox.isolation.sandbox import Streams
 from callbreak_sandbox.isolation.view import SHARED_AT
 from callbreak_sandbox.linux.calls import making_files_as
@@ -23,6 +24,7 @@ from callbreak_sandbox.working_folder import WorkingFolder
 _TMP = Path("/tmp")
 _PRIVATE_LINKS = {name: f"{PRIVATE}/{name}" for name in ("bot", "tmp", "library", "upload")}
 _PRIVATE_LINKS["proc"] = PRIVATE
+_PROC_LINKS = {"self": ".", "fd": ".", "maps": STACK_MAPS}
 
 
 def lay_out(seat: Seat, launch: Launch, folder: WorkingFolder, view: View) -> None:
@@ -41,7 +43,7 @@ def lay_out(seat: Seat, launch: Launch, folder: WorkingFolder, view: View) -> No
     if stored := folder.share():
         for name in folder.shared:
             _make_parents(f"{private}/upload", Path(name))
-            link_or_copy(f"{stored}/{name}", f"{private}/upload/{name}")
+            _share(f"{stored}/{name}", f"{private}/upload/{name}")
     # Runtimes find their libraries by this.
     program = launch.command[0]
     whole = os.path.realpath(program) if os.path.isabs(program) else f"/bot/{program}"
@@ -49,11 +51,25 @@ def lay_out(seat: Seat, launch: Launch, folder: WorkingFolder, view: View) -> No
     if "maps" not in os.listdir(seat.private):
         _make_proc(private)
     _link_down(seat, view)
+    # Other seats can see these, or the next program in this one.
+    for name in (".", *_PROC_LINKS):
+        hide_readings(f"{private}/{name}")
+
+
+def _share(stored: str, place: str) -> None:
+    """By a hard link if it can, since the file is large and the arena's own."""
+    if not may_be_a_seat(os.stat(stored).st_uid):
+        with suppress(OSError):  # It is on another disk.
+            os.link(stored, place)
+    if os.path.lexists(place):
+        hide_readings(place)
+    else:
+        copy_file(stored, place)
 
 
 def _make_proc(private: str) -> None:
     """The private folder also stands for /proc, /proc/self and /proc/self/fd."""
-    for name, target in {"self": ".", "fd": ".", "maps": STACK_MAPS}.items():
+    for name, target in _PROC_LINKS.items():
         with suppress(FileExistsError):
             os.symlink(target, f"{private}/{name}")
 
@@ -78,6 +94,8 @@ def _link_down(seat: Seat, view: View) -> None:
         os.unlink(name, dir_fd=seat.root)
     for name in links.keys() - present:
         os.symlink(links[name], name, dir_fd=seat.root)
+    for name in links:
+        hide_readings(f"/proc/self/fd/{seat.root}/{name}")
     # What the host keeps under its /tmp must appear in the program's.
     tmp = f"/proc/self/fd/{seat.private}/tmp"
     for path in paths:

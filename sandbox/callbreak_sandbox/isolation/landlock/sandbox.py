@@ -18,12 +18,13 @@ from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation import view
-from callbreak_sandbox.isolation.landlock import init, inits, mirror, root
+from callbreak_sandbox.isolation.landlock import disk, init, inits, mirror, root
 from callbreak_sandbox.isolation.landlock.seats import LEAVINGS, Seat
+from callbreak_sandbox.isolation.output import copy_out
 from callbreak_sandbox.isolation.sandbox import SETUP_S, Tree, exit_of
 from callbreak_sandbox.isolation.syscalls import compiled_filter
 from callbreak_sandbox.linux.calls import pidfd_open
-from callbreak_sandbox.linux.descriptors import copy_out, kill_on_hangup, open_pipe, readable
+from callbreak_sandbox.linux.descriptors import kill_on_hangup, open_pipe, readable
 from callbreak_sandbox.processes import MAX_PROCESSES, STACK_MIB, Exit, Launch
 
 
@@ -36,6 +37,8 @@ class LandlockSandbox:
         self._exit: Exit | None = None
         self._was_asked = self._is_empty = False
         self._unread = b""
+        core_bytes = view.core_bytes()
+        disk.check(mirror.HOME)
         folder, shown = view.working_folder_for(launch), mirror.show(launch.paths)
         self._init = inits.take()
         self.pid = self._init.pid
@@ -51,7 +54,7 @@ class LandlockSandbox:
             files = init.Files(
                 *their_streams, their_report, their_lifeline, seat.root, seat.private, rules
             )
-            self._init.send(_request(launch, seat.user), files)
+            self._init.send(_request(launch, seat.user, core_bytes), files)
 
     def _open_folder(self, name: str) -> int:
         return self._keep(os.open(name, os.O_RDONLY, dir_fd=self._seat.private))
@@ -139,7 +142,7 @@ class LandlockSandbox:
                 time.sleep(0.01)
 
 
-def _request(launch: Launch, user: int) -> init.Request:
+def _request(launch: Launch, user: int, core_bytes: int) -> init.Request:
     environment = {**view.environment_for(launch), "PWD": "/bot"}
     return {
         "command": list(map(os.fsencode, launch.command)),
@@ -149,7 +152,7 @@ def _request(launch: Launch, user: int) -> init.Request:
         "filter": compiled_filter(in_namespaces=False, idle_timers=launch.idle_timers),
         "leavings": LEAVINGS,
         "limits": {
-            resource.RLIMIT_CORE: 0,
+            resource.RLIMIT_CORE: core_bytes,
             resource.RLIMIT_NOFILE: view.MAX_OPEN_FILES,
             resource.RLIMIT_DATA: view.data_bytes(launch),
             resource.RLIMIT_STACK: STACK_MIB << 20,

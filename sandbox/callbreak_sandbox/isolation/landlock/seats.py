@@ -35,6 +35,10 @@ def first_user() -> int:
     raise SandboxError("This container has too few user ids to give each bot one. It needs 65,536.")
 
 
+def may_be_a_seat(user: int) -> bool:
+    return any(user in users for users in _USER_RANGES)
+
+
 def _is_mapped(users: range, table: str) -> bool:
     rows = [list(map(int, row.split())) for row in read_proc(f"/proc/self/{table}").splitlines()]
     # A kernel without user namespaces has no such table, and every id.

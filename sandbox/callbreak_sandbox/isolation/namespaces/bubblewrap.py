@@ -39,7 +39,7 @@ wait $!
 # own. The shell's child says when all is in place and waits for a line, so any failure before that
 # line is known to be the host's. The program alone holds its standard output, so that it can end.
 _LAUNCHER = f"""
-ulimit -c 0 && ulimit -n {view.MAX_OPEN_FILES} && ulimit -d "$0" && ulimit -s {STACK_MIB * 1024} &&
+ulimit -n {view.MAX_OPEN_FILES} && ulimit -d "$0" && ulimit -s {STACK_MIB * 1024} &&
 {{ ulimit -u {MAX_PROCESSES + 1} 2>&- || ulimit -p {MAX_PROCESSES + 1}; }} || exit
 case $1 in /*) test -x "$1" || {{ echo "$1 cannot be run" >&2; exit 1; }}; esac
 exec 4<&0 {LIFELINE_FD}<&-

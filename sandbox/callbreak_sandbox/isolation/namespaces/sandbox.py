@@ -16,6 +16,7 @@ gone is built to the end, finds no input, and ends itself.
 """
 
 import os
+import resource
 import signal
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -24,12 +25,15 @@ from pathlib import Path
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation.namespaces.bubblewrap import (
     LIFELINE_FD,
+    NOBODY,
     OUTPUT_FD,
     command_line,
 )
+from callbreak_sandbox.isolation.output import copy_out
 from callbreak_sandbox.isolation.sandbox import SETUP_S, Streams, Tree, exit_of
-from callbreak_sandbox.isolation.view import SHARED_AT, working_folder_for
+from callbreak_sandbox.isolation.view import SHARED_AT, core_bytes, working_folder_for
 from callbreak_sandbox.linux.calls import (
+    acting_as,
     making_files_as,
     memfd_create,
     pidfd_open,
@@ -37,7 +41,6 @@ from callbreak_sandbox.linux.calls import (
 )
 from callbreak_sandbox.linux.descriptors import (
     above_wiring,
-    copy_out,
     kill_on_hangup,
     open_pipe,
     readable,
@@ -55,7 +58,7 @@ class NamespaceSandbox:
         self._cleanup = cleanup
         self._init_fd: int | None = None
         self._status: int | None = None
-        self._folder = working_folder_for(launch)
+        self._folder, self._core_bytes = working_folder_for(launch), core_bytes()
         with ExitStack() as theirs:
             their_input, our_input = open_pipe(theirs, cleanup)
             our_output, their_output = open_pipe(cleanup, theirs)
@@ -93,6 +96,9 @@ class NamespaceSandbox:
             raise SandboxError("The sandbox was killed as it started.")
         init, main = line[-2:]
         self._init, self._init_fd = init, self._keep(pidfd_open(init))
+        with acting_as(NOBODY if os.geteuid() == 0 else None):
+            for pid in (init, main):  # A shell can set this only in whole blocks.
+                resource.prlimit(pid, resource.RLIMIT_CORE, (self._core_bytes, self._core_bytes))
         self._scratch = self._keep(os.open(f"/proc/{main}/root/tmp", os.O_RDONLY))
         home = self._keep(os.open(f"/proc/{main}/root/bot", os.O_RDONLY))
         self._fill(home)
