@@ -142,8 +142,8 @@ def _bits(place: int, mask: int, value: int) -> seccomp.Arg:
 
 def _allow_opening(rules: seccomp.SyscallFilter) -> None:
     """Not so that each write waits for the disk, which costs the host much and the bot little."""
-    set_flags = _bits(1, _LOW_HALF, fcntl.F_SETFL)
-    for name, place, *only in [("open", 1), ("openat", 2), ("fcntl", 2, set_flags)]:
+    for name, place in {"open": 1, "openat": 2, "fcntl": 2}.items():
+        only = [_bits(1, _LOW_HALF, fcntl.F_SETFL)] if name == "fcntl" else []
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
             rules.add_rule(seccomp.ALLOW, name, *only, _bits(place, os.O_SYNC | os.O_DIRECT, 0))
             for flag in (os.O_DSYNC, os.O_SYNC & ~os.O_DSYNC, os.O_DIRECT):
