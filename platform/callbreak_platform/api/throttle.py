@@ -21,6 +21,15 @@ BULK_WEIGHT = 60
 logger = logging.getLogger(__name__)
 
 
+def _count(key: str, weight: int) -> int:
+    rates = caches["rates"]
+    try:
+        return rates.incr(key, weight)
+    except ValueError:  # It is the first of this minute.
+        rates.add(key, 0, timeout=120)
+        return rates.incr(key, weight)
+
+
 class Throttle(BaseThrottle):
     """One counter a minute, where the stock throttle rewrites a list of every recent request."""
 
@@ -35,8 +44,7 @@ class Throttle(BaseThrottle):
         weight = BULK_WEIGHT if getattr(view, "action", None) in BULK_ACTIONS else 1
         # While Redis is away or has just come back empty, the API stays open.
         try:
-            caches["rates"].add(key, 0, timeout=120)
-            return bool(caches["rates"].incr(key, weight) <= limit)
+            return _count(key, weight) <= limit
         except (RedisError, ValueError) as error:
             _warn_once_in(minute, str(error))
             return True

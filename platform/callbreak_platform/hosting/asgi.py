@@ -1,5 +1,6 @@
 """The site as an ASGI application. docs/web-server.md describes it."""
 
+import gc
 from collections.abc import Callable
 
 from callbreak_platform.startup import start_django
@@ -24,3 +25,6 @@ WRAPPERS: list[Callable[[App], App]] = [
 application: App = Handler()
 for wrap in reversed(WRAPPERS):
     application = wrap(application)
+
+# All that is loaded by now stays for good, so the collector need not pause to look through it.
+gc.freeze()
