@@ -100,7 +100,7 @@ def _locked() -> Iterator[None]:
         os.close(home)
 
 
-def _mark(path: Path) -> str:
+def _mark(path: Path | str) -> str:
     try:
         found = os.lstat(path)
     except OSError:
@@ -110,8 +110,9 @@ def _mark(path: Path) -> str:
 
 def _stamp(source: Path) -> str:
     """Changes when a package is added to a folder or to the system, without a walk of it all."""
-    near = [] if source.is_symlink() or not source.is_dir() else sorted(source.iterdir())
-    marks = map(_mark, (source, *near, *_PACKAGE_RECORDS))
+    names = [] if source.is_symlink() or not source.is_dir() else sorted(os.listdir(source))
+    near = (f"{source}/{name}" for name in names)
+    marks = map(_mark, (str(source), *near, *map(str, _PACKAGE_RECORDS)))
     return hashlib.sha256(" ".join(marks).encode()).hexdigest()
 
 
