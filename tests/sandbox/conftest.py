@@ -15,11 +15,20 @@ def kinds_here():
 
 def pytest_collection_finish(session):
     """The first mirror takes a minute or more to make, which no test should spend of its limit."""
-    if "landlock" in kinds_here() and not session.config.option.collectonly:
+    params = (item.callspec.params for item in session.items if hasattr(item, "callspec"))
+    if (
+        any(each.get("kind") == "landlock" for each in params)
+        and not session.config.option.collectonly
+    ):
         choice._problem_in_trial("landlock")
 
 
-@pytest.fixture(params=kinds_here())
+def first_quick_and_then_slow(kinds):
+    """`--quick` tests only the kind that this machine uses."""
+    return [kinds[0], *(pytest.param(kind, marks=pytest.mark.slow) for kind in kinds[1:])]
+
+
+@pytest.fixture(params=first_quick_and_then_slow(kinds_here()))
 def kind(request, monkeypatch):
     """Runs a test under each kind of isolation."""
     monkeypatch.setattr(choice, "choose", lambda: choice.Choice(request.param, None))

@@ -25,6 +25,7 @@ def test_namespaces_are_chosen_wherever_they_can_be_made():
     assert isolation_in_use() == ("namespaces" if trial.returncode == 0 else "landlock")
 
 
+@pytest.mark.slow
 def test_a_container_gets_landlock_if_it_is_started_as_root():
     said = output_in_container(ASK)
     assert said == "landlock None\n" if IS_ROOT else "started as root" in said

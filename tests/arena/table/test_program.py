@@ -2,8 +2,10 @@
 
 import dataclasses
 import itertools
+import os
+import signal
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -18,6 +20,7 @@ from callbreak_arena.table.program import TableBot
 from callbreak_arena.table.steps import house_step, take
 from callbreak_sandbox.errors import SandboxError
 from tests.arena.table.tables import HOUSE, play_on
+from tests.processes import command_of, descendants
 
 RULES, SEAT, SEED = Rules(rounds=2), 1, "waiting"
 PROGRAM = """
@@ -107,14 +110,7 @@ def test_it_is_paused_while_a_person_thinks(build):
     assert after - before < 0.2
 
 
-WAKES_ITSELF = """
-import ctypes, signal
-libc, timer = ctypes.CDLL("librt.so.1"), ctypes.c_void_p()
-# Many single ones, since a pause can end a timer that repeats.
-for tenths in range(1, 61):
-    assert not libc.timer_create(1, (ctypes.c_int * 16)(0, 0, signal.SIGCONT), ctypes.byref(timer))
-    when = (ctypes.c_long * 4)(0, 0, tenths // 10, tenths % 10 * 10**8)
-    assert not libc.timer_settime(timer, 0, when, None)
+WORKS_OUT_OF_TURN = """
 def work():
     time.sleep(1)
     while True: pass
@@ -122,13 +118,17 @@ threading.Thread(target=work, daemon=True).start()
 """
 
 
-def test_one_that_wakes_itself_to_work_is_stopped_while_a_person_thinks(build):
+def test_one_that_is_somehow_woken_to_work_is_stopped_while_a_person_thinks(build):
     table, give_up = Table(round_ms=100), time.monotonic() + 10
-    with table.seat(build(start=WAKES_ITSELF)) as program:
+    with table.seat(build(start=WORKS_OUT_OF_TURN)) as program:
         table.play(program, until=4)
         assert table.stand_in_steps() == 0
         while "=== fault ===" not in program.log():
             assert time.monotonic() < give_up
+            for pid in descendants(os.getpid()):
+                if command_of(pid).endswith("bot.py "):
+                    with suppress(ProcessLookupError):
+                        os.kill(pid, signal.SIGCONT)  # No bot can do this for itself.
             time.sleep(0.05)
         table.play(program, until=8)
     assert [fault.kind for fault in table.game.faults] == ["timeout"]
