@@ -39,7 +39,7 @@ for number in range(60):
     version = Version.objects.create(bot=bot, number=1, language="python", status="passed")
     Entry.objects.create(season=season, bot=bot, version=version)
 Season.objects.update(status="running", ended_at=None)
-Round.objects.filter(number=3).update(private=True, shown=False)
+Round.objects.filter(number__gte=3).update(private=True, shown=False)
 browser = Client()
 browser.force_login(User.objects.get(username="reader"))
 print(browser.cookies["sessionid"].value)

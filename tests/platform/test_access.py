@@ -33,6 +33,7 @@ ACCESS = [
         api-schema api-bot-list api-bot-detail api-bot-replays api-match-list api-match-detail
         api-match-replay api-set-detail api-leaderboard-list api-ladder-list api-ladder-detail
         api-ladder-replays api-season-list api-season-detail api-season-download
+        api-season-decider
         api-season-fixtures api-season-log api-season-progress api-season-standings api-entry-list
         api-team-list api-team-detail
     """),

@@ -3,13 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from callbreak_arena.league import gauntlet, knockout, round_robin, swiss
+from callbreak_arena.league import decider, gauntlet, knockout, round_robin, swiss
 from callbreak_arena.league.scoring import tallies
 from callbreak_arena.league.season import Season, Table
-
-# Season files name it, and their tables are drawn again to check them. So a change to how any
-# format draws its tables needs a new number.
-SCHEDULE_RULE = 1
 
 _BY_POINTS = "Ties on points go by score, then matches won, then fewer faults."
 
@@ -19,8 +15,9 @@ def _full_rounds(count: int, rounds: int) -> list[int]:
 
 
 def _all_still_in(season: Season) -> list[int]:
-    more_rounds = len(season.rounds) < season.planned_rounds
-    return [entry.bot for entry in season.still_in()] if more_rounds else []
+    if len(season.rounds) < season.planned_rounds:
+        return [entry.bot for entry in season.still_in()]
+    return [bot for table in decider.next_leg(season) for bot in table]
 
 
 @dataclass(frozen=True)
@@ -36,7 +33,7 @@ class Format:
     table_counts: Callable[[int, int], list[int]] = _full_rounds
     needs_tie_break: Callable[[Season, int], bool] = lambda season, table: False
     # What ranks entries before their points do. Higher is better.
-    stages: Callable[[Season], Mapping[int, tuple[int, ...]]] = lambda season: {}
+    stages: Callable[[Season], Mapping[int, tuple[int, ...]]] = decider.champion
     # The most sets that a table plays beyond the season's `sets_per_table`.
     max_tie_break_sets: int = 0
     # The entries of the next round, once every set so far is played.
@@ -49,6 +46,7 @@ class Format:
     estimate_rounds: Callable[[int, int | None], int] | None = None
     # Whether entries play the organiser's baselines, one in each round, and never each other.
     has_baselines: bool = False
+    takes_decider: bool = False
 
     @property
     def min_entries(self) -> int:
@@ -62,7 +60,7 @@ class Format:
         Rounds count from 1 and tables from 0. A disqualified bot comes last, whatever it had won.
         """
         played = season.rounds[round_number - 1]
-        tally = tallies(season, played.sets[table][: season.sets_per_table])
+        tally = tallies(season, played.sets[table][: season.sets_in(round_number)])
         by_merit = sorted(played.tables[table], key=lambda bot: tally[bot].merit, reverse=True)
         ranked, going_on = self.table_ranking(season, round_number, table)
         order = ranked + [bot for bot in by_merit if bot not in ranked]
@@ -80,15 +78,17 @@ FORMATS = {
         # The search for a schedule, and the season itself, grow with the square of the field.
         300,
         round_robin.plan_rounds,
-        round_robin.next_tables,
+        decider.after(round_robin.next_tables),
         estimate_rounds=round_robin.estimate_rounds,
+        takes_decider=True,
     ),
     "swiss": Format(
         "Swiss",
         f"Each round seats bots by their standing, avoiding repeats. {_BY_POINTS}",
         2000,
         swiss.plan_rounds,
-        swiss.next_tables,
+        decider.after(swiss.next_tables),
+        takes_decider=True,
     ),
     "knockout": Format(
         "Knockout",

@@ -8,10 +8,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from callbreak_arena.house import PREFIX
-from callbreak_arena.league import gauntlet
-from callbreak_arena.league.formats import FORMATS, SCHEDULE_RULE
+from callbreak_arena.league import decider, gauntlet
+from callbreak_arena.league.chances import Chance, chances
+from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import (
+    SCHEDULE_RULE,
     Entry,
     Result,
     Round,
@@ -71,6 +73,9 @@ class SeasonFile(Struct, kw_only=True):
     baselines: list[Baseline] = []
     # 0 in a file whose tables cannot be drawn again.
     schedule_rule: int = 0
+    decider_sets: Annotated[int, Meta(ge=0, le=decider.MAX_CAP)] = 0
+    decider_outcome: decider.Outcome | None = None
+    chances: list[Chance] = []
     source: Source | None = None
     # A season with groups or divisions has these two, and no rounds of its own.
     split: Split | None = None
@@ -81,6 +86,12 @@ class SeasonFile(Struct, kw_only=True):
             raise ValueError("its pairing or its scoring is not one that this release knows")
         if len(self.entries) > FORMATS[self.pairing].max_entries:
             raise ValueError("it has more entries than its format takes")
+        if self.decider_sets and not FORMATS[self.pairing].takes_decider:
+            raise ValueError("its format takes no decider")
+
+    @property
+    def can_be_drawn_again(self) -> bool:
+        return 1 <= self.schedule_rule <= SCHEDULE_RULE
 
 
 def opening_of(file: SeasonFile) -> Season:
@@ -96,6 +107,8 @@ def opening_of(file: SeasonFile) -> Season:
         [],
         file.tie_breaks,
         [baseline.bot for baseline in file.baselines],
+        file.schedule_rule,
+        file.decider_sets,
     )
     for entry in file.entries:
         _verify_state(entry)
@@ -109,7 +122,7 @@ def verify_play(file: SeasonFile, replays: Iterator[Replay]) -> Season:
     for number, fixtures in enumerate(file.rounds, start=1):
         with at(f"season round {number}"):
             _verify_field(season, [fixture.bots for fixture in fixtures])
-            if file.schedule_rule == SCHEDULE_RULE:
+            if file.can_be_drawn_again:
                 _verify_schedule(season, [fixture.bots for fixture in fixtures])
             season.rounds.append(Round([each.bots for each in fixtures], [[] for _ in fixtures]))
             for table, fixture in enumerate(fixtures):
@@ -121,7 +134,12 @@ def verify_play(file: SeasonFile, replays: Iterator[Replay]) -> Season:
     pairing = FORMATS[season.format]
     if len(season.still_in()) >= pairing.min_entries and pairing.due_to_play(season):
         raise DiscrepancyError(f"it ends after {len(file.rounds)} rounds, but more were due")
+    expect("the decider's outcome", file.decider_outcome, decider.outcome(season))
     verify_standings(file, standings(season))
+    if file.chances:
+        expect("the number of chances", len(file.chances), len(right := chances(season)))
+        for recorded, derived in zip(file.chances, right, strict=True):
+            expect(f"the chances of bot {derived.bot}", recorded, derived)
     return season
 
 
@@ -178,7 +196,7 @@ def _verify_table(file: SeasonFile, season: Season, table: int, replays: Iterato
         season.entry[bot].plays_after(len(season.rounds)) for bot in season.rounds[-1].tables[table]
     )
     while (
-        len(played) < season.sets_per_table
+        len(played) < season.sets_in(len(season.rounds))
         or pairing.needs_tie_break(season, table)
         or (excused and len(played) < len(ids) and pairing.max_tie_break_sets > 0)
     ):

@@ -4,12 +4,12 @@ There is no formula for most sizes of field. So rounds are added one at a time, 
 whenever the schedule is nearly even, swaps within its rounds try to finish it.
 """
 
-import random
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
+from callbreak_arena.league.dice import Dice
 from callbreak_arena.league.season import Table
 from callbreak_arena.league.tables import Meetings, seat_round
 
@@ -39,7 +39,7 @@ class _Swap(NamedTuple):
 class _Search:
     def __init__(self, count: int) -> None:
         self.count = count
-        self.rng = random.Random(count)
+        self.rng = Dice(count)
         self.meetings = Meetings(count)
         self.rounds: Schedule = []
         # For each round, each bot's table.

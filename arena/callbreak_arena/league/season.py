@@ -8,6 +8,11 @@ from msgspec import Struct
 
 from callbreak_arena.dealing import derive_seed
 
+# Season files name it, and their tables are drawn again to check them. So a change to how any
+# format draws its tables, to the decider or to the chances needs a new number.
+SCHEDULE_RULE = 2
+SETS_A_LEG = 4
+
 Table = list[int]
 # Whether a knockout's tie-break sets are added to the standings, or only settle their ties.
 TieBreaks = Literal["added", "apart"]
@@ -56,6 +61,9 @@ class Season(Struct, dict=True):
     tie_breaks: TieBreaks = "apart"
     # A gauntlet's opponents, one for each round.
     baselines: list[int] = []
+    schedule_rule: int = SCHEDULE_RULE
+    # The cap of its decider, or 0 if it has none.
+    decider_sets: int = 0
 
     @cached_property
     def entry(self) -> dict[int, Entry]:
@@ -64,7 +72,19 @@ class Season(Struct, dict=True):
     def all_sets(self) -> list[SetResults]:
         """Those that count in the standings."""
         most = self.sets_per_table if self.tie_breaks == "apart" else None
-        return [each for played in self.rounds for table in played.sets for each in table[:most]]
+        rounds = self.rounds[: self.planned_rounds] if self.decider_sets else self.rounds
+        return [each for played in rounds for table in played.sets for each in table[:most]]
+
+    def is_leg(self, round_number: int) -> bool:
+        """Whether a round belongs to the decider."""
+        return self.decider_sets > 0 and round_number > self.planned_rounds
+
+    def sets_in(self, round_number: int) -> int:
+        """How many each table plays, without tie-breaks."""
+        if not self.is_leg(round_number):
+            return self.sets_per_table
+        before = SETS_A_LEG * (round_number - self.planned_rounds - 1)
+        return min(SETS_A_LEG, self.decider_sets - before)
 
     def still_in(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.plays_after(len(self.rounds))]

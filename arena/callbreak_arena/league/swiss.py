@@ -1,8 +1,9 @@
 """Tables by standing, avoiding repeats."""
 
-import random
 from itertools import combinations
 
+from callbreak_arena.league.dice import Dice
+from callbreak_arena.league.fresh_tables import MAX_FIELD, draw_closer, fresh_round
 from callbreak_arena.league.scoring import tallies
 from callbreak_arena.league.season import Season, Table
 from callbreak_arena.league.tables import Meetings, seat_round
@@ -29,17 +30,25 @@ def next_tables(season: Season) -> list[Table]:
     order = sorted(number[entry.bot] for entry in season.still_in())
     order.sort(key=lambda n: tally[bots[n]].merit, reverse=True)
     tables = _with_fewest_repeats(order, meetings)
+    if season.schedule_rule >= 2 and season.rounds and len(order) <= MAX_FIELD:
+        if _repeats(tables, meetings):
+            tables = fresh_round(order, meetings) or tables
+        draw_closer(tables, order, meetings)
     tables.sort(key=lambda table: min(map(order.index, table)))
     return [[bots[n] for n in table] for table in tables]
 
 
+def _repeats(tables: list[Table], meetings: Meetings) -> int:
+    return sum(meetings.met[a][b] for table in tables for a, b in combinations(table, 2))
+
+
 def _with_fewest_repeats(order: list[int], meetings: Meetings) -> list[Table]:
     """Tries the standings as they are, then shaken more and more, until no pair meets again."""
-    rng, tries = random.Random(0), []
+    rng, tries = Dice(0), []
     for leeway in range(MAX_LEEWAY + 1):
-        places = {bot: place + rng.uniform(0, leeway) for place, bot in enumerate(order)}
+        places = {bot: place + leeway * rng.random() for place, bot in enumerate(order)}
         tables = seat_round(sorted(order, key=places.__getitem__), meetings.met, meetings.house)
-        repeats = sum(meetings.met[a][b] for table in tables for a, b in combinations(table, 2))
+        repeats = _repeats(tables, meetings)
         if not repeats:
             return tables
         tries.append((repeats, leeway, tables))

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from callbreak_arena.league.formats import SCHEDULE_RULE
 from callbreak_arena.league.proof import SeasonFile
 from callbreak_arena.league.stage_proof import Verified, verify_season, verify_source
 from callbreak_arena.protocol.replay import Replay
@@ -56,7 +55,7 @@ def _verify_season(season: SeasonFile, records: Iterable[Record]) -> Verified:
     except DiscrepancyError as error:
         raise DiscrepancyError(f"The season does not hold: {error}") from None
     click.echo(printable(f"The season holds: every deal, move and point of {season.name}."))
-    if season.schedule_rule != SCHEDULE_RULE:
+    if not season.can_be_drawn_again:
         click.echo("Which bots shared a table was not checked: another release drew the tables.")
     hashed = season.seed_hash
     click.echo(printable(f"Check that it opened with this hash of its master seed: {hashed}"))

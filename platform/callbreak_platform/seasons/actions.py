@@ -89,9 +89,25 @@ def reveal(user: User | None, season: Season, round: int | None = None) -> str:
         if round not in (None, waiting.number):
             raise InputError(f"Round {waiting.number} is the next to be revealed.")
         rounds.show(waiting)
-        log(season, user, f"Revealed round {waiting.number}.")
+        log(season, user, f"Revealed {waiting.title}.")
         rounds.finish_if_all_shown(season)
-    return f"Revealed round {waiting.number}."
+    return f"Revealed {waiting.title}."
+
+
+def reveal_decider(user: User, season: Season) -> str:
+    """Every leg that has been played, at once."""
+    if season.all_played:
+        rounds.work_out_final_standings(season)
+    with locked(season) as season:
+        require_status(season, "revealed", *Season.UNDER_WAY)
+        waiting = list(season.season_rounds.filter(played=True, shown=False))
+        if not waiting or not waiting[0].leg:
+            raise InputError("A decider is not the next thing waiting to be revealed.")
+        rounds.show(*waiting)
+        text = f"Revealed the decider, up to leg {waiting[-1].leg}."
+        log(season, user, text)
+        rounds.finish_if_all_shown(season)
+    return text
 
 
 # The acts that need only a season, by the name that the pages and the API give them. Each
@@ -102,6 +118,7 @@ ACTS: dict[str, Callable[[User, Season], str]] = {
     "pause": pause,
     "resume": resume,
     "cancel": cancel,
+    "reveal-decider": reveal_decider,
 }
 
 
@@ -122,7 +139,7 @@ def play_again(user: User, match_set: MatchSet) -> None:
 def _play_fixture_again(user: User, season: Season, fixture: Fixture) -> None:
     retry_set(fixture.set)
     _reseat(season, fixture)
-    where = "" if fixture.round.private else f" of round {fixture.round.number}"
+    where = "" if fixture.round.private else f" of {fixture.round.title}"
     log(season, user, f"Had a failed set{where} played again.")
 
 

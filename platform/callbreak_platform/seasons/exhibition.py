@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from callbreak_arena.league.season import SCHEDULE_RULE
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.seasons.locking import move_to
@@ -9,6 +10,9 @@ from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import open_season
 from callbreak_platform.seasons.results import as_values
 from callbreak_platform.seasons.rounds import draw_tables, open_round
+
+# Few, so that a new site's workers are soon free for its first uploads.
+DECIDER_CAP = 12
 
 
 @transaction.atomic
@@ -19,6 +23,9 @@ def hold_exhibition() -> None:
     season = open_season(
         None,
         Season(format="round_robin", rounds=3, planned_rounds=3, sets_per_table=1),
+        decider=True,
+        decider_cap=DECIDER_CAP,
+        schedule_rule=SCHEDULE_RULE,
         name="Exhibition",
         description="The house bots play a short season, to show what one looks like.",
     )

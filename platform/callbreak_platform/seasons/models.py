@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from callbreak_arena.dealing import new_seed
+from callbreak_arena.league.decider import DEFAULT_CAP, MAX_CAP
 from callbreak_arena.league.formats import FORMATS, Format
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import seed_hash
@@ -68,6 +69,18 @@ class Season(Conditions):
         validators=_between(0, 1000),
         help_text="This many of the last rounds are played in private, and you reveal them one at "
         "a time.",
+    )
+    decider = models.BooleanField(
+        "end with a decider",
+        default=False,
+        help_text="After the last round, the leaders play on until one is clearly ahead. For a "
+        "Swiss season or a round robin.",
+    )
+    decider_cap = models.IntegerField(
+        "most sets in the decider",
+        default=DEFAULT_CAP,
+        validators=_between(1, MAX_CAP),
+        help_text="If no bot is clearly ahead by then, the one in front wins.",
     )
     seeded_from = models.ForeignKey(
         "self",
@@ -136,6 +149,8 @@ class Season(Conditions):
     fault_rule = models.CharField(max_length=20, default=FAULT_RULE)
     tie_breaks = models.CharField(max_length=10, default="apart")
     schedule_rule = models.PositiveSmallIntegerField(default=0)
+    # The ids of every set that a private decider may need.
+    decider_ids = models.JSONField(default=list)
 
     # A group, a division, or the knockout after the groups, is a season that is part of another.
     part_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
@@ -195,6 +210,15 @@ class Season(Conditions):
     @property
     def awaits_qualifiers(self) -> bool:
         return self.qualify_from_id is not None and not self.stored_source
+
+    @property
+    def decider_sets(self) -> int:
+        return self.decider_cap if self.decider else 0
+
+    def leg_of(self, round_number: int) -> int | None:
+        """Which leg of the decider a round is, from 1."""
+        leg = round_number - (self.planned_rounds or 0)
+        return leg if self.decider and leg > 0 else None
 
     @property
     def rounds_asked(self) -> int | None:
@@ -390,6 +414,14 @@ class Round(models.Model):
 
     def __str__(self) -> str:
         return f"Round {self.number} of {self.season}"
+
+    @property
+    def leg(self) -> int | None:
+        return self.season.leg_of(self.number)
+
+    @property
+    def title(self) -> str:
+        return f"leg {self.leg} of the decider" if self.leg else f"round {self.number}"
 
 
 class Fixture(models.Model):

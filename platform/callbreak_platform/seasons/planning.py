@@ -12,6 +12,8 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.league import knockout
+from callbreak_arena.league.chances import smallest_gap
+from callbreak_arena.league.season import SETS_A_LEG
 from callbreak_arena.league.stages import SMALLEST_PART
 from callbreak_platform.accounts.models import User
 from callbreak_platform.jobs.workers import live_slots
@@ -35,6 +37,8 @@ COPIED = (
     "sets_per_table",
     "entries_per_team",
     "private_rounds",
+    "decider",
+    "decider_cap",
     "keep_days",
     "baselines",
     "withhold_house_bots",
@@ -120,6 +124,11 @@ def _apply(season: Season, changes: dict[str, Any]) -> None:
         raise InputError("A season can have groups or divisions, but not both.")
     if season.groups and season.groups * season.from_each_group < SMALLEST_PART:
         raise InputError("At least two bots must go on from the groups to the knockout.")
+    if season.decider and (season.split or not season.pairing.takes_decider):
+        raise InputError(
+            "Only a Swiss season or a round robin, with no groups or divisions, can end with a "
+            "decider."
+        )
     if season.pk:
         require_room(season, season.playing_entries().count())
     if season.pk and "entries_per_team" in changes:
@@ -168,13 +177,25 @@ class Forecast:
     # At the pace of the site's latest sets. None on a site that has played none.
     seconds: int | None
     exact: bool
+    # In points a match: the smallest between two bots that it shows about 19 times in 20.
+    gap: float
+    # The most that a decider adds.
+    decider_matches: int
+    decider_seconds: int | None
 
     @property
     def duration(self) -> str:
-        seconds = self.seconds or 0
-        if seconds < 90:
-            return "a minute"
-        return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
+        return _as_duration(self.seconds or 0)
+
+    @property
+    def decider_duration(self) -> str:
+        return _as_duration(self.decider_seconds or 0)
+
+
+def _as_duration(seconds: int) -> str:
+    if seconds < 90:
+        return "a minute"
+    return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
 
 
 def forecast(season: Season, entries: int, *, quick: bool = False) -> Forecast:
@@ -194,8 +215,22 @@ def forecast(season: Season, entries: int, *, quick: bool = False) -> Forecast:
     # A round waits for its last set, so it takes whole turns of the workers.
     turns = sum(-(-count // slots) for count in sets)
     pace = _seconds_a_deal()
-    seconds = None if pace is None else round(turns * 4 * season.rules.rounds * pace)
-    return Forecast(entries, rounds, 4 * sum(sets), seconds, exact=estimate is None)
+
+    def seconds(turns: int) -> int | None:
+        return None if pace is None else round(turns * 4 * season.rules.rounds * pace)
+
+    # In a knockout, one table's sets settle who goes out.
+    judged_on = season.sets_per_table * (1 if season.pairing.eliminates else len(schedules[0]))
+    return Forecast(
+        entries,
+        rounds,
+        4 * sum(sets),
+        seconds(turns),
+        exact=estimate is None,
+        gap=smallest_gap(judged_on, season.rules.rounds),
+        decider_matches=4 * season.decider_sets,
+        decider_seconds=seconds(-(-season.decider_sets // min(slots, SETS_A_LEG))),
+    )
 
 
 def _seconds_a_deal() -> float | None:

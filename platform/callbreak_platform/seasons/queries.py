@@ -8,6 +8,8 @@ import msgspec
 from django.db.models import Count, F, Q, QuerySet
 
 from callbreak_arena.league import season as league
+from callbreak_arena.league.chances import Chance
+from callbreak_arena.league.decider import Outcome
 from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.gauntlet import Margin
 from callbreak_arena.league.scoring import UNIT, tallies
@@ -18,7 +20,14 @@ from callbreak_platform.bots.models import Bot
 from callbreak_platform.seasons import checks
 from callbreak_platform.seasons.baselines import labels
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
-from callbreak_platform.seasons.results import cached, finishing_order, shown_rounds, standings_of
+from callbreak_platform.seasons.results import (
+    cached,
+    chances_of,
+    decider_outcome,
+    finishing_order,
+    shown_rounds,
+    standings_of,
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,7 @@ class StandingsRow:
     standing: Standing
     # In a gauntlet, for every baseline: its label, and the margin over it once that is shown.
     baselines: list[tuple[str, Margin | None]]
+    chance: Chance | None
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,7 @@ class RoundView:
     number: int
     shown: bool
     tables: list[TableView]
+    leg: int | None
 
 
 @dataclass(frozen=True)
@@ -74,6 +85,15 @@ class Progress:
     round: int
     sets: int
     ended: int
+    leg: int | None
+
+
+@dataclass(frozen=True)
+class DeciderView:
+    sets: int
+    outcome: Outcome | None
+    winner: Bot | None
+    winner_left: bool
 
 
 def set_ids(season_id: int, *, in_standings: bool = False) -> QuerySet[Any]:
@@ -83,7 +103,7 @@ def set_ids(season_id: int, *, in_standings: bool = False) -> QuerySet[Any]:
         regular = Q(number__lte=F("round__season__sets_per_table"))
         fixtures = fixtures.filter(
             regular | Q(round__season__tie_breaks="added"), round__shown=True
-        )
+        ).exclude(round__season__decider=True, round__number__gt=F("round__season__planned_rounds"))
     return fixtures.values("set")
 
 
@@ -95,6 +115,7 @@ def _entries(season: Season) -> dict[int, Entry]:
 def standings_rows(season: Season) -> list[StandingsRow]:
     """An entry has no rank until one of its matches has been shown."""
     entries, names = _entries(season), labels(season)
+    chances = {chance.bot: chance for chance in chances_of(season)}
 
     def margins(standing: Standing) -> list[tuple[str, Margin | None]]:
         over = {margin.baseline: margin for margin in standing.baselines}
@@ -105,9 +126,21 @@ def standings_rows(season: Season) -> list[StandingsRow]:
             entries[each.bot],
             each if each.matches else msgspec.structs.replace(each, rank=None),
             margins(each),
+            chances.get(each.bot),
         )
         for each in standings_of(season)
     ]
+
+
+def decider_view(season: Season) -> DeciderView | None:
+    """None until one of its legs has been shown."""
+    legs = season.season_rounds.filter(shown=True, number__gt=season.planned_rounds or 0)
+    if not (season.decider and (sets := Fixture.objects.filter(round__in=legs).count())):
+        return None
+    outcome = decider_outcome(season)
+    won = season.entries.filter(bot=outcome.winner).first() if outcome and outcome.winner else None
+    left = won is not None and won.state != Entry.State.PLAYING
+    return DeciderView(sets, outcome, won.bot if won else None, left)
 
 
 @dataclass(frozen=True)
@@ -152,10 +185,11 @@ def progress(season: Season) -> Progress | None:
     in_play = _round_in_play(season)
     if in_play is None:
         return None
-    counts = in_play.fixtures.filter(number__lte=season.sets_per_table).aggregate(
+    regular = league.SETS_A_LEG if in_play.leg else season.sets_per_table
+    counts = in_play.fixtures.filter(number__lte=regular).aggregate(
         sets=Count("pk"), ended=Count("pk", filter=Q(set__job=None))
     )
-    return Progress(in_play.number, **counts)
+    return Progress(in_play.number, **counts, leg=in_play.leg)
 
 
 def round_views(season: Season) -> list[RoundView]:
@@ -177,6 +211,7 @@ def round_views(season: Season) -> list[RoundView]:
             each.number,
             each.shown,
             [TableView(n + 1, seats(each, n), sets[each.pk, n]) for n in range(len(each.tables))],
+            season.leg_of(each.number),
         )
         for each in [*shown, *filter(None, [in_play])]
     ]
@@ -196,7 +231,7 @@ def _results_by_table(season: league.Season) -> dict[tuple[int, int], list[_Seat
 
 def _table_results(season: league.Season, number: int, table: int) -> list[_SeatResult]:
     """Best first."""
-    played, regular = season.rounds[number - 1], season.sets_per_table
+    played, regular = season.rounds[number - 1], season.sets_in(number)
     tally = tallies(season, played.sets[table][:regular])
     extra = [tallies(season, [each]) for each in played.sets[table][regular:]]
     order, going_on = FORMATS[season.format].table_outcome(season, number, table)

@@ -9,8 +9,9 @@ from typing import TypeVar, cast
 from django.core.cache import cache
 from django.db.models import Count, QuerySet
 
+from callbreak_arena.league import decider, stages
 from callbreak_arena.league import season as league
-from callbreak_arena.league import stages
+from callbreak_arena.league.chances import Chance, chances
 from callbreak_arena.league.standings import Standing, standings
 from callbreak_platform.matches.models import Seat
 from callbreak_platform.seasons.models import Entry, Round, Season
@@ -44,6 +45,8 @@ def as_values(season: Season, rounds: Sequence[Round]) -> league.Season:
         ],
         tie_breaks="added" if season.tie_breaks == "added" else "apart",
         baselines=season.baseline_bots(),
+        schedule_rule=season.schedule_rule,
+        decider_sets=season.decider_sets,
     )
 
 
@@ -73,6 +76,16 @@ def standings_of(season: Season) -> list[Standing]:
         knockout = any(part.stored_source for part in parts)
         return stages.overall(split, [standings_of(part) for part in parts], knockout)
     return cached(season, shown_rounds(season), standings)
+
+
+def chances_of(season: Season) -> list[Chance]:
+    """From the rounds that have been shown. Only the parts of a split season have any."""
+    return cached(season, shown_rounds(season), chances)
+
+
+def decider_outcome(season: Season) -> decider.Outcome | None:
+    """None until its last leg has been shown."""
+    return cached(season, shown_rounds(season), decider.outcome) if season.decider else None
 
 
 def finishing_order(season: Season) -> list[int]:

@@ -128,14 +128,18 @@ def open_round(season: Season, values: league.Season, tables: list[league.Table]
     number = len(values.rounds) + 1
     # Counted from this round's field, because withdrawals can bring a knockout's final nearer.
     to_play = season.pairing.table_counts(sum(map(len, tables)), values.planned_rounds - number + 1)
-    private = len(to_play) <= season.private_rounds
+    private = season.private_rounds > 0 and len(to_play) <= season.private_rounds
+    if private and season.decider and number == values.planned_rounds:
+        # Otherwise the gaps in the public ids would show how long the decider ran.
+        season.decider_ids = reserve_ids(season.decider_cap)
+        season.save()
     new = season.season_rounds.create(
         number=number,
         tables=tables,
         private=private,
         tie_break_ids=_reserve_tie_breaks(season, len(tables)),
     )
-    sets = range(1, season.sets_per_table + 1)
+    sets = range(1, values.sets_in(number) + 1)
     queue_sets(season, new, [(table, each) for each in sets for table in range(len(tables))])
 
 
@@ -166,13 +170,17 @@ def queue_sets(season: Season, of_round: Round, sets: Sequence[tuple[int, int]])
 
     def new_set(table: int, number: int) -> NewSet:
         # That a table needs a tie-break is a result too.
-        tie_break = number - season.sets_per_table
-        reserved = tie_break > 0 and of_round.tie_break_ids
+        tie_break = number - seating.values.sets_in(of_round.number)
+        ids = None
+        if tie_break > 0 and of_round.tie_break_ids:
+            ids = of_round.tie_break_ids[table][tie_break - 1]
+        elif (leg := season.leg_of(of_round.number)) and season.decider_ids:
+            ids = season.decider_ids[(leg - 1) * league.SETS_A_LEG + number - 1]
         return NewSet(
             seating.table(of_round, table, number),
             Visibility.HIDDEN if of_round.private or tie_break > 0 else Visibility.SEALED,
             seating.values.set_seed(of_round.number, number),
-            SetIds(*of_round.tie_break_ids[table][tie_break - 1]) if reserved else None,
+            SetIds(*ids) if ids else None,
         )
 
     seated = seat_sets(SEASON_SET, [new_set(*each) for each in sets], season)
@@ -192,12 +200,13 @@ def _reserve_tie_breaks(season: Season, tables: int) -> list[list[SetIds]]:
     return [ids[table * most : (table + 1) * most] for table in range(tables)] if most else []
 
 
-def show(played: Round) -> None:
-    MatchSet.objects.filter(fixture__round=played).update(visibility=Visibility.PUBLIC)
-    played.shown = True
-    played.save()
-    place_disqualified_last(played.season)
-    announce(played.season)
+def show(*played: Round) -> None:
+    MatchSet.objects.filter(fixture__round__in=played).update(visibility=Visibility.PUBLIC)
+    for each in played:
+        each.shown = True
+        each.save()
+    place_disqualified_last(played[0].season)
+    announce(played[0].season)
 
 
 def place_disqualified_last(season: Season) -> None:

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.league import season as league
-from callbreak_arena.league.formats import SCHEDULE_RULE
+from callbreak_arena.league.season import SCHEDULE_RULE
 from callbreak_arena.league.stages import Source
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
@@ -108,6 +108,7 @@ def _draw(season: Season, playable: set[int]) -> _Draw:
     bots = [bot for bot in season.entries.values_list("bot", flat=True) if bot in playable]
     seeding = _seeding(season, bots)
     values = as_values(season, [])
+    values.schedule_rule = SCHEDULE_RULE
     values.entries = [league.Entry(bot, seeding[bot]) for bot in bots]
     if season.follows and season.divisions:
         season.source = as_source(season.follows, season.follows.parts(), None)

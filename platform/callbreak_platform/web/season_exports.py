@@ -20,7 +20,13 @@ from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.baselines import labels
 from callbreak_platform.seasons.models import Entry, Member, Season
 from callbreak_platform.seasons.queries import StandingsRow, standings_rows
-from callbreak_platform.seasons.results import as_values, frozen_entries, standings_of
+from callbreak_platform.seasons.results import (
+    as_values,
+    chances_of,
+    decider_outcome,
+    frozen_entries,
+    standings_of,
+)
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.web.downloads import attachment, open_as_stream, replays_download
 
@@ -183,6 +189,10 @@ def _season_file(season: Season) -> proof.SeasonFile:
         standings=standings_of(season),
         log=[str(act) for act in season.acts.all()],
         schedule_rule=season.schedule_rule,
+        decider_sets=season.decider_sets,
+        decider_outcome=decider_outcome(season),
+        # They came with the second rule, and an older season's file does not gain them.
+        chances=chances_of(season) if season.schedule_rule >= 2 else [],
         source=season.source,
         split=season.split,
         parts=[_season_file(part) for part in season.parts()],

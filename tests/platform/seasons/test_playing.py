@@ -310,4 +310,6 @@ def test_a_new_site_plays_one_exhibition_in_which_house_bots_are_ranked(league, 
     league.path = f"seasons/{Season.objects.get().pk}/"
     rows = league.play().rows("standings")
     assert [(row["bot"]["name"][:6], row["matches"]) for row in rows] == [("house:", 12)] * 4
+    decider = league.organiser.get(f"{league.path}decider/").json()
+    assert (decider["sets"] in (4, 8, 12), decider["winner"]) == (True, rows[0]["bot"])
     assert verify(download()).exit_code == 0

@@ -119,6 +119,15 @@ class StandingSerializer(serializers.Serializer[queries.StandingsRow]):
     margin = serializers.FloatField(
         source="standing.margin", allow_null=True, help_text="Half of the mean's 95% interval."
     )
+    chance_of_best = serializers.FloatField(
+        source="chance.best", allow_null=True, help_text="That it is the strongest, from 0 to 1."
+    )
+    likely_ranks = serializers.ListField(
+        source="chance.ranks",
+        child=serializers.IntegerField(),
+        allow_null=True,
+        help_text="Its rank by true strength is between these two, 9 times in 10.",
+    )
     baselines = serializers.SerializerMethodField(help_text="In a gauntlet, those it has played.")
 
     @extend_schema_field(MarginSerializer(many=True))
@@ -211,6 +220,7 @@ class TableSerializer(serializers.Serializer[queries.TableView]):
 
 class RoundSerializer(serializers.Serializer[queries.RoundView]):
     number = serializers.IntegerField()
+    leg = serializers.IntegerField(allow_null=True, help_text="Of the decider, from 1.")
     shown = serializers.BooleanField()
     tables = TableSerializer(many=True)
 
@@ -219,6 +229,15 @@ class ProgressSerializer(serializers.Serializer[queries.Progress]):
     round = serializers.IntegerField(allow_null=True)
     sets = serializers.IntegerField(allow_null=True)
     ended = serializers.IntegerField(allow_null=True)
+    leg = serializers.IntegerField(allow_null=True, help_text="Of the decider, from 1.")
+
+
+class DeciderSerializer(serializers.Serializer[queries.DeciderView]):
+    sets = serializers.IntegerField(help_text="Those that have been shown.")
+    ending = serializers.CharField(
+        source="outcome.ending", allow_null=True, help_text="`clear`, `cap` or `alone`."
+    )
+    winner = BotNameSerializer(allow_null=True)
 
 
 class ActSerializer(serializers.ModelSerializer[Act]):
@@ -232,6 +251,9 @@ class ForecastSerializer(serializers.Serializer[Forecast]):
     rounds = serializers.IntegerField()
     matches = serializers.IntegerField()
     seconds = serializers.IntegerField(allow_null=True)
+    gap = serializers.FloatField(help_text="The smallest that it can tell, in points a match.")
+    decider_matches = serializers.IntegerField(help_text="The most that a decider adds.")
+    decider_seconds = serializers.IntegerField(allow_null=True)
 
 
 class FieldSizeSerializer(serializers.Serializer[None]):

@@ -52,6 +52,7 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     pause = _act("pause", "Starts no more of its sets.")
     resume = _act("resume", "Goes on, and plays any failed sets again.")
     cancel = _act("cancel", "Ends it for good.")
+    reveal_decider = _act("reveal-decider", "Shows all the played legs of a private decider.")
 
     @extend_schema(request=serializers.RevealSerializer)
     @action(["post"], detail=True)
@@ -148,6 +149,14 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     def progress(self, request: Request, pk: int) -> Response:
         """How far the round in play has come. All null if there is none, or it is private."""
         return Response(serializers.ProgressSerializer(queries.progress(self.get_object())).data)
+
+    @extend_schema(responses=serializers.DeciderSerializer)
+    @action(detail=True)
+    def decider(self, request: Request, pk: int) -> Response:
+        """What has been shown of its decider. `ending` and `winner` are null until it is over."""
+        view = queries.decider_view(self.get_object())
+        nothing = queries.DeciderView(0, None, None, winner_left=False)
+        return Response(serializers.DeciderSerializer(view or nothing).data)
 
     @extend_schema(responses=serializers.ActSerializer(many=True))
     @action(detail=True)

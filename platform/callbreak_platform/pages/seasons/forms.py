@@ -12,7 +12,7 @@ from callbreak_platform.seasons.planning import SETTINGS, TIMES
 
 MOMENT = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 # They are out of sight in a simple season, so an empty one keeps its value.
-FOLDED_NUMBERS = ("from_each_group", "promoted")
+FOLDED_NUMBERS = ("from_each_group", "promoted", "decider_cap")
 HOUSE = [PREFIX + name for name in HOUSE_BOTS]
 
 
@@ -59,7 +59,7 @@ class SeasonForm(forms.ModelForm[Season]):
     @property
     def has_stages(self) -> bool:
         """If so, that part of the form starts unfolded."""
-        keys = ("by_invitation", "qualify_from", "groups", "divisions")
+        keys = ("by_invitation", "qualify_from", "groups", "divisions", "decider")
         return bool(self.errors) or any(self[key].value() for key in keys)
 
     def clean(self) -> dict[str, Any]:

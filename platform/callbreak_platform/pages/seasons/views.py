@@ -62,7 +62,8 @@ def season_page(request: HttpRequest, season_id: int) -> HttpResponse:
         page = page_of(request, queries.standings_rows(season), size=200)
         rows = [(row, _mean_interval(row.standing)) for row in page]
         scale = Scale.covering(end for _, ends in rows for end in ends or ())
-        return {"season": season, "page": page, "rows": rows, "scale": scale}
+        decider = queries.decider_view(season)
+        return {"season": season, "page": page, "rows": rows, "scale": scale, "decider": decider}
 
     template = "margins_table" if season.baselines else "standings_table"
     table = shared_part(request, f"seasons/{template}.html", standings, mark)

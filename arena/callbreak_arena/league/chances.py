@@ -1,0 +1,97 @@
+"""How sure the standings are: who is really the best, and what rank each really deserves."""
+
+from itertools import product
+from math import pi, sqrt
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from callbreak_arena.league.season import Season
+from callbreak_arena.league.strengths import strengths
+
+# The luck in one set of five-round matches, in points a match. benchmarks.champions checks it.
+SET_LUCK = 2.8
+_MOST_DRAWS, _MOST_NUMBERS = 10_000, 2_000_000
+_SHAPES_DRAWN, _MOST_BOTS_FOR_SHAPES, _ODD_SHARE = 50, 100, 0.01
+# A strength's variance takes its opponents' strengths as known, which they are not.
+_WIDENING = 1.1
+# Where a bot's true strength may lie, in standard errors from what was seen.
+_STEPS = np.linspace(-4, 4, 41)
+
+Numbers = NDArray[np.float64]
+
+
+class Chance(Struct, frozen=True):
+    bot: int
+    # That it is the strongest of the entries that are still in, from 0 to 1.
+    best: float
+    # Its rank by true strength is in this range at least 9 times in 10.
+    ranks: tuple[int, int]
+
+
+def chances(season: Season) -> list[Chance]:
+    """For the entries that are still in and have played. It draws many fields that fit the results.
+
+    The draws owe nothing to the master seed, and numpy has frozen this generator's numbers.
+    """
+    known = strengths(season)
+    bots = sorted(e.bot for e in season.entries if e.state == "playing" and e.bot in known)
+    if not bots:
+        return []
+    count = min(_MOST_DRAWS, _MOST_NUMBERS // len(bots))
+    means, variances, trusts = np.array([known[bot] for bot in bots]).T
+    errors = _WIDENING * np.sqrt(variances / trusts)
+    drawn = _draw(means / trusts, errors, count // _SHAPES_DRAWN)
+    ranks, count = (-drawn).argsort(axis=1).argsort(axis=1) + 1, len(drawn)
+    ranks.sort(axis=0)
+    best, tail = (ranks == 1).sum(axis=0), count // 20
+    return [
+        Chance(bot, round(int(best[n]) / count, 3), (int(ranks[tail, n]), int(ranks[-1 - tail, n])))
+        for n, bot in enumerate(bots)
+    ]
+
+
+def _draw(seen: Numbers, errors: Numbers, draws_a_shape: int) -> Numbers:
+    """Rows of true strengths, from the strengths seen and their standard errors.
+
+    Most fields are bunched at the top, with a tail of weak bots. One bell curve for the whole
+    field would take the leader's luck for skill. So many shapes are tried, and each is drawn as
+    often as it explains the results.
+    """
+    rng, rows = np.random.RandomState(0), np.arange(len(seen))
+    values = seen[:, None] + errors[:, None] * _STEPS
+    unit, middle = float(np.median(errors)), float(np.median(seen))
+    spread = max(float(seen.std()), unit)
+    # A few bots fit no shape, such as one that is far better than all the rest.
+    odd = _ODD_SHARE * np.exp(-abs(values - middle) / spread) / (2 * spread)
+    bell = np.exp(-(_STEPS**2) / 2)
+
+    def weights(shape: tuple[float, ...], bots: NDArray[np.intp]) -> Numbers:
+        peak, above, below = shape
+        gaps = values[bots] - peak
+        heights = np.exp(np.where(gaps > 0, -((gaps / above) ** 2) / 2, gaps / below))
+        usual = (1 - _ODD_SHARE) * heights / (above * sqrt(pi / 2) + below)
+        return np.asarray((usual + odd[bots]) * bell)
+
+    widths = np.geomspace(unit / 8, spread, 7)
+    peaks = np.linspace(middle - unit, np.quantile(seen, 0.9) + unit, 12)
+    shapes = list(product(peaks, widths, widths))
+    sample = seen.argsort(kind="stable")[:: -(-len(seen) // _MOST_BOTS_FOR_SHAPES)]
+    fits = np.array([np.log(weights(shape, sample).sum(axis=1)).sum() for shape in shapes])
+    shares = np.exp(fits - fits.max()).cumsum()
+    drawn = []
+    for n in shares.searchsorted(shares[-1] * (np.arange(_SHAPES_DRAWN) + 0.5) / _SHAPES_DRAWN):
+        # One rising list for all the bots, in which bot 3's part runs from 3 to 4.
+        sums = weights(shapes[n], rows).cumsum(axis=1)
+        rising = (sums / sums[:, -1:] + rows[:, None]).ravel()
+        dice, blur = rng.random_sample((2, draws_a_shape, len(seen)))
+        picked = values.ravel()[rising.searchsorted(rows + dice)]
+        drawn.append(picked + (blur - 0.5) * errors * (_STEPS[1] - _STEPS[0]))
+    return np.concatenate(drawn)
+
+
+def smallest_gap(sets: int, rounds_a_match: int) -> float:
+    """In points a match. After so many sets each, two bots this far apart are in the right order
+    about 19 times in 20."""
+    return round(1.645 * SET_LUCK * sqrt(2 / sets * rounds_a_match / 5), 1)
