@@ -70,7 +70,7 @@ ACCESS = [
         api-ladder-list api-season-list api-season-cancel api-season-enter-all api-season-pause
         api-season-resume api-season-reveal api-season-start api-entry-disqualify api-user-list
         api-user-password-link api-user-staff cancel-jobs suspend-team api-team-cancel-jobs
-        api-team-suspend
+        api-team-suspend api-season-reveal-decider
     """),
     (STAFF, "patch", "api-policy api-season-detail"),
     (ANYONE, "get", "api-season-parts"),

@@ -186,6 +186,11 @@ def season_forms(organiser, author):
     yield Form(organiser, page, f"{page}do/reveal/")
     take_out = f"{entries}{league.entry_of(league.bots[1])}/take-out/"
     yield Form(organiser, entries, take_out, how="disqualify", reason="Copied")
+    close = League(organiser).open(rounds=1, private_rounds=1, decider=True, decider_cap=1)
+    for bot in league.bots[2:]:
+        organiser.post(f"{close.path}entries/", {"bot": bot.pk})
+    close.play().do("start").play().do("reveal")
+    yield Form(organiser, f"/{close.path}", f"/{close.path}do/reveal-decider/")
     unwanted = f"/{League(organiser).open(name='Summer').path}"
     yield Form(organiser, unwanted, f"{unwanted}do/cancel/")
     settings = {"by_invitation": True, "deadline": "2900-01-01T00:00Z", "rounds": 1}

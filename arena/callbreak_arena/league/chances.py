@@ -1,5 +1,6 @@
 """How sure the standings are: who is really the best, and what rank each really deserves."""
 
+from collections import defaultdict
 from itertools import product
 from math import pi, sqrt
 
@@ -11,11 +12,11 @@ from callbreak_arena.league.season import Season
 from callbreak_arena.league.strengths import strengths
 
 # The luck in one set of five-round matches, in points a match. benchmarks.champions checks it.
-SET_LUCK = 2.8
+SET_LUCK = 3.0
 _MOST_DRAWS, _MOST_NUMBERS = 10_000, 2_000_000
-_SHAPES_DRAWN, _MOST_BOTS_FOR_SHAPES, _ODD_SHARE = 50, 100, 0.01
+_SHAPES_DRAWN, _MOST_BOTS_FOR_SHAPES, _ODD_SHARE = 50, 100, 0.03
 # A strength's variance takes its opponents' strengths as known, which they are not.
-_WIDENING = 1.1
+_WIDENING = 1.05
 # Where a bot's true strength may lie, in standard errors from what was seen.
 _STEPS = np.linspace(-4, 4, 41)
 
@@ -43,13 +44,26 @@ def chances(season: Season) -> list[Chance]:
     means, variances, trusts = np.array([known[bot] for bot in bots]).T
     errors = _WIDENING * np.sqrt(variances / trusts)
     drawn = _draw(means / trusts, errors, count // _SHAPES_DRAWN)
-    ranks, count = (-drawn).argsort(axis=1).argsort(axis=1) + 1, len(drawn)
-    ranks.sort(axis=0)
-    best, tail = (ranks == 1).sum(axis=0), count // 20
-    return [
-        Chance(bot, round(int(best[n]) / count, 3), (int(ranks[tail, n]), int(ranks[-1 - tail, n])))
-        for n, bot in enumerate(bots)
-    ]
+    ranks = (-drawn).argsort(axis=1).argsort(axis=1) + 1
+    found = []
+    for twins in _twins(season, bots):
+        own = np.sort(ranks[:, twins], axis=None)
+        best, tail = round(int((own == 1).sum()) / len(own), 3), len(own) // 20
+        found += [Chance(bots[n], best, (int(own[tail]), int(own[-1 - tail]))) for n in twins]
+    return sorted(found, key=lambda chance: chance.bot)
+
+
+def _twins(season: Season, bots: list[int]) -> list[list[int]]:
+    """Places in `bots`. Those with the very same results share their draws, to come out equal."""
+    totals = defaultdict(list)
+    for played in season.rounds:
+        for match in (match for sets in played.sets for each in sets for match in each):
+            for result in match:
+                totals[result.bot].append(result.counted_total)
+    groups = defaultdict(list)
+    for n, bot in enumerate(bots):
+        groups[tuple(totals[bot])].append(n)
+    return list(groups.values())
 
 
 def _draw(seen: Numbers, errors: Numbers, draws_a_shape: int) -> Numbers:

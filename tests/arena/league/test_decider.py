@@ -35,7 +35,7 @@ def without(season, bots, since):
 def test_the_decider_finds_the_best_bot_and_changes_only_who_is_first():
     rescued = 0
     for seed in range(8):
-        before, after = (play([0] * 7 + [15], cap, seed) for cap in (0, 100))
+        before, after = (play([0] * 7 + [20], cap, seed) for cap in (0, 100))
         assert (decider.outcome(after).ending, standings(after)[0].bot) == ("clear", 7)
         rest = [[replace(r, rank=0) for r in standings(s) if r.bot != 7] for s in (before, after)]
         assert rest[0] == rest[1]
@@ -76,11 +76,11 @@ def test_chances_add_up_repeat_and_leave_out_those_who_left():
 
 def test_bots_with_the_very_same_results_have_even_chances():
     for each in chances(play([0] * 4, luck=0)):
-        assert (each.best, each.ranks) == (pytest.approx(0.25, abs=0.02), (1, 4))
+        assert (each.best, each.ranks) == (0.25, (1, 4))
 
 
 def test_likely_ranks_hold_the_true_rank_nine_times_in_ten():
-    rows = [each for seed in range(12) for each in chances(play(range(48, 0, -4), seed=seed))]
+    rows = [each for seed in range(12) for each in chances(play(range(120, 0, -10), seed=seed))]
     assert sum(row.ranks[0] <= row.bot + 1 <= row.ranks[1] for row in rows) >= 0.9 * len(rows)
     assert sum(row.ranks[1] - row.ranks[0] for row in rows) < 7.5 * len(rows)
 

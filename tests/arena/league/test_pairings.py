@@ -62,7 +62,7 @@ def test_a_season_that_began_under_the_first_rule_keeps_its_repeats():
 @pytest.mark.parametrize(
     ("draw", "digest"),
     [
-        (lambda: [schedule(count) for count in (6, 10, 17)], ""),
+        (lambda: [schedule(count) for count in (6, 10, 17)], "bb20d581051a"),
         (lambda: [r.tables for n in (22, 24) for r in swiss_of(n).rounds], "ffae8766614f"),
     ],
 )

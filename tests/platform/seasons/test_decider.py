@@ -95,10 +95,10 @@ def test_it_verifies_after_a_withdrawal_in_a_leg_and_its_winners_disqualificatio
 
 
 @pytest.mark.parametrize(
-    "settings", [{"format": "knockout"}, {"groups": 2}, {"decider_cap": 0}, {"decider_cap": 401}]
+    "wrong", [{"format": "knockout"}, {"groups": 2}, {"decider_cap": 0}, {"decider_cap": 401}]
 )
-def test_a_decider_that_cannot_be_played_is_refused(organiser, settings):
-    refused = organiser.post("seasons/", {"name": "Cup", "decider": True, **settings})
+def test_a_decider_that_cannot_be_played_is_refused(organiser, wrong):
+    refused = organiser.post("seasons/", {"name": "Cup", "decider": True, **wrong})
     assert (refused.status_code, "decider" in refused.text) == (400, True)
 
 
@@ -115,4 +115,4 @@ def test_a_season_begun_under_an_older_rule_keeps_it_in_its_file(league, tmp_pat
 def test_the_forecast_gives_the_gap_and_what_a_decider_may_add(league):
     league.open(decider=True, rules="standard", sets_per_table=2)
     told = league.organiser.get(f"{league.path}forecast/?entries=24").json()
-    assert (told["gap"], told["decider_matches"]) == (2.1, 400)
+    assert (told["gap"], told["decider_matches"]) == (2.2, 400)

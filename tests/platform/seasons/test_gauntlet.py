@@ -47,7 +47,8 @@ def test_equal_bots_get_equal_results_whoever_else_has_entered(league, organiser
     alone = League(organiser).open(sets_per_table=4, **GAUNTLET)
     copy = Person("alone").active_bot("copy", b"# steady")
     organiser.post(f"{alone.path}entries/", {"bot": copy.pk})
-    assert play(alone)["copy"] == rows["bot 0"]
+    assert (rows["bot 0"]["chance_of_best"], rows["bot 0"]["likely_ranks"]) == (0.5, [1, 2])
+    assert play(alone)["copy"] == rows["bot 0"] | {"chance_of_best": 1, "likely_ranks": [1, 1]}
 
 
 def test_a_baseline_is_one_frozen_version_which_outlives_its_author(league, asha, tmp_path):
