@@ -7,6 +7,7 @@ from callbreak_platform.seasons.models import Season
 from tests.platform.factories import work_off
 from tests.platform.seasons.league import forged, verdict
 from tests.platform.seasons.test_record import queue_ladder_set
+from tests.platform.test_shows import now, skip, tick
 
 # Equal bots are never clearly apart, and one that plays against cheats is at once.
 EQUAL, LOPSIDED = ["simple"] * 4, ["steady", "cheat", "cheat", "cheat"]
@@ -116,3 +117,14 @@ def test_the_forecast_gives_the_gap_and_what_a_decider_may_add(league):
     league.open(decider=True, rules="standard", sets_per_table=2)
     told = league.organiser.get(f"{league.path}forecast/?entries=24").json()
     assert (told["gap"], told["decider_matches"]) == (2.2, 400)
+
+
+def test_the_projector_shows_a_decider_one_leg_at_a_time(league):
+    begin(league, private_rounds=1).play().do("reveal").do("show", round=2)
+    assert skip(league, "end")["scene"] == "wait"
+    assert decider(league)["sets"] == 0
+    tick()
+    assert (now(league)["scene"], decider(league)["sets"]) == ("interval", 4)
+    skip(league.do("show", round=3), "end")
+    tick()
+    assert now(league)["champions"] == [decider(league)["winner"]["id"]]
