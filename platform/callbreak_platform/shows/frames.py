@@ -24,16 +24,17 @@ def frame_at(programme: Programme, step: int, earlier: Json | None = None) -> Js
     billed, season = programme.matches[place], programme.round.season
     seats = list(Seat.objects.filter(match=billed.match))
     is_over = beat.scene in ("result", "verdict", "wait")
+    regular = as_values(season, []).sets_in(programme.round.number)
     frame: Json = {
         "scene": beat.scene,
         "table": billed.table + 1,
         "tables": len(programme.round.tables),
-        "tie_break": max(billed.set - season.sets_per_table, 0),
+        "tie_break": max(billed.set - regular, 0),
         "seats": [seat.bot_id for seat in seats],
         "direction": season.rules.direction,
         "counted": [place, is_over],
     }
-    sets_before, sets = (0, 1) if frame["tie_break"] else (billed.set - 1, season.sets_per_table)
+    sets_before, sets = (0, 1) if frame["tie_break"] else (billed.set - 1, regular)
     frame |= {"match": 4 * sets_before + billed.number + 1, "matches": 4 * sets}
     # A large season's standings take seconds, and they move only between matches.
     kept = earlier["board"] if earlier and earlier["counted"] == frame["counted"] else None
@@ -78,7 +79,7 @@ def _going_on(programme: Programme, table: int) -> list[int]:
 
 
 def _board(programme: Programme, place: int, is_over: bool, seated: list[int]) -> list[Json]:
-    """From the matches that have been watched to their end. A knockout counts one table."""
+    """From the matches that have been watched to their end. A knockout or a leg has one table."""
     season, billed = programme.round.season, programme.matches[place]
     values = as_values(
         season, list(season.season_rounds.filter(number__lte=programme.round.number))
@@ -88,8 +89,8 @@ def _board(programme: Programme, place: int, is_over: bool, seated: list[int]) -
     for each in programme.matches[: place + is_over]:
         result = this_round.sets[each.table][each.set - 1][each.number]
         watched.setdefault((each.table, each.set), []).append(result)
-    if season.pairing.eliminates:
-        regular = range(1, season.sets_per_table + 1)
+    if season.pairing.eliminates or programme.round.leg:
+        regular = range(1, values.sets_in(programme.round.number) + 1)
         numbers = regular if billed.set in regular else [billed.set]
         sets = [watched[billed.table, n] for n in numbers if (billed.table, n) in watched]
         bots = this_round.tables[billed.table]

@@ -38,6 +38,7 @@ def seconds_of(show: Show) -> float:
 def screen(season: Season) -> Json:
     if show := show_of(season):
         frame: Json = show.frame | {"round": show.round.number, "step": show.step}
+        frame |= {"leg": show.round.leg}
         frame |= {"playing": show.playing, "speed": show.speed, "seconds": seconds_of(show)}
     else:
         frame = _between_shows(Season.objects.get(pk=season.pk))
@@ -65,7 +66,8 @@ def _between_shows(season: Season) -> Json:
         teams = {str(entry.bot_id): entry.team_name for entry in entries}
         return {"scene": "champion", "champions": champions, "teams": teams, "board": board}
     scene = "cancelled" if season.ended_at else "interval" if revealed else "lobby"
-    return {"scene": scene, "round": revealed and revealed.number, "board": board}
+    last = {"round": revealed and revealed.number, "leg": revealed and revealed.leg}
+    return {"scene": scene, "board": board} | last
 
 
 def show_marks(keys: Collection[str]) -> dict[str, str]:

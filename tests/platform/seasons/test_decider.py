@@ -121,7 +121,9 @@ def test_the_forecast_gives_the_gap_and_what_a_decider_may_add(league):
 
 def test_the_projector_shows_a_decider_one_leg_at_a_time(league):
     begin(league, private_rounds=1).play().do("reveal").do("show", round=2)
-    assert skip(league, "end")["scene"] == "wait"
+    last = skip(league, "end")
+    assert (last["scene"], last["leg"], last["tie_break"], last["matches"]) == ("wait", 1, 0, 16)
+    assert sum(row["points"] for row in last["board"]) == 6 * 16
     assert decider(league)["sets"] == 0
     tick()
     assert (now(league)["scene"], decider(league)["sets"]) == ("interval", 4)

@@ -52,7 +52,7 @@ function crown() {
 const SPADES = ["TS", "JS", "QS", "KS", "AS"];
 const SCENES = {
   lobby: () => [fan(SPADES), title("The show begins soon"), line("Spades are always trump.")],
-  interval: ({ round }) => [fan(SPADES), title(`That was round ${round}`), line("There is more to come.")],
+  interval: ({ round, leg }) => [fan(SPADES), title(leg ? `That was leg ${leg} of the decider` : `That was round ${round}`), line("There is more to come.")],
   cancelled: () => [title("This season was cancelled")],
   seats: (frame) => [
     frame.tie_break > 0 && line("It is a tie, so they play on."),

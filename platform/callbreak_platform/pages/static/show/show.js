@@ -9,10 +9,10 @@ const $ = (id) => document.getElementById(id);
 const stage = new Stage($("stage"));
 let latest;
 
-function caption({ round, table, tables, tie_break, match, matches, deal, seats }) {
+function caption({ round, leg, table, tables, tie_break, match, matches, deal, seats }) {
   if (!seats) return "";
   const parts = [
-    `Round ${round}`,
+    leg ? `Decider, leg ${leg}` : `Round ${round}`,
     tables > 1 && `Table ${table} of ${tables}`,
     tie_break > 0 && `Tie-break ${tie_break}`,
     `Match ${match} of ${matches}`,
