@@ -12,6 +12,7 @@ from callbreak_platform.shows.actions import move_shows_on
 from callbreak_platform.shows.models import Show
 from callbreak_platform.shows.queries import show_marks
 from tests.platform.seasons.league import League
+from tests.platform.seasons.test_stages import at
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -164,3 +165,17 @@ def test_the_scheduler_plays_a_show_to_its_end_by_itself(organiser, monkeypatch)
         skip(league, "match")
     actions.play_shows()
     assert league.season.status == "finished"
+
+
+@pytest.mark.parametrize("split", [{"groups": 2}, {"divisions": 2}])
+def test_the_screen_of_a_season_in_parts_follows_the_part_that_has_the_show(organiser, split):
+    whole = League(organiser).open(4, rounds=1, private_rounds=1, **split).do("start").play()
+    part = at(whole, whole.rows("parts")[-1]["id"])
+    assert now(whole)["scene"] == "lobby"
+    part.do("show", round=1)
+    tick()
+    assert now(whole) == now(part)
+    assert now(whole)["scene"] == "calls"
+    skip(part, "end")
+    tick()
+    assert now(whole)["scene"] == ("champion" if "groups" in split else "lobby")

@@ -35,7 +35,18 @@ def seconds_of(show: Show) -> float:
     return SECONDS[scene] / (show.speed if scene in ("calls", "trick") else min(show.speed, 2))
 
 
+def _on_screen(season: Season) -> Season:
+    """A season in parts has no rounds of its own, so its screen follows the part that has."""
+    if not season.split:
+        return season
+    if show := shows_on().filter(round__season__part_of=season).order_by("pk").first():
+        return show.round.season
+    last = season.parts().last() if season.groups and not season.ended_at else None
+    return last if last and not last.is_group else season
+
+
 def screen(season: Season) -> Json:
+    season = _on_screen(season)
     if show := show_of(season):
         frame: Json = show.frame | {"round": show.round.number, "step": show.step}
         frame |= {"leg": show.round.leg}
