@@ -42,6 +42,13 @@ class Team(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("team", args=[self.pk])
 
+    @property
+    def name_for_staff(self) -> str:
+        """With its members' real names and roll numbers, since `player48213` tells them nothing."""
+        people = (f"{each.real_name} {each.roll_number}".strip() for each in self.members.all())
+        known = ", ".join(sorted(filter(None, people)))
+        return f"{self.name} ({known})" if known else self.name
+
     def require_not_suspended(self) -> None:
         if self.suspended:
             raise InputError(f"An organiser has suspended the team {self.name}.")

@@ -12,10 +12,12 @@ from callbreak_platform.seasons.models import Season
 def pairs(request: UserRequest, season_id: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=season_id)
     comparison = queries.comparison_of(season)
+    members = ("first__bot__team__members", "second__bot__team__members")
+    found = queries.pairs_of(season).defer("passages").prefetch_related(*members)
     context = {
         "season": season,
         "comparison": comparison,
-        "page": page_of(request, queries.pairs_of(season).defer("passages")),
+        "page": page_of(request, found),
         "partly_read": Bot.objects.filter(pk__in=comparison.partly_read),
     }
     return render(request, "likeness/pairs.html", context)

@@ -10,3 +10,9 @@ document.addEventListener("click", ({ target }) => {
   const twin = other.querySelector(same);
   if (twin) other.scrollTop = twin.offsetTop - Math.max(pressed.offsetTop - own.scrollTop, 0);
 });
+
+// The top of a file is often starter code, so both sides open at the first passage.
+for (const source of document.querySelectorAll(".source")) {
+  const first = source.querySelector('[data-passage="1"]');
+  if (first) source.scrollTop = first.offsetTop - source.clientHeight / 4;
+}
