@@ -172,6 +172,9 @@ def test_the_screen_of_a_season_in_parts_follows_the_part_that_has_the_show(orga
     whole = League(organiser).open(4, rounds=1, private_rounds=1, **split).do("start").play()
     part = at(whole, whole.rows("parts")[-1]["id"])
     assert now(whole)["scene"] == "lobby"
+    remote, public = f"/{part.path}show/remote/", whole.authors[0].page(f"/{whole.path}")
+    assert remote in organiser.page(f"/{whole.path}")
+    assert (f"/{whole.path}show/" in public, remote in public) == (True, False)
     part.do("show", round=1)
     tick()
     assert now(whole) == now(part)

@@ -111,3 +111,5 @@ def play_shows() -> None:
 
 def _announce(season: Season) -> None:
     publish(f"show/{season.pk}")
+    if season.part_of_id:
+        publish(f"show/{season.part_of_id}")

@@ -41,7 +41,7 @@ def _on_screen(season: Season) -> Season:
         return season
     if show := shows_on().filter(round__season__part_of=season).order_by("pk").first():
         return show.round.season
-    last = season.parts().last() if season.groups and not season.ended_at else None
+    last = season.parts().last() if season.groups else None
     return last if last and not last.is_group else season
 
 

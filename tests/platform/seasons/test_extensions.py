@@ -72,3 +72,13 @@ def test_joining_an_extended_team_earns_no_second_grade(league, asha):
 def test_an_extension_must_end_after_a_deadline(league, asha):
     assert "no deadline to extend" in extend(league.open(), asha).text
     assert "after the season" in extend(league.open(deadline="2900-01-01T00:00Z"), asha).text
+
+
+def test_an_organiser_chooses_a_team_by_its_members_real_names(league, asha):
+    asha.user.real_name, asha.user.roll_number = "First Student", "007"
+    asha.user.save()
+    league.open(by_invitation=True, deadline="2900-01-01T00:00Z")
+    for page in ("extensions", "invitations"):
+        assert "asha (First Student 007)</option>" in league.organiser.page(
+            f"/{league.path}{page}/"
+        )

@@ -46,6 +46,7 @@ class SeasonForm(forms.ModelForm[Season]):
         )
         self.fields["qualify_from"].queryset = earlier  # type: ignore[attr-defined]
         self.fields["qualify_from"].empty_label = "no season"  # type: ignore[attr-defined]
+        self.fields["description"].help_text = "It takes Markdown. You can edit it at any time."
         names = labels(self.instance).values()
         self.initial["house_baselines"] = [name for name in names if name in HOUSE]
         self.initial["other_baselines"] = "\n".join(name for name in names if name not in HOUSE)
@@ -79,8 +80,16 @@ class SeasonForm(forms.ModelForm[Season]):
         return settings
 
 
+class TeamField(forms.ModelChoiceField[Team]):
+    def label_from_instance(self, team: Team) -> str:
+        return team.name_for_staff
+
+
 class TeamForm(forms.Form):
-    team = forms.ModelChoiceField(Team.objects.filter(is_house=False).order_by("key"))
+    team = TeamField(
+        Team.objects.filter(is_house=False).order_by("key").prefetch_related("members"),
+        empty_label="Choose a team",
+    )
 
 
 class ExtensionForm(TeamForm):

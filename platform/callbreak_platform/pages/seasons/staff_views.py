@@ -92,7 +92,7 @@ def extensions(request: UserRequest, season_id: int) -> HttpResponse:
         with refusal_shown_on(form):
             messages.success(request, admission.extend(request.user, season, **form.cleaned_data))
             return redirect("season-extensions", season_id)
-    rows = season.extensions.select_related("team")
+    rows = season.extensions.prefetch_related("team__members")
     context = {"season": season, "form": form, "extensions": rows, "now": timezone.now()}
     return render(request, "seasons/extensions.html", context)
 
@@ -112,7 +112,8 @@ def invitations(request: UserRequest, season_id: int) -> HttpResponse:
         with refusal_shown_on(form):
             messages.success(request, admission.invite(request.user, season, **form.cleaned_data))
             return redirect("season-invitations", season_id)
-    context = {"season": season, "form": form, "teams": season.invited.order_by("key")}
+    teams = season.invited.order_by("key").prefetch_related("members")
+    context = {"season": season, "form": form, "teams": teams}
     return render(request, "seasons/invitations.html", context)
 
 

@@ -27,6 +27,7 @@ from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.next_season import next_season_of
 from callbreak_platform.seasons.planning import forecast
 from callbreak_platform.seasons.rounds import unfinished_sets
+from callbreak_platform.shows.queries import round_to_show
 from callbreak_platform.web import season_exports
 from callbreak_platform.web.filters import SeasonFilter
 
@@ -135,7 +136,8 @@ def _render(
         context["next_season"] = next_season_of(season)
     if request.user.is_staff and season.status in Season.UNDER_WAY:
         context["failed"] = unfinished_sets(season, Job.Status.FAILED).select_related("job")
-        context["to_reveal"] = season.season_rounds.filter(played=True, shown=False).first()
+        context["to_reveal"] = round_to_show(season)
+        context["parts_to_reveal"] = [part for part in season.parts() if round_to_show(part)]
     if request.user.is_staff and season.status == Season.Status.OPEN:
         context["entered"] = season.playing_entries().count()
         context["not_entered"] = len(entering.bots_to_enter(season))
