@@ -86,7 +86,7 @@ def test_the_page_marks_the_copied_lines_as_text_and_not_the_starter(organiser, 
     page = organiser.page(f"/{path}")
     assert "<mark>" in page
     assert "<script>alert" not in page
-    one.team.members.update(real_name="First Student")
+    one.team.members.create(username="first", real_name="First Student")
     for each in (f"/{path}", f"/seasons/{season.pk}/similar/"):
         assert "(First Student)" in organiser.page(each)
     blocks = organiser.get(path).json()["sides"][0]["files"][0]["blocks"]
