@@ -34,7 +34,7 @@ class Throttle(BaseThrottle):
     """One counter a minute, where the stock throttle rewrites a list of every recent request."""
 
     def allow_request(self, request: Request, view: Any) -> bool:
-        limit = settings.API_REQUESTS_A_MINUTE
+        limit: int = settings.API_REQUESTS_A_MINUTE
         if request.user.is_authenticated:
             who = f"user-{request.user.pk}"
         else:
