@@ -58,7 +58,7 @@ def test_the_phones_menu_and_the_theme_work_by_keyboard(browse, visitor):
     page.get_by_role("button", name="Dark theme").press("Enter")
     for key in ("Tab", "Enter", "Tab", "Enter"):
         page.keyboard.press(key)
-    page.wait_for_url("**/leaderboard/")
+    page.wait_for_url("**/play/")
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
 
 
