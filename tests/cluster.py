@@ -82,7 +82,12 @@ class Cluster(LiveSite):
     def start(self, *names):
         for name in names:
             self.launch(name, *(["--workers", "1"] if name.startswith("worker") else []))
-        wait_for(self.is_healthy)
+        try:
+            wait_for(self.is_healthy)
+        except AssertionError as error:
+            ended = [name for name, part in self.parts.items() if part.poll() is not None]
+            said = httpx.get(f"{self.url}/healthz", trust_env=False).text
+            raise AssertionError(f"{said} Parts that have ended: {ended}") from error
         return self
 
     def stop(self):

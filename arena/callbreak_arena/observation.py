@@ -7,16 +7,10 @@ depend on the layout, so that must stay as it is.
 from collections.abc import Mapping
 from typing import Any
 
-from callbreak_arena.rules import DECK, SEATS, SUITS, Card, Rules, suit, tenths
+import numpy as np
+from numpy.typing import NDArray
 
-try:
-    import numpy as np
-    from numpy.typing import NDArray
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        "Observations need numpy, from the `training` extra. Install it: uv pip install numpy",
-        name=error.name,
-    ) from error
+from callbreak_arena.rules import DECK, SEATS, SUITS, Card, Rules, suit, tenths
 
 # What each action means: the 52 cards, then the calls from 1 to 13.
 MOVES: tuple[Card | int, ...] = (*DECK, *range(1, 14))

@@ -70,7 +70,8 @@ def test_the_authors_wheel_installs_and_plays_and_offers_no_site(tmp_path):
     assert "No such command" in callbreak("serve").stderr
 
     train = [venv / "bin/python", "-c", "from callbreak_arena.training import env; env().last()"]
-    assert "uv pip install numpy" in subprocess.run(train, capture_output=True, text=True).stderr
+    refused = subprocess.run(train, capture_output=True, text=True)
+    assert "from the `training` extra" in refused.stderr
     with_extra = f"callbreak-arena[training] @ {(tmp_path / WHEEL_NAME).as_uri()}"
     uv("pip", "install", "--python", venv / "bin/python", with_extra)
     subprocess.run(train, check=True)

@@ -60,19 +60,15 @@ def test_an_illegal_action_is_refused_and_changes_nothing(action):
     assert (table.render(), table.agent_selection) == before
 
 
-@pytest.mark.parametrize(
-    ("missing", "printed", "advice"),
-    [("numpy", "", "numpy"), ("pettingzoo", "2\n", "gymnasium pettingzoo")],
-)
-def test_a_missing_library_is_named_and_batch_needs_only_numpy(missing, printed, advice):
+def test_a_missing_library_is_named_and_batch_needs_only_numpy():
     script = (
-        f"import sys; sys.modules[{missing!r}] = None\n"
+        "import sys; sys.modules['pettingzoo'] = None\n"
         "from callbreak_arena.training import Batch, env\n"
         "print(len(Batch(2).observe())); env()"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.stdout == printed
-    assert done.stderr.endswith(f"from the `training` extra. Run: uv pip install {advice}\n")
+    assert done.stdout == "2\n"
+    assert done.stderr.endswith("`training` extra. Run: uv pip install gymnasium pettingzoo\n")
 
 
 def test_the_examples_in_the_manual_give_what_they_show(tmp_path, monkeypatch):
