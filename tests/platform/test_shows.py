@@ -121,7 +121,7 @@ def test_each_control_is_safe_to_send_twice(organiser):
 
 def test_rounds_are_shown_in_order_and_each_table_ends_with_who_goes_on(organiser):
     league = final(organiser, 8, private_rounds=2)
-    assert now(league) == {"scene": "lobby", "round": None, "board": [], "names": {}}
+    assert now(league) == {"scene": "lobby", "round": None, "leg": None, "board": [], "names": {}}
     assert organiser.post(f"{league.path}show/", {"round": 2}).status_code == 400
     league.do("show", round=1)
     while now(league)["scene"] != "verdict":
