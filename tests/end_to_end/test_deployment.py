@@ -111,6 +111,7 @@ def is_still_there(old, new):
 
 
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_the_backup_of_each_release_opens_whole(new_site, backup, tmp_path):
     restored = new_site.run("admin", "restore", backup)
     assert restored.returncode == 0, restored.stderr
@@ -126,6 +127,7 @@ def test_the_backup_of_each_release_opens_whole(new_site, backup, tmp_path):
         assert httpx.get(f"{new_site.url}/bots/{bot['id']}/").status_code == 200
 
 
+@pytest.mark.slow
 def test_a_site_left_in_play_goes_on_under_the_rules_it_began_with(new_site, tmp_path):
     assert (
         new_site.run("admin", "restore", BACKUPS[0].with_name("0.1.0-in-play.zip")).returncode == 0

@@ -86,6 +86,7 @@ def test_a_wrong_password_for_redis_is_refused(tmp_path):
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
 def test_the_log_says_once_that_the_rate_limit_is_off(client, settings, caplog, tmp_path):
     away = {"BACKEND": "django.core.cache.backends.redis.RedisCache"}
     settings.CACHES = settings.CACHES | {"rates": away | {"LOCATION": f"unix://{tmp_path}/none"}}

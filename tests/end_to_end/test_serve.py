@@ -45,6 +45,7 @@ def test_an_uploaded_bot_is_rated_and_its_replay_holds(new_site, tmp_path):
     assert "Traceback" not in site.output()
 
 
+@pytest.mark.slow
 def test_a_classroom_signs_in_and_uploads_under_the_machines_name(new_site):
     site = new_site.start("--host", "0.0.0.0")
     assert "HTTPS" in site.output()
@@ -95,6 +96,7 @@ def test_in_a_default_container_an_upload_is_rated(tmp_path):
         assert wait_for(lambda: site.api().rows("leaderboard/", search="first"))
 
 
+@pytest.mark.slow
 def test_with_no_sandbox_the_house_plays_and_uploads_are_refused(tmp_path):
     with LiveSite(tmp_path / "site") as site:
         site.callbreak = [*in_container("landlock"), *site.callbreak]

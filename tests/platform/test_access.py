@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.db import transaction
 from django.urls import get_resolver, reverse
 
@@ -216,6 +217,7 @@ def is_let_in(person, method, address, body):
     return response.status_code not in (401, 403, 404) and not sent_to_sign_in
 
 
+@pytest.mark.slow
 def test_each_route_lets_in_just_those_whom_it_should(visitor, bikram, organiser, in_process):
     scene = Scene(organiser, bikram)
     people = {"visitor": visitor, "other": bikram, "owner": scene.owner, "staff": organiser}

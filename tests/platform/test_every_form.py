@@ -278,6 +278,7 @@ def takes_a_post(view):
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("how", [in_a_row, at_once])
+@pytest.mark.slow
 def test_every_form_acts_once_and_leads_back_from_sign_in(how, in_process, smtp, provider):
     sent = []
     for form in every_form():

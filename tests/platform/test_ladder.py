@@ -80,6 +80,7 @@ def test_two_bots_of_one_team_never_share_a_rated_table(asha):
     assert len(tables) == len(set(tables)) > 0
 
 
+@pytest.mark.slow
 def test_every_table_is_one_that_a_single_worker_can_play(asha, bikram):
     asha.active_bot("in python")
     Version.objects.filter(bot=bikram.active_bot("in rust")).update(language="rust")
@@ -164,6 +165,7 @@ def test_the_daily_cap_holds_back_the_ladder_and_not_trials(asha):
     assert asha.active_bot("first").status == "active"
 
 
+@pytest.mark.slow
 def test_a_settled_ladder_rests_and_an_upload_wakes_it(asha):
     for _ in range(40):
         played = MatchSet.objects.count()

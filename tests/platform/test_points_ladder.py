@@ -44,6 +44,7 @@ def test_an_organiser_chooses_the_system_and_it_stays_until_changed(organiser, a
     assert Ladder.current().system == "trueskill"
 
 
+@pytest.mark.slow
 def test_the_replays_give_the_very_same_leaderboard(points, asha, bikram, visitor, tmp_path):
     bot = asha.active_bot("first", b"# greedy")
     bikram.active_bot("second", b"# cheat")

@@ -158,6 +158,7 @@ def test_it_takes_more_tricks_than_steady_with_the_same_cards():
     assert fmean(new.won[0] - old.won[0] for new, old in pairs) > 0.1
 
 
+@pytest.mark.slow
 def test_it_outscores_steady_where_spare_tricks_break_a_call():
     pairs = paired_rounds(PRESETS["pagat"], 24)
     assert fmean(new.scores[0] - old.scores[0] for new, old in pairs) > 0.3

@@ -70,6 +70,7 @@ def test_a_small_round_robin_has_all_meet_evenly(count):
 @settings(max_examples=3)
 @given(st.integers(21, 200))
 @example(200)
+@pytest.mark.slow
 def test_a_large_round_robin_has_all_meet_evenly_in_few_rounds(count):
     season = play_season("round_robin", count)
     assert_round_robin(season, count)

@@ -76,6 +76,7 @@ def test_the_form_says_how_long_a_season_is_before_it_is_opened(organiser):
 
 
 @pytest.mark.parametrize("name", ["round_robin", "swiss", "knockout"])
+@pytest.mark.slow
 def test_the_forecast_is_the_number_of_matches_played(league, name):
     league.open(9, format=name)
     expected = league.organiser.get(f"{league.path}forecast/").json()["matches"]

@@ -40,6 +40,7 @@ def verify(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "count"), [(name, count) for name in FORMATS for count in (2, 9)])
+@pytest.mark.slow
 def test_a_season_ends_with_standings_that_its_replays_give(league, download, verify, name, count):
     league.open(count, styles=("steady", "cheat", "greedy", "random"), format=name)
     promised = league.organiser.get(league.path).json()
@@ -66,12 +67,14 @@ def test_a_season_ends_with_standings_that_its_replays_give(league, download, ve
         assert "Autumn" in league.authors[0].page(f"/{league.path}{page}")
 
 
+@pytest.mark.slow
 def test_all_tables_of_a_round_get_the_same_deals_and_no_two_sets_of_a_table_do(league):
     league.open(8, rounds=2, sets_per_table=2).do("start").play()
     seeds = Fixture.objects.values_list("round", "number", "set__seed")
     assert (len(seeds), len(set(seeds)), len({seed for *_, seed in seeds})) == (8, 4, 4)
 
 
+@pytest.mark.slow
 def test_identical_bots_play_three_more_sets_and_are_parted(league, download, verify):
     league.open(8, styles=["simple"], format="knockout").do("start").play()
     assert Fixture.objects.count() == 3 * 4
@@ -79,6 +82,7 @@ def test_identical_bots_play_three_more_sets_and_are_parted(league, download, ve
     assert verify(download()).exit_code == 0
 
 
+@pytest.mark.slow
 def test_a_knockout_is_seeded_from_the_ladder_or_an_earlier_season(league, visitor):
     def by_seeding():
         rows = sorted(league.rows("entries"), key=lambda row: row["seeding"])
@@ -124,6 +128,7 @@ def swap_in_another_tables_set(lines):
     ],
     ids=range(16),
 )
+@pytest.mark.slow
 def test_verify_names_what_was_tampered_with(league, download, verify, tamper, named):
     league.open(5, rounds=2).do("start").play()
     lines = download()
@@ -224,6 +229,7 @@ def test_a_set_that_cannot_be_played_pauses_only_its_own_season(league, visitor)
 
 @pytest.mark.parametrize("name", FORMATS)
 @pytest.mark.parametrize("act", ["withdraw", "disqualify"])
+@pytest.mark.slow
 def test_an_entry_taken_out_midway_plays_no_more(league, download, verify, name, act):
     league.open(9, format=name).do("start").play(sets=4)
     bot = league.bots[0]
@@ -237,6 +243,7 @@ def test_an_entry_taken_out_midway_plays_no_more(league, download, verify, name,
 
 
 @pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.slow
 def test_disqualifying_the_champion_afterwards_crowns_the_next(league, download, verify, name):
     league.open(6, format=name).do("start").play()
     first = league.season.champions.first()

@@ -137,6 +137,7 @@ def figures_and_their_lists(person, league):
 
 
 @pytest.mark.parametrize("styles", [["simple"], ["steady", "cheat", "greedy"]])
+@pytest.mark.slow
 def test_each_figure_of_the_standings_lists_that_many_matches(league, visitor, styles):
     league.open(6, styles=styles, format="knockout").do("start").play()
     winner = league.season.champions.get()

@@ -23,6 +23,7 @@ def at(league, season_id):
     return other
 
 
+@pytest.mark.slow
 def test_the_best_go_on_only_after_the_reveal_and_nobody_else_can(league, visitor, tmp_path):
     league.open(5, rounds=1, private_rounds=1)
     qualifying = {"season": league.id, "top": 2}
@@ -60,6 +61,7 @@ def test_only_invited_teams_can_enter(league, asha, bikram):
     assert ids(league.do("enter-all").rows("entries")) == [bots[0].pk]
 
 
+@pytest.mark.slow
 def test_groups_and_their_knockout_run_by_themselves_and_verify(league, visitor, tmp_path):
     league.open(7, groups=2, rounds=1, private_rounds=1).play().do("start")
     assert {part["status"] for part in league.do("pause").rows("parts")} == {"paused"}
@@ -99,6 +101,7 @@ def test_groups_and_their_knockout_run_by_themselves_and_verify(league, visitor,
         assert named in verdict(forged(file, change))
 
 
+@pytest.mark.slow
 def test_the_next_season_promotes_relegates_and_starts_newcomers_at_the_bottom(league, tmp_path):
     league.open(6, divisions=2, promoted=1, rounds=1).play().do("start").play()
     upper, lower = (part["entries"] for part in league.rows("parts"))
@@ -121,6 +124,7 @@ def test_the_next_season_promotes_relegates_and_starts_newcomers_at_the_bottom(l
     assert "its entries" in verdict(forged(second, lambda d: d["source"]["orders"][1].reverse()))
 
 
+@pytest.mark.slow
 def test_cancelling_a_season_cancels_its_parts_and_a_part_cannot_go_alone(league):
     part = league.open(4, groups=2).play().do("start").rows("parts")[0]
     assert "Only all of it" in league.organiser.post(f"seasons/{part['id']}/cancel/").text

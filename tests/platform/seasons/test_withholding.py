@@ -1,5 +1,7 @@
 """With real bots in the real sandbox."""
 
+import pytest
+
 from callbreak_arena.protocol.replay import decode_replay
 from tests.platform.factories import Person
 from tests.platform.seasons.league import League
@@ -30,6 +32,7 @@ strategy.speak(strategy.Strategy(call, lambda request, rules: request["legal"][0
 """
 
 
+@pytest.mark.slow
 def test_entries_lose_the_house_strategies_and_baselines_keep_them(organiser, asha, tmp_path):
     model = Person("lecturer").active_bot("model", BORROWER)
     # The ladder's own rules, so that the trial would otherwise have stood for the check.
