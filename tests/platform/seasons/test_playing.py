@@ -222,7 +222,7 @@ def test_a_set_that_cannot_be_played_pauses_only_its_own_season(league, visitor)
     play_ladder(1)
     assert visitor.rows("leaderboard/")
 
-    league.organiser.post(f"sets/{failed.pk}/retry/")
+    league.organiser.post(f"sets/{MatchSet.objects.get(job=failed).pk}/retry/")
     assert league.play().season.status == "finished"
     assert "organiser: Had a failed set of round 1 played again." in league.log
 
