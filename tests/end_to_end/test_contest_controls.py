@@ -11,27 +11,39 @@ from tests.services import PgBouncer, Redis, certify
 
 pytestmark = pytest.mark.slow
 
+# libfaketime would also shift the processor clocks by which bots are timed.
+SHIFTED_CLOCK = """
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
 
-def with_clock(offset):
-    """A command's prefix that shifts its clock. `faketime` itself would not pass signals on."""
-    asked = ["faketime", "-m", "-f", "+0", "printenv", "LD_PRELOAD"]
-    library = subprocess.run(asked, capture_output=True, text=True, check=True).stdout.strip()
-    # Unless the monotonic clock is shifted too, Debian 12's library makes `time.sleep` fail.
-    return ["env", f"LD_PRELOAD={library}", f"FAKETIME={offset}", "FAKETIME_DONT_FAKE_MONOTONIC=0"]
+int clock_gettime(clockid_t clock, struct timespec *now) {
+    int failed = syscall(SYS_clock_gettime, clock, now);
+    if (!failed && clock == CLOCK_REALTIME) now->tv_sec += SECONDS;
+    return failed;
+}
+"""
+
+
+def with_clock_ahead(seconds, folder):
+    """A command's prefix that shifts its time of day, and no other clock."""
+    library = folder / f"ahead-{seconds}.so"
+    build = ["gcc", "-shared", "-fPIC", f"-DSECONDS={seconds}", "-o", library, "-xc", "-"]
+    subprocess.run(build, input=SHIFTED_CLOCK, text=True, check=True)
+    return ["env", f"LD_PRELOAD={library}"]
 
 
 @pytest.fixture
 def site(tmp_path):
-    # A shifted clock lengthens a thread's timed waits by as much, and so delays a lease's renewal.
-    with Cluster(tmp_path / "site", CALLBREAK_LEASE_SECONDS="90") as site:
+    with Cluster(tmp_path / "site") as site:
         pooler = site.stack.enter_context(PgBouncer(site.postgres))
         site.environment["CALLBREAK_DATABASE_URL"] = f"{pooler.url}?disable_server_side_cursors=1"
         certificate, key = certify(tmp_path)
         redis = site.stack.enter_context(Redis(certificate, key))
         site.environment["CALLBREAK_REDIS_URL"] = f"{redis.url}?ssl_ca_certs={certificate}"
         # Both are ahead, so that nothing is played if a wake-up can seem old.
-        site.launch("worker-1", "--workers", "1", under=with_clock("+15"))
-        site.launch("worker-2", "--workers", "1", under=with_clock("+20"))
+        site.launch("worker-1", "--workers", "1", under=with_clock_ahead(15, tmp_path))
+        site.launch("worker-2", "--workers", "1", under=with_clock_ahead(20, tmp_path))
         yield site.start("web", "scheduler")
 
 
