@@ -23,13 +23,14 @@ class Part:
     started_at: float = field(init=False)
 
     def start(self) -> None:
-        # In a session of its own, Ctrl-C reaches only the parent, which stops the parts in order.
+        # In a group of its own, Ctrl-C reaches only the parent, which stops the parts in order.
+        # Not a session, because Linux can ignore `nice` between sessions, and tables rely on it.
         self.process = subprocess.Popen(
             ["setpriv", "--pdeathsig", self.stop_signal.name.removeprefix("SIG"), *self.command],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # Celery's banners. Logs go to standard error.
             pass_fds=self.pass_fds,
-            start_new_session=True,
+            process_group=0,
         )
         self.started_at = time.monotonic()
 
