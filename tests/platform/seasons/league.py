@@ -1,9 +1,10 @@
 import json
 
+from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.work.scheduler import move_seasons_on
 from tests.cli.command_line import callbreak
-from tests.platform.factories import Person, claim, streamed, work_off, work_on
+from tests.platform.factories import Person, claim, queue_ladder_set, streamed, work_off, work_on
 
 STYLES = ("steady", "simple", "greedy", "random")
 
@@ -79,3 +80,15 @@ def forged(path, change):
     change(description)
     copy.write_bytes(json.dumps(description).encode() + b"\n" + replays)
     return copy
+
+
+def gap_in_ids(league, styles):
+    """Plays an open season. Returns its number of sets, and how far set and match ids moved."""
+    for style in styles:
+        league.enter(f"bot {len(league.bots)}", style)
+    work_off()
+    before = queue_ladder_set()
+    league.do("start").play()
+    after = queue_ladder_set()
+    played = MatchSet.objects.filter(fixture__round__season=league.id).count()
+    return played, (after.pk - before.pk, after.matches.last().pk - before.matches.last().pk)

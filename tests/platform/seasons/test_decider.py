@@ -2,11 +2,8 @@ import json
 
 import pytest
 
-from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Season
-from tests.platform.factories import work_off
-from tests.platform.seasons.league import forged, verdict
-from tests.platform.seasons.test_record import queue_ladder_set
+from tests.platform.seasons.league import forged, gap_in_ids, verdict
 from tests.platform.test_shows import now, skip, tick
 
 # Equal bots are never clearly apart, and one that plays against cheats is at once.
@@ -69,18 +66,9 @@ def test_a_private_decider_tells_nothing_until_its_legs_are_revealed(league, vis
 
 
 def test_the_gap_in_public_ids_does_not_show_how_long_a_decider_ran(league):
-    def gaps(styles):
-        league.open(rounds=1, private_rounds=1, decider=True, decider_cap=6)
-        for style in styles:
-            league.enter(f"bot {len(league.bots)}", style)
-        work_off()
-        before = queue_ladder_set()
-        league.do("start").play()
-        after = queue_ladder_set()
-        played = MatchSet.objects.filter(fixture__round__season=league.id).count()
-        return played, (after.pk - before.pk, after.matches.last().pk - before.matches.last().pk)
-
-    long, short = gaps(EQUAL), gaps(LOPSIDED)
+    settings = {"rounds": 1, "private_rounds": 1, "decider": True, "decider_cap": 6}
+    long = gap_in_ids(league.open(**settings), EQUAL)
+    short = gap_in_ids(league.open(**settings), LOPSIDED)
     assert (long[0], short[0], long[1]) == (7, 5, short[1])
 
 

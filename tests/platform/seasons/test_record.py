@@ -8,9 +8,10 @@ import re
 import pytest
 from django.utils import timezone
 
-from callbreak_platform.matches.models import Match, MatchSet
+from callbreak_platform.matches.models import Match
 from callbreak_platform.seasons.models import Season
-from tests.platform.factories import queue_ladder_set, work_off
+from tests.platform.factories import work_off
+from tests.platform.seasons.league import gap_in_ids
 
 
 def pass_the_deadline():
@@ -160,18 +161,9 @@ def test_tie_break_sets_are_shown_apart_from_the_table(league, visitor):
 
 
 def test_the_gap_in_public_ids_is_the_same_whether_or_not_a_final_was_tied(league):
-    def gaps(styles):
-        league.open(format="knockout", private_rounds=1)
-        for style in styles:
-            league.enter(f"bot {len(league.bots)}", style)
-        work_off()
-        before = queue_ladder_set()
-        league.do("start").play()
-        after = queue_ladder_set()
-        played = MatchSet.objects.filter(fixture__round__season=league.id).count()
-        return played, (after.pk - before.pk, after.matches.last().pk - before.matches.last().pk)
-
-    tied, clear = gaps(["simple"] * 4), gaps(["steady", "cheat", "cheat", "cheat"])
+    settings = {"format": "knockout", "private_rounds": 1}
+    tied = gap_in_ids(league.open(**settings), ["simple"] * 4)
+    clear = gap_in_ids(league.open(**settings), ["steady", "cheat", "cheat", "cheat"])
     assert (tied[0], clear[0]) == (4, 1)
     assert tied[1] == clear[1]
 
