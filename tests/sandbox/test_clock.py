@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from callbreak_sandbox.metering import tree
+from callbreak_sandbox.metering import sleep, tree
 from callbreak_sandbox.metering.tree import Thread
 from callbreak_sandbox.running import watching
 from tests.sandbox.scripts import Talk, launch_of, processes_with, run
@@ -114,7 +114,11 @@ def test_naps_count_as_waiting_even_if_it_is_always_found_in_the_queue_for_a_cor
     assert run("for _ in range(1000): time.sleep(0.005)", allowance_ms=150).stopped == "waiting"
 
 
-def test_waiting_for_a_core_is_not_taken_for_sleep():
+@pytest.mark.parametrize("share", [1, 0.3], ids=["whole machine", "virtual machine"])
+def test_waiting_for_a_core_is_not_taken_for_sleep(monkeypatch, share):
+    # The kernel's sums leave out the time in which a virtual machine's own host gave it no core.
+    busy_ns = sleep._busy_ns
+    monkeypatch.setattr(sleep, "_busy_ns", lambda thread: int(busy_ns(thread) * share))
     with watching() as watch:
         talk = Talk(watch, launch_of("print('done'); input(); input(); burn(9000)"))
         talk.turn()

@@ -3,8 +3,12 @@
 A thread's state at one moment is not enough. On a busy host, one that naps for microseconds is
 nearly always found in the queue for a core. So this goes by the kernel's sums of each thread's time
 on a core and in the queue, and what they leave unexplained is sleep.
+
+The sums also leave out time that a virtual machine's own host kept from it. So nothing counts as
+sleep while some thread has stayed awake, which the kernel's count of its sleeps shows exactly.
 """
 
+import re
 import time
 
 from callbreak_sandbox.linux.proc import read_proc
@@ -12,6 +16,7 @@ from callbreak_sandbox.metering.tree import Thread
 
 # Waiting for a core or a disk counts a little, so that all ends.
 _FOR_A_CORE, _FOR_A_DISK = 0.01, 0.05
+_SLEEPS = re.compile(rb"\nvoluntary_ctxt_switches:\s(\d+)")
 
 
 class Sleep:
@@ -22,6 +27,8 @@ class Sleep:
         """Call this when a turn starts. What came before it is not the program's waiting."""
         self._busy_ns: dict[str, int] = {}
         self._since_ns = self._unexplained_ns = 0
+        # The threads that were awake when sleep was last counted, and how often each had slept.
+        self._awake: set[tuple[str, bytes]] = set()
 
     def excuse(self, seconds: float) -> None:
         """The watcher has held it up for so long."""
@@ -43,9 +50,21 @@ class Sleep:
         queued = [thread.folder for thread in threads if thread.state == b"R"]
         if any(after[each] == before.get(each) for each in queued):
             return _FOR_A_CORE
+        if self._one_stayed_awake(queued):
+            self._unexplained_ns = min(self._unexplained_ns, gap_ns)
+            return _FOR_A_CORE
         slept_ns = min(max(self._unexplained_ns - (gap_ns if queued else 0), 0), gap_ns)
         self._unexplained_ns -= slept_ns
         return max(slept_ns / max(gap_ns, 1), _FOR_A_CORE)
+
+    def _one_stayed_awake(self, queued: list[str]) -> bool:
+        before = self._awake
+        self._awake = {
+            (folder, sleeps)
+            for folder in queued
+            for sleeps in _SLEEPS.findall(read_proc(f"{folder}/status", short=True))
+        }
+        return not before.isdisjoint(self._awake)
 
 
 def _busy_ns(thread: Thread) -> int:
