@@ -9,8 +9,8 @@ import argparse
 import random
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, cycle, islice
 from statistics import fmean
 
 from benchmarks.ladder.fields import BOTS, KINDS, _long_run, _style
@@ -73,33 +73,38 @@ def measure_decider(rng: random.Random, seasons: int) -> None:
         print(kind, {key: round(count / seasons, 3) for key, count in counts.items()}, flush=True)
 
 
-def measure_chances(rng: random.Random, seasons: int) -> None:
-    """Each season draws its 24 bots from a pool of 96, so that the gap at the top varies.
+# Tenths of a point a match that are added to each bot's totals, to give the field's top its shape.
+TOPS: dict[str, Callable[[random.Random], list[int]]] = {
+    "bunched": lambda rng: [0] * BOTS,
+    "one ahead": lambda rng: [rng.randrange(31)] + [0] * (BOTS - 1),
+    "spread out": lambda rng: [round(rng.gauss(0, 10)) for _ in range(BOTS)],
+}
 
-    In every second season, one of them also gets a gift of up to 3 points a match.
-    """
+
+def measure_chances(rng: random.Random, seasons: int) -> None:
+    """Each season draws its 24 bots from a pool of 96, so that the gap at the top varies."""
     said, covered, ordered = defaultdict(list), [], []
     gap = smallest_gap(10, 5)
     for flaws in KINDS.values():
         pool = [_style(flaw, rng) for flaw in flaws * 4]
         true = _long_run(pool, 1500, rng)
-        for number in range(seasons):
-            picked = rng.sample(range(len(pool)), BOTS)
-            gifts = [rng.randrange(31) * (number % 2)] + [0] * (BOTS - 1)
+        for top in islice(cycle(TOPS), seasons):
+            picked, gifts = rng.sample(range(len(pool)), BOTS), TOPS[top](rng)
             truth = [true[n] + gift / 10 for n, gift in zip(picked, gifts, strict=True)]
             order = sorted(range(BOTS), key=truth.__getitem__, reverse=True)
             for season in play(Table([pool[n] for n in picked], rng), rng, gifts, 0):
                 for each in chances(season) if len(season.rounds) in (2, 5) else []:
                     band = sum(each.best >= edge for edge in (0.02, 0.1, 0.2, 0.4, 0.6))
-                    said[band].append((each.best, each.bot == order[0]))
+                    for among in ("all", top):
+                        said[among, band].append((each.best, each.bot == order[0]))
                     covered.append(each.ranks[0] <= order.index(each.bot) + 1 <= each.ranks[1])
             place = {row.bot: n for n, row in enumerate(standings(season))}
             for a, b in combinations(order, 2):
                 if abs(truth[a] - truth[b] - gap) < 0.15:
                     ordered.append(place[a] < place[b])
-    for _, rows in sorted(said.items()):
+    for (among, _), rows in sorted(said.items()):
         mean, share = (fmean(column) for column in zip(*rows, strict=True))
-        print(f"said {mean:.1%}, was the best {share:.1%}, of {len(rows)}")
+        print(f"{among}: said {mean:.1%}, was the best {share:.1%}, of {len(rows)}")
     print(f"true rank in its range: {fmean(covered):.1%}")
     print(f"pairs {gap} apart in the right order: {fmean(ordered):.1%} of {len(ordered)}")
 

@@ -14,9 +14,11 @@ from callbreak_arena.league.strengths import strengths
 # The luck in one set of five-round matches, in points a match. benchmarks.champions checks it.
 SET_LUCK = 3.0
 _MOST_DRAWS, _MOST_NUMBERS = 10_000, 2_000_000
-_SHAPES_DRAWN, _MOST_BOTS_FOR_SHAPES, _ODD_SHARE = 50, 100, 0.03
-# A strength's variance takes its opponents' strengths as known, which they are not.
-_WIDENING = 1.05
+_SHAPES_DRAWN, _MOST_BOTS_FOR_SHAPES = 50, 100
+# The shares of bots that fit no shape: those of any strength, and those that are ahead of the pack.
+_ODD_SHARE, _AHEAD_SHARE = 0.03, 0.02
+# The usual lead of one that is ahead, in standard errors.
+_USUAL_LEAD = 2.5
 # Where a bot's true strength may lie, in standard errors from what was seen.
 _STEPS = np.linspace(-4, 4, 41)
 
@@ -42,8 +44,7 @@ def chances(season: Season) -> list[Chance]:
         return []
     count = min(_MOST_DRAWS, _MOST_NUMBERS // len(bots))
     means, variances, trusts = np.array([known[bot] for bot in bots]).T
-    errors = _WIDENING * np.sqrt(variances / trusts)
-    drawn = _draw(means / trusts, errors, count // _SHAPES_DRAWN)
+    drawn = _draw(means / trusts, np.sqrt(variances / trusts), count // _SHAPES_DRAWN)
     ranks = (-drawn).argsort(axis=1).argsort(axis=1) + 1
     found = []
     for twins in _twins(season, bots):
@@ -77,7 +78,7 @@ def _draw(seen: Numbers, errors: Numbers, draws_a_shape: int) -> Numbers:
     values = seen[:, None] + errors[:, None] * _STEPS
     unit, middle = float(np.median(errors)), float(np.median(seen))
     spread = max(float(seen.std()), unit)
-    # A few bots fit no shape, such as one that is far better than all the rest.
+    lead = _USUAL_LEAD * unit
     odd = _ODD_SHARE * np.exp(-abs(values - middle) / spread) / (2 * spread)
     bell = np.exp(-(_STEPS**2) / 2)
 
@@ -85,8 +86,9 @@ def _draw(seen: Numbers, errors: Numbers, draws_a_shape: int) -> Numbers:
         peak, above, below = shape
         gaps = values[bots] - peak
         heights = np.exp(np.where(gaps > 0, -((gaps / above) ** 2) / 2, gaps / below))
-        usual = (1 - _ODD_SHARE) * heights / (above * sqrt(pi / 2) + below)
-        return np.asarray((usual + odd[bots]) * bell)
+        usual = (1 - _ODD_SHARE - _AHEAD_SHARE) * heights / (above * sqrt(pi / 2) + below)
+        ahead = _AHEAD_SHARE * (gaps > 0) * np.exp(-abs(gaps) / lead) / lead
+        return np.asarray((usual + ahead + odd[bots]) * bell)
 
     widths = np.geomspace(unit / 8, spread, 7)
     peaks = np.linspace(middle - unit, np.quantile(seen, 0.9) + unit, 12)
