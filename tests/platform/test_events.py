@@ -36,9 +36,10 @@ def _redis(settings):
 
 
 class Reader:
-    def __init__(self, app, key="1"):
+    def __init__(self, app, address="192.0.2.1"):
         self.sends, self.gets = asyncio.Queue(), asyncio.Queue()
-        scope = {"type": "http", "method": "GET", "path": f"/events/table/{key}"}
+        scope = {"type": "http", "method": "GET", "path": "/events/table/1"}
+        scope |= {"headers": [], "client": (address, 1)}
         self.task = asyncio.create_task(app(scope, self.sends.get, self.gets.put))
 
     async def hears(self):
@@ -84,9 +85,8 @@ def test_a_change_arrives_while_redis_is_away(app, marks, settings, tmp_path):
     asyncio.run(story())
 
 
-@pytest.mark.parametrize("limit", ["MAX_READERS", "MAX_TOPICS"])
-def test_past_a_limit_a_reader_is_refused_until_another_leaves(app, monkeypatch, limit):
-    monkeypatch.setattr(events, limit, 1)
+def test_past_the_limit_a_reader_is_refused_until_another_leaves(app, monkeypatch):
+    monkeypatch.setattr(events, "MAX_READERS", 1)
 
     async def story():
         reader = Reader(app)
@@ -94,5 +94,21 @@ def test_past_a_limit_a_reader_is_refused_until_another_leaves(app, monkeypatch,
         assert (await get_async(app, "/events/table/3")).status_code == 503
         await reader.leave()
         assert (await get_async(app, "/events/table/3")).status_code == 404
+
+    asyncio.run(story())
+
+
+@pytest.mark.parametrize("greedy", ["192.0.2.1", "2001:db8::{}", "::ffff:192.0.2.1"])
+def test_an_address_that_holds_every_place_gives_way_to_others(app, monkeypatch, greedy):
+    monkeypatch.setattr(events, "MAX_READERS", 3)
+
+    async def story():
+        own = [Reader(app, greedy.format(n)) for n in range(3)]
+        for each in own:
+            await each.hears()
+        assert await Reader(app, "::ffff:192.0.2.2").hears() == b"data: first\n\n"
+        await asyncio.wait_for(own[2].task, 20)
+        assert b"Too many" in await Reader(app, greedy.format(9)).hears()
+        assert [each.task.done() for each in own] == [False, False, True]
 
     asyncio.run(story())

@@ -14,6 +14,7 @@ from callbreak_platform.middleware.asgi import (
     Send,
     header,
     refuse_as_busy,
+    sender_of,
 )
 from callbreak_platform.middleware.requests import MAX_REQUEST_BYTES
 
@@ -71,7 +72,7 @@ class ShareDiskAmongBodies:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if int(header(scope, b"content-length") or 0) <= settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
             return await self.app(scope, receive, send)
-        body = _Body(_sender(scope))
+        body = _Body(sender_of(scope))
 
         async def answer(message: Message) -> None:
             self._release(body)  # The view has run, and the body's file is gone.
@@ -122,9 +123,3 @@ class ShareDiskAmongBodies:
         if body in self.bodies:
             self.bodies.remove(body)
             self.stored -= body.size
-
-
-def _sender(scope: Scope) -> str:
-    forwarded = b",".join(value for name, value in scope["headers"] if name == b"x-forwarded-for")
-    hops = [*forwarded.decode("latin1").split(","), (scope.get("client") or [""])[0]]
-    return hops[-1 - min(settings.ALLAUTH_TRUSTED_PROXY_COUNT, len(hops) - 1)].strip()

@@ -5,10 +5,11 @@ A reader costs no thread and no database connection. docs/audience.md says how t
 
 import asyncio
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 
-from callbreak_platform.middleware.asgi import App, Receive, Scope, Send, refuse_as_busy
+from callbreak_platform.middleware.asgi import App, Receive, Scope, Send, refuse_as_busy, sender_of
 from callbreak_platform.middleware.watcher import Marks, Topic, Watcher
 from callbreak_platform.seasons.marks import season_marks
 from callbreak_platform.shows.queries import show_marks
@@ -18,7 +19,6 @@ KINDS: dict[str, Marks] = {"season": season_marks, "show": show_marks, "table": 
 
 # In each process. A page that is refused polls instead.
 MAX_READERS = 2000
-MAX_TOPICS = 500
 # A proxy closes a stream that stays silent.
 HEARTBEAT_SECONDS = 25
 # The browser then connects again, so a reader who has vanished does not keep a place.
@@ -36,32 +36,48 @@ class Events:
     def __init__(self, app: App, kinds: Mapping[str, Marks] = KINDS) -> None:
         self.app = app
         self._watcher = Watcher(kinds)
-        self._readers = 0
+        # By address, oldest first. Each task ends when its reader has gone.
+        self._readers: defaultdict[str, list[asyncio.Task[None]]] = defaultdict(list)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         asked = _PATH.fullmatch(scope["path"]) if scope.get("method") == "GET" else None
         if not asked or asked["kind"] not in self._watcher.kinds:
             await self.app(scope, receive, send)
-        elif self._has_room_for(asked["topic"]):
-            await self._serve(asked["topic"], receive, send)
+        elif self._make_room_for(sender := sender_of(scope)):
+            await self._serve(asked["topic"], sender, receive, send)
         else:
             await refuse_as_busy(scope, send, "Too many pages are listening. Poll instead.")
 
-    def _has_room_for(self, name: str) -> bool:
-        topics = self._watcher.topics
-        return self._readers < MAX_READERS and (name in topics or len(topics) < MAX_TOPICS)
+    def _make_room_for(self, sender: str) -> bool:
+        """When all places are taken, the address that has most gives one up.
 
-    async def _serve(self, name: str, receive: Receive, send: Send) -> None:
+        A fixed limit for each address would keep out a hall full of phones on one network.
+        """
+        if sum(map(len, self._readers.values())) < MAX_READERS:
+            return True
+        most = max(self._readers, key=lambda each: len(self._readers[each]))
+        if len(self._readers[most]) <= len(self._readers.get(sender, ())) + 1:
+            return False
+        self._let_go(most, self._readers[most][-1])
+        return True
+
+    async def _serve(self, name: str, sender: str, receive: Receive, send: Send) -> None:
         news = asyncio.Event()
         left = asyncio.create_task(_until_gone(receive))
         left.add_done_callback(lambda _: news.set())
-        self._readers += 1
+        self._readers[sender].append(left)
         try:
             with self._watcher.watching(name, news) as topic:
                 await _stream(topic, news, left, send)
         finally:
-            self._readers -= 1
-            left.cancel()
+            self._let_go(sender, left)
+
+    def _let_go(self, sender: str, left: asyncio.Task[None]) -> None:
+        left.cancel()
+        with suppress(ValueError):  # It has given up its place already.
+            self._readers[sender].remove(left)
+        if not self._readers[sender]:
+            del self._readers[sender]
 
 
 async def _until_gone(receive: Receive) -> None:

@@ -1,12 +1,12 @@
 """Who is asking for a seat."""
 
 from dataclasses import dataclass
-from ipaddress import IPv6Address, ip_address, ip_network
 
 from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
 from callbreak_platform.accounts.models import User
+from callbreak_platform.networks import network_of
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,7 @@ class Player:
 
     @property
     def address_hash(self) -> str:
-        """One home has a whole IPv6 network of 64 bits."""
-        address = ip_address(self.address)
-        if isinstance(address, IPv6Address):
-            return _hashed(str(address.ipv4_mapped or ip_network((address, 64), strict=False)))
-        return _hashed(str(address))
+        return _hashed(network_of(self.address))
 
     def own_seats(self) -> Q:
         """With those that they took as a guest in this browser, before they signed in."""
