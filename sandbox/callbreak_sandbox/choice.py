@@ -1,6 +1,5 @@
 """Chooses the kind of isolation: the first in which a program really starts."""
 
-import functools
 import os
 import sys
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation.kinds import ISOLATIONS
 from callbreak_sandbox.isolation.sandbox import SETUP_S
 from callbreak_sandbox.processes import Exit, Launch
+from callbreak_sandbox.remembering import kept_unless
 
 
 class Choice(NamedTuple):
@@ -18,7 +18,7 @@ class Choice(NamedTuple):
     problem: str | None
 
 
-@functools.cache
+@kept_unless(lambda found: found.problem)
 def choose() -> Choice:
     if problem := _missing_for_every_kind():
         return Choice(None, problem)

@@ -1,12 +1,11 @@
 """Tries the sandbox and the languages on this host, and says how to mend what fails."""
 
-import functools
-
 from callbreak_sandbox import choice
 from callbreak_sandbox.errors import SandboxError, UploadError
 from callbreak_sandbox.languages import LANGUAGES, Language, toolchain_of
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.programs import Program, build_program
+from callbreak_sandbox.remembering import kept_unless
 from callbreak_sandbox.running import StoppedError, watching
 from callbreak_sandbox.scratch import scratch_folder
 
@@ -14,7 +13,7 @@ _TRIAL_MS = 15_000
 _TRIAL_MIB = 512
 
 
-@functools.cache
+@kept_unless(lambda problem: problem)
 def sandbox_problem() -> str | None:
     """Why no Python program runs in the sandbox here, and how to mend it. None if one does."""
     if problem := choice.choose().problem:

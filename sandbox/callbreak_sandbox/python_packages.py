@@ -1,11 +1,11 @@
 """Which packages a Python bot finds installed. The answer comes from inside a sandbox."""
 
-import functools
 import json
 
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.processes import STDOUT
 from callbreak_sandbox.programs import Program
+from callbreak_sandbox.remembering import kept_unless
 from callbreak_sandbox.running import StoppedError, watching
 
 _MS, _MIB = 15_000, 512
@@ -17,7 +17,7 @@ print(json.dumps({m["Name"].lower(): m["Version"] for m in found if m and "Name"
 """
 
 
-@functools.cache
+@kept_unless(lambda packages: not packages)
 def python_packages() -> dict[str, str]:
     """Each one's version, by its name. Empty if the bots' Python cannot say."""
     said = bytearray()

@@ -50,3 +50,24 @@ def test_the_guards_hold_with_only_the_capabilities_that_are_asked_for():
         assert "error" not in last_line, said
     else:
         assert "started as root" in said
+
+
+def test_a_trial_that_failed_is_made_again_later_and_one_that_passed_is_not():
+    script = """
+from callbreak_sandbox import choice, host, remembering
+from callbreak_sandbox.errors import SandboxError
+
+def too_busy(kind):
+    raise SandboxError("too busy")
+
+real, choice._try = choice._try, too_busy
+print("too busy" in host.sandbox_problem())
+choice._try = real
+print("too busy" in host.sandbox_problem())
+remembering.RETRY_S = 0
+print(host.sandbox_problem())
+choice._try = too_busy
+print(host.sandbox_problem(), choice.choose().problem)
+"""
+    said = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert said.split() == ["True", "True", "None", "None", "None"]

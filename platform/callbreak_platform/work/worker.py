@@ -30,8 +30,8 @@ def _yield_to_people(**_: Any) -> None:
 
 def run_worker(name: str, slots: int) -> None:
     """Plays up to `slots` sets at once, until SIGTERM."""
-    # Tried once here, so that the pool's processes inherit the answer.
-    playable = workers.own_job_abilities()
+    # The host is tried here, so that the pool's processes inherit the answer.
+    workers.own_job_abilities()
     app = celery_app()
     # Celery warns root because of pickled messages. These are JSON, and bots never run as root.
     warnings.filterwarnings("ignore", category=SecurityWarning)
@@ -39,7 +39,7 @@ def run_worker(name: str, slots: int) -> None:
     def work() -> None:
         close_old_connections()
         try:
-            if job := queue.claim_next(name, playable):
+            if job := queue.claim_next(name, workers.own_job_abilities()):
                 wake_a_worker()  # There may be more, and another worker idle.
                 work_on(job)
                 wake_a_worker()
