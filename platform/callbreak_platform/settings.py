@@ -250,7 +250,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
-    "POSTPROCESSING_HOOKS": [],
+    "POSTPROCESSING_HOOKS": ["callbreak_platform.api.schema.add_idempotency_key"],
     "SCHEMA_PATH_PREFIX": "/api/v1",
 }
 

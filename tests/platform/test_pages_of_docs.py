@@ -52,6 +52,8 @@ def test_the_api_reference_has_every_operation_and_type_of_the_schema(visitor):
     }
     assert operations <= anchors
     assert set(re.findall(r'href="#([^"]+)"', page)) <= anchors
+    upload = schema["paths"]["/api/v1/bots/"]["post"]
+    assert [each["name"] for each in upload["parameters"]] == ["Idempotency-Key"]
 
 
 def test_the_api_reference_marks_only_what_is_required():
