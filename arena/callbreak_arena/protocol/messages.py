@@ -1,6 +1,5 @@
 """Protocol 1: the messages that a seat is sent, and what its answers mean."""
 
-import dataclasses
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -38,7 +37,7 @@ def start_request(seat: int, rules: Rules, limits: Limits) -> Message:
         "type": "start",
         "protocol": PROTOCOL,
         "seat": seat,
-        "rules": dataclasses.asdict(rules),
+        "rules": msgspec.to_builtins(rules),
         "limits": msgspec.structs.asdict(limits),
     }
 
