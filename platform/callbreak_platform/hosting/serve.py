@@ -13,7 +13,7 @@ import shutil
 import signal
 import socket
 import sys
-import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,9 +37,10 @@ def serve(host: str, port: int, slots: int, say: Say) -> None:
     for program, package in (("redis-server", "redis-server"), ("setpriv", "util-linux")):
         if shutil.which(program) is None:
             raise InputError(f"{program} is missing. Install it: sudo apt-get install {package}")
-    stopping = threading.Event()
+    # Not an Event, whose lock a handler could wait for while the code that it interrupted holds it.
+    signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stopping.set())
+        signal.signal(number, lambda heard, _: signals.append(heard))
     with (
         address.listen(host, port) as listener,
         _only_server(),
@@ -57,7 +58,7 @@ def serve(host: str, port: int, slots: int, say: Say) -> None:
             _running(private) as redis,
             _running(_own_parts(listener, slots)) as own,
         ):
-            _watch([*redis, *own], listener, stopping, say)
+            _watch([*redis, *own], listener, signals, say)
             say("Stopping.")
         release_worker(WORKER)
 
@@ -113,9 +114,9 @@ def _restart_the_dead(parts: list[Part], say: Say) -> None:
             part.start()
 
 
-def _watch(parts: list[Part], listener: socket.socket, stopping: threading.Event, say: Say) -> None:
+def _watch(parts: list[Part], listener: socket.socket, signals: list[int], say: Say) -> None:
     announced = False
-    while not stopping.wait(0.25):
+    while not signals:
         _restart_the_dead(parts, say)
         # Not before it can play, so that whoever follows the address can upload at once.
         if not announced and idle_part() is None:
@@ -123,3 +124,4 @@ def _watch(parts: list[Part], listener: socket.socket, stopping: threading.Event
             if problem := site_abilities().problem:
                 say(f"Only the house bots play, and uploads are refused. {problem}")
             announced = True
+        time.sleep(0.25)
