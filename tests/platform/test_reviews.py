@@ -175,6 +175,15 @@ def test_hints_are_counted_and_asking_again_is_free(visitor, monkeypatch):
     assert not Hint.objects.exists()
 
 
+def test_a_match_with_a_hint_is_not_in_a_persons_record(asha):
+    helped, unaided = sit(asha), sit(asha)
+    helped.post("hint")
+    play_on(helped, unaided)
+    actions.tidy_reviews()
+    assert [row["matches"] for row in asha.rows("tables/record/")] == [1, 1, 1]
+    assert "not in your record" in helped.state()["ending"]["note"]
+
+
 def test_no_page_thread_waits_for_another_persons_hint(visitor):
     seat = sit(visitor)
     with hints._working:

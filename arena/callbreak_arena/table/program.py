@@ -20,8 +20,9 @@ from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.running import MIB, watching
 
 # How often a waiting program is looked at: soon after it has run, and seldom once it is still.
+# It cannot end its own pause, so the slow looks only guard against a signal from outside.
 _QUICKEST_LOOK_S = 0.02
-_SLOWEST_LOOK_S = 0.2
+_SLOWEST_LOOK_S = 5
 
 _Errand = tuple[Callable[["_Sitting"], Step | None], "Future[Step | None]"]
 

@@ -33,7 +33,8 @@ def seat_view(game: Game, seat: int) -> Json:
                  {"first_turn", "round", "dealer", "dealt", "redeals", "moves"}. `dealt` is this
                  seat's 13 cards. A move is {"seat", "call"} or {"seat", "card"}, and a trick's
                  last card also has "winner"
-    result       null, or at the end {"places", "prizes"}. The prizes are points, and add up to 0
+    result       null, or at the end {"counted", "places", "prizes"}. `counted` has the totals after
+                 any fault. The prizes are points, and add up to 0
     """
     deal = game.deal
     legal = game.legal() if seat == game.turn and not game.over else []
@@ -55,7 +56,7 @@ def seat_view(game: Game, seat: int) -> Json:
         "totals": game.totals,
         "faults": [{"seat": each.seat, "words": FAULT_WORDS[each.kind]} for each in game.faults],
         "recent": _recent(game, seat),
-        "result": {"places": game.places, "prizes": prizes(game.places)} if game.over else None,
+        "result": _result(game) if game.over else None,
     }
 
 
@@ -64,6 +65,11 @@ def prizes(places: Sequence[int]) -> list[float]:
     by_place = SCORINGS["prize"].prizes or ()
     shares = [by_place[place - 1 : place - 1 + places.count(place)] for place in places]
     return [round(sum(share) / len(share), 2) for share in shares]
+
+
+def _result(game: Game) -> Json:
+    counted = [points(total) for total in game.record().counted_totals()]
+    return {"counted": counted, "places": game.places, "prizes": prizes(game.places)}
 
 
 def _sheet_row(played: PlayedRound, rules: Rules) -> Json:

@@ -31,7 +31,8 @@ behind at the end of a round, which a turn clock must allow for.
 
 Any event from `data-events-url` only means "changed", and the browser then GETs, unless the event
 holds the `mark` of the state that it has. A state's `mark` is optional, and counts up. With no
-stream the browser polls every second while others move. With one it still looks every 10 s.
+stream the browser polls every second while others move. With one it still looks every 10 s, or up
+to 60 s at a quiet table, in case the stream has died unseen. Alone and to move, it never looks.
 """
 
 from collections.abc import Sequence
@@ -70,11 +71,12 @@ class Clock(Struct, frozen=True):
 
 
 class Compared(Struct, frozen=True):
-    """What one bot of a set scored with the hands that this seat held."""
+    """What one bot of a set scored with the hands that this seat held: its counted total."""
 
     name: str
     total: float
     url: str | None = None
+    fault: bool = False
 
 
 class Link(Struct, frozen=True):

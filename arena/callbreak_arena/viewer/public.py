@@ -46,6 +46,7 @@ def story(replay: Replay) -> Json:
         "start_faults": [_fault(fault) for fault in replay.faults if fault.round is None],
         "faulted": [fault.seat for fault in replay.faults],
         "rounds": rounds,
+        "counted": [points(total) for total in replay.counted_totals()],
         "places": replay.places,
     }
 

@@ -33,6 +33,7 @@ def hint_for(live: LiveTable, sitter: Sitter) -> dict[str, Any]:
         if len(given) >= HINTS_A_MATCH:
             raise TooManyError(f"You have had the {HINTS_A_MATCH} hints of this match.")
         given[live.turn] = answer = _work_out(live)
+        Table.objects.filter(pk=live.table.pk).update(had_hint=True)
         row = Hint(table=live.table, turn=live.turn, answer=answer)
         Hint.objects.bulk_create([row], ignore_conflicts=True)
     return {**given[live.turn], "left": HINTS_A_MATCH - len(given)}

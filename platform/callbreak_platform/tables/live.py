@@ -134,7 +134,8 @@ def _play_on(live: LiveTable) -> None:
         live.take(step)
     if table.status == Status.PLAYING and game.over:
         table.status = Status.FINISHED
-        for sitter, total, place in zip(live.sitters, game.total_tenths, game.places, strict=True):
+        counted = game.record().counted_totals()
+        for sitter, total, place in zip(live.sitters, counted, game.places, strict=True):
             live.set_sitter(sitter, total=total, place=place)
 
 

@@ -43,6 +43,8 @@ class Table(Conditions):
     same_cards_as = models.ForeignKey(Match, models.SET_NULL, null=True, related_name="+")
     # The table that "Play again" opened.
     next_table = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    # Such a match is in nobody's record.
+    had_hint = models.BooleanField(default=False)
 
     # Keyed hashes, for the limits. They are erased after a day.
     opened_by = models.CharField(max_length=64, db_index=True)
@@ -117,6 +119,7 @@ class Sitter(models.Model):
     bot = models.ForeignKey(Bot, models.SET_NULL, null=True, related_name="+")
     version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="+")
 
+    # The counted total, so a bot gets no credit for what the stand-in won after its fault.
     total = models.BigIntegerField(null=True, help_text="In tenths.")
     place = models.PositiveSmallIntegerField(null=True)
 

@@ -47,7 +47,7 @@ class Record:
 
 
 def records_of(user: User, bot: Bot | None = None) -> list[Record]:
-    """Matches on known cards are left out, and those that either side left to the stand-in."""
+    """Without matches on known cards or with a hint, or that either side left to the stand-in."""
     # One `filter`, so that all of it speaks of the same one of the table's seats: the person's.
     rivals = Sitter.objects.filter(
         Q(bot=bot) if bot else Q(),
@@ -55,6 +55,7 @@ def records_of(user: User, bot: Bot | None = None) -> list[Record]:
         table__sitters__absence="",
         table__status=Table.Status.FINISHED,
         table__same_cards_as=None,
+        table__had_hint=False,
         bot__voided=False,
         absence="",
     )
@@ -79,6 +80,7 @@ class SameHands:
     total: float
     place: int
     match: int | None = None
+    fault: bool = False
 
 
 def comparison(live: LiveTable) -> list[SameHands]:
@@ -89,8 +91,7 @@ def comparison(live: LiveTable) -> list[SameHands]:
     own = next(each for each in live.sitters if each.opened_it)
     seats = Seat.objects.filter(match__set=match.set_id, number=own.seat).select_related("bot")
     rows = [SameHands(own.name, points(own.total or 0), own.place or 0)]
-    rows += [
-        SameHands(each.bot.name, points(each.total or 0), each.place or 0, each.match_id)
-        for each in seats
-    ]
+    for each in seats:
+        total, fault = points(each.counted_total or 0), bool(each.fault)
+        rows.append(SameHands(each.bot.name, total, each.place or 0, each.match_id, fault))
     return sorted(rows, key=lambda row: -row.total)

@@ -99,17 +99,27 @@ def _notice(live: LiveTable, sitter: Sitter) -> str:
 
 def _ending(live: LiveTable, sitter: Sitter) -> wire.Ending:
     others = [
-        wire.Compared(row.name, row.total, reverse("match", args=[row.match]))
+        wire.Compared(row.name, row.total, reverse("match", args=[row.match]), row.fault)
         for row in comparison(live)
         if row.match
     ]
     url = live.table.replay_url
-    return wire.Ending(url, url, comparison=others, note=_record_note(live, sitter))
+    note = " ".join(filter(None, [_record_note(live, sitter), _next_table_note(live)]))
+    return wire.Ending(url, url, comparison=others, note=note)
+
+
+def _next_table_note(live: LiveTable) -> str:
+    next_id = live.table.next_table_id
+    if next_id and Table.objects.filter(pk=next_id, status=Status.WAITING).exists():
+        return "A friend is waiting at a new table. Press Play again to join."
+    return ""
 
 
 def _record_note(live: LiveTable, sitter: Sitter) -> str:
     if sitter.user is None or live.table.same_cards_as_id:
         return ""
+    if live.table.had_hint:
+        return "You took a hint, so this match is not in your record."
     here = {each.bot_id for each in live.sitters}
     return " ".join(
         f"Your record against {each.name}: {each.ahead} ahead, {each.behind} behind."

@@ -27,6 +27,8 @@ from callbreak_platform.work.table_bots import HostedTable
 TABLES_WITHOUT_PROGRAMS = 4
 # It looks this often although no message has come, which is how it works while Redis is away.
 LOOK_SECONDS = 1
+# While it hears Redis, it need only renew its leases and take over those that have lapsed.
+RENEW_SECONDS = min(settings.LEASE_SECONDS / 4, 5)
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +44,7 @@ class TableHost:
         self._hosted = {pk: each for pk, each in self._hosted.items() if not each.ended}
         if self._hosted and time.monotonic() >= self._renew_at:
             leases.renew(self._worker, list(self._hosted))
-            self._renew_at = time.monotonic() + settings.LEASE_SECONDS / 4
+            self._renew_at = time.monotonic() + RENEW_SECONDS
         held = Table.objects.filter(pk__in=list(self._hosted), worker=self._worker)
         revisions = dict(held.values_list("pk", "revision"))
         for pk, hosted in self._hosted.items():
@@ -64,25 +66,33 @@ class TableHost:
 
 def run_table_host(worker: str) -> None:
     host = TableHost(worker, own_job_abilities())
-    threading.Thread(target=_listen, args=[host.news], daemon=True).start()
+    hearing = threading.Event()
+    threading.Thread(target=_listen, args=[host.news, hearing], daemon=True).start()
     with suppress(Error):  # Or else the leases lapse.
         leases.release(worker)  # The last process of this name may have been killed.
     while True:
         host.news.clear()
+        wait = RENEW_SECONDS if hearing.is_set() else min(RENEW_SECONDS, LOOK_SECONDS)
         try:
             host.look()
         except Error as error:
             logger.warning("The database is away: %s", error)
             connection.close()
-        host.news.wait(LOOK_SECONDS)
+            wait = min(wait, LOOK_SECONDS)
+        host.news.wait(wait)
 
 
-def _listen(news: threading.Event) -> None:
+def _listen(news: threading.Event, hearing: threading.Event) -> None:
     while client := redis_client():
         with suppress(RedisError, OSError), client.pubsub() as messages:  # type: ignore[no-untyped-call]
             messages.subscribe(CHANNEL)
             while True:
                 message = messages.get_message(timeout=60)
-                if message and message["data"] == WORK_TOPIC.encode():
+                if message and message["type"] == "subscribe":
+                    hearing.set()
+                    news.set()  # Anything may have changed before it.
+                elif message and message["data"] == WORK_TOPIC.encode():
                     news.set()
+        hearing.clear()
+        news.set()
         time.sleep(LOOK_SECONDS)

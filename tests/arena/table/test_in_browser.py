@@ -1,5 +1,6 @@
 """The table in Chromium, on a phone's screen."""
 
+import time
 from contextlib import nullcontext
 
 import pytest
@@ -96,8 +97,8 @@ def test_every_card_is_easy_to_hit_and_a_slip_plays_none(server, sit):
     expect(page.get_by_role("status")).to_have_text(rule)
     card(page, first).tap()
     card(page, second).evaluate(
-        """card => [1, 2].forEach(() =>
-            card.dispatchEvent(new PointerEvent("click", {pointerType: "touch"})))"""
+        """card => [1, 2].map(() => new PointerEvent("click", {pointerType: "touch"}))
+            .forEach(press => card.dispatchEvent(press))"""
     )
     expect(card(page, second)).to_have_attribute("aria-pressed", "true")
     assert server.table.state() == before
@@ -138,6 +139,8 @@ def test_bots_cards_come_one_by_one_and_a_tap_hurries_them(server, new_page):
     play_on(server.table, 1)
     page = new_page(**SMALL_PHONE, reduced_motion="reduce")
     page.clock.install(time=0)
+    looks = []
+    page.on("request", lambda request: request.url.endswith("/table/") and looks.append(request))
     page.goto(server.address)
     wait_for(page, "card")
     page.clock.pause_at(3600)
@@ -146,9 +149,13 @@ def test_bots_cards_come_one_by_one_and_a_tap_hurries_them(server, new_page):
     with page.expect_response("**/moves/") as answer:
         card(page, first_legal(server.table)["card"]).dblclick()
     answer.value.finished()
+    assert len(looks) == 1, "It polled during the hour in which its only person was to move."
     page.wait_for_timeout(300)
     expect(trick).to_have_count(lying + 1)
-    page.locator(".cb-felt").tap()
+    # A tap does nothing until the page has read the answer.
+    give_up = time.monotonic() + 30
+    while trick.count() == lying + 1 and time.monotonic() < give_up:
+        page.locator(".cb-felt").tap()
     expect(trick).to_have_count(lying + 2)
     page.clock.run_for(650)
     expect(trick).to_have_count(lying + 3)
@@ -157,7 +164,7 @@ def test_bots_cards_come_one_by_one_and_a_tap_hurries_them(server, new_page):
 def test_a_table_of_friends_from_the_invitation_to_the_comparison(server, new_page):
     game, seats = game_after(7), [Sitter("Me", "person"), *FRIENDS]
     mine = game.turn
-    ending = Ending("/replay", "/share", comparison=[Compared("champion", 99.5, "/bots/1/")])
+    ending = Ending("/replay", "/share", comparison=[Compared("champion", 99.5, "/bots/1/", True)])
     states = {
         "invited": table_state(
             "waiting",
@@ -191,5 +198,5 @@ def test_a_table_of_friends_from_the_invitation_to_the_comparison(server, new_pa
     expect(page.locator("[data-urgent] .pl-prompt[data-seconds]")).to_be_visible()
     now.append("end")
     page.reload()
-    expect(page.get_by_role("row", name="champion 99.5")).to_be_visible()
+    expect(page.get_by_role("row", name="champion (fault) 99.5")).to_be_visible()
     assert_accessible(page)

@@ -111,15 +111,15 @@ def test_it_is_paused_while_a_person_thinks(build):
 
 
 WORKS_OUT_OF_TURN = """
-def work():
-    time.sleep(1)
+import signal
+def work(*_):
     while True: pass
-threading.Thread(target=work, daemon=True).start()
+signal.signal(signal.SIGWINCH, work)
 """
 
 
 def test_one_that_is_somehow_woken_to_work_is_stopped_while_a_person_thinks(build):
-    table, give_up = Table(round_ms=100), time.monotonic() + 10
+    table, give_up = Table(round_ms=100), time.monotonic() + 60
     with table.seat(build(start=WORKS_OUT_OF_TURN)) as program:
         table.play(program, until=4)
         assert table.stand_in_steps() == 0
@@ -128,6 +128,7 @@ def test_one_that_is_somehow_woken_to_work_is_stopped_while_a_person_thinks(buil
             for pid in descendants(os.getpid()):
                 if command_of(pid).endswith("bot.py "):
                     with suppress(ProcessLookupError):
+                        os.kill(pid, signal.SIGWINCH)
                         os.kill(pid, signal.SIGCONT)  # No bot can do this for itself.
             time.sleep(0.05)
         table.play(program, until=8)

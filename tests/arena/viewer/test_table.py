@@ -155,6 +155,20 @@ def test_redeals_faults_and_the_stand_in_are_shown_where_they_happened(page, wat
     expect(page.locator(".cb-faults")).to_contain_text("Everest Express crashed")
 
 
+def test_after_a_fault_the_result_shows_the_totals_that_count(page, watch, replay):
+    watch(page, replay, "#round=3&scored=1")
+    # Seat 2 keeps round 1, and has the worst score for the other two.
+    counted = [*replay.totals[:2], replay.rounds[0].scores[2] - 16, replay.totals[3]]
+
+    def figures(selector):
+        texts = page.locator(selector).all_text_contents()
+        return [float(text.replace("\N{MINUS SIGN}", "-")) for text in texts]
+
+    assert figures(".cb-notice li > :last-child") == pytest.approx(sorted(counted, reverse=True))
+    assert figures(".cb-sheet tfoot tr:first-child td") == replay.totals
+    assert figures(".cb-sheet tfoot b") == pytest.approx(counted)
+
+
 def test_the_sheet_plates_and_times_are_the_replays(page, watch, replay):
     watch(page, replay, "#round=1&trick=13")
     rows = [zip(one.calls, one.won, one.scores, strict=True) for one in replay.rounds]

@@ -76,6 +76,11 @@ def test_a_bot_that_crashes_has_its_fault_and_the_match_goes_on(asha):
     verify(replay)
     assert [(fault.seat, fault.kind) for fault in replay.faults] == [(1, "crash")]
     assert "ZeroDivisionError" in TableLog.objects.get().text
+    # It has no credit for the stand-in's score: its one round counts as -8 at best.
+    counted = seat.state()["view"]["result"]["counted"]
+    assert counted[1] == pytest.approx(min(-8, *(replay.totals[n] - 5 for n in (0, 2, 3))))
+    (row,) = [row for row in asha.rows("tables/record/") if row["name"] == "everest"]
+    assert row["margin"] == pytest.approx(counted[0] - counted[1])
 
 
 @pytest.mark.slow
@@ -95,10 +100,10 @@ def test_a_hosts_failure_blames_no_bot_and_tells_no_player_its_cause(asha, bikra
 def test_a_bot_that_no_worker_takes_gives_way_with_no_fault(asha):
     seat = sit(asha, against(asha.active_bot("everest")))
     play_on(seat)
-    seat.age(seconds=59)
+    seat.age(seconds=30)
     seat_stand_ins()
     assert not seat.next_move()
-    seat.age(seconds=2)
+    seat.age(seconds=31)
     seat_stand_ins()
     play_on(seat)
     assert decode_replay(seat.get("replay/").content).faults == []

@@ -167,10 +167,10 @@ def test_the_stand_in_plays_for_someone_who_is_away_until_they_are_back(visitor)
     host = sit(visitor, TWO)
     slow, other = sorted([host, host.invite("Mina")], key=lambda seat: not seat.next_move())
     late = slow.next_move()
-    host.age(seconds=30)
+    host.age(seconds=10)
     seat_stand_ins()
-    assert 0 < other.state()["clock"]["seconds_left"] <= 10
-    host.age(seconds=11)
+    assert 0 < other.state()["clock"]["seconds_left"] <= 30
+    host.age(seconds=31)
     seat_stand_ins()
     assert other.state()["seats"][slow.seat]["away"]
     assert [other.move() for _ in range(3)] == [True] * 3
@@ -198,7 +198,10 @@ def test_play_again_brings_friends_to_one_new_table_with_new_cards(visitor):
     friend = host.invite("Mina")
     assert host.post("again").status_code == 400
     play_on(host, friend)
-    again = [Seat(seat.post("again")) for seat in (friend, friend, host)]
+    again = [Seat(friend.post("again"))]
+    assert "waiting at a new table" in host.state()["ending"]["note"]
+    again += [Seat(seat.post("again")) for seat in (friend, host)]
+    assert host.state()["ending"]["note"] == ""
     assert [(each.id, each.seat) for each in again] == [(again[0].id, n) for n in (2, 2, 0)]
     assert again[0].state()["status"] == "playing"
     assert again[0].live().table.seed != host.live().table.seed
@@ -240,6 +243,9 @@ def test_the_same_cards_are_the_matchs_own_and_end_beside_each_bots_score(visito
     play_on(seat)
     compared = {row["name"]: row["total"] for row in seat.state()["ending"]["comparison"]}
     assert compared == {each["seats"][2]["name"]: each["totals"][2] for each in played}
+    matches[0].seats.filter(number=2).update(fault="crash", counted_total=-999)
+    last = seat.state()["ending"]["comparison"][-1]
+    assert (last["total"], last["fault"]) == (-99.9, True)
 
 
 def test_cards_that_are_not_out_or_still_in_use_cannot_be_played(organiser, in_process):

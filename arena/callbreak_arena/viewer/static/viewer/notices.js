@@ -45,9 +45,10 @@ export function noticeAt({ story, position, atEnd }) {
     .sort((one, other) => story.places[one] - story.places[other])
     .map((seat) => {
       const place = story.faulted.includes(seat) ? "fault" : placeText(story.places[seat]);
-      return row(seat, place, scoreText(round.totals[seat]));
+      return row(seat, place, scoreText(story.counted[seat]));
     });
-  return [heading("Result"), html("ul", {}, rows)];
+  const why = story.faulted.length > 0 && html("small", {}, "A fault lowers the total that counts.");
+  return [heading("Result"), html("ul", {}, rows), why];
 }
 
 function whatHappened({ story, position }) {

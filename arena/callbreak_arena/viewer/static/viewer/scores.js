@@ -31,10 +31,16 @@ function scoreCell(player, number, seat, breaks) {
   return html("td", { class: "cb-missed" }, html("button", attributes, figures));
 }
 
-function totalCell(story, seat) {
-  const place = placeText(story.places[seat]) + (story.faulted.includes(seat) ? ", fault" : "");
-  const total = scoreText(story.rounds.at(-1).totals[seat]);
-  return html("td", {}, html("b", {}, total), " ", html("small", {}, place));
+/** The sum of each column. After a fault the places follow the counted totals, in a second row. */
+function totalRows({ rounds, counted, places, faulted }) {
+  const row = (label, cell) =>
+    html("tr", {}, html("th", { scope: "row" }, label), SEATS.map((seat) => html("td", {}, cell(seat))));
+  const placed = (seat) => {
+    const place = placeText(places[seat]) + (faulted.includes(seat) ? ", fault" : "");
+    return [html("b", {}, scoreText(counted[seat])), " ", html("small", {}, place)];
+  };
+  if (!faulted.length) return row("Total", placed);
+  return [row("Total", (seat) => scoreText(rounds.at(-1).totals[seat])), row("Counted", placed)];
 }
 
 /** Round numbers that cover `low` to `high` in a few steps. */
@@ -112,8 +118,7 @@ export function scoreSheet(player) {
       cells,
     );
   });
-  const totals = SEATS.map((seat) => totalCell(story, seat));
-  const foot = html("tfoot", {}, html("tr", {}, html("th", { scope: "row" }, "Total"), totals));
+  const foot = html("tfoot", {}, totalRows(story));
   const box = html(
     "div",
     { class: "cb-scroll", tabindex: 0, role: "group", "aria-label": "Call/won, then score" },

@@ -17,10 +17,10 @@ export function moveText(move) {
   return typeof move === "number" ? html("b", {}, move) : cardText(move);
 }
 
-/** Writes a card's expected points on it, or with no verdict rubs them out. */
-export function showValue(element, card, verdict) {
+/** Writes a card's or a call's expected points on it, or with no verdict rubs them out. */
+export function showValue(element, move, verdict) {
   element.querySelector(".cb-value")?.remove();
-  const value = verdict?.values[card];
+  const value = verdict?.values[move];
   if (value === undefined) return;
   const best = verdict.values[verdict.best] === value;
   element.append(html("span", { class: "cb-value", "data-best": best }, scoreText(value)));

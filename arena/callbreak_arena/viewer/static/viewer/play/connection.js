@@ -1,7 +1,10 @@
 // Keeps the table's state fresh, and gets each request through. `table/wire.py` has the format.
 
+import { isAlone } from "./parts.js";
+
 const POLL_MS = 1000;
 const SLOW_POLL_MS = 10_000;
+const SLOWEST_POLL_MS = 60_000;
 const PATIENCE_MS = 10_000;
 const LONGEST_RETRY_MS = 5000;
 const GONE = [401, 403, 404, 410];
@@ -18,6 +21,7 @@ export class Connection {
   #ended = false;
   #posts = 0;
   #heardMark = null;
+  #changedAt = 0;
   #endWait = () => {};
 
   /** The listener has `onState(state)`, `onNetwork(works)` and `onGone(message)`. */
@@ -115,6 +119,7 @@ export class Connection {
     // Answers can overtake each other.
     if (Number(state.mark) < Number(this.#state?.mark)) return;
     if (this.#state && state.turn < this.#state.turn && state.status !== "abandoned") return;
+    if (state.turn !== this.#state?.turn || state.mark !== this.#state.mark) this.#changedAt = performance.now();
     this.#state = state;
     this.#listener.onState(state);
   }
@@ -150,9 +155,12 @@ export class Connection {
   #plan() {
     clearTimeout(this.#timer);
     const state = this.#state;
-    if (this.#resting() || (state?.status === "finished" && !this.#failures)) return;
+    // Nothing can happen until this person moves. A move in another tab comes as an event, or a 409.
+    const keepsAllWaiting = state?.request && isAlone(state);
+    if (this.#resting() || ((state?.status === "finished" || keepsAllWaiting) && !this.#failures)) return;
     const told = this.#stream?.readyState === EventSource.OPEN;
-    let wait = told || state?.request ? SLOW_POLL_MS : POLL_MS;
+    const slowly = Math.min(Math.max((performance.now() - this.#changedAt) / 4, SLOW_POLL_MS), SLOWEST_POLL_MS);
+    let wait = told || state?.request ? slowly : POLL_MS;
     if (state?.clock) wait = Math.min(wait, Math.max(state.clock.seconds_left, 0) * 1000 + POLL_MS);
     this.#timer = setTimeout(() => this.refresh(), this.#failures ? this.#retryMs() : wait);
   }

@@ -1,7 +1,7 @@
 // The button that asks for a hint, and the hint that it gets.
 
 import { html } from "../elements.js";
-import { callValues, moveText } from "../verdicts.js";
+import { moveText } from "../verdicts.js";
 
 export class Hints {
   #hint = null;
@@ -25,7 +25,7 @@ export class Hints {
   }
 }
 
-export function hintWords(hint) {
-  if (typeof hint.best === "number") return [`Hint: call ${hint.best}. `, callValues(hint)];
-  return ["Hint: play ", moveText(hint.best), ". The numbers are the scores to expect."];
+export function hintWords({ best }) {
+  const verb = typeof best === "number" ? "call" : "play";
+  return [`Hint: ${verb} `, moveText(best), ". The small numbers are the scores to expect."];
 }

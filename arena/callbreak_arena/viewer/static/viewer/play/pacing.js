@@ -1,6 +1,7 @@
 // The server makes bots' moves at once. This shows them one by one, at a pace that can be followed.
 
 import { SEATS } from "../words.js";
+import { isAlone } from "./parts.js";
 import { preferences } from "./preferences.js";
 
 export const SPEEDS = { Slow: 0.6, Normal: 1, Fast: 2, Fastest: 6 };
@@ -106,8 +107,8 @@ export class Pacer {
     const latest = this.#state.view.recent.at(-1).first_turn;
     if (latest === at.deal) return null;
     // Only a person who keeps nobody waiting may study the scores for as long as they like.
-    const alone = this.#state.seats.filter((sitter) => sitter.kind === "person").length < 2;
-    return { at: { deal: latest, count: 0, swept: true }, ms: alone ? null : SUMMARY_MS, ends: true };
+    const ms = isAlone(this.#state) ? null : SUMMARY_MS;
+    return { at: { deal: latest, count: 0, swept: true }, ms, ends: true };
   }
 
   #go(at) {

@@ -1,6 +1,7 @@
 // What is laid on the cloth: the wait for friends, the call, a round's scores and the ending.
 
 import { copyButton, html, setAttribute } from "../elements.js";
+import { showValue } from "../verdicts.js";
 import { SEATS, placeText, scoreText } from "../words.js";
 import { button, does, grid, gridRow, linkButton, mainButton, shownName, signed } from "./parts.js";
 
@@ -57,8 +58,9 @@ export function callPanel(legal, tip, press, choose) {
   return [title("How many tricks will you win?"), tipLine(tip), html("div", group, buttons)];
 }
 
-export function markCall(panel, chosen) {
+export function markCalls(panel, chosen, hint) {
   for (const each of panel.querySelectorAll("[data-move]")) {
+    showValue(each, each.dataset.move, hint);
     setAttribute(each, "aria-pressed", String(Number(each.dataset.move) === chosen));
   }
 }
@@ -87,21 +89,21 @@ export function summaryPanel(state, { ends, deal, sheet, totals }, tip) {
 }
 
 export function endingPanel(state, ask, leaveUrl) {
-  const { result, totals, faults } = state.view;
+  const { result, faults } = state.view;
   const ending = state.ending ?? {};
   const order = [...SEATS].sort((a, b) => result.places[a] - result.places[b]);
   const winners = order.filter((seat) => result.places[seat] === 1);
   const line = (seat) => {
     const who = [`${placeText(result.places[seat])} `, shownName(state, seat)];
     const prize = result.prizes[seat];
-    const cells = [who, scoreText(totals[seat]), signed(prize, String(prize))];
+    const cells = [who, scoreText(result.counted[seat]), signed(prize, String(prize))];
     return gridRow(cells, { "data-mine": seat === state.seat });
   };
   return [
     title(winners.length === 1 ? [does(state, winners[0], "win"), "!"] : "First place is shared"),
     grid(["Place", "Total", "Prize"], order.map(line)),
-    faults.map(({ seat, words }) => html("p", {}, shownName(state, seat), ` ${words}, so it is placed last.`)),
-    ending.comparison?.length > 0 && comparison(totals[state.seat], ending.comparison),
+    faults.map(({ seat, words }) => html("p", {}, shownName(state, seat), ` ${words}, so its total is lowered and it is placed last.`)),
+    ending.comparison?.length > 0 && comparison(result.counted[state.seat], ending.comparison),
     ending.note && html("p", {}, ending.note),
     row(
       ending.again && mainButton("Play again", () => ask("again/")),
@@ -115,8 +117,10 @@ export function endingPanel(state, ask, leaveUrl) {
 }
 
 function comparison(total, bots) {
-  const line = ({ name, total, url, mine }) =>
-    gridRow([html(url ? "a" : "bdi", { href: url }, name), scoreText(total)], { "data-mine": mine });
+  const line = ({ name, total, url, fault, mine }) => {
+    const who = [html(url ? "a" : "bdi", { href: url }, name), fault && " (fault)"];
+    return gridRow([who, scoreText(total)], { "data-mine": mine });
+  };
   const all = [{ name: "You", total, mine: true }, ...bots].sort((a, b) => b.total - a.total);
   return grid(["With the same cards", "Total"], all.map(line));
 }

@@ -15,6 +15,10 @@ export function linkButton(label, href) {
   return href && html("a", { class: "pl-button", href }, label);
 }
 
+export function isAlone({ seats }) {
+  return seats.filter(({ kind }) => kind === "person").length < 2;
+}
+
 export function nameOf(state, seat) {
   return seat === state.seat ? "You" : state.seats[seat].name;
 }

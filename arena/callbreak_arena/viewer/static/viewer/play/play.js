@@ -9,7 +9,7 @@ import { Hints, hintWords } from "./hints.js";
 import { Logs } from "./logs.js";
 import { Narrator } from "./narrator.js";
 import { Pacer } from "./pacing.js";
-import { callPanel, closedPanel, endingPanel, markCall, summaryPanel, waitingPanel } from "./panels.js";
+import { callPanel, closedPanel, endingPanel, markCalls, summaryPanel, waitingPanel } from "./panels.js";
 import { redraw } from "./parts.js";
 import { preferences } from "./preferences.js";
 import { Prompt, promptFor } from "./prompt.js";
@@ -219,7 +219,7 @@ class LiveTable {
       finished: () => [state.ending, () => endingPanel(state, (path) => this.#ask(path), leaveUrl)],
     }[phase]();
     redraw(this.#panel, [phase, key], children);
-    markCall(this.#panel, this.#chooser.chosen);
+    markCalls(this.#panel, this.#chooser.chosen, position && this.#hints.current(state, position));
   }
 
   #drawClock() {

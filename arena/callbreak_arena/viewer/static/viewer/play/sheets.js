@@ -4,7 +4,7 @@ import { cardElement, showFace } from "../cards.js";
 import { html } from "../elements.js";
 import { SEATS, scoreText } from "../words.js";
 import { SPEEDS } from "./pacing.js";
-import { button, does, grid, gridRow, linkButton, redraw, shownName, signed } from "./parts.js";
+import { button, does, grid, gridRow, isAlone, linkButton, redraw, shownName, signed } from "./parts.js";
 import { preferences } from "./preferences.js";
 import { howToPlay } from "./teaching.js";
 
@@ -92,8 +92,9 @@ function lastTrick(state, moves) {
   return [html("ol", { class: "pl-last" }, moves.map(one)), html("p", {}, does(state, winner, "win"), " it.")];
 }
 
-function leaving({ status, seats, can_start }, leaveUrl, onLeave) {
-  const alone = seats.filter(({ kind }) => kind === "person").length === 1;
+function leaving(state, leaveUrl, onLeave) {
+  const { status, can_start } = state;
+  const alone = isAlone(state);
   let words = alone ? "This match can wait for you for a day, or you can end it now." : "The stand-in will play your cards, and you cannot come back.";
   if (status === "waiting") words = can_start ? "This closes the table for everyone." : "Your seat will be open again.";
   const later = alone && status === "playing" && linkButton("Finish it later", leaveUrl);
