@@ -12,7 +12,7 @@ from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.actions import drop_sets, jobs_of, reseat_set, retry_set
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons import rounds
-from callbreak_platform.seasons.entering import enter_every_team, take_out
+from callbreak_platform.seasons.entering import enter_every_team, entry_problem, take_out
 from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Fixture, Season
 from callbreak_platform.seasons.starting import start
@@ -157,7 +157,7 @@ def withdraw(user: User, entry: Entry, reason: str = "") -> str:
         raise PermissionDenied(f"{entry.bot.name} belongs to another team.")
     entry = _in_whole(entry)
     with locked(entry.season) as season:
-        is_open = season.status == Status.OPEN or not season.entry_problem_for(user.team_id)
+        is_open = season.status == Status.OPEN or not entry_problem(season, user.team_id)
         if not (is_open or user.is_staff):
             raise PermissionDenied("Once a season has started, only an organiser can withdraw.")
         if season.status in Season.NOT_BEGUN:

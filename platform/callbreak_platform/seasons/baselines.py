@@ -18,9 +18,19 @@ def label(version: Version) -> str:
     return version.bot.name if version.is_house else str(version)
 
 
+def baseline_versions(season: Season) -> list[Version]:
+    """In the order of the rounds."""
+    versions = Version.objects.select_related("bot").in_bulk(season.baselines)
+    return [versions[pk] for pk in season.baselines]
+
+
+def baseline_bots(season: Season) -> list[int]:
+    return [version.bot_id for version in baseline_versions(season)]
+
+
 def labels(season: Season) -> dict[int, str]:
     """By the id of each baseline's bot, in the order of the rounds."""
-    return {version.bot_id: label(version) for version in season.baseline_versions()}
+    return {version.bot_id: label(version) for version in baseline_versions(season)}
 
 
 def find_baselines(named: Sequence[str | int]) -> list[int]:
@@ -54,8 +64,8 @@ def check_baselines(season: Season) -> None:
         raise InputError("Only a gauntlet has baselines. Choose that format, or remove them.")
     if season.pairing.has_baselines and not season.baselines:
         raise InputError("A gauntlet needs at least one baseline, such as house:steady.")
-    bots = season.baseline_bots()
-    for version in season.baseline_versions():
+    bots = baseline_bots(season)
+    for version in baseline_versions(season):
         if bots.count(version.bot_id) > 1:
             raise InputError(f"{version.bot.name} is among the baselines twice.")
         has_program = version.is_house or version.file

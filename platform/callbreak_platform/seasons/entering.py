@@ -1,10 +1,12 @@
 """Entering bots in a season, and taking them out again before it starts."""
 
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User, is_insider
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.seasons.baselines import baseline_bots
 from callbreak_platform.seasons.checks import check_entries, in_time
 from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.models import Entry, Season
@@ -12,6 +14,21 @@ from callbreak_platform.seasons.planning import require_room
 from callbreak_platform.seasons.rosters import match_rosters_to_dates, roster_ids
 
 ENTERABLE = (Bot.Status.ACTIVE, Bot.Status.PENDING)
+
+
+def entry_problem(season: Season, team: int | None = None) -> str | None:
+    """Why it takes no entries now, if it does not. A team may have an extension."""
+    now = timezone.now()
+    closes = season.closes_for(team) if team else None
+    if season.status in Season.NOT_BEGUN and season.has_closed and closes and now < closes:
+        return None
+    if season.status != Season.Status.OPEN:
+        return f"This season is {season.status}, so its entries are closed."
+    if season.opens_at and now < season.opens_at:
+        return "This season's entries are not open yet."
+    if season.has_closed:
+        return "The deadline for entries has passed."
+    return None
 
 
 def enter(user: User, season: Season, bot: Bot) -> Entry:
@@ -23,10 +40,10 @@ def enter(user: User, season: Season, bot: Bot) -> Entry:
     if bot.status not in ENTERABLE:
         raise InputError(f"{bot.name} is {bot.status}. Upload a version that passes its trial.")
     with locked(season) as season:
-        if problem := season.entry_problem_for(bot.team_id):
+        if problem := entry_problem(season, bot.team_id):
             raise InputError(problem)
         _require_a_place(user, season, bot)
-        if bot.pk in season.baseline_bots():
+        if bot.pk in baseline_bots(season):
             raise InputError(f"{bot.name} is a baseline of this season, so it cannot be entered.")
         if season.playing_entries().filter(bot=bot).exists():
             raise InputError(f"{bot.name} is entered already.")
@@ -95,7 +112,7 @@ def bots_to_enter(season: Season) -> list[int]:
     team_of |= {bot: ("team", pk) for bot, pk in still_open.values_list("pk", "team")}
     entered = {team_of.get(bot) for bot in season.entries.values_list("bot", flat=True)}
     uploads = Version.objects.filter(bot__status__in=ENTERABLE, held=False).order_by("pk")
-    uploads = uploads.exclude(bot__in=season.baseline_bots())
+    uploads = uploads.exclude(bot__in=baseline_bots(season))
     uploads = uploads.filter(in_time(season))
     if season.by_invitation:
         uploads = uploads.filter(bot__team__in=season.invited.all())
@@ -116,7 +133,7 @@ def take_out(user: User, season: Season, entry: Entry, reason: str) -> str:
     playing = season.playing_entries().filter(pk=entry.pk)
     if not playing.exists():
         raise InputError(f"{entry.bot.name} is withdrawn already.")
-    if entry.bot.team_id == user.team_id and not season.entry_problem_for(user.team_id):
+    if entry.bot.team_id == user.team_id and not entry_problem(season, user.team_id):
         playing.delete()
         return f"Withdrew {entry.bot.name}. You can enter it again until the entries close."
     playing.update(state=Entry.State.WITHDRAWN)

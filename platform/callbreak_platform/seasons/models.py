@@ -1,39 +1,28 @@
 from datetime import datetime, timedelta
 
 import msgspec
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from callbreak_arena.dealing import new_seed
-from callbreak_arena.league.decider import DEFAULT_CAP, MAX_CAP
-from callbreak_arena.league.formats import FORMATS, Format
-from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import seed_hash
-from callbreak_arena.league.stages import Source, Split
+from callbreak_arena.league.stages import Source
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.matches.models import Conditions, MatchSet
+from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.names import MAX_NAME_LENGTH
-
-MAX_ROUNDS = 100
-
-
-def _between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
-    return [MinValueValidator(low), MaxValueValidator(high)]
-
-
-def format_choices() -> dict[str, str]:
-    return {key: each.title for key, each in FORMATS.items()}
+from callbreak_platform.seasons.options import (  # noqa: F401 - the migrations name the choices.
+    SeasonOptions,
+    format_choices,
+    scoring_choices,
+)
 
 
-def scoring_choices() -> dict[str, str]:
-    return {key: f"By {key}: {each.words}" for key, each in SCORINGS.items()}
+class Season(SeasonOptions):
+    """Where a season stands. What its organiser chose is in `SeasonOptions`."""
 
-
-class Season(Conditions):
     class Status(models.TextChoices):
         OPEN = "open"
         STARTING = "starting"
@@ -46,105 +35,7 @@ class Season(Conditions):
     UNDER_WAY = (Status.RUNNING, Status.PAUSED)
     ENDED = (Status.FINISHED, Status.CANCELLED)
 
-    name = models.CharField(max_length=MAX_NAME_LENGTH)
-    description = models.TextField(max_length=10_000, blank=True)
-    format = models.CharField(max_length=20, choices=format_choices, default="swiss")
-    scoring = models.CharField("points", max_length=20, choices=scoring_choices, default="place")
-    rounds = models.IntegerField(
-        "rounds of the season",
-        null=True,
-        blank=True,
-        validators=_between(1, MAX_ROUNDS),
-        help_text="Leave it empty to suit the field. A round robin adds rounds until all have met "
-        "evenly, and a knockout takes as many as it needs.",
-    )
-    sets_per_table = models.IntegerField(
-        default=2,
-        validators=_between(1, 50),
-        help_text="A set is four matches on the same cards. More sets leave less to luck.",
-    )
-    entries_per_team = models.IntegerField(default=1, validators=_between(1, 2000))
-    private_rounds = models.IntegerField(
-        default=0,
-        validators=_between(0, 1000),
-        help_text="This many of the last rounds are played in private, and you reveal them one at "
-        "a time.",
-    )
-    decider = models.BooleanField(
-        "end with a decider",
-        default=False,
-        help_text="After the last round, the leaders play on until one is clearly ahead. For a "
-        "Swiss season or a round robin.",
-    )
-    decider_cap = models.IntegerField(
-        "most sets in the decider",
-        default=DEFAULT_CAP,
-        validators=_between(1, MAX_CAP),
-        help_text="If no bot is clearly ahead by then, the one in front wins.",
-    )
-    seeded_from = models.ForeignKey(
-        "self",
-        models.PROTECT,
-        null=True,
-        blank=True,
-        related_name="+",
-        limit_choices_to={"status": "finished"},
-        help_text="A knockout is seeded from the ladder, unless you choose an earlier season.",
-    )
-    # A gauntlet's opponents, as the ids of versions.
-    baselines = models.JSONField(default=list, blank=True)
-    withhold_house_bots = models.BooleanField(
-        "withhold the house bots",
-        default=False,
-        help_text="Entries cannot import the house bots' strategies. They can still import the "
-        "rules, speak and imagine.",
-    )
-    by_invitation = models.BooleanField(
-        default=False, help_text="Only teams that you invite can enter. You invite them next."
-    )
     invited = models.ManyToManyField(Team, related_name="+")
-    qualify_from = models.ForeignKey(
-        "self",
-        models.PROTECT,
-        null=True,
-        blank=True,
-        related_name="+",
-        verbose_name="take the best of",
-        help_text="They are entered when that season ends, and no others can be.",
-    )
-    qualify_top = models.IntegerField(
-        "how many of its best", null=True, blank=True, validators=_between(1, 2000)
-    )
-    groups = models.IntegerField(
-        null=True,
-        blank=True,
-        validators=_between(1, 26),
-        help_text="The entries play in this many groups. A knockout follows by itself.",
-    )
-    from_each_group = models.IntegerField(
-        default=2, validators=_between(1, 2000), help_text="This many go on to the knockout."
-    )
-    divisions = models.IntegerField(
-        null=True,
-        blank=True,
-        validators=_between(2, 20),
-        help_text="The entries play in this many divisions, side by side.",
-    )
-    promoted = models.IntegerField(
-        default=2,
-        validators=_between(0, 1000),
-        help_text="This many go up from each division for the next season, and as many go down.",
-    )
-    opens_at = models.DateTimeField("entries open", null=True, blank=True)
-    deadline = models.DateTimeField(null=True, blank=True)
-    starts_at = models.DateTimeField("starts by itself", null=True, blank=True)
-    keep_days = models.IntegerField(
-        "days to keep assessed work",
-        default=365,
-        validators=_between(0, 36_500),
-        help_text="If an author deletes their account after the entries close, the entry's source "
-        "and their line in the grade sheet stay until this long after the end. 0 keeps nothing.",
-    )
     # A season keeps to its end the rules of counting that it began under.
     fault_rule = models.CharField(max_length=20, default=FAULT_RULE)
     tie_breaks = models.CharField(max_length=10, default="apart")
@@ -180,16 +71,6 @@ class Season(Conditions):
     def get_absolute_url(self) -> str:
         return reverse("season", args=[self.pk])
 
-    @property
-    def pairing(self) -> Format:
-        return FORMATS[self.format]
-
-    @property
-    def split(self) -> Split | None:
-        if self.groups:
-            return Split(groups=self.groups, from_each_group=self.from_each_group)
-        return Split(divisions=self.divisions, promoted=self.promoted) if self.divisions else None
-
     def parts(self) -> "models.QuerySet[Season]":
         return Season.objects.filter(part_of=self).order_by("pk")
 
@@ -211,29 +92,10 @@ class Season(Conditions):
     def awaits_qualifiers(self) -> bool:
         return self.qualify_from_id is not None and not self.stored_source
 
-    @property
-    def decider_sets(self) -> int:
-        return self.decider_cap if self.decider else 0
-
     def leg_of(self, round_number: int) -> int | None:
         """Which leg of the decider a round is, from 1."""
         leg = round_number - (self.planned_rounds or 0)
         return leg if self.decider and leg > 0 else None
-
-    @property
-    def rounds_asked(self) -> int | None:
-        return len(self.baselines) or self.rounds
-
-    def baseline_versions(self) -> list[Version]:
-        versions = Version.objects.select_related("bot").in_bulk(self.baselines)
-        return [versions[pk] for pk in self.baselines]
-
-    def baseline_bots(self) -> list[int]:
-        return [version.bot_id for version in self.baseline_versions()]
-
-    @property
-    def scoring_words(self) -> str:
-        return SCORINGS[self.scoring].words
 
     @property
     def seed_hash(self) -> str:
@@ -272,32 +134,8 @@ class Season(Conditions):
         """When it stops keeping the work of deleted accounts. None until it has ended."""
         return self.ended_at and self.ended_at + timedelta(days=self.keep_days)
 
-    @property
-    def keeps_work(self) -> bool:
-        if not (self.rosters_frozen and self.keep_days):
-            return False
-        return self.kept_until is None or (self.has_begun and timezone.now() < self.kept_until)
-
     def playing_entries(self) -> "models.QuerySet[Entry]":
         return self.entries.filter(state=Entry.State.PLAYING)
-
-    @property
-    def entry_problem(self) -> str | None:
-        """Why it takes no entries now, if it does not."""
-        return self.entry_problem_for(None)
-
-    def entry_problem_for(self, team: int | None) -> str | None:
-        now = timezone.now()
-        closes = self.closes_for(team) if team else None
-        if self.status in self.NOT_BEGUN and self.has_closed and closes and now < closes:
-            return None
-        if self.status != self.Status.OPEN:
-            return f"This season is {self.status}, so its entries are closed."
-        if self.opens_at and now < self.opens_at:
-            return "This season's entries are not open yet."
-        if self.has_closed:
-            return "The deadline for entries has passed."
-        return None
 
 
 class Extension(models.Model):

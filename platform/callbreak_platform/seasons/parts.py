@@ -6,6 +6,7 @@ from typing import NamedTuple
 from callbreak_arena.league import season as league
 from callbreak_arena.league import stages
 from callbreak_platform.names import MAX_NAME_LENGTH
+from callbreak_platform.seasons.baselines import baseline_bots
 from callbreak_platform.seasons.locking import locked, log
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.results import as_source
@@ -63,7 +64,7 @@ def _draw(whole: Season, part: Season, number: int, entries: list[league.Entry])
         part.master_seed,
         entries,
         [],
-        baselines=part.baseline_bots(),
+        baselines=baseline_bots(part),
     )
     return DrawnPart(part, values, draw_tables(part, values))
 

@@ -2,6 +2,7 @@
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.seasons.baselines import baseline_bots
 from callbreak_platform.seasons.checks import check_entries
 from callbreak_platform.seasons.locking import locked, log
 from callbreak_platform.seasons.models import Season
@@ -55,7 +56,7 @@ def admit(season: Season) -> None:
     match_rosters_to_dates(season)
     bots, roster_of = Bot.objects.in_bulk(due), roster_ids(season)
     for bot in (bots[pk] for pk in due if pk not in had):
-        if bot.pk in season.baseline_bots() or not bot.team.members.exists():
+        if bot.pk in baseline_bots(season) or not bot.team.members.exists():
             log(season, None, f"{bot} qualified, but it is a baseline or has no author left.")
         else:
             season.entries.get_or_create(bot=bot, defaults={"roster_id": roster_of.get(bot.pk)})

@@ -14,6 +14,7 @@ from callbreak_arena.league import season as league
 from callbreak_arena.league.chances import Chance, chances
 from callbreak_arena.league.standings import Standing, standings
 from callbreak_platform.matches.models import Seat
+from callbreak_platform.seasons.baselines import baseline_bots
 from callbreak_platform.seasons.models import Entry, Round, Season
 
 Figures = TypeVar("Figures")
@@ -44,7 +45,7 @@ def as_values(season: Season, rounds: Sequence[Round]) -> league.Season:
             for each in rounds
         ],
         tie_breaks="added" if season.tie_breaks == "added" else "apart",
-        baselines=season.baseline_bots(),
+        baselines=baseline_bots(season),
         schedule_rule=season.schedule_rule,
         decider_sets=season.decider_sets,
     )

@@ -95,3 +95,10 @@ def _freeze(season: Season, bots: QuerySet[Bot]) -> None:
 def roster_ids(season: Season) -> dict[int, int]:
     """By the id of each bot that has a roster."""
     return dict(RosterBot.objects.filter(roster__season=season).values_list("bot", "roster"))
+
+
+def keeps_work(season: Season) -> bool:
+    """Whether it still keeps the source and the grade of someone who has deleted their account."""
+    if not (season.rosters_frozen and season.keep_days):
+        return False
+    return season.kept_until is None or (season.has_begun and timezone.now() < season.kept_until)

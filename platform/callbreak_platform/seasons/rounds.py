@@ -29,6 +29,7 @@ from callbreak_platform.matches.actions import (
 )
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.places import place_last
+from callbreak_platform.seasons.baselines import baseline_versions
 from callbreak_platform.seasons.locking import locked, move_to
 from callbreak_platform.seasons.marks import announce
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
@@ -150,7 +151,7 @@ class Seating:
         self.values, self._fillers = as_values(season, []), table_fillers()
         playing = season.playing_entries().select_related("version")
         self._versions = {entry.bot_id: entry.version for entry in playing if entry.version}
-        self._baselines = {version.bot_id: version for version in season.baseline_versions()}
+        self._baselines = {version.bot_id: version for version in baseline_versions(season)}
 
     def table(self, of_round: Round, table: int, number: int) -> list[Version]:
         versions = self._versions

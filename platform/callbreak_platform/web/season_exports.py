@@ -17,7 +17,7 @@ from callbreak_arena.replays.rows import Cell, as_text
 from callbreak_arena.rules import FaultRule
 from callbreak_platform.accounts.models import User
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.seasons.baselines import labels
+from callbreak_platform.seasons.baselines import baseline_versions, labels
 from callbreak_platform.seasons.models import Entry, Member, Season
 from callbreak_platform.seasons.queries import StandingsRow, standings_rows
 from callbreak_platform.seasons.results import (
@@ -198,6 +198,6 @@ def _season_file(season: Season) -> proof.SeasonFile:
         parts=[_season_file(part) for part in season.parts()],
         baselines=[
             proof.Baseline(version.bot_id, version.bot.name, version.pk)
-            for version in season.baseline_versions()
+            for version in baseline_versions(season)
         ],
     )

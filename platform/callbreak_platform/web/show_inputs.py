@@ -2,7 +2,7 @@
 
 from django import forms
 
-from callbreak_platform.seasons.models import MAX_ROUNDS
+from callbreak_platform.seasons.options import MAX_ROUNDS
 from callbreak_platform.shows.actions import SKIPS
 
 

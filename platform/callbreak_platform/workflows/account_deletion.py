@@ -8,7 +8,7 @@ from callbreak_platform.bots.actions import retire
 from callbreak_platform.bots.models import Version
 from callbreak_platform.seasons.actions import withdraw_ownerless
 from callbreak_platform.seasons.models import Act, Entry, Member, Roster, Season
-from callbreak_platform.seasons.rosters import freeze_due_rosters
+from callbreak_platform.seasons.rosters import freeze_due_rosters, keeps_work
 from callbreak_platform.tables.upkeep import forget_person
 from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
 from callbreak_platform.workflows.erasing import DELETED_TEAM, erase_source_and_names
@@ -20,7 +20,7 @@ def seasons_that_keep(user: User) -> list[Season]:
     freeze_due_rosters()
     rosters = Member.objects.filter(user=user).values("roster")
     seasons = Season.objects.filter(entries__roster__in=rosters, part_of=None).distinct()
-    return [season for season in seasons if season.keeps_work]
+    return [season for season in seasons if keeps_work(season)]
 
 
 @transaction.atomic
@@ -75,7 +75,7 @@ def _close(team: Team) -> None:
     entries = Entry.objects.filter(bot__team=team, state=Entry.State.PLAYING)
     for entry in entries.exclude(season__status__in=Season.ENDED):
         # A team whose extension is still running has handed nothing in.
-        if not (entry.season.keeps_work and entry.roster_id):
+        if not (keeps_work(entry.season) and entry.roster_id):
             withdraw_ownerless(entry)
     undecided = Version.objects.filter(bot__team=team, status__in=Version.UNDECIDED)
     undecided.update(status=Version.Status.REJECTED)

@@ -14,6 +14,7 @@ from callbreak_platform.pages.scale import Scale
 from callbreak_platform.pages.shared_parts import revalidated, shared_part
 from callbreak_platform.pages.shortcuts import UserRequest, staff_only
 from callbreak_platform.seasons import queries
+from callbreak_platform.seasons.entering import entry_problem
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.work.health import health_problem
 
@@ -40,7 +41,11 @@ def _top_of_ladder() -> dict[str, object]:
 
 def _this_season() -> dict[str, object]:
     season = _current_season()
-    return {"season": season, "progress": season and queries.progress(season)}
+    return {
+        "season": season,
+        "progress": season and queries.progress(season),
+        "entry_problem": season and entry_problem(season),
+    }
 
 
 def _current_season() -> Season | None:

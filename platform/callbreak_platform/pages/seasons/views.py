@@ -90,9 +90,9 @@ def entries(request: HttpRequest, season_id: int) -> HttpResponse:
     context: dict[str, Any] = {"page": page_of(request, rows, size=200)}
     if season.status in Season.NOT_BEGUN:
         context["forecast"] = forecast(season, season.playing_entries().count(), quick=True)
-    context["entry_problem"] = season.entry_problem
+    context["entry_problem"] = entering.entry_problem(season)
     if isinstance(user, User):
-        context["entry_problem"] = season.entry_problem_for(user.team_id)
+        context["entry_problem"] = entering.entry_problem(season, user.team_id)
         context["is_invited"] = user.is_staff or season.invited.filter(pk=user.team_id).exists()
         if (closes := season.closes_for(user.team_id)) != season.closes_at:
             context["own_deadline"] = closes
