@@ -89,6 +89,11 @@ class Season(SeasonOptions):
         return bool(self.part_of and self.part_of.groups and not self.stored_source)
 
     @property
+    def has_champion(self) -> bool:
+        """A group only leads to a knockout, and a gauntlet gives grades."""
+        return bool(self.groups) or not (self.is_group or self.pairing.has_baselines)
+
+    @property
     def awaits_qualifiers(self) -> bool:
         return self.qualify_from_id is not None and not self.stored_source
 

@@ -225,6 +225,6 @@ def finish_if_all_shown(season: Season) -> None:
 
 def crown(season: Season) -> None:
     """Does all that follows from a finished season's standings."""
-    if not season.is_group:
+    if season.has_champion:
         season.champions.set([row.bot for row in standings_of(season) if row.rank == 1])
     admit_to_later_seasons(season)

@@ -27,7 +27,10 @@ def test_equal_bots_get_equal_results_whoever_else_has_entered(league, organiser
     sheet = cells(organiser.get(f"{league.path}grades/"))[0]
     assert float(sheet["low over house:random"]) == weak["low"]
     assert (sheet["beat house:random"], sheet["beat house:steady"]) == ("yes", "no")
-    assert f"{weak['low']:+.2f} to {weak['high']:+.2f}" in organiser.page(f"/{league.path}")
+    page = organiser.page(f"/{league.path}")
+    assert f"{weak['low']:+.2f} to {weak['high']:+.2f}" in page
+    assert organiser.get(league.path).json()["champions"] == []
+    assert ("Champion" in page, "Latest champions" in organiser.page("/seasons/")) == (False, False)
 
     file = league.download(tmp_path)
     leads = []

@@ -49,7 +49,7 @@ def _this_season() -> dict[str, object]:
 
 
 def _current_season() -> Season | None:
-    """One in play, or else one that takes entries, or else the last to have had a champion."""
+    """One in play, or else one that takes entries, or else the last to have finished."""
     seasons = Season.objects.annotate(
         entry_count=Count("entries", filter=Q(entries__state="playing"))
     ).order_by("-pk")

@@ -37,7 +37,7 @@ LATEST_CHAMPIONS = 4
 def season_list(request: HttpRequest) -> HttpResponse:
     seasons = filtered(request, SeasonFilter, Season.objects.filter(part_of=None))
     page = page_of(request, seasons.prefetch_related("champions"))
-    won = Season.objects.filter(status=Season.Status.FINISHED, part_of=None).order_by("-ended_at")
+    won = Season.objects.filter(part_of=None).exclude(champions=None).order_by("-ended_at")
     context = {
         "page": page,
         "statuses": Season.Status,
