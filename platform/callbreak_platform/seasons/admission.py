@@ -7,10 +7,11 @@ from django.utils import timezone
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.seasons.checks import check_entries
-from callbreak_platform.seasons.locking import in_utc, locked, log, require_status
+from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.planning import YEARS
 from callbreak_platform.seasons.rosters import match_rosters_to_dates, release_roster
+from callbreak_platform.times import for_log, for_reader
 
 
 def extend(user: User, season: Season, team: Team, until: datetime | None) -> str:
@@ -25,15 +26,15 @@ def extend(user: User, season: Season, team: Team, until: datetime | None) -> st
         if until.year not in YEARS or until <= max(season.closes_at, timezone.now()):
             raise InputError(
                 "An extension must end in the future, and after the season's own deadline of "
-                f"{in_utc(season.closes_at)}."
+                f"{for_reader(season.closes_at)}."
             )
         season.extensions.update_or_create(
             team=team, defaults={"until": until, "roster_frozen": False}
         )
         release_roster(season, team.pk)
         check_entries(season, team.pk)
-        log(season, user, f"Extended one team's deadline to {in_utc(until)}. Play waits for it.")
-    return f"{team} has until {in_utc(until)}. Play will not begin before then."
+        log(season, user, f"Extended one team's deadline to {for_log(until)}. Play waits for it.")
+    return f"{team} has until {for_reader(until)}. Play will not begin before then."
 
 
 def _end_extension(user: User, season: Season, team: Team) -> str:

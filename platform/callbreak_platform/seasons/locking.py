@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 
 from django.db import transaction
 
@@ -22,10 +21,6 @@ def locked(season: Season) -> Iterator[Season]:
 def require_status(season: Season, wanted: str, *statuses: str) -> None:
     if season.status not in statuses:
         raise InputError(f"This season is {season.status}, so it cannot be {wanted}.")
-
-
-def in_utc(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 def log(season: Season, by: User | None, text: str) -> None:

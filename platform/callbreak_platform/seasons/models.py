@@ -18,6 +18,7 @@ from callbreak_platform.seasons.options import (  # noqa: F401 - the migrations 
     format_choices,
     scoring_choices,
 )
+from callbreak_platform.times import for_log
 
 
 class Season(SeasonOptions):
@@ -295,4 +296,4 @@ class Act(models.Model):
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return f"{self.at:%Y-%m-%d %H:%M} UTC, {self.by or 'the site'}: {self.text}"
+        return f"{for_log(self.at)}, {self.by or 'the site'}: {self.text}"

@@ -22,10 +22,11 @@ from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.names import clean_name
 from callbreak_platform.seasons.baselines import check_baselines
 from callbreak_platform.seasons.checks import check_entries
-from callbreak_platform.seasons.locking import in_utc, locked, log, require_status
+from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.qualifying import admit, check_qualifying
 from callbreak_platform.seasons.rosters import match_rosters_to_dates
+from callbreak_platform.times import for_log
 
 TIMES = ("opens_at", "deadline", "starts_at")
 YEARS = range(2000, 3000)
@@ -103,7 +104,7 @@ def _change_in_words(season: Season, key: str, new: object) -> str:
 
 def _in_words(value: object) -> str:
     if isinstance(value, datetime):
-        return in_utc(value)
+        return for_log(value)
     return "none" if value is None else str(value)
 
 

@@ -13,13 +13,14 @@ from callbreak_platform.accounts.models import User
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.ladder.queries import places
 from callbreak_platform.seasons import checks
-from callbreak_platform.seasons.locking import in_utc, locked, log, move_to, require_status
+from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.parts import DrawnPart, draw_parts, open_part
 from callbreak_platform.seasons.qualifying import admit
 from callbreak_platform.seasons.results import as_source, as_values, standings_of
 from callbreak_platform.seasons.rosters import match_rosters_to_dates
 from callbreak_platform.seasons.rounds import draw_tables, open_round
+from callbreak_platform.times import for_reader
 
 
 def _too_few(season: Season) -> str:
@@ -40,7 +41,7 @@ def start(user: User | None, season: Season) -> str:
     if until := season.extended_until:
         return (
             f"Started it with {count} entries. Play waits until the last extension ends, at "
-            f"{in_utc(until)}, and nothing is dealt before then. Later uploads count only for "
+            f"{for_reader(until)}, and nothing is dealt before then. Later uploads count only for "
             "teams with an extension."
         )
     if _begin_once_checked(season).status == Season.Status.OPEN:

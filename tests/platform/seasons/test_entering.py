@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Season
@@ -62,11 +63,16 @@ def test_a_deadline_is_typed_and_shown_in_each_persons_own_zone(organiser, visit
     organiser.browser.cookies["zone"] = "Asia/Katmandu"
     made = organiser.browser.post("/seasons/new/", {**FORM, "season-deadline": "2999-01-01T17:45"})
     assert Season.objects.get().deadline == datetime(2999, 1, 1, 12, tzinfo=UTC)
-    assert "1 Jan 2999, 17:45" in organiser.page(made.url)
+    assert "1 Jan 2999, 17:45 UTC+5:45" in organiser.page(made.url)
+    organiser.browser.post(f"{made.url}change/", {**FORM, "season-deadline": "2999-01-02T17:45"})
+    Season.objects.get().acts.create(text="<b> 2999-13-01 00:00 UTC, 9999-12-31 23:59 UTC")
+    log = organiser.page(f"{made.url}log/")
+    assert "deadline from 1 Jan 2999, 17:45 UTC+5:45 to 2 Jan 2999, 17:45" in strip_tags(log)
+    assert "&lt;b&gt; 2999-13-01 00:00 UTC, 9999-12-31 23:59 UTC" in log
     visitor.browser.cookies["zone"] = "America/New_York"
-    assert "1 Jan 2999, 07:00 EST" in visitor.page(made.url)
+    assert "2 Jan 2999, 07:00 UTC-5<" in visitor.page(made.url)
     visitor.browser.cookies["zone"] = "../../etc/passwd"
-    assert "1 Jan 2999, 12:00 UTC" in visitor.page(made.url)
+    assert "2 Jan 2999, 12:00 UTC<" in visitor.page(made.url)
 
 
 def test_the_form_says_how_long_a_season_is_before_it_is_opened(organiser):

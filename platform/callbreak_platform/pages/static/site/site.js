@@ -12,9 +12,14 @@ const remember = (name, value) => {
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 remember("zone", zone);
 if (root.dataset.zone !== zone) {
-  const style = { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit" };
+  // As times.py writes it: 5 Mar 2031, 17:45 UTC+5:45.
+  const style = new Intl.DateTimeFormat("en-US", {
+    day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "shortOffset",
+  });
   for (const time of document.querySelectorAll("time")) {
-    time.textContent = new Date(time.dateTime).toLocaleString("en-GB", { ...style, timeZoneName: "short" });
+    const parts = style.formatToParts(new Date(time.dateTime)).map(({ type, value }) => [type, value]);
+    const { day, month, year, hour, minute, timeZoneName } = Object.fromEntries(parts);
+    time.textContent = `${day} ${month} ${year}, ${hour}:${minute} ${timeZoneName.replace(/^GMT(\+0$)?/, "UTC")}`;
   }
 }
 
