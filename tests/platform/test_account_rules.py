@@ -10,6 +10,7 @@ from callbreak_platform.accounts.links import first_organiser_link, password_lin
 from callbreak_platform.accounts.models import Policy, User
 from tests.platform.factories import Person
 from tests.platform.forms import signed_in_as
+from tests.platform.people.steps import imported, send_list
 
 PASSWORD = "spades are trump"
 CHOSEN = {"password1": PASSWORD, "password2": PASSWORD}
@@ -43,6 +44,48 @@ def test_a_twin_of_a_name_is_refused_on_every_path(asha, visitor, twin):
         assert "errorlist" in visitor.browser.post(page, {"username": twin, **CHOSEN}).text
     with pytest.raises(InputError, match="Cannot add"):
         add_user(twin)
+
+
+# Wholly Cyrillic: "poco", "BOB", "Ice" and "oë". Then wholly Greek: "BOB".
+POCO = "\u0440\u043e\u0441\u043e"
+LOOK_ALIKES = [
+    POCO,
+    "\u0412\u041e\u0412",
+    "\u0406\u0441\u0435",
+    "\u043e\u0451",
+    "\u0392\u039f\u0392",
+]
+
+
+def test_a_username_in_another_alphabet_is_refused_only_if_it_looks_like_one_that_exists(visitor):
+    for name in ("poco", "bob", "ice", "oë"):
+        add_user(name)
+    for name in LOOK_ALIKES:
+        with pytest.raises(InputError, match="looks the same"):
+            add_user(name)
+    page = visitor.browser.post("/accounts/signup/", {"username": POCO, **CHOSEN}).text
+    assert "looks the same" in page
+    for name in ("lce", "p0co", "oe", "Борис", POCO * 2):
+        add_user(name)
+    with pytest.raises(InputError, match="looks the same"):
+        add_user("pocopoco")
+
+
+def test_no_team_bot_or_listed_person_gets_a_look_alike_name(organiser, asha, bikram, in_process):
+    add_user("poco")
+    asha.active_bot("Poco")
+    own = bikram.active_bot("pocopoco")
+    for refused in (
+        bikram.post("teams/mine/rename/", {"name": POCO}),
+        organiser.post(f"users/{bikram.user.pk}/team/", {"team": POCO}),
+        bikram.patch(f"bots/{own.pk}/", {"name": POCO}),
+        bikram.patch(f"bots/{own.pk}/", {"name": "h\u043euse:steady"}),
+        bikram.upload(POCO),
+        send_list(organiser, f"Username\n{POCO}\n"),
+    ):
+        assert (refused.status_code, "looks the same" in refused.text) == (400, True)
+    assert bikram.patch(f"bots/{own.pk}/", {"name": POCO * 2}).status_code == 200
+    assert imported(organiser, f"Name,Group\nA,{POCO}\n")[0]["team"] == f"{POCO} (2)"
 
 
 def test_a_new_password_revokes_tokens_but_the_first_does_not(asha):

@@ -5,13 +5,12 @@ from django.db import transaction
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import USERNAME_TAKEN, Policy, User
-from callbreak_platform.names import name_key
 
 
 def free_username(typed: str) -> str:
     """Raises ValidationError for one that is not allowed, or is taken."""
     name: str = User._meta.get_field("username").clean(User.normalize_username(typed), None)
-    if User.objects.filter(key=name_key(name)).exists():
+    if name in User.taken_names():
         raise ValidationError(USERNAME_TAKEN)
     return name
 

@@ -11,6 +11,7 @@ from django.utils.crypto import salted_hmac
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.class_list import IDENTIFIERS, Line, refuse_any
+from callbreak_platform.accounts.look_alikes import TakenNames
 from callbreak_platform.accounts.models import User
 from callbreak_platform.names import name_key
 
@@ -30,13 +31,13 @@ class Listed:
 def match_lines(lines: list[Line]) -> list[Listed]:
     known, problems = _Known(), []
     found: dict[str, Listed] = {}
-    known.taken.update(name_key(line.username) for line in lines)
+    taken, listed_names = User.taken_names(), {name_key(line.username) for line in lines}
     for line in lines:
         try:
             user = known.meant_by(line)
             if user and (other := found.get(user.username)):
                 raise InputError(f"it means {user}, and so does line {other.line.number}.")
-            listed = _existing(line, user) if user else _new(line, known.taken)
+            listed = _existing(line, user) if user else _new(line, taken, listed_names)
             found[listed.user.username] = listed
         except InputError as error:
             problems.append(f"Line {line.number}: {error}")
@@ -47,9 +48,7 @@ def match_lines(lines: list[Line]) -> list[Listed]:
 class _Known:
     def __init__(self) -> None:
         self.index: dict[tuple[str, str], list[User]] = defaultdict(list)
-        self.taken: set[str] = set()
         for user in User.objects.select_related("team").order_by("pk"):
-            self.taken.add(user.key)
             for name in ("listed_as", "real_name", *IDENTIFIERS):
                 if value := getattr(user, name):
                     self.index[name, name_key(value)].append(user)
@@ -102,20 +101,21 @@ def _digest(line: Line) -> str:
     return sha256(json.dumps(astuple(line)[1:]).encode()).hexdigest()
 
 
-def _new(line: Line, taken: set[str]) -> Listed:
-    username = line.username or _made_username(line, taken)
+def _new(line: Line, taken: TakenNames, listed_names: set[str]) -> Listed:
+    taken.refuse_look_alike(line.username)
+    username = line.username or _made_username(line, taken, listed_names)
+    taken.add(username)
     user = User(username=username, key=name_key(username), password=make_password(None))
     user.real_name, user.roll_number, user.email = line.real_name, line.roll_number, line.email
     user.listed_as = _digest(line)
     return Listed(line, user, is_new=True)
 
 
-def _made_username(line: Line, taken: set[str]) -> str:
+def _made_username(line: Line, taken: TakenNames, listed_names: set[str]) -> str:
     """Usernames are public, so it says nothing of the person. The preview gets the same one."""
     start = int(salted_hmac("username", _digest(line)).hexdigest(), 16) % 90_000 + 10_000
-    name = next(each for n in count(start) if (each := f"player{n}") not in taken)
-    taken.add(name)
-    return name
+    names = (f"player{n}" for n in count(start))
+    return next(name for name in names if name not in taken and name not in listed_names)
 
 
 def _existing(line: Line, user: User) -> Listed:

@@ -9,10 +9,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.look_alikes import TakenNames
 from callbreak_platform.accounts.usernames import validate_username
 from callbreak_platform.names import MAX_NAME_LENGTH, name_key
 
-USERNAME_TAKEN = "A user with that username already exists."
+USERNAME_TAKEN = "That username, or one that looks the same, already exists."
 
 
 def new_invitation() -> str:
@@ -60,8 +61,8 @@ class Team(models.Model):
     @classmethod
     def free_name(cls, wanted: str) -> str:
         stem = name = wanted[: MAX_NAME_LENGTH - 8]
-        number = 1
-        while cls.objects.filter(key=name_key(name)).exists():
+        number, taken = 1, TakenNames(cls.objects.values_list("name", flat=True))
+        while name in taken:
             number += 1
             name = f"{stem} {number}"
         return name
@@ -89,7 +90,7 @@ class User(AbstractUser):
             self.key = name_key(self.username)
             if self._state.adding:
                 Policy.lock()
-                if User.objects.filter(key=self.key).exists():
+                if self.username in User.taken_names():
                     raise InputError(USERNAME_TAKEN)
                 if self.is_staff:
                     self.is_participant = False
@@ -126,6 +127,10 @@ class User(AbstractUser):
         User.objects.bulk_create(
             users, update_conflicts=True, update_fields=fields, unique_fields=["id"]
         )
+
+    @classmethod
+    def taken_names(cls) -> TakenNames:
+        return TakenNames(cls.objects.values_list("username", flat=True))
 
     @classmethod
     def organisers(cls) -> models.QuerySet["User"]:

@@ -8,6 +8,7 @@ from django.db.models import Count
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.class_list import Line, refuse_any
+from callbreak_platform.accounts.look_alikes import TakenNames
 from callbreak_platform.accounts.matching import Listed, match_lines
 from callbreak_platform.accounts.models import Policy, Team, User
 from callbreak_platform.names import MAX_NAME_LENGTH, name_key
@@ -39,7 +40,7 @@ def import_people(lines: list[Line], *, preview: bool = False) -> list[Listed]:
 
 def _teams_for(people: list[Listed], all_teams: list[Team]) -> dict[int, Team]:
     """By line, for those who are new or have a group. It saves the teams that it makes."""
-    taken = {team.key for team in all_teams}
+    taken = TakenNames(team.name for team in all_teams)
     by_group = _teams_to_keep(people, all_teams)
     team_of, new = {}, []
     # Groups first, so that they get their names.
@@ -74,11 +75,11 @@ def _teams_to_keep(people: list[Listed], all_teams: list[Team]) -> dict[str, Tea
     return kept
 
 
-def _free_name(wanted: str, taken: set[str]) -> str:
+def _free_name(wanted: str, taken: TakenNames) -> str:
     name, numbers = wanted[:MAX_NAME_LENGTH], count(2)
-    while name_key(name) in taken:
+    while name in taken:
         name = f"{wanted[: MAX_NAME_LENGTH - 8]} ({next(numbers)})"
-    taken.add(name_key(name))
+    taken.add(name)
     return name
 
 

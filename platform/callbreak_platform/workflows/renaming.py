@@ -6,10 +6,11 @@ from django.db import transaction
 from django.db.models import Q
 
 from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.look_alikes import refuse_look_alike_of
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots import actions as bots
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.names import name_key
+from callbreak_platform.names import clean_name, name_key
 from callbreak_platform.seasons.models import Act, Roster
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.workflows import teams
@@ -38,6 +39,9 @@ def rename_team(team: Team, name: str) -> None:
 @transaction.atomic
 def rename_bot(user: User, bot: Bot, name: str) -> None:
     """Its own team's renaming leaves the logs as they are, even if an organiser is in that team."""
+    if not user.is_staff:
+        bots.require_own(user, bot)
+    refuse_look_alike_of(Bot.objects.exclude(pk=bot.pk), clean_name(name))
     if not user.is_staff or bot.team_id == user.team_id:
         bots.rename_bot(user, bot, name)
         return

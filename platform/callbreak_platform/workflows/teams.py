@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 
 from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.look_alikes import refuse_look_alike_of
 from callbreak_platform.accounts.models import Policy, Team, User, new_invitation
 from callbreak_platform.names import clean_name, name_key, with_former
 from callbreak_platform.seasons.models import Entry, Season
@@ -62,6 +63,7 @@ def assign(user: User, team: str) -> None:
         return
     if chosen and not chosen.members.exists():
         raise InputError(f"Nobody can join {chosen}. Choose another name.")
+    refuse_look_alike_of(Team.objects.all(), name)
     lock_team(user, *filter(None, [chosen]))
     chosen = chosen or Team.objects.create(name=name)
     _require_room(chosen)
@@ -163,6 +165,7 @@ def set_name(team: Team, name: str) -> None:
     """The caller holds its lock."""
     team.former_names = with_former(team.former_names, team.name)
     team.name = clean_name(name)
+    refuse_look_alike_of(Team.objects.exclude(pk=team.pk), team.name)
     try:
         with transaction.atomic():
             team.save()

@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.referee.bots import inspect_bot, require_protocol
+from callbreak_platform.accounts.look_alikes import refuse_look_alike_of
 from callbreak_platform.accounts.models import Policy, Team, User
 from callbreak_platform.bots.actions import allowed_name, lock_bot, require_own, update_status
 from callbreak_platform.bots.models import Bot, DeletedUpload, Version
@@ -34,6 +35,7 @@ MAX_FILE_NAME_BYTES = 200
 def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False) -> Bot:
     name = allowed_name(name)
     _refuse_taken_name(name, user)
+    refuse_look_alike_of(Bot.objects.all(), name)
     try:
         with _stored(user.team, file) as upload, transaction.atomic():
             bot = Bot.objects.create(team=user.team, name=name, key=name_key(name))
