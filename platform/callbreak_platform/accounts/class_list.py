@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from charset_normalizer import from_bytes
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.encodings import decode
 from callbreak_platform.accounts.models import User
 from callbreak_platform.names import clean_name, name_key
 
@@ -21,26 +21,6 @@ MAX_PEOPLE = 5000
 MAX_CELL = 150
 HEADER_WITHIN = 30
 MAX_PROBLEMS = 20
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "cp1252": "Windows, Western European",
-    "cp1250": "Windows, Central European",
-    "cp1251": "Windows, Cyrillic",
-    "cp1253": "Windows, Greek",
-    "cp1254": "Windows, Turkish",
-    "cp1255": "Windows, Hebrew",
-    "cp1256": "Windows, Arabic",
-    "cp1257": "Windows, Baltic",
-    "cp874": "Windows, Thai",
-    "cp932": "Windows, Japanese",
-    "gbk": "Windows, Simplified Chinese",
-    "cp949": "Windows, Korean",
-    "cp950": "Windows, Traditional Chinese",
-    "utf_16_le": "UTF-16 with no byte-order mark",
-}
-# A list of names is too short to tell these from the Western page, so they must be chosen.
-_GUESSED = [name for name in ENCODINGS if name not in ("cp1250", "cp1254", "cp1257")]
 # Only a heading's letters count. Where a file has two for one field, the earlier here is used.
 HEADINGS = {
     "real_name": "realname fullname studentname name student",
@@ -71,7 +51,11 @@ class Line:
 
 
 def read_class_list(data: bytes, encoding: str = "") -> list[Line]:
-    text = _text(data, encoding)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"A class list can have {MAX_BYTES >> 20} MB. Split this one.")
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise InputError('That is a workbook. Save it as "CSV UTF-8", and send that file.')
+    text = decode(data, encoding)
     delimiter, header_line, header = _header(text)
     columns = _columns(header)
     lines, problems = [], []
@@ -97,20 +81,6 @@ def refuse_any(problems: list[str]) -> None:
         more = len(problems) - MAX_PROBLEMS
         shown = problems[:MAX_PROBLEMS] + [f"There are {more} more problems."] * (more > 0)
         raise InputError("\n".join(["Nobody was imported.", *shown]))
-
-
-def _text(data: bytes, encoding: str) -> str:
-    if len(data) > MAX_BYTES:
-        raise InputError(f"A class list can have {MAX_BYTES >> 20} MB. Split this one.")
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise InputError('That is a workbook. Save it as "CSV UTF-8", and send that file.')
-    # No reading is refused for looking untidy: a list of names and numbers is not prose.
-    found = from_bytes(data, cp_isolation=[encoding] if encoding else _GUESSED, threshold=1)
-    # What is valid as UTF-8 is UTF-8, however well it would read as Korean.
-    best = min(found, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
-    if best is None:
-        raise InputError('The file is not text in that encoding. Save it as "CSV UTF-8".')
-    return str(best)
 
 
 def _rows(text: str, delimiter: str, *, strict: bool = True) -> Iterator[Row]:

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from drf_spectacular.utils import extend_schema
@@ -8,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from callbreak_platform.accounts.class_list import MAX_BYTES, read_class_list
+from callbreak_platform.accounts.encodings import readings
 from callbreak_platform.accounts.mail import invite, require_mail
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import validated
@@ -32,8 +34,15 @@ class ListedSerializer(serializers.Serializer[None]):
     notes = serializers.ListField(child=serializers.CharField())
 
 
+class ReadingSerializer(serializers.Serializer[Any]):
+    encoding = serializers.CharField(help_text="Send it as `encoding` to choose this reading.")
+    sample = serializers.CharField()
+    is_used = serializers.BooleanField()
+
+
 class ImportedSerializer(serializers.Serializer[None]):
     people = ListedSerializer(many=True)
+    readings = ReadingSerializer(many=True, help_text="Empty if the file's encoding is certain.")
 
 
 class ImportMixin:
@@ -53,7 +62,8 @@ class ImportMixin:
         preview, days = fields["preview"], fields.get("days", LINK_DAYS)
         if fields["mail"]:
             require_mail()
-        lines = read_class_list(fields["file"].read(MAX_BYTES + 1), fields.get("encoding", ""))
+        data, encoding = fields["file"].read(MAX_BYTES + 1), fields.get("encoding", "")
+        lines = read_class_list(data, encoding)
         with transaction.atomic():
             people = import_people(lines, preview=preview)
             users = [each.user for each in people]
@@ -64,6 +74,10 @@ class ImportMixin:
             row |= {"line": each.line.number, "new": each.is_new, "notes": each.notes}
             if preview and each.is_new:
                 row["id"] = None
+        answer = {
+            "people": rows,
+            "readings": ReadingSerializer(readings(data, encoding), many=True).data,
+        }
         return Response(
-            {"people": rows}, status=200 if preview else 201, headers={"Cache-Control": "no-store"}
+            answer, status=200 if preview else 201, headers={"Cache-Control": "no-store"}
         )

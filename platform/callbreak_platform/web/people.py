@@ -8,7 +8,8 @@ from django import forms
 from django.conf import settings
 from django.http import HttpRequest
 
-from callbreak_platform.accounts.class_list import ENCODINGS, MAX_BYTES, MAX_PEOPLE
+from callbreak_platform.accounts.class_list import MAX_BYTES, MAX_PEOPLE
+from callbreak_platform.accounts.encodings import ENCODINGS
 from callbreak_platform.accounts.links import LINK_LIFE, MAX_LINK_DAYS, password_link
 from callbreak_platform.accounts.models import User
 from callbreak_platform.web.inputs import PasswordForm
@@ -35,7 +36,7 @@ class ClassListForm(InvitingForm):
     encoding = forms.ChoiceField(
         choices=[("", "Find it out"), *ENCODINGS.items()],
         required=False,
-        help_text="Choose one if the preview shows wrong letters.",
+        help_text="If the file is not clear, the preview asks you.",
     )
     mail = forms.BooleanField(label="Mail each person their link", required=False)
 

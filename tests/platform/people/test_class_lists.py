@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.class_list import read_class_list
+from callbreak_platform.accounts.encodings import readings
 from callbreak_platform.accounts.models import Team, User
 from tests.platform.forms import signed_in_as
 from tests.platform.people.steps import PASSWORD, imported, send_list, use_link
@@ -51,6 +52,29 @@ def test_names_in_two_columns_and_in_other_alphabets_are_read():
     name = "Noë Vôgé-Fuçtérô"  # Its bytes are good Japanese too.
     assert read_class_list(f"Name\n{name}\n".encode())[0].real_name == name
     assert read_class_list("Name\nŁukasz\n".encode("cp1250"), "cp1250")[0].real_name == "Łukasz"
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [("Łukasz", "cp1250"), ("Şahin", "cp1254"), ("Eglė", "cp1257"), ("Peña", "cp1252")],
+)
+def test_the_preview_offers_the_right_spelling_of_a_file_in_a_code_page(organiser, name, page):
+    address, data = "/organise/people/import/", f"Name;Roll\r\n{name};1\r\n".encode(page)
+    first = organiser.browser.post(address, {"file": SimpleUploadedFile("a.csv", data)})
+    chosen = re.search(rf'<option value="(\w+)"[^>]*>{name} ', first.text)[1]
+    fields = {"previewed": first.context["previewed"], "encoding": chosen}
+    again = organiser.browser.post(address, fields | {"again": ""}).text
+    assert (f"<strong>{name}<" in again, f"selected>{name} " in again) == (True, True)
+    assert not User.objects.filter(roll_number="1").exists()
+    organiser.browser.post(address, fields)
+    assert User.objects.get(roll_number="1").real_name == name
+
+
+def test_only_a_file_in_a_code_page_is_in_doubt(organiser):
+    for data in (LIST.encode(), LIST.encode("utf-16"), b"Name\nAnna\n"):
+        assert readings(data) == []
+    offered = send_list(organiser, LIST.encode("cp1252"), preview=True).json()["readings"]
+    assert [each["encoding"] for each in offered if each["is_used"]] == ["cp1252"]
 
 
 def test_a_list_that_cannot_be_used_is_refused_with_its_cause():

@@ -17,6 +17,7 @@ from django.views.decorators.cache import never_cache
 
 from callbreak_arena.replays.rows import as_text
 from callbreak_platform.accounts.class_list import MAX_BYTES, read_class_list
+from callbreak_platform.accounts.encodings import readings
 from callbreak_platform.accounts.mail import invite
 from callbreak_platform.accounts.models import User
 from callbreak_platform.pages.shortcuts import UserRequest, posted, refusal_shown_on, staff_only
@@ -36,7 +37,9 @@ def class_list(request: UserRequest) -> HttpResponse:
         del form.fields["mail"]
     if form.is_valid():
         with refusal_shown_on(form):
-            return _take(request, form.cleaned_data, preview=not previewed)
+            return _take(
+                request, form.cleaned_data, preview=not previewed or "again" in request.POST
+            )
     sheet = request.session.get("class_list")
     until = sheet and sheet["until"] > time.time() and datetime.fromtimestamp(sheet["until"], UTC)
     return render(request, "accounts/class_list.html", {"form": form, "until": until})
@@ -60,6 +63,7 @@ def _take(request: UserRequest, fields: dict[str, Any], *, preview: bool) -> Htt
     if preview:
         carried = urlsafe_b64encode(data).decode()
         context = {**fields, "days": days, "people": people, "new": new, "previewed": carried}
+        context["readings"] = readings(data, fields["encoding"])
         return render(request, "accounts/class_preview.html", context)
     until = time.time() + timedelta(days=days).total_seconds()
     request.session["class_list"] = {"ids": [user.pk for user in users], "until": until}
