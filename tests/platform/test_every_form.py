@@ -196,7 +196,7 @@ def season_forms(organiser, author):
     settings = {"by_invitation": True, "deadline": "2900-01-01T00:00Z", "rounds": 1}
     divided = League(organiser).open(name="League", divisions=2, **settings)
     page, team = f"/{divided.path}", author.user.team_id
-    yield Form(organiser, f"{page}invitations/", team=team)
+    yield Form(organiser, f"{page}invitations/", teams=team)
     yield Form(organiser, f"{page}invitations/", f"{page}invitations/{team}/take-back/")
     yield Form(organiser, f"{page}extensions/", team=team, until="2900-01-03T00:00")
     yield Form(organiser, f"{page}extensions/", f"{page}extensions/{team}/end/")

@@ -1,7 +1,9 @@
-"""What an organiser gives to one team: an invitation, or a deadline of its own."""
+"""What an organiser gives to some teams only: an invitation, or a deadline of their own."""
 
+from collections.abc import Collection
 from datetime import datetime
 
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from callbreak_arena.errors import InputError
@@ -12,6 +14,8 @@ from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.planning import YEARS
 from callbreak_platform.seasons.rosters import match_rosters_to_dates, release_roster
 from callbreak_platform.times import for_log, for_reader
+
+MAX_INVITED_AT_ONCE = 500
 
 
 def extend(user: User, season: Season, team: Team, until: datetime | None) -> str:
@@ -50,14 +54,20 @@ def _end_extension(user: User, season: Season, team: Team) -> str:
     return f"Ended the extension of {team}. What it has uploaded so far counts."
 
 
-def invite(user: User, season: Season, team: Team, invited: bool = True) -> str:
+def invite(user: User, season: Season, teams: Collection[Team], invited: bool = True) -> str:
+    """Or takes their invitations back. It is all of them or none."""
+    if len(teams) > MAX_INVITED_AT_ONCE:
+        raise InputError(f"Choose up to {MAX_INVITED_AT_ONCE} teams at a time.")
     with locked(season) as season:
         require_status(season, "changed", *Season.NOT_BEGUN)
         if not season.by_invitation:
             raise InputError("This season is not by invitation, so it needs none.")
-        if not invited and season.playing_entries().filter(bot__team=team).exists():
-            raise InputError(f"{team} has entered. Take its entry out first.")
-        if invited != season.invited.filter(pk=team.pk).exists():
-            (season.invited.add if invited else season.invited.remove)(team)
-            log(season, user, "Invited a team." if invited else "Took back an invitation.")
-    return f"{team} is invited." if invited else f"{team} is not invited."
+        if not invited and (entry := season.playing_entries().filter(bot__team__in=teams).first()):
+            raise InputError(f"{entry.bot.team} has entered. Take its entry out first.")
+        before = set(season.invited.all())
+        if changed := set(teams) - before if invited else set(teams) & before:
+            (season.invited.add if invited else season.invited.remove)(*changed)
+            act = "Invited" if invited else "Took back the invitation of"
+            log(season, user, f"{act} {len(changed)} team{pluralize(len(changed))}.")
+    named = f"{next(iter(teams))} is" if len(teams) == 1 else f"{len(teams)} teams are"
+    return f"{named} invited." if invited else f"{named} not invited."

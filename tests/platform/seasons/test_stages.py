@@ -1,8 +1,10 @@
+import re
 from copy import copy
 
 import pytest
 
 from callbreak_arena.dealing import derive_seed
+from tests.platform.forms import Form
 from tests.platform.seasons.league import forged, verdict
 from tests.platform.seasons.test_record import grades
 
@@ -59,6 +61,22 @@ def test_only_invited_teams_can_enter(league, asha, bikram):
     assert "Your team is invited" in asha.page(f"/{league.path}")
     assert bikram.rows(f"{league.path}invitations/") == []
     assert ids(league.do("enter-all").rows("entries")) == [bots[0].pk]
+
+
+def test_several_teams_are_invited_at_once_or_none_is(league, organiser, asha, bikram):
+    path, teams = (
+        f"{league.open(by_invitation=True).path}invitations/",
+        [asha.user.team_id, bikram.user.team_id],
+    )
+    for wrong in ({}, {"teams": [*teams, 10**6]}, {"teams": teams * 251}):
+        assert organiser.post(path, wrong).status_code == 400
+    assert league.rows("invitations") == []
+    Form(organiser, f"/{path}", teams=teams).send()
+    league.do("invitations", teams=teams)
+    assert [row["team"] for row in league.rows("invitations")] == teams
+    assert re.findall(r"Invited \d+", league.log) == ["Invited 2"]
+    league.do("invitations", teams=teams, invited=False)
+    assert league.rows("invitations") == []
 
 
 @pytest.mark.slow

@@ -11,6 +11,7 @@ from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.matches.serializers import PointsField
 from callbreak_platform.api.rules_fields import LimitsField, RulesField
 from callbreak_platform.seasons import baselines, queries
+from callbreak_platform.seasons.admission import MAX_INVITED_AT_ONCE
 from callbreak_platform.seasons.models import Act, Entry, Season
 from callbreak_platform.seasons.planning import SETTINGS, Forecast
 from callbreak_platform.web.inputs import ReasonForm
@@ -159,9 +160,11 @@ class NewEntrySerializer(serializers.Serializer[None]):
 ReasonSerializer = serializer_of(ReasonForm)
 
 
-def _team_id_field() -> serializers.PrimaryKeyRelatedField[Team]:
+def _team_id_field(**options: Any) -> serializers.PrimaryKeyRelatedField[Team]:
     teams = Team.objects.filter(is_house=False)
-    return serializers.PrimaryKeyRelatedField(pk_field=serializers.IntegerField(), queryset=teams)
+    return serializers.PrimaryKeyRelatedField(
+        pk_field=serializers.IntegerField(), queryset=teams, **options
+    )
 
 
 class ExtensionSerializer(serializers.Serializer[Any]):
@@ -170,8 +173,27 @@ class ExtensionSerializer(serializers.Serializer[Any]):
 
 
 class SeasonInvitationSerializer(serializers.Serializer[Any]):
-    team = _team_id_field()
+    team = _team_id_field(required=False)
+    teams = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**31 - 1),
+        max_length=MAX_INVITED_AT_ONCE,
+        required=False,
+        write_only=True,
+        help_text="Ids, for several teams at once.",
+    )
     invited = serializers.BooleanField(default=True, help_text="Send false to take it back.")
+
+    def validate_teams(self, ids: list[int]) -> list[Team]:
+        found = Team.objects.filter(is_house=False).in_bulk(ids)
+        if missing := [pk for pk in ids if pk not in found]:
+            raise serializers.ValidationError(f"There is no team with the id {missing[0]}.")
+        return list(found.values())
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        teams = {*attrs.get("teams", []), attrs.get("team")} - {None}
+        if not teams:
+            raise serializers.ValidationError("Give `team` or `teams`.")
+        return {"teams": teams, "invited": attrs["invited"]}
 
 
 class PartRowSerializer(serializers.Serializer[Any]):

@@ -125,7 +125,7 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     @extend_schema(request=serializers.SeasonInvitationSerializer, responses={204: None})
     @invitations.mapping.post
     def invite(self, request: Request, pk: int) -> Response:
-        """Lets a team enter a season that is by invitation, for staff."""
+        """Lets teams enter a season that is by invitation, for staff."""
         fields = validated(request, serializers.SeasonInvitationSerializer)
         admission.invite(signed_in(request), self.get_object(), **fields)
         return Response(status=204)

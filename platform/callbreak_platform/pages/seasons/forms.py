@@ -14,6 +14,7 @@ MOMENT = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"
 # They are out of sight in a simple season, so an empty one keeps its value.
 FOLDED_NUMBERS = ("from_each_group", "promoted", "decider_cap")
 HOUSE = [PREFIX + name for name in HOUSE_BOTS]
+TEAMS = Team.objects.filter(is_house=False).order_by("key").prefetch_related("members")
 
 
 class SeasonForm(forms.ModelForm[Season]):
@@ -85,14 +86,12 @@ class TeamField(forms.ModelChoiceField[Team]):
         return team.name_for_staff
 
 
-class TeamForm(forms.Form):
-    team = TeamField(
-        Team.objects.filter(is_house=False).order_by("key").prefetch_related("members"),
-        empty_label="Choose a team",
-    )
+class InvitationsForm(forms.Form):
+    teams = forms.ModelMultipleChoiceField(TEAMS, error_messages={"required": "Tick a team first."})
 
 
-class ExtensionForm(TeamForm):
+class ExtensionForm(forms.Form):
+    team = TeamField(TEAMS, empty_label="Choose a team")
     until = forms.DateTimeField(widget=MOMENT)
 
     def __init__(self, *args: Any, **options: Any) -> None:

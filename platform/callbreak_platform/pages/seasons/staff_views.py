@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
-from callbreak_platform.pages.seasons.forms import ExtensionForm, SeasonForm, TeamForm
+from callbreak_platform.pages.seasons.forms import TEAMS, ExtensionForm, InvitationsForm, SeasonForm
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
@@ -107,13 +107,18 @@ def end_extension(request: UserRequest, season_id: int, team_id: int) -> HttpRes
 
 @staff_only
 def invitations(request: UserRequest, season_id: int) -> HttpResponse:
-    season, form = get_object_or_404(Season, pk=season_id), TeamForm(posted(request))
+    season, form = get_object_or_404(Season, pk=season_id), InvitationsForm(posted(request))
     if form.is_valid():
         with refusal_shown_on(form):
             messages.success(request, admission.invite(request.user, season, **form.cleaned_data))
             return redirect("season-invitations", season_id)
-    teams = season.invited.order_by("key").prefetch_related("members")
-    context = {"season": season, "form": form, "teams": teams}
+    teams = TEAMS.filter(pk__in=season.invited.all())
+    context = {
+        "season": season,
+        "form": form,
+        "teams": teams,
+        "others": TEAMS.exclude(pk__in=teams),
+    }
     return render(request, "seasons/invitations.html", context)
 
 
@@ -121,7 +126,7 @@ def invitations(request: UserRequest, season_id: int) -> HttpResponse:
 @button
 def uninvite(request: UserRequest, season_id: int, team_id: int) -> HttpResponse:
     season, team = get_object_or_404(Season, pk=season_id), get_object_or_404(Team, pk=team_id)
-    messages.success(request, admission.invite(request.user, season, team, invited=False))
+    messages.success(request, admission.invite(request.user, season, [team], invited=False))
     return redirect("season-invitations", season_id)
 
 
