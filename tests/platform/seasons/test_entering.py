@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -9,6 +10,7 @@ from callbreak_platform.seasons.models import Season
 from callbreak_platform.work.scheduler import move_seasons_on
 from callbreak_platform.workflows import trials
 from tests.platform.factories import work_off
+from tests.platform.forms import Form
 from tests.uploads import FIRST_LEGAL
 
 CALLS_ONE = FIRST_LEGAL.replace(b'{"call": 2}', b'{"call": 1}')
@@ -73,6 +75,18 @@ def test_a_deadline_is_typed_and_shown_in_each_persons_own_zone(organiser, visit
     assert "2 Jan 2999, 07:00 UTC-5<" in visitor.page(made.url)
     visitor.browser.cookies["zone"] = "../../etc/passwd"
     assert "2 Jan 2999, 12:00 UTC<" in visitor.page(made.url)
+
+
+def test_the_form_unfolds_only_what_is_wrong_or_unusual(league, organiser):
+    def unfolded(page):
+        return re.findall(r'fold" open>\s*<summary>(\w+)', page)
+
+    assert unfolded(organiser.page("/seasons/new/")) == []
+    wrong = Form(organiser, "/seasons/new/", **{"season-groups": 99, "memory_mib": 1})
+    assert unfolded(wrong.send().text) == ["Stages", "Rules"]
+    league.open(withhold_house_bots=True, rules="pagat", description="Hello")
+    copy = organiser.page("/seasons/new/", copy=league.id)
+    assert unfolded(copy) == ["Description", "Entries", "Rules"]
 
 
 def test_the_form_says_how_long_a_season_is_before_it_is_opened(organiser):

@@ -13,8 +13,26 @@ from callbreak_platform.seasons.planning import SETTINGS, TIMES
 MOMENT = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 # They are out of sight in a simple season, so an empty one keeps its value.
 FOLDED_NUMBERS = ("from_each_group", "promoted", "decider_cap")
+FOLDS = {
+    "description": ("description",),
+    "play": ("scoring", "rounds", "private_rounds", "seeded_from"),
+    "entries": ("opens_at", "starts_at", "entries_per_team", "keep_days", "withhold_house_bots"),
+    "stages": (
+        "qualify_from",
+        "qualify_top",
+        "groups",
+        "divisions",
+        "by_invitation",
+        "decider",
+        *FOLDED_NUMBERS,
+    ),
+}
 HOUSE = [PREFIX + name for name in HOUSE_BOTS]
 TEAMS = Team.objects.filter(is_house=False).order_by("key").prefetch_related("members")
+
+
+def _in_own_zone() -> str:
+    return f"In {timezone.get_current_timezone_name()} time."
 
 
 class SeasonForm(forms.ModelForm[Season]):
@@ -54,15 +72,18 @@ class SeasonForm(forms.ModelForm[Season]):
         for key in FOLDED_NUMBERS:
             self.fields[key].required = False
         for key in TIMES:
-            self.fields[
-                key
-            ].help_text = f"Optional. In {timezone.get_current_timezone_name()} time."
+            self.fields[key].help_text = f"Optional. {_in_own_zone()}"
 
     @property
-    def has_stages(self) -> bool:
-        """If so, that part of the form starts unfolded."""
-        keys = ("by_invitation", "qualify_from", "groups", "divisions", "decider")
-        return bool(self.errors) or any(self[key].value() for key in keys)
+    def unfolded(self) -> set[str]:
+        """The folds that start open, so that no error and no unusual choice is out of sight."""
+        usual = Season()
+
+        def stands_out(field: forms.BoundField) -> bool:
+            differs = field.field.has_changed(getattr(usual, field.name), field.value())
+            return bool(field.errors) or differs
+
+        return {fold for fold, keys in FOLDS.items() if any(stands_out(self[key]) for key in keys)}
 
     def clean(self) -> dict[str, Any]:
         super().clean()
@@ -96,4 +117,4 @@ class ExtensionForm(forms.Form):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["until"].help_text = f"In {timezone.get_current_timezone_name()} time."
+        self.fields["until"].help_text = _in_own_zone()

@@ -33,6 +33,7 @@ def plan(request: UserRequest, season_id: int | None = None) -> HttpResponse:
     teams = Team.objects.filter(is_house=False, bots__active_version__isnull=False).distinct()
     expected = whole_number(request.POST.get("expected", "")) or max(teams.count(), 2)
     context = {"form": form, "conditions": conditions, "season": season, "expected": expected}
+    context["has_usual_rules"] = _has_usual_rules(conditions)
     if all([form.is_valid(), conditions.is_valid()]):
         settings = form.cleaned_data | conditions.cleaned_data
         with refusal_shown_on(form):
@@ -46,6 +47,13 @@ def plan(request: UserRequest, season_id: int | None = None) -> HttpResponse:
             else:
                 return redirect(planning.open_season(request.user, season, **settings))
     return render(request, "seasons/plan.html", context)
+
+
+def _has_usual_rules(conditions: ConditionsForm) -> bool:
+    usual = ConditionsForm(None, Season())
+    return not conditions.errors and not any(
+        field.field.has_changed(usual[field.name].value(), field.value()) for field in conditions
+    )
 
 
 def _starting_point(season_id: int | None, copy_id: int | None) -> Season:

@@ -48,6 +48,11 @@ document.addEventListener("submit", (event) => {
   setTimeout(() => onTheirWay.delete(form), RESEND_AFTER_MS);
 });
 
+// A browser cannot point to a wrong field that is folded away, and would just not send the form.
+document.addEventListener("invalid", ({ target }) => {
+  for (let fold = target; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+}, { capture: true });
+
 // The server never sees the #fragment, which holds the place in a match.
 document.getElementById("sign-in")?.addEventListener("click", ({ currentTarget: link }) => {
   if (!location.hash || location.pathname.startsWith("/accounts/")) return;
