@@ -34,6 +34,7 @@ def test_the_best_go_on_only_after_the_reveal_and_nobody_else_can(league, visito
     before = final.log
     league.play().do("start").play()
     assert (final.rows("entries"), final.log) == ([], before)
+    assert "do/start/" not in league.organiser.page(f"/{final.path}")
     assert "has not ended" in league.organiser.post(f"{final.path}start/").text
 
     order = best_first(league.do("reveal"))
