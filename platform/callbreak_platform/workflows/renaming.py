@@ -16,8 +16,8 @@ from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.workflows import teams
 
 # Where a log's sentences put a name. Without these, a bot called "season" would spoil them all.
-_BEFORE_A_BOT = "Entered|Withdrew|Disqualified|Left out|Invited"
-_BEFORE_A_TEAM = "of|for|Gave|Invited"
+_BEFORE_A_BOT = "Entered|Withdrew|Disqualified|Left out|^These went on from .*[:,]"
+_BEFORE_A_TEAM = "of|for"
 _AFTER = r"[.,:](?: |$)|$| (?:of|before|to|until|after|from|by) "
 
 

@@ -55,6 +55,15 @@ def test_the_best_go_on_only_after_the_reveal_and_nobody_else_can(league, visito
     assert "did not qualify" in verdict(forged(second, lambda d: d["source"]["orders"][0].pop()))
 
 
+def test_a_replaced_name_leaves_the_list_of_those_who_went_on(league, organiser):
+    league.open(2, rounds=1)
+    final = copy(league).open(name="Final", qualify_from={"season": league.id, "top": 2})
+    league.play().do("start").play()
+    for bot, name in zip(league.bots, ("one", "two"), strict=True):
+        organiser.patch(f"bots/{bot.pk}/", {"name": name})
+    assert re.search(r"went on from \w+: (one, two|two, one)\.", final.log)
+
+
 def test_only_invited_teams_can_enter(league, asha, bikram):
     league.open(by_invitation=True).do("invitations", team=asha.user.team_id)
     bots = [each.active_bot(each.user.username) for each in (asha, bikram)]
