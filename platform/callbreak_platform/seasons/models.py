@@ -13,11 +13,11 @@ from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.names import MAX_NAME_LENGTH
-from callbreak_platform.seasons.options import (  # noqa: F401 - the migrations name the choices.
-    SeasonOptions,
-    format_choices,
-    scoring_choices,
-)
+from callbreak_platform.seasons.options import SeasonOptions
+
+# The migrations look for these two here.
+from callbreak_platform.seasons.options import format_choices as format_choices
+from callbreak_platform.seasons.options import scoring_choices as scoring_choices
 from callbreak_platform.times import for_log
 
 

@@ -63,7 +63,7 @@ class SeasonOptions(Conditions):
         help_text="If no bot is clearly ahead by then, the one in front wins.",
     )
     seeded_from = models.ForeignKey(
-        "self",
+        "seasons.Season",
         models.PROTECT,
         null=True,
         blank=True,
@@ -83,7 +83,7 @@ class SeasonOptions(Conditions):
         default=False, help_text="Only teams that you invite can enter. You invite them next."
     )
     qualify_from = models.ForeignKey(
-        "self",
+        "seasons.Season",
         models.PROTECT,
         null=True,
         blank=True,
