@@ -28,13 +28,3 @@ def chosen_replay(file: Path, game: int | None) -> Replay:
         if count == game:
             return replay
     raise InputError(f"There is no game {game} in {file}: it holds {count}.")
-
-
-def holds_other_than_replays(file: Path) -> bool:
-    """Whether writing replays there would replace something that is not older replays."""
-    if not file.is_file() or file.stat().st_size == 0:
-        return False
-    try:
-        return next(read_replays(file), None) is None
-    except InputError:
-        return True

@@ -185,11 +185,3 @@ def test_the_replays_of_a_comparison_tell_the_versions_apart(new, old, names):
     callbreak("compare", new, old, *ONE_ROUND, "--games", 2, "--out", "out")
     assert [each.seats[n // 2].name for n, each in enumerate(replays("out"))] == names * 2
     assert "All 4 replays hold" in callbreak("verify", "out").stdout
-
-
-@pytest.mark.parametrize(
-    ("command", "bots"), [("match", 4), ("compare --games=1", 2), ("tournament --sets=1", 1)]
-)
-def test_out_never_replaces_a_bots_source(command, bots):
-    refused = callbreak(*command.split(), *["mybot@call=3"] * bots, "--out", "mybot/bot.py")
-    assert (refused.exit_code, Path("mybot/bot.py").read_bytes()) == (2, TUNED)

@@ -143,6 +143,14 @@ def test_a_download_that_is_cut_off_leaves_the_older_file(site):
     assert [path.name for path in Path().iterdir()] == ["old.jsonl"]
 
 
+def test_a_download_keeps_the_replays_that_it_replaces(site):
+    home = site({**BOTS, "/api/v1/bots/5/replays/": (200, {})})
+    older = encode_replay(play())
+    Path("old.jsonl").write_bytes(older)
+    result = callbreak("replays", "mine", "--out", "old.jsonl", "--site", home.url)
+    assert (result.exit_code, Path("old.jsonl.bak").read_bytes()) == (0, older)
+
+
 def test_a_download_never_overwrites_a_source_file(site):
     home = site({**BOTS, "/api/v1/bots/5/replays/": (200, {})})
     Path("bot.py").write_text("mine")

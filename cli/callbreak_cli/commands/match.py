@@ -5,14 +5,12 @@ from pathlib import Path
 import click
 
 from callbreak_arena.dealing import SeededDeals, new_seed
-from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.typed_files import DealsFile, load_deals, load_rules
 from callbreak_arena.referee.bots import Bot
 from callbreak_arena.referee.play import Played, play_deals
 from callbreak_arena.rules import Rules
-from callbreak_cli.bot_arguments import split_argument
-from callbreak_cli.jobs import in_order, jobs_at_once
+from callbreak_cli.jobs import INTERRUPTED, in_order, jobs_at_once
 from callbreak_cli.options import (
     game_seeds,
     jobs_option,
@@ -22,9 +20,8 @@ from callbreak_cli.options import (
     sandbox_option,
     seed_option,
 )
-from callbreak_cli.outputs import replays_option, require_folder_of, writing_replays
+from callbreak_cli.outputs import check_replays_out, replays_option, writing_replays
 from callbreak_cli.progress import with_progress
-from callbreak_cli.replay_choice import holds_other_than_replays
 from callbreak_cli.score_sheet import Summary, end_of_log, score_sheet
 
 
@@ -87,8 +84,9 @@ def command(
         raise click.UsageError(f"A match needs four bots, not {len(bots)}.")
     if seed is not None and deals:
         click.echo("The cards come from --deals, so --seed has no effect.", err=True)
-    sources = [split_argument(bot).source for bot in bots]
-    _check_outputs(out, logs, inputs=[*map(Path, [*sources, rules]), *filter(None, [deals])])
+    if logs:
+        logs.mkdir(parents=True, exist_ok=True)
+    check_replays_out(out)
     chosen, listed = load_rules(rules), load_deals(deals) if deals else None
     with ExitStack() as stack:
         seated = stack.enter_context(ready_bots(bots, sandboxed=not no_sandbox))
@@ -97,31 +95,22 @@ def command(
         at_once = jobs_at_once(jobs, games, seated)
         results = stack.enter_context(closing(in_order(setup.play, seeds, at_once)))
         summary, write = Summary(), stack.enter_context(writing_replays(out))
-        for game, played in enumerate(with_progress(results, games, "Playing"), start=1):
-            summary.add(played.replay)
-            write(played.replay)
-            if logs:
-                _write_logs(played, logs if games == 1 else logs / f"game-{game}")
+        done = 0
+        try:
+            for played in with_progress(results, games, "Playing"):
+                write(played.replay)
+                summary.add(played.replay)
+                done += 1
+                if logs:
+                    _write_logs(played, logs if games == 1 else logs / f"game-{done}")
+        except KeyboardInterrupt:
+            click.echo(f"Stopped early. Games played: {done:,}.", err=True)
+            if done:
+                click.echo(summary)
+            raise SystemExit(INTERRUPTED) from None
     click.echo(score_sheet(played.replay) if games == 1 else summary)
     if games == 1 and not logs:
         _show_why_bots_faulted(played)
-
-
-def _check_outputs(out: Path | None, logs: Path | None, inputs: list[Path]) -> None:
-    if logs:
-        logs.mkdir(parents=True, exist_ok=True)
-    if out:
-        require_folder_of(out)
-    if out and out.exists() and any(_is_read(out, path) for path in inputs):
-        raise InputError(f"--out would overwrite {out}, which this match reads.")
-
-
-def _is_read(file: Path, given: Path) -> bool:
-    if not given.is_dir():
-        return given.exists() and file.samefile(given)
-    # An author who works in the bot's folder keeps the last run's replays there too.
-    inside = any(map(given.samefile, file.resolve().parents))
-    return inside and holds_other_than_replays(file)
 
 
 def _write_logs(played: Played, folder: Path) -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from callbreak_arena.errors import InputError
+from callbreak_cli.outputs import check_replays_out, keep_older_replays
 from callbreak_cli.progress import waiting
 from callbreak_cli.remote.bots import bot_named
 from callbreak_cli.remote.options import site_option
 from callbreak_cli.remote.site import Site
-from callbreak_cli.replay_choice import holds_other_than_replays
 from callbreak_cli.terminal import printable
 
 MAX_DOWNLOAD_GIB = 8
@@ -32,10 +32,9 @@ def command(name: str, out: Path | None, address: str | None) -> None:
     site = Site.at(address)
     bot = bot_named(site, name)
     out = out or Path(f"bot-{bot.id}.jsonl")
-    if not out.parent.is_dir() or (out.exists() and not out.is_file()):
-        raise InputError(f"Cannot write {out}: name a file in a folder that exists.")
-    if holds_other_than_replays(out):
-        raise InputError(f"--out would overwrite {out}, which holds something other than replays.")
+    check_replays_out(out)
+    if out.exists() and not out.is_file():
+        raise InputError(f"Cannot write {out}: it is not an ordinary file.")
     count = 0
     # An older file stays as it was unless the whole of the new one comes.
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=".callbreak-") as folder:
@@ -46,5 +45,8 @@ def command(name: str, out: Path | None, address: str | None) -> None:
                 show(f"{count:,} replays")
                 if file.tell() > MAX_DOWNLOAD_GIB << 30:
                     raise InputError(f"The replays are past the limit of {MAX_DOWNLOAD_GIB} GiB.")
+        keep_older_replays(out)
         os.replace(file.name, out)
     click.echo(printable(f"Wrote {count:,} replays of {bot.name} to {out}."))
+    if not count:
+        click.echo("A new bot waits for its first set. Try again in a few minutes.", err=True)
