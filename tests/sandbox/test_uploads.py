@@ -70,6 +70,8 @@ LITTER = ["__MACOSX/w/._bot.py", ".DS_Store", "w/.git/HEAD", "w/__pycache__/bot.
         (["index.js", "main.css", "bot.txt"], "index.js", None),
         (["a/b/bot.py", "a/b/x.py"], "bot.py", ["bot.py", "x.py"]),
         (["bot/main.py", "README.md"], "main.py", ["main.py"]),
+        (["my bot/src/bot.py", "Report.PDF"], "src/bot.py", ["src/bot.py"]),
+        (["src/main/java/Bot.java", "report.pdf"], "src/main/java/Bot.java", None),
         (["w/bot.py", *LITTER], "bot.py", ["bot.py"]),
         (["मेरो बोट/bot.py", "मेरो बोट/तास 1.txt"], "bot.py", ["bot.py", "तास 1.txt"]),
     ],
@@ -271,3 +273,21 @@ def test_an_environment_or_cache_in_a_folder_is_litter_whatever_its_name(tmp_pat
     folder = write_folder(tmp_path / "mine", {"bot.py": CODE, sign: b""})
     (folder / sign).with_name("python").symlink_to(folder / "bot.py")
     assert unpacked(folder, tmp_path / "out") == ("bot.py", ["bot.py"])
+    (folder / "CMakeCache.txt").touch()  # This one does not make the project itself litter.
+    with tarfile.open(tmp_path / "b.tgz", "w:gz") as archive:
+        archive.add(folder, "mine")
+    assert unpacked(tmp_path / "b.tgz", tmp_path / "tar")[1] == ["CMakeCache.txt", "bot.py"]
+
+
+def test_an_archive_keeps_an_environment_that_does_no_harm(tmp_path):
+    names = ["bot.py", "env/lib/plan.py", "env/pyvenv.cfg"]
+    path = write_zip(tmp_path / "b.zip", dict.fromkeys(names, CODE))
+    assert unpacked(path, tmp_path / "out") == ("bot.py", names)
+
+
+def test_too_many_files_are_traced_to_their_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("callbreak_sandbox.uploads.archives.MAX_FILES", 4)
+    names = ["a/bot.js", *(f"a/node_modules/{n}/index.js" for n in range(4))]
+    said = refusal(write_zip(tmp_path / "b.zip", dict.fromkeys(names, CODE)))
+    assert "Many are in 'a/node_modules'" in said
+    assert said.endswith("npm prune --omit=dev")

@@ -2,12 +2,14 @@
 
 import gzip
 import io
+import itertools
 import os
 import re
 import stat
 import tarfile
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -102,7 +104,7 @@ def open_members(path: Path, leave_out: Choice = lambda path: False) -> Iterator
         with file:
             list_entries = _zip_entries if path.suffix.lower() == ".zip" else _tar_entries
             with _reading(name):
-                members = _checked(list_entries(file))
+                members = _archive_members(partial(list_entries, file))
             yield members
 
 
@@ -115,6 +117,32 @@ def _reading(name: str) -> Iterator[None]:
             raise UploadError(f"Cannot read {name}: {error.strerror}.") from None
         cause = quoted(getattr(error, "strerror", None) or error)
         raise UploadError(f"{name} is broken ({cause}). Pack it again.") from None
+
+
+def _archive_members(list_entries: Callable[[], Iterator[_Entry]]) -> list[Member]:
+    """A tool's folder goes only if it gets the archive refused, since a bot may read from it."""
+    try:
+        return _checked(list_entries())
+    except UploadError as refusal:
+        try:
+            entries = list(itertools.islice(list_entries(), MAX_ENTRIES + 1))
+        except (UploadError, *_BROKEN):
+            raise refusal from None
+        if len(entries) > MAX_ENTRIES:
+            raise
+    return _checked(_outside_tools_folders(entries))
+
+
+def _outside_tools_folders(entries: list[_Entry]) -> Iterator[_Entry]:
+    paths = [_inside_path(entry.name).parts for entry in entries]
+    made = {path[:n] for path in paths for n, part in enumerate(path) if part in _SIGNS}
+    # A folder that holds everything is the project, as after `cmake .`.
+    own = [path for path in paths if path and not _LITTER.search("/".join(path))]
+    levels = zip(*own, strict=False)
+    depth = len(list(itertools.takewhile(lambda names: len(set(names)) == 1, levels)))
+    for entry, path in zip(entries, paths, strict=True):
+        if not any(path[:n] in made for n in range(depth + 1, len(path) + 1)):
+            yield entry
 
 
 def _checked(entries: Iterable[_Entry]) -> list[Member]:
@@ -135,7 +163,7 @@ def _checked(entries: Iterable[_Entry]) -> list[Member]:
         members[path] = Member(path, entry.size, entry.opener)
         size += entry.size
         if len(members) > MAX_FILES:
-            raise UploadError(f"The upload has more than the limit of {MAX_FILES:,} files.")
+            raise _too_many(list(members))
         if size > MAX_UNPACKED_BYTES:
             raise _too_large()
     _check_folders(set(members))
@@ -148,6 +176,17 @@ def _check_folders(paths: set[PurePosixPath]) -> None:
         raise UploadError(f"The upload has more than the limit of {MAX_FILES:,} folders.")
     if both := folders & paths:
         raise UploadError(f"{quoted(min(both))} is both a file and a folder in the upload.")
+
+
+def _too_many(paths: list[PurePosixPath]) -> UploadError:
+    counts = Counter(path.parts[:n] for path in paths for n in range(len(path.parts)))
+    folder = max((each for each in counts if counts[each] > len(paths) / 2), key=len)
+    message = f"The upload has more than the limit of {MAX_FILES:,} files."
+    if folder:
+        message += f" Many are in {quoted('/'.join(folder))}."
+    if "node_modules" in folder:
+        message += " To keep only what the bot needs, run: npm prune --omit=dev"
+    return UploadError(message)
 
 
 def _too_large() -> UploadError:
@@ -258,6 +297,7 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
 
 def _tar_entries(file: IO[bytes]) -> Iterator[_Entry]:
     # Some browsers inflate a .tar.gz as they download it, and keep its name.
+    file.seek(0)
     zipped = file.read(2) == b"\x1f\x8b"
     file.seek(0)
     with _listing(gzip.GzipFile(fileobj=file) if zipped else file) as stream:

@@ -17,6 +17,7 @@ from callbreak_sandbox.uploads.protocols import STDIO, Protocol, chosen_protocol
 from callbreak_sandbox.uploads.settings import read_settings, settings_file
 
 _MANIFESTS = ("go.mod", "Cargo.toml", "package.json")
+_REPORTS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx")
 
 
 @dataclass(frozen=True)
@@ -107,10 +108,12 @@ def _with_plain_suffixes(files: Files, entry: PurePosixPath) -> PurePosixPath:
 
 
 def _unwrapped(files: Files) -> Files:
-    """Goes down through wrapping folders, leaving behind any read-me that lies beside them."""
+    """Goes down through wrapping folders, leaving behind any read-me or report beside them."""
     while not (settings_file(files) or entry_points(files)):
         folders = {path.parts[0] for path in files if len(path.parts) > 1}
         loose = [path for path in files if len(path.parts) == 1 and not _is_paperwork(path)]
+        if "src" not in map(str.lower, folders):  # Beside src/, a report is part of the project.
+            loose = [path for path in loose if path.suffix.lower() not in _REPORTS]
         if loose or len(folders) != 1:
             break
         files = {
