@@ -2,7 +2,6 @@
 
 import dataclasses
 import os
-import re
 from pathlib import Path
 
 from callbreak_sandbox import cache, compiling
@@ -13,12 +12,12 @@ from callbreak_sandbox.languages.installed import located
 from callbreak_sandbox.languages.recipes import recipes_for
 from callbreak_sandbox.languages.recipes.project import BUILT, Project, Recipe
 from callbreak_sandbox.languages.text import head, is_utf8
-from callbreak_sandbox.languages.toolchains import BUILD_PATHS
+from callbreak_sandbox.languages.toolchains import BUILD_PATHS, version_numbers
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.scratch import scratch_folder
 
 _MAX_ARGUMENT_BYTES = 100_000
-_GO_WITH_NO_LIBRARY = [1, 20]
+_GO_WITH_NO_LIBRARY = (1, 20)
 # With what they import, these are what most bots use. Go builds any other along with the bot.
 _GO_PACKAGES = ["bufio", "container/heap", "context", "encoding/json", "flag", "fmt", "log"]
 _GO_PACKAGES += ["math/rand", "os", "regexp", "sort", "strings", "time"]
@@ -97,8 +96,7 @@ def _driven(launch: Launch, driver: str) -> Launch:
 
 def _with_go_library(project: Project, launch: Launch) -> Launch:
     """From 1.20, Go ships its standard library as source. No upload has a part in our build."""
-    version = [int(part) for part in re.findall(r"\d+", project.toolchain.version)]
-    if version < _GO_WITH_NO_LIBRARY:
+    if version_numbers(project.toolchain.version) < _GO_WITH_NO_LIBRARY:
         return launch
     place = cache.place_for("go", (project.toolchain, launch.environment, _GO_PACKAGES))
     if not place.exists() and cache.is_writable(place):

@@ -4,11 +4,15 @@ import json
 import shutil
 import subprocess
 import zipfile
+from pathlib import PurePosixPath
 
 import pytest
 
 from callbreak_sandbox import building
 from callbreak_sandbox.errors import UploadError
+from callbreak_sandbox.languages import LANGUAGES, toolchain_of
+from callbreak_sandbox.languages.recipes import recipes_for
+from callbreak_sandbox.languages.recipes.project import Project
 from callbreak_sandbox.programs import build_program
 from tests.sandbox.test_languages import build, output_of
 
@@ -89,16 +93,26 @@ OTHERS = {
         "vendor/far/Cargo.toml": CARGO.replace("my-bot", "far"),
         "vendor/far/src/lib.rs": RUST_WORD,
     },
-    "cargo with an unused dependency": {
-        "Cargo.toml": CARGO + '[dependencies]\nrand = "0.8"\nnear = { path = "near" }',
+    "cargo with a crate that was vendored from git": {
+        "Cargo.toml": CARGO + '[dependencies]\nfar = { git = "file:///far", branch = "a" }',
+        "Cargo.lock": 'version = 4\n[[package]]\nname = "far"\nversion = "1.0.0"\n'
+        f'source = "git+file:///far?branch=a#{"1" * 40}"\n'
+        '[[package]]\nname = "my-bot"\nversion = "1.0.0"\ndependencies = ["far"]',
+        "src/main.rs": 'fn main() { println!("{}", far::WORD); }',
+        "vendor/far/Cargo.toml": CARGO.replace("my-bot", "far"),
+        "vendor/far/src/lib.rs": RUST_WORD,
+    },
+    "cargo of the newest edition, with an unused dependency": {
+        "Cargo.toml": CARGO.replace("2021", "2024")
+        + '[dependencies]\nrand = "0.8"\nnear = { path = "near" }',
         "src/main.rs": 'fn main() { println!("{}", my_bot::WORD); }',
         "src/lib.rs": "pub use near::WORD;",
         "near/Cargo.toml": CARGO.replace("my-bot", "near"),
         "near/src/lib.rs": RUST_WORD,
     },
     "a broken Cargo.toml": {"Cargo.toml": "[", "main.rs": 'fn main() { println!("right"); }'},
-    "go's cmd": {
-        "go.mod": "module ace",
+    "go's cmd, from a newer Go": {
+        "go.mod": "module ace\r\n\r\ngo 1.99.2\r\n\r\ntoolchain go1.99.3\r\n",
         "cmd/ace/main.go": 'package main\nfunc main() { println("right") }',
     },
     "java's sole main, with resources": {
@@ -125,6 +139,16 @@ def test_a_runnable_jar_is_a_bot(tmp_path):
         jar.writestr("META-INF/MANIFEST.MF", "Main-Class: Player\n")
         jar.write(classes / "Player.class", "Player.class")
     assert output_of(build_program(tmp_path / "ace.jar", tmp_path / "jar")) == "right"
+
+
+@toolchains
+@pytest.mark.parametrize(("name", "main"), [("Ace", "Ace"), ("my-bot (1)", "CompactBot")])
+def test_a_compact_java_file_starts_under_a_name_that_a_class_can_have(tmp_path, name, main):
+    (tmp_path / f"{name}.java").write_text("record Plan(int call) {}\nvoid main() {}")
+    java = LANGUAGES["java"]
+    project = Project(tmp_path, PurePosixPath(f"{name}.java"), java, toolchain_of(java), False)
+    (recipe,) = recipes_for(project)
+    assert (recipe.build[-1], recipe.start[-1]) == (f"./{main}.java", main)
 
 
 def test_an_executable_plays_only_when_it_is_declared_and_fits_the_machine(tmp_path):
@@ -167,6 +191,11 @@ def test_another_encoding_is_refused_by_name_unless_python_is_told_of_it(tmp_pat
             "cargo vendor",
             marks=toolchains,
         ),
+        pytest.param(
+            {"go.mod": "module ace\ngo 1.99.2", "main.go": "package main\nfunc main() { soon() }"},
+            "go.mod asks for a newer Go",
+            marks=toolchains,
+        ),
     ],
 )
 def test_a_refusal_names_the_cure(tmp_path, files, advice):
@@ -204,7 +233,7 @@ def test_the_c_files_of_a_cpp_bot_get_no_cpp_standard(tmp_path, monkeypatch):
 @toolchains
 def test_gos_library_is_built_once_and_no_upload_adds_to_it(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(building, "_GO_WITH_NO_LIBRARY", [1])
+    monkeypatch.setattr(building, "_GO_WITH_NO_LIBRARY", (1,))
     monkeypatch.setattr(building, "_GO_PACKAGES", ["unicode/utf8"])
     kept = []
     for word in ("one", "two"):

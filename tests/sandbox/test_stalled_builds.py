@@ -12,7 +12,7 @@ pytestmark = pytest.mark.toolchains
 
 def test_a_build_that_only_waits_is_stopped_and_told_why(tmp_path, monkeypatch):
     monkeypatch.setattr(compiling, "STALL_MS", 1000)
-    monkeypatch.setattr(compiling, "BUILD_MS", 3000)
+    monkeypatch.setattr(compiling, "BUILD_MS", 30_000)
     (tmp_path / "bot.c").write_text('#include "/dev/stdout"\nint main(void) {}')
     with pytest.raises(BuildError, match="did nothing but wait for 1 s"):
         programs.build_program(tmp_path / "bot.c", tmp_path / "built")

@@ -32,6 +32,11 @@ class Toolchain:
     paths: tuple[Path, ...]
 
 
+def version_numbers(version: str) -> tuple[int, ...]:
+    """(1, 22) for 1.22 and for 1.22rc1, and nothing for a version that is unknown."""
+    return tuple(map(int, re.findall(r"(?:^|\.)(\d+)", version)))
+
+
 def find_program(variable: str | None, name: str) -> Path:
     """The program that the variable names; else the system's, before any in a home folder."""
     if variable and (chosen := os.environ.get(variable)):
@@ -60,7 +65,7 @@ def python(program: Path) -> Toolchain:
             "get that one. Make another with `python3 -m venv`, and name it in "
             "CALLBREAK_BOT_PYTHON."
         )
-    if tuple(map(int, version.split(".")[:2])) < (3, 11):
+    if version_numbers(version) < (3, 11):
         raise SandboxError(
             f"{program} is Python {version}, and bots need 3.11 or later. "
             "Name a newer one in CALLBREAK_BOT_PYTHON."

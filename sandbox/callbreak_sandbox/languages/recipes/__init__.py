@@ -6,7 +6,7 @@ that asks for more than the host has does not stop a bot that builds without it.
 
 from collections.abc import Callable
 
-from callbreak_sandbox.languages.recipes import c, java, python, rust, simple
+from callbreak_sandbox.languages.recipes import c, go, java, python, rust, simple
 from callbreak_sandbox.languages.recipes.project import Project, Recipe
 
 RECIPES: dict[str, Callable[[Project], list[Recipe]]] = {
@@ -16,7 +16,7 @@ RECIPES: dict[str, Callable[[Project], list[Recipe]]] = {
     "cpp": c.recipes,
     "java": java.recipes,
     "rust": rust.recipes,
-    "go": simple.go,
+    "go": go.recipes,
     "typescript": simple.typescript,
     "executable": simple.executable,
 }

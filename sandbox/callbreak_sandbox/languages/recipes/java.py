@@ -21,12 +21,13 @@ def recipes(project: Project) -> list[Recipe]:
     # From Java 25, main can stand outside any class. The file then gives the class its name.
     is_compact = before_main != text and before_main.count("{") == before_main.count("}")
     public = re.search(r"(?m)^public (?:\w{1,9} ){0,3}class +(\w{1,60})", text)
-    if public and not is_compact:
-        # javac wants a public class in a file of its name, which "bot.java" need not be.
-        named = entry.with_name(f"{public[1]}.java")
-        if not (folder / named).exists():
-            (folder / entry).rename(folder / named)
-            entry = named
+    # javac wants a file to have its class's name, which "bot.java" or "bot (1).java" need not.
+    name = public[1] if public else None
+    if is_compact:
+        name = None if entry.stem.isidentifier() else "CompactBot"
+    if name and not (folder / (named := entry.with_name(f"{name}.java"))).exists():
+        (folder / entry).rename(folder / named)
+        entry = named
     classes = re.findall(r"(?m)^(?:\w{1,9} ){0,4}(?:class|record|enum) +(\w+)", before_main)
     package = re.search(r"(?m)^ {0,9}package +([\w.]+) *;", text)
     main = classes[-1] if classes and not is_compact else entry.stem

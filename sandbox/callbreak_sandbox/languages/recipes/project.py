@@ -6,12 +6,13 @@ Commands run in the program's folder. What a build leaves in OUT is later found 
 import re
 import sys
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from callbreak_sandbox.languages.language import Language
-from callbreak_sandbox.languages.text import as_text, head
+from callbreak_sandbox.languages.text import MAX_SCANNED_BYTES, as_text, head
 from callbreak_sandbox.languages.toolchains import Toolchain
 
 OUT = "../tmp/out"
@@ -56,6 +57,15 @@ class Project:
 
     def text(self, path: PurePosixPath | str) -> str:
         return as_text(head(self.folder / path))
+
+    def edit(self, path: PurePosixPath, change: Callable[[str], str]) -> bool:
+        """Changes a manifest in this copy of the upload. True if that made a difference."""
+        file, before = self.folder / path, self.text(path)
+        after = change(before)
+        if after == before or file.stat().st_size > MAX_SCANNED_BYTES:
+            return False
+        file.write_bytes(after.encode())
+        return True
 
     def has_main(self, path: PurePosixPath) -> bool:
         sign = self.language.main_function

@@ -1,5 +1,7 @@
 """Rust: with Cargo, then with rustc for each crate of the upload, then the entry point alone."""
 
+import re
+
 from callbreak_sandbox.languages.recipes.project import (
     NATIVE_OUT,
     NATIVE_START,
@@ -8,7 +10,11 @@ from callbreak_sandbox.languages.recipes.project import (
     argument,
     toml_table,
 )
+from callbreak_sandbox.languages.toolchains import version_numbers
 
+_KNOWS_2024 = (1, 85)
+_EDITION_2024 = re.compile(r"""(?m)^([ \t]{0,9}edition[ \t]{0,9}=[ \t]{0,9})["']2024["']""")
+_RESOLVER_3 = re.compile(r"""(?m)^([ \t]{0,9}resolver[ \t]{0,9}=[ \t]{0,9})["']3["']""")
 _VENDOR = (
     "Cargo.toml needs libraries that are not in the upload, and a build cannot download. "
     "To put them there, run this in the bot's folder: cargo vendor"
@@ -23,6 +29,7 @@ def recipes(project: Project) -> list[Recipe]:
     home = next(homes, None)
     if home is None:
         return [Recipe(alone, NATIVE_START)]
+    was_newer = _ask_for_a_known_edition(project)
     needs = toml_table(project.text(home / "Cargo.toml"), "dependencies").values()
     is_vendored = (project.folder / "vendor").is_dir()
     lacks = not is_vendored and not all(
@@ -39,4 +46,22 @@ def recipes(project: Project) -> list[Recipe]:
         found.insert(0, Recipe(build, NATIVE_START, "cargo.py"))
     elif is_vendored:
         found[0] = found[0]._replace(advice="Vendored crates need Cargo, which is not installed.")
+    if was_newer and not found[0].advice:
+        found[0] = found[0]._replace(
+            advice=f"Cargo.toml asks for the 2024 edition. The bot is built with Rust "
+            f"{project.toolchain.version}, as the 2021 edition, so it can use only what that has."
+        )
     return found
+
+
+def _ask_for_a_known_edition(project: Project) -> bool:
+    """`cargo new` writes the newest edition, whatever the code needs. True if that was too new."""
+    if version_numbers(project.toolchain.version) >= _KNOWS_2024:
+        return False
+
+    def as_2021(text: str) -> str:
+        return _RESOLVER_3.sub(r'\1"2"', _EDITION_2024.sub(r'\1"2021"', text))
+
+    manifests = [path for path in project.files(".toml") if path.name == "Cargo.toml"]
+    changed = [path for path in manifests if project.edit(path, as_2021)]
+    return bool(changed)

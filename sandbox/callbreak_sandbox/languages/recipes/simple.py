@@ -6,8 +6,6 @@ from callbreak_sandbox.errors import BuildError, quoted
 from callbreak_sandbox.languages.language import filled
 from callbreak_sandbox.languages.recipes.project import (
     BUILT,
-    NATIVE_OUT,
-    NATIVE_START,
     OUT,
     Project,
     Recipe,
@@ -50,27 +48,6 @@ def typescript(project: Project) -> list[Recipe]:
     start = [f"./{BUILT}/{project.entry.with_suffix('.js')}"]
     build = [str(project.toolchain.program.resolve()), OUT, "debug" if project.debug else "plain"]
     return [Recipe(build, start, "typescript.cjs")]
-
-
-def go(project: Project) -> list[Recipe]:
-    entry = project.entry
-    if (project.folder / "go.mod").exists():
-        targets = [argument(entry.parent)]
-    else:
-        fellows = [
-            path
-            for path in project.files(".go")
-            if path.parent == entry.parent
-            and not path.name.endswith("_test.go")
-            and not project.has_main(path)
-        ]
-        targets = list(dict.fromkeys(map(argument, [entry, *fellows])))
-    options = ["-gcflags=all=-N -l"] if project.debug else []
-    advice = ""
-    if "require" in project.text("go.mod") and not (project.folder / "vendor").exists():
-        advice = "A build cannot download. To put the libraries in the upload, run: go mod vendor"
-    build = [project.compiler, "build", *options, "-o", NATIVE_OUT, *targets]
-    return [Recipe(build, NATIVE_START, advice=advice)]
 
 
 def executable(project: Project) -> list[Recipe]:
