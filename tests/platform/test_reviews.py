@@ -81,12 +81,14 @@ def test_nothing_is_reviewed_or_shown_of_a_match_that_is_not_out(asha, organiser
     assert Review.objects.count() == 2
 
 
-def test_a_bots_report_shows_what_changed_since_the_last_version(asha, seat):
+def test_a_bots_report_shows_what_changed_since_the_last_version_on_the_ladder(asha, seat):
+    asha.upload_version(seat.bot, b"# simple", hold=True)
+    work_off()
     asha.upload_version(seat.bot, b"# steady")
     work_off()
     played(seat.bot)
     waiting = asha.post(f"bots/{seat.bot_id}/review/").json()["versions"]
-    assert [(each["version"], each["waiting"]) for each in waiting] == [(2, 5), (1, 5)]
+    assert [(each["version"], each["waiting"]) for each in waiting] == [(3, 5), (1, 5)]
     review_all()
     new, old = asha.get(f"bots/{seat.bot_id}/review/").json()["versions"]
     assert new["loss"]["call"] < old["loss"]["call"] - 1

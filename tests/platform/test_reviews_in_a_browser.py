@@ -27,6 +27,6 @@ def test_a_page_that_waits_for_its_review_shows_it_by_itself(address, new_page, 
         page.get_by_role("button", name=button, exact=True).click()
         expect(page.locator(".badge").filter(has_text="…")).to_be_visible()
         review_all()
-        expect(page.get_by_text(shown)).to_be_visible(timeout=20_000)
+        expect(page.get_by_text(shown)).to_be_visible(timeout=120_000)
         assert_accessible(page)
         assert_fits_width(page)

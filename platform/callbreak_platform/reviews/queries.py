@@ -39,8 +39,15 @@ def reviews_of_table(table_id: int) -> list[Review]:
 
 
 def compared_versions(bot: Bot) -> list[Version]:
-    """The newest that has passed its trial, and the one before it."""
-    return list(bot.versions.filter(status=Version.Status.PASSED)[:2])
+    """The newest that has passed its trial, and the one that was on the ladder before it.
+
+    A held version has few matches, so it is the older one only if all the others are held too.
+    """
+    passed = bot.versions.filter(status=Version.Status.PASSED)
+    newest = passed.first()
+    if newest is None:
+        return []
+    return [newest, *passed.exclude(pk=newest.pk).order_by("held", "-number")[:1]]
 
 
 def latest_seats(visitor: Visitor, version: Version) -> list[Seat]:
