@@ -60,13 +60,13 @@ def in_mistakes(reviews: Sequence[Sequence[Verdict]], part: str) -> float:
     return sum(each.loss for each in marked if bool(each.trick) == (part == "play")) / len(reviews)
 
 
-def _flaws(seeds: list[str], reviewed: int, rechecked: int) -> None:
-    sound = [play(STEADY, seed) for seed in seeds]
+def _flaws(seeds: list[str], rules: Rules, reviewed: int, rechecked: int) -> None:
+    sound = [play(STEADY, seed, rules) for seed in seeds]
     sound_reviews = [review_seat(replay, 0) for replay in sound[:reviewed]]
     base = report(enumerate(sound_reviews)).loss
     print(f"house:steady loses {base['call']} by calls and {base['play']} by cards")
     for name, (strategy, part) in FLAWS.items():
-        flawed = [play(strategy, seed) for seed in seeds]
+        flawed = [play(strategy, seed, rules) for seed in seeds]
         costs = [a.totals[0] - b.totals[0] for a, b in zip(sound, flawed, strict=True)]
         cost, error = statistics.mean(costs), statistics.stdev(costs) / math.sqrt(len(costs))
         reviews = [review_seat(replay, 0) for replay in flawed[:reviewed]]
@@ -96,6 +96,7 @@ def _times(seeds: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", default="review")
+    parser.add_argument("--rules", choices=PRESETS, default="standard")
     parser.add_argument("--paired", type=int, default=1000, help="matches for the true costs")
     parser.add_argument("--reviewed", type=int, default=20, help="of those, how many to review")
     parser.add_argument(
@@ -107,7 +108,7 @@ def main() -> None:
     if options.timed:
         _times(seeds[: options.timed])
     if options.reviewed:
-        _flaws(seeds, options.reviewed, options.rechecked)
+        _flaws(seeds, PRESETS[options.rules], options.reviewed, options.rechecked)
 
 
 if __name__ == "__main__":
