@@ -44,7 +44,7 @@ def open_match(browser: Browser, rounds: int, folder: Path) -> Page:
 
 
 def main() -> None:
-    files = (STATIC_FOLDER / "viewer").iterdir()
+    files = (STATIC_FOLDER / "viewer").glob("*.*")
     size = sum(len(gzip.compress(file.read_bytes())) for file in files)
     print(f"Code and art, each file gzipped: {size / 1000:.0f} KB")
 

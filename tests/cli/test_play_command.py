@@ -36,7 +36,7 @@ def test_it_seats_a_bot_shows_its_log_and_ends_at_ctrl_c(tmp_path):
         finally:
             process.send_signal(signal.SIGINT)
     assert process.returncode == 0
-    assert [seat["name"] for seat in state["seats"]][1:] == ["mybot", *["house:steady"] * 2]
+    assert [seat["name"] for seat in state["seats"]][1:] == ["mybot", "steady 1", "steady 2"]
     assert "hello" in state["logs"][0]["text"]
 
 

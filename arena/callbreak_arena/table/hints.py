@@ -17,7 +17,10 @@ def hint(game: Game) -> Json:
     from callbreak_arena.review.judging import may_be_redealt, weigh
 
     weighing = weigh(game.view(), game.rules, may_redeal=may_be_redealt(game.redeals))
-    return {"turn": len(game.moves), "best": weighing.best, "values": weighing.values}
+    values = weighing.values
+    # A review chooses on other guesses than it shows. A hint must agree with its own numbers.
+    best = max([weighing.best, *game.legal()], key=lambda move: values[str(move)])
+    return {"turn": len(game.moves), "best": best, "values": values}
 
 
 def own_verdicts(replay: Replay, steps: Sequence[Step], seat: int) -> Iterator[Verdict]:

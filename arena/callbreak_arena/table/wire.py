@@ -42,6 +42,7 @@ import msgspec
 from msgspec import Struct
 
 from callbreak_arena.game import Game
+from callbreak_arena.house import PREFIX
 from callbreak_arena.table.view import Json, seat_view
 
 Status = Literal["waiting", "playing", "finished", "abandoned"]
@@ -132,7 +133,7 @@ def table_state(
             "turn": len(game.moves) if game else 0,
             "request": game.view() if game and to_move else None,
             "seat": seat,
-            "seats": list(seats),
+            "seats": _told_apart(seats),
             "view": seat_view(game, seat) if game else None,
             "invitation": invitation,
             "can_start": can_start,
@@ -144,3 +145,13 @@ def table_state(
         }
     )
     return state
+
+
+def _told_apart(seats: Sequence[Sitter]) -> list[Sitter]:
+    """Namesakes get numbers. They lose "house:", or a phone would cut the number off."""
+    names, apart = [each.name for each in seats], list(seats)
+    for seat, name in enumerate(names):
+        if name and names.count(name) > 1:
+            numbered = f"{name.removeprefix(PREFIX)} {names[: seat + 1].count(name)}"
+            apart[seat] = msgspec.structs.replace(seats[seat], name=numbered)
+    return apart

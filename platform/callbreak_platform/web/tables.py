@@ -7,7 +7,6 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from callbreak_arena.house import PREFIX
 from callbreak_arena.table import wire
 from callbreak_arena.table.view import Json
 from callbreak_platform.accounts.models import User
@@ -69,11 +68,6 @@ def _shown(live: LiveTable, sitter: Sitter) -> wire.Sitter:
     if sitter.kind == Kind.OPEN:
         return wire.Sitter("", "open")
     name, away = sitter.shown_name, live.has_stand_in(sitter)
-    namesakes = [each for each in live.sitters if each.shown_name == name]
-    if len(namesakes) > 1:
-        # On a phone, "house:steady 2" is cut off before its number.
-        name = name.removeprefix(PREFIX) if sitter.kind == Kind.HOUSE else name
-        name = f"{name} {namesakes.index(sitter) + 1}"
     return wire.Sitter(name, "person" if sitter.kind == Kind.PERSON else "bot", away)
 
 

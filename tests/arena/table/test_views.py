@@ -16,7 +16,7 @@ from callbreak_arena.rules import PRESETS, SEATS, Deal, IllegalMoveError, Rules
 from callbreak_arena.table.reasons import why_not
 from callbreak_arena.table.steps import Step, StepFault, house_step, person_step, rebuild
 from callbreak_arena.table.view import prizes, seat_view
-from callbreak_arena.table.wire import table_state
+from callbreak_arena.table.wire import Sitter, table_state
 from tests.arena.table.tables import game_after, steps_of
 
 
@@ -99,6 +99,13 @@ def test_stored_steps_rebuild_a_match_whose_replay_verifies():
     game = rebuild(rules, Limits(), "stored", msgspec.convert(stored, list[Step]))
     verify(game.record())
     assert [(fault.kind, fault.round) for fault in game.faults] == [("crash", None)]
+
+
+def test_seats_with_the_same_name_are_numbered():
+    names = ["house:steady", "Mina", "house:steady", "house:greedy"]
+    state = table_state("waiting", None, 1, [Sitter(name, "bot") for name in names])
+    shown = [each["name"] for each in state["seats"]]
+    assert shown == ["steady 1", "Mina", "steady 2", "house:greedy"]
 
 
 def test_equal_places_share_their_prizes():

@@ -39,9 +39,13 @@ def test_a_mistakes_link_shows_the_better_card_and_the_values_in_the_hand(new_pa
     expect(page.locator(".cb-mistake-mark")).to_have_count(len(mistakes))
     assert_accessible(page)
     assert_fits_width(page)
+    page.get_by_role("button", name="Next mistake").click()
+    following = page.locator(".cb-mistakes button").nth(mistakes.index(mistake) + 1)
+    expect(following).to_have_attribute("aria-current", "true")
 
     page.goto(address + mistake.link.replace("seat=0", "seat=1"))
-    expect(page.locator(".cb-verdict")).to_be_empty()
+    expect(page.locator(".cb-verdict > p")).to_be_empty()
+    expect(page.get_by_role("button", name="Next mistake")).to_be_hidden()
     expect(page.locator(".cb-value, .cb-mistakes [role=img]:visible")).to_have_count(0)
 
 
@@ -55,6 +59,7 @@ def test_with_no_spoilers_a_mistake_shows_only_once_it_has_been_made(page, revie
         expect(page.locator(".cb-mistake-mark:visible")).to_have_count(count)
         expect(page.locator(".cb-mistakes li:visible")).to_have_count(count)
         expect(page.get_by_text("by calls")).to_be_hidden()
+        expect(page.get_by_role("button", name="Next mistake")).to_be_hidden()
 
 
 def test_a_person_gets_a_hint_and_then_a_review_with_no_site(new_page):

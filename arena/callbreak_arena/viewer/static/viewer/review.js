@@ -10,6 +10,8 @@ const LEAST_SHOWN = 0.05;
 /** The better choice would give away a hand that this view hides. */
 const mayShow = (player, { seat }) => player.seat === null || player.seat === seat;
 
+const mistakesOf = ({ positions }) => positions.filter(({ turn }) => turn?.verdict?.mistake);
+
 function verdictWords({ chose, best, loss, mistake, trick }) {
   const better = trick ? moveText(best) : ["a call of ", moveText(best)];
   const gain = `${scoreText(loss)} points`;
@@ -19,14 +21,23 @@ function verdictWords({ chose, best, loss, mistake, trick }) {
 }
 
 export function verdictLine(player) {
-  const element = html("p", { class: "cb-verdict" });
+  const all = mistakesOf(player);
+  // With no spoilers, even their number is a secret.
+  const known = () => all.filter(({ turn }) => !player.suspense && mayShow(player, turn));
+  const click = () => player.goTo((known().find(({ index }) => index > player.index) ?? known()[0]).index);
+  const [words, next] = [html("p"), html("button", { type: "button", click }, "Next mistake")];
   const draw = () => {
-    const verdict = player.position.turn?.verdict;
-    element.ariaLive = player.playing ? "off" : "polite";
-    if (!verdict || !mayShow(player, verdict)) fill(element);
-    else fill(element, verdictWords(verdict), " ", !verdict.trick && callValues(verdict));
+    const [verdict, count] = [player.position.turn?.verdict, known().length];
+    words.ariaLive = player.playing ? "off" : "polite";
+    setAttribute(next, "hidden", count === 0);
+    if (verdict && mayShow(player, verdict)) {
+      fill(words, verdictWords(verdict), " ", !verdict.trick && callValues(verdict));
+    } else {
+      const atAnEnd = player.index === 0 || player.atEnd;
+      fill(words, atAnEnd && count > 0 && `The review found ${count} ${count > 1 ? "mistakes" : "mistake"}.`);
+    }
   };
-  return { element, draw };
+  return { element: html("div", { class: "cb-verdict" }, words, next), draw };
 }
 
 function mistakeRow(player, position) {
@@ -49,8 +60,8 @@ function mistakeRow(player, position) {
 }
 
 export function reviewPanel(player) {
-  const { story, positions } = player;
-  const rows = positions.filter(({ turn }) => turn?.verdict?.mistake).map((at) => mistakeRow(player, at));
+  const { story } = player;
+  const rows = mistakesOf(player).map((at) => mistakeRow(player, at));
   const lost = ({ seat, loss }) =>
     html("p", {}, seatName(story, seat), ` lost ${scoreText(loss.call)} by calls and ${scoreText(loss.play)} by cards.`);
   const clean = !rows.length && html("p", {}, "No decision was clearly a mistake.");

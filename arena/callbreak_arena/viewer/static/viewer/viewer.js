@@ -74,7 +74,7 @@ function mountViewer(root, player) {
   const [table, faults] = [new Table(player), faultNotice(player)];
   const panels = [scoreSheet(player), moveList(player)].map((part) => unhurried(player, part));
   if (player.story.reviews?.length) {
-    under.splice(2, 0, verdictLine(player));
+    under.splice(1, 0, verdictLine(player));
     panels.unshift(unhurried(player, reviewPanel(player)));
   }
   const links = keepLinksInStep(player, document.querySelectorAll("a[data-same-deals]"));
