@@ -1,12 +1,8 @@
-"""Weighs a seat's choices, and compares what it chose with the best.
+"""Weighs a seat's choices, and compares what it chose with the best."""
 
-The best of many rough estimates flatters itself. So one set of guesses chooses the best move, and
-another measures it.
-"""
-
+import functools
 import hashlib
 import json
-import math
 from collections.abc import Callable, Container, Iterator, Sequence
 
 import numpy as np
@@ -15,7 +11,7 @@ from callbreak_arena.game import Move
 from callbreak_arena.house.strategy import Message
 from callbreak_arena.protocol.replay import Redeal, Replay
 from callbreak_arena.replays.decisions import Decision, decisions
-from callbreak_arena.review.hands import Floats
+from callbreak_arena.review.counting import DealCount
 from callbreak_arena.review.values import (
     equal_cards,
     points_after_calls,
@@ -23,6 +19,7 @@ from callbreak_arena.review.values import (
     tricks_after_cards,
 )
 from callbreak_arena.review.verdicts import Kind, Verdict
+from callbreak_arena.review.weighing import Weighing
 from callbreak_arena.rules import SPADES, Rules, suit
 from callbreak_arena.rules.deal import MAX_LOW_CALL_REDEALS
 
@@ -30,27 +27,9 @@ from callbreak_arena.rules.deal import MAX_LOW_CALL_REDEALS
 GUESSES = 2400
 # A decision with many choices gets fewer guesses, so that no rules make a review slow.
 MOST_TRICKS_PLAYED = 150_000
-# A mistake loses at least this many points, even if its measure is this many errors too high.
-LEAST_MISTAKE = 0.1
-SURE_ERRORS = 2.5
 
 # The keys of a request that seed its guesses. The clock is not one: it differs from run to run.
 _POSITION = ("seat", "dealer", "hand", "calls", "history", "trick")
-
-
-class Weighing:
-    """Each choice's points in each guess. The first half chooses, and the second measures."""
-
-    def __init__(self, points: dict[Move, Floats]) -> None:
-        halves = {move: np.split(each, 2) for move, each in points.items()}
-        self.best = max(halves, key=lambda move: halves[move][0].mean())
-        self._measured = {move: second for move, (_, second) in halves.items()}
-        self.values = {str(m): round(float(each.mean()), 2) for m, each in self._measured.items()}
-
-    def loss(self, move: Move) -> tuple[float, float]:
-        """With its standard error."""
-        gains = self._measured[self.best] - self._measured[move]
-        return float(gains.mean()), float(gains.std()) / math.sqrt(len(gains))
 
 
 def weigh(request: Message, rules: Rules, *, may_redeal: bool = True, work: float = 1) -> Weighing:
@@ -71,7 +50,7 @@ def _weigh_cards(request: Message, rules: Rules, work: float) -> Callable[[int],
     """By the call that the tricks are scored against."""
     tricks = tricks_after_cards(request, rules, *_guessing(request, rules, work))
     scores = score_table(rules)
-    return lambda call: Weighing({card: scores[call, won] for card, won in tricks.items()})
+    return functools.cache(lambda call: Weighing({c: scores[call, n] for c, n in tricks.items()}))
 
 
 def _guessing(request: Message, rules: Rules, work: float) -> tuple[int, np.random.Generator]:
@@ -101,32 +80,31 @@ def verdicts(
 
     Nor are those in `skip`, which counts all the moves of the match from 0.
     """
-    better_call = None
+    count = DealCount(replay.rules)
     for turn, decision in enumerate(decisions(replay)):
         if decision.seat != seat:
             continue
         if decision.trick is None:
-            better_call = None
+            count = DealCount(replay.rules)
         if turn not in skip and not decision.stand_in and len(decision.request["legal"]) > 1:
-            yield (verdict := judge(decision, replay, work, better_call))
-            # Where a spare trick can break a call, other calls ask for other cards altogether.
-            if not decision.trick and verdict.mistake and replay.rules.max_extra_tricks is None:
-                better_call = int(verdict.best)
+            yield judge(decision, replay, work, count)
 
 
 def judge(
-    decision: Decision, replay: Replay, work: float = 1, better_call: int | None = None
+    decision: Decision, replay: Replay, work: float = 1, count: DealCount | None = None
 ) -> Verdict:
-    """`better_call` is the one that the seat should have made, if its own was a mistake."""
+    """`count` has seen the seat's earlier decisions of this deal."""
     request, chose, rules = decision.request, decision.answer, replay.rules
+    count = count or DealCount(rules)
     redeals = replay.rounds[decision.round - 1].redeals
     if decision.trick:
         against = _weigh_cards(request, rules, work)
         weighing = against(request["calls"][decision.seat])
-        counting = against(better_call) if better_call else weighing
+        counted = count.card(request, against, chose)
     else:
         may_redeal = may_be_redealt(redeals[: decision.attempt])
-        weighing = counting = weigh(request, rules, may_redeal=may_redeal, work=work)
+        weighing = weigh(request, rules, may_redeal=may_redeal, work=work)
+        counted = count.call(weighing, chose)
     loss, error = weighing.loss(chose)
     best = weighing.best if loss or error else chose
     before = request["trick"] if decision.trick else [call for call in request["calls"] if call]
@@ -141,8 +119,8 @@ def judge(
         kind=_kind(request, chose, best),
         loss=round(loss, 2),
         error=round(error, 3),
-        counted_loss=round(counting.loss(chose)[0], 2),
-        mistake=loss - SURE_ERRORS * error >= LEAST_MISTAKE,
+        counted_loss=round(counted, 2),
+        mistake=weighing.is_mistake(chose),
         values=weighing.values,
     )
 

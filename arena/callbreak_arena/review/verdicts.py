@@ -41,8 +41,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     loss: float
     # The standard error of `loss`.
     error: float
-    # What a report adds up. After a mistaken call, a card is measured against the better call:
-    # the call has been charged already for making the round harder or easier.
+    # What a report adds up: `loss`, less what an earlier decision has been charged for.
     counted_loss: float
     mistake: bool
     # The seat's score for the round after each legal choice.

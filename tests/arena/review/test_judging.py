@@ -137,6 +137,18 @@ def test_a_planted_flaw_shows_in_the_right_part_at_about_its_true_cost(sound, fl
     assert in_mistakes(flawed, part) - in_mistakes(sound, part) > cost / 2
 
 
+def test_a_chance_to_shed_a_spare_trick_is_counted_once_however_often_it_comes_back():
+    review = review_seat(play(STEADY, "review 0", PRESETS["pagat"]), 0, 0.1)
+    missed = [
+        [each for each in review if each.round == number and each.trick and each.mistake]
+        for number in range(1, 6)
+    ]
+    assert max(map(len, missed)) > 2
+    for first, *later in filter(None, missed):
+        assert first.counted_loss == first.loss
+        assert [each.counted_loss for each in later] == [0] * len(later)
+
+
 @pytest.mark.slow
 def test_mistakes_stay_mistakes_with_ten_times_the_work():
     replays = [play(FLAWS["random cards"][0], f"review {seed}") for seed in range(3)]

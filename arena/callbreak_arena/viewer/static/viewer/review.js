@@ -68,7 +68,7 @@ export function reviewPanel(player) {
   const decisions = story.reviews.flatMap((review) => review.decisions);
   const recounted =
     decisions.some((one) => one.loss !== one.counted_loss) &&
-    html("p", {}, html("small", {}, "After a mistaken call, this counts what the cards would have lost with the better call."));
+    html("p", {}, html("small", {}, "The list need not add up to these totals. They include small losses, and count no loss twice."));
   const totals = html("div", {}, story.reviews.map(lost), recounted, clean);
   const list = html("ul", { class: "cb-mistakes cb-scroll" }, rows.map((row) => row.element));
   const key = "The number on a card is the score to expect for the round if it is played.";
