@@ -36,7 +36,7 @@ logger = logging.getLogger(__name__)
 class TableHost:
     def __init__(self, worker: str, abilities: Collection[str]) -> None:
         self.news = threading.Event()
-        self._worker, self._abilities = worker, set(abilities)
+        self._worker, self.abilities = worker, abilities
         self._hosted: dict[int, HostedTable] = {}
         self._renew_at = 0.0
 
@@ -60,7 +60,7 @@ class TableHost:
         counts = [each.programs for each in self._hosted.values()]
         if not programs:
             return counts.count(0) < TABLES_WITHOUT_PROGRAMS
-        can_run = {*needs.split()} <= self._abilities
+        can_run = {*needs.split()} <= {*self.abilities}
         return can_run and sum(counts) + programs <= Policy.current().table_bots_per_worker
 
 
@@ -74,6 +74,7 @@ def run_table_host(worker: str) -> None:
         host.news.clear()
         wait = RENEW_SECONDS if hearing.is_set() else min(RENEW_SECONDS, LOOK_SECONDS)
         try:
+            host.abilities = own_job_abilities()
             host.look()
         except Error as error:
             logger.warning("The database is away: %s", error)
