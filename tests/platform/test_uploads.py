@@ -98,11 +98,12 @@ def test_a_bot_retired_during_a_trial_stays_retired(asha, in_process, monkeypatc
         ("first", b"int main() {}", "bot.c", "cannot run c bots. It has Python 3"),
         ("first", FIRST_LEGAL, "b" * 220 + ".py", "name is longer"),
         ("HOUSE:mine", FIRST_LEGAL, "bot.py", "kept for the house"),
+        ("h\u043euse:mine", FIRST_LEGAL, "bot.py", "kept for the house"),
         ("a\x1b[2Jb", FIRST_LEGAL, "bot.py", "control character"),
         ("\u200d", FIRST_LEGAL, "bot.py", "empty"),
         ("n" * 65, FIRST_LEGAL, "bot.py", "limit is 64"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_upload_names_its_cause_and_stores_nothing(asha, name, source, file_name, cause):
     refused = asha.upload(name, source, file_name)

@@ -12,7 +12,8 @@ from confusable_homoglyphs.confusables import is_confusable
 from django.db.models import QuerySet
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.names import name_key
+from callbreak_arena.house import PREFIX
+from callbreak_platform.names import clean_name, name_key
 
 # Unicode's table gives one letter for each of these groups, so a borrowed letter may mean any.
 _SAME_SHAPE = str.maketrans("i10", "llo")
@@ -51,6 +52,15 @@ class TakenNames:
 def refuse_look_alike_of(others: QuerySet[Any], name: str) -> None:
     """`others` are teams or bots."""
     TakenNames(others.values_list("name", flat=True)).refuse_look_alike(name)
+
+
+def allowed_player_name(typed: str) -> str:
+    """For a bot, or a person at a table. Neither may pass for a house bot."""
+    name = clean_name(typed)
+    key, look, borrows = _read(name)
+    if (look if borrows else key).startswith(PREFIX):
+        raise InputError(f'Names that begin with "{PREFIX}" are kept for the house bots.')
+    return name
 
 
 def _read(name: str) -> tuple[str, str, bool]:

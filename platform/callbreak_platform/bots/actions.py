@@ -4,10 +4,10 @@ from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 
 from callbreak_arena.errors import InputError
-from callbreak_arena.house import PREFIX
+from callbreak_platform.accounts.look_alikes import allowed_player_name
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.names import clean_name, name_key, with_former
+from callbreak_platform.names import name_key, with_former
 
 
 def require_own(user: User, bot: Bot) -> None:
@@ -38,7 +38,7 @@ def rename_bot(user: User, bot: Bot, name: str) -> None:
 
 def set_name(bot: Bot, name: str) -> None:
     """The caller holds the lock on its row."""
-    name = allowed_name(name)
+    name = allowed_player_name(name)
     bot.former_names = with_former(bot.former_names, bot.name)
     bot.name, bot.key = name, name_key(name)
     try:
@@ -46,13 +46,6 @@ def set_name(bot: Bot, name: str) -> None:
             bot.save()
     except IntegrityError:
         raise InputError(f'The name "{name}" is taken. Choose another.') from None
-
-
-def allowed_name(typed: str) -> str:
-    name = clean_name(typed)
-    if name_key(name).startswith(PREFIX):
-        raise InputError(f'Names that begin with "{PREFIX}" are kept for the house bots.')
-    return name
 
 
 def update_status(bot: Bot) -> None:

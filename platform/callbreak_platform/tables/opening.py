@@ -11,6 +11,7 @@ from django.db.models.functions import Now
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.rules import Rules
+from callbreak_platform.accounts.look_alikes import allowed_player_name
 from callbreak_platform.accounts.models import Policy
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.bots.queries import needs_of
@@ -18,7 +19,7 @@ from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches import secrecy
 from callbreak_platform.matches.models import Match
 from callbreak_platform.matches.queries import unfinished_sets
-from callbreak_platform.names import MAX_NAME_LENGTH, clean_name, name_key
+from callbreak_platform.names import MAX_NAME_LENGTH
 from callbreak_platform.tables import limits
 from callbreak_platform.tables.invitations import new_code
 from callbreak_platform.tables.live import LiveTable, change, load
@@ -122,11 +123,9 @@ def _take_cards(table: Table, match: Match) -> None:
 def person(player: Player, typed_name: str) -> dict[str, object]:
     """The fields of a seat that this player takes."""
     if typed_name.strip():
-        name = clean_name(typed_name)
+        name = allowed_player_name(typed_name)
     else:
         name = player.user.username[:MAX_NAME_LENGTH] if player.user else GUEST
-    if name_key(name).startswith(PREFIX):
-        raise InputError(f"Only a house bot's name begins with {PREFIX}")
     guest = "" if player.user else player.guest_hash
     return {
         "kind": Kind.PERSON,

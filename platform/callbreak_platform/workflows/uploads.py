@@ -17,9 +17,9 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.referee.bots import inspect_bot, require_protocol
-from callbreak_platform.accounts.look_alikes import refuse_look_alike_of
+from callbreak_platform.accounts.look_alikes import allowed_player_name, refuse_look_alike_of
 from callbreak_platform.accounts.models import Policy, Team, User
-from callbreak_platform.bots.actions import allowed_name, lock_bot, require_own, update_status
+from callbreak_platform.bots.actions import lock_bot, require_own, update_status
 from callbreak_platform.bots.models import Bot, DeletedUpload, Version
 from callbreak_platform.bots.queries import KINDS
 from callbreak_platform.jobs.queue import require_room_for
@@ -33,7 +33,7 @@ MAX_FILE_NAME_BYTES = 200
 
 
 def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False) -> Bot:
-    name = allowed_name(name)
+    name = allowed_player_name(name)
     _refuse_taken_name(name, user)
     refuse_look_alike_of(Bot.objects.all(), name)
     try:
