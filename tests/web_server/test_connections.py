@@ -7,6 +7,7 @@ import pytest
 
 from callbreak_platform.hosting import connections
 from callbreak_platform.hosting.connections import Connection
+from callbreak_platform.hosting.handler import DOWNLOAD_THREADS
 from tests.live_site import wait_for
 from tests.web_server.toy import PIECE, connect, digest, get, post, toy_site, until_closed
 
@@ -117,6 +118,15 @@ def test_events_arrive_one_by_one_and_outlast_every_deadline(site, hurry):
 def test_requests_sent_ahead_are_not_queued(site):
     said = until_closed(connect(site.port, get("page") * 100))
     assert (said.count(b"a page"), b"connection: close" in said) == (1, True)
+
+
+@pytest.mark.parametrize(("method", "size"), [("GET", len(PIECE)), ("HEAD", 0)])
+def test_a_request_that_follows_a_downloads_last_byte_is_answered(site, method, size):
+    for _ in range(DOWNLOAD_THREADS if method == "HEAD" else 0):
+        site.handler.downloads.submit(site.go_on.wait, 30)  # It too is then slow to end.
+    with httpx.Client(base_url=site.url, headers={"Accept-Encoding": ""}, timeout=30) as client:
+        assert len(client.request(method, "sized").content) == size
+        assert client.post("upload", content=b"next").text == digest(b"next")
 
 
 def test_a_full_server_drops_the_longest_silent_and_keeps_its_listeners(site, monkeypatch):

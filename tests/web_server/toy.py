@@ -27,6 +27,15 @@ def digest(data):
     return hashlib.sha256(data).hexdigest()
 
 
+def _slow_to_end(seen):
+    yield PIECE
+    seen.go_on.wait(30)
+
+
+def upload(request):
+    return HttpResponse(digest(request.read()))
+
+
 def _views(seen):
     def page(request):
         seen.threads.append(threading.current_thread())
@@ -48,6 +57,9 @@ def _views(seen):
 
         return StreamingHttpResponse(pieces())
 
+    def sized(request):
+        return StreamingHttpResponse(_slow_to_end(seen), headers={"Content-Length": len(PIECE)})
+
     def events(request):
         async def two():
             try:
@@ -61,10 +73,8 @@ def _views(seen):
 
         return StreamingHttpResponse(two(), content_type="text/event-stream")
 
-    def upload(request):
-        return HttpResponse(digest(request.read()))
-
-    return [path(f"api/{view.__name__}", view) for view in (page, held, download, events, upload)]
+    views = (page, held, download, sized, events, upload)
+    return [path(f"api/{view.__name__}", view) for view in views]
 
 
 @contextmanager

@@ -21,7 +21,7 @@ from django.core.handlers.asgi import ASGIHandler
 from django.db import close_old_connections
 from django.http import FileResponse, HttpResponseBase, StreamingHttpResponse
 
-from callbreak_platform.middleware.asgi import Receive, Scope, Send
+from callbreak_platform.middleware.asgi import Message, Receive, Scope, Send
 
 PAGE_THREADS = 12
 # Each kind of address has its own line, so that a rush on one does not hold up the others.
@@ -90,6 +90,8 @@ class Handler(ASGIHandler):
         """Until the response ends or the client goes."""
         if head:
             response.streaming_content = []
+        if head or response.has_header("Content-Length"):
+            send = _ending_after(0 if head else int(response["Content-Length"]), send)
         if not response.is_async:
             pieces = cast(Iterator[bytes], response.streaming_content)
             response.streaming_content = self._from_threads(lambda: _next_piece(pieces))
@@ -114,6 +116,29 @@ class Handler(ASGIHandler):
             if piece is None:
                 return
             yield piece
+
+
+def _ending_after(size: int, send: Send) -> Send:
+    """Ends the response with its last byte, and does not wait to learn that no piece follows.
+
+    The client may send its next request at once, which must not look as if it was sent ahead.
+    """
+    left, ended = size, False
+
+    async def sender(message: Message) -> None:
+        nonlocal left, ended
+        if ended:
+            return
+        left -= len(message.get("body", b""))
+        ended = left <= 0
+        if message["type"] == "http.response.body":
+            await send({**message, "more_body": message.get("more_body") and not ended})
+            return
+        await send(message)
+        if ended:
+            await send({"type": "http.response.body"})
+
+    return sender
 
 
 def _next_piece(pieces: Iterator[bytes]) -> bytes | None:
