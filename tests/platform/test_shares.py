@@ -95,6 +95,7 @@ def test_another_teams_trial_is_next_in_line_and_its_author_sees_that(asha, bikr
 
 
 @pytest.mark.slow
+@pytest.mark.django_db(transaction=True)
 def test_each_seats_time_is_charged_to_its_own_team(asha, bikram, organiser):
     slow, quick = asha.active_bot("slow", sleeper(0.5)), bikram.active_bot("quick")
     job = queue_ladder_set(filled([quick.active_version, slow.active_version])).job
