@@ -1,8 +1,10 @@
+import asyncio
 from contextlib import ExitStack
 
 import httpx
 
-from callbreak_platform.hosting.handler import PAGE_THREADS, THREADS_FOR_ONE_KIND
+from callbreak_platform.hosting.handler import PAGE_THREADS
+from callbreak_platform.hosting.lines import READS_BESIDE_A_RUSH, THREADS_FOR_ONE_KIND, Lines
 from tests.live_site import wait_for
 from tests.web_server.toy import connect, get, post
 
@@ -44,6 +46,33 @@ def test_a_request_whose_client_left_the_line_is_not_run(site):
         site.go_on.set()
         wait_for(lambda: not running, 10)
     assert len(site.held) == THREADS_FOR_ONE_KIND
+
+
+def test_while_uploads_queue_up_only_a_few_reads_run_and_afterwards_all_do():
+    async def story():
+        lines, running, rush_ends = Lines(), [], asyncio.Event()
+
+        async def request(method, path, ends):
+            async with lines.turn(method, path):
+                running.append(method)
+                await ends.wait()
+
+        async def send(method, paths, ends):
+            tasks = [asyncio.create_task(request(method, path, ends)) for path in paths]
+            await asyncio.sleep(0)
+            return tasks
+
+        rush = await send("POST", ["/bots/"] * 9, rush_ends)
+        rush += await send("GET", "abcdef", rush_ends)
+        assert running == ["POST"] * THREADS_FOR_ONE_KIND + ["GET"] * READS_BESIDE_A_RUSH
+        rush.pop(8).cancel()  # Its client has left the line.
+        rush_ends.set()
+        await asyncio.gather(*rush)
+        running.clear()
+        await send("GET", "abcdef", asyncio.Event())
+        assert running == ["GET"] * 6
+
+    asyncio.run(story())
 
 
 def test_a_head_request_makes_no_download(site):

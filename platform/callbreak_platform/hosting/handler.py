@@ -9,11 +9,10 @@ An asynchronous stream, such as events, runs on the event loop and has no thread
 """
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
 from typing import IO, Any, cast
-from weakref import WeakValueDictionary
 
 from django.core import signals
 from django.core.exceptions import RequestAborted
@@ -21,11 +20,10 @@ from django.core.handlers.asgi import ASGIHandler
 from django.db import close_old_connections
 from django.http import FileResponse, HttpResponseBase, StreamingHttpResponse
 
+from callbreak_platform.hosting.lines import Lines
 from callbreak_platform.middleware.asgi import Message, Receive, Scope, Send
 
 PAGE_THREADS = 12
-# Each kind of address has its own line, so that a rush on one does not hold up the others.
-THREADS_FOR_ONE_KIND = 4
 # Apart from the pages' threads, so that a page never waits in line behind downloads.
 DOWNLOAD_THREADS = 3
 
@@ -38,7 +36,7 @@ class Handler(ASGIHandler):
         self.load_middleware(is_async=False)
         self.pages = ThreadPoolExecutor(PAGE_THREADS, "page")
         self.downloads = ThreadPoolExecutor(DOWNLOAD_THREADS, "download")
-        self.lines: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self.lines = Lines()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -58,19 +56,16 @@ class Handler(ASGIHandler):
 
     async def _in_turn(self, scope: Scope, body: IO[bytes], gone: Gone) -> HttpResponseBase | None:
         """None if the client left while in line, so the line is no longer than the connections."""
-        kind = re.sub(r"\d+", "", scope["path"])
-        line = self.lines.setdefault(kind, asyncio.Semaphore(THREADS_FOR_ONE_KIND))
-        entering = asyncio.ensure_future(line.acquire())
-        await asyncio.wait([entering, gone], return_when=asyncio.FIRST_COMPLETED)
-        if entering.cancel():
-            return None
-        try:
+        async with AsyncExitStack() as place:
+            in_line = self.lines.turn(scope["method"], scope["path"])
+            entering = asyncio.ensure_future(place.enter_async_context(in_line))
+            await asyncio.wait([entering, gone], return_when=asyncio.FIRST_COMPLETED)
+            if entering.cancel():
+                return None
             turn = self.pages.submit(self._respond, scope, body)
             answer = asyncio.wrap_future(turn)
             await asyncio.wait([answer, gone], return_when=asyncio.FIRST_COMPLETED)
             return None if turn.cancel() else await answer
-        finally:
-            line.release()
 
     def _respond(self, scope: Scope, body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)
