@@ -10,7 +10,7 @@ import os
 import re
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 
 from callbreak_sandbox.linux.proc import read_proc, written_bytes
 from callbreak_sandbox.metering.files import TOO_LARGE, Folders, file_system_bytes
@@ -113,11 +113,8 @@ class Scales:
         shared: list[tuple[bytes, ...]] = []
         deleted: set[int] = set()
         for process in processes:
-            try:
+            with _unless_ending(process):
                 opened.add(process, self._limit_bytes)
-            except PermissionError:
-                if _status(process):
-                    raise
             maps = _read_own(process, "maps")
             records += maps.count(b"\n") * _MAPPING_RECORD_BYTES
             if records > self._limit_bytes:
@@ -169,23 +166,26 @@ def _status(process: str) -> Status:
     return status if len(status) == 5 else {}
 
 
-def _read_own(process: str, name: str) -> bytes:
-    """A file that only the process's owner may read. While a process ends, root owns them all."""
+@contextmanager
+def _unless_ending(process: str) -> Iterator[None]:
+    """For files that only the process's owner may read. While a process ends, root owns them."""
     try:
-        return read_proc(f"{process}/{name}")
+        yield
     except PermissionError:
         if _status(process):
             raise
-        return b""
+
+
+def _read_own(process: str, name: str) -> bytes:
+    with _unless_ending(process):
+        return read_proc(f"{process}/{name}")
+    return b""
 
 
 def _written(process: str) -> int:
-    try:
+    with _unless_ending(process):
         return written_bytes(process.partition("/task/")[0])
-    except PermissionError:
-        if _status(process):
-            raise
-        return 0
+    return 0
 
 
 @functools.cache
