@@ -123,6 +123,17 @@ if os.path.exists('/seat'):  # These outlive it, and are read only when it start
     assert said_by("", files=stored, paths=[tools]) == "[]"
 
 
+def test_giving_a_shared_file_its_own_owner_leaves_no_mark(kind):
+    script = """
+shared = [os.__file__, '/dev/null']
+before = [os.stat(each).st_ctime_ns for each in shared]
+time.sleep(0.03)
+[refusal(os.chown, each, -1, -1) for each in shared]
+print([os.stat(each).st_ctime_ns for each in shared] == before)
+"""
+    assert said_by(script) == "True"
+
+
 def test_a_shown_file_cannot_be_changed_even_if_it_has_the_seats_own_id(kind, tmp_path):
     tool = tmp_path / "tool"
     tool.write_text("whole")

@@ -27,7 +27,7 @@ _ALLOWED = """
     stat fstat lstat newfstatat statx access faccessat faccessat2
     getdents getdents64 getcwd chdir fchdir readlink readlinkat umask
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat
-    chmod fchmod fchmodat chown fchown lchown fchownat truncate ftruncate mknod mknodat
+    chmod fchmod fchmodat truncate ftruncate mknod mknodat
     getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
     epoll_pwait2 eventfd eventfd2 signalfd signalfd4 timerfd_create timerfd_settime timerfd_gettime
@@ -57,9 +57,11 @@ _IGNORED = """
     setsid setpgid
     flock fadvise64 utime utimes utimensat futimesat
     fsync fdatasync
+    chown fchown lchown fchownat
 """
 # Line by line: a program stays in the process group by which it is paused; locks, the page cache
-# and the times of /dev/null are shared between sandboxes; there is no disk to wait for.
+# and the times of /dev/null are shared between sandboxes; there is no disk to wait for; anyone
+# may change the owner of any file to "the same", which sets a time that other sandboxes can read.
 
 _TIMERS = "timer_create timer_settime timer_gettime timer_delete"
 
