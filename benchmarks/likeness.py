@@ -55,10 +55,10 @@ def main() -> None:
         start_django()
         from django.core.management import call_command
 
-        from callbreak_platform.hosting.first_start import furnish_site
+        from callbreak_platform.hosting.first_start import prepare_site
 
         call_command("migrate", verbosity=0)
-        furnish_site()
+        prepare_site()
         measure(int(sys.argv[1]) if sys.argv[1:] else 200)
 
 

@@ -78,11 +78,11 @@ def main() -> None:
         start_django()
         from django.core.management import call_command
 
-        from callbreak_platform.hosting.first_start import furnish_site
+        from callbreak_platform.hosting.first_start import prepare_site
 
         call_command("migrate", verbosity=0)
         call_command("createcachetable")
-        furnish_site()
+        prepare_site()
         for name, count in FIELDS.items():
             measure(name, count)
 

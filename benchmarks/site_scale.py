@@ -65,7 +65,7 @@ def measure(postgres: Postgres, system: str) -> None:
     from callbreak_arena.rules import Rules
     from callbreak_platform.bots.house import table_fillers
     from callbreak_platform.bots.models import Version
-    from callbreak_platform.hosting.first_start import furnish_site
+    from callbreak_platform.hosting.first_start import prepare_site
     from callbreak_platform.jobs import queue
     from callbreak_platform.ladder.counting import count_set, rebuild_outdated
     from callbreak_platform.ladder.models import Ladder, LadderSet
@@ -100,7 +100,7 @@ def measure(postgres: Postgres, system: str) -> None:
         connection.cursor().execute(f"CREATE DATABASE {size}")
         use(size)
         call_command("migrate", verbosity=0)
-        furnish_site()
+        prepare_site()
         Ladder.objects.update(system=system)
         one_set("setting up", table_fillers())
         set_column_defaults()

@@ -49,7 +49,7 @@ INSTALLED_APPS = [
     "callbreak_platform.reviews",
     "callbreak_platform.likeness",
     "callbreak_platform.shows",
-    "callbreak_platform.event",
+    "callbreak_platform.branding",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

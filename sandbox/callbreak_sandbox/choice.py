@@ -4,11 +4,11 @@ import os
 import sys
 from typing import NamedTuple
 
+from callbreak_sandbox.cached import kept_unless
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation.kinds import ISOLATIONS
 from callbreak_sandbox.isolation.sandbox import SETUP_S
 from callbreak_sandbox.processes import Exit, Launch
-from callbreak_sandbox.remembering import kept_unless
 
 
 class Choice(NamedTuple):

@@ -1,11 +1,11 @@
 """Tries the sandbox and the languages on this host, and says how to mend what fails."""
 
 from callbreak_sandbox import choice
+from callbreak_sandbox.cached import kept_unless
 from callbreak_sandbox.errors import SandboxError, UploadError
 from callbreak_sandbox.languages import LANGUAGES, Language, toolchain_of
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.programs import Program, build_program
-from callbreak_sandbox.remembering import kept_unless
 from callbreak_sandbox.running import StoppedError, watching
 from callbreak_sandbox.scratch import scratch_folder
 

@@ -2,10 +2,10 @@
 
 import json
 
+from callbreak_sandbox.cached import kept_unless
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.processes import STDOUT
 from callbreak_sandbox.programs import Program
-from callbreak_sandbox.remembering import kept_unless
 from callbreak_sandbox.running import StoppedError, watching
 
 _MS, _MIB = 15_000, 512

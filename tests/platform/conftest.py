@@ -6,7 +6,7 @@ from django.db.models.functions import Now
 
 from callbreak_arena import dealing
 from callbreak_arena.rules import Rules
-from callbreak_platform.hosting.first_start import furnish_site
+from callbreak_platform.hosting.first_start import prepare_site
 from callbreak_platform.jobs.models import Worker
 from callbreak_platform.ladder.models import Ladder
 from callbreak_sandbox.host import isolation_in_use
@@ -21,7 +21,7 @@ def _site(db, settings, tmp_path, monkeypatch):
     seeded = SimpleNamespace(token_hex=lambda size: rng.randbytes(size).hex())
     monkeypatch.setattr(dealing, "secrets", seeded)
     settings.MEDIA_ROOT = tmp_path / "files"
-    furnish_site()
+    prepare_site()
     Worker.objects.create(
         name="here",
         slots=1,

@@ -9,7 +9,7 @@ from django.urls import get_resolver, reverse
 from callbreak_platform.accounts.links import password_link
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Version
-from callbreak_platform.event.models import Announcement, Event
+from callbreak_platform.branding.models import Announcement, Branding
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.likeness.models import Comparison
 from callbreak_platform.matches.models import Match, MatchSet
@@ -160,7 +160,7 @@ def test_every_route_and_every_method_of_the_api_is_listed():
 
 
 def event_ids(league, bot):
-    Event.objects.create(logo=b"picture")
+    Branding.objects.create(logo=b"picture")
     comparison = Comparison.objects.create(season=league.season)
     house = Version.objects.get(bot__name="house:steady")
     comparison.pairs.create(first=bot.active_version, second=house, similarity=1, passages=[])

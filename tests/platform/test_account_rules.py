@@ -1,5 +1,4 @@
 import pytest
-from django.apps import apps
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.migrations.loader import MigrationLoader
@@ -7,7 +6,7 @@ from django.db.migrations.loader import MigrationLoader
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.actions import add_user, set_staff
 from callbreak_platform.accounts.links import first_organiser_link, password_link
-from callbreak_platform.accounts.models import Policy, User
+from callbreak_platform.accounts.models import SiteSettings, User
 from tests.platform.factories import Person
 from tests.platform.forms import signed_in_as
 from tests.platform.people.steps import imported, send_list
@@ -155,10 +154,11 @@ def test_stored_twins_and_organisers_come_through_the_migrations(organiser, asha
         reset(user)
     User.objects.filter(username="bikram").update(username=WIDE_ASHA, is_staff=True, real_name="B")
     User.objects.update(key="", is_participant=True)
-    Policy.objects.update(has_had_organiser=False)
+    SiteSettings.objects.update(has_had_organiser=False)
+    loader = MigrationLoader(None)
     for name in ("0002_participants", "0003_usernames"):
-        migration = MigrationLoader(None).get_migration("accounts", name)
-        migration.operations[-1].code(apps, None)
+        apps = loader.project_state(("accounts", name)).apps
+        loader.get_migration("accounts", name).operations[-1].code(apps, None)
     assert [sign_in(name) for name in ("asha", WIDE_ASHA)] == ["asha", WIDE_ASHA]
     assert list(User.objects.filter(is_participant=False)) == [organiser.user]
-    assert Policy.current().has_had_organiser
+    assert SiteSettings.current().has_had_organiser

@@ -13,7 +13,7 @@ from django.urls import resolve
 
 from callbreak_platform.accounts.actions import add_user
 from callbreak_platform.accounts.links import address_link, first_organiser_link, password_link
-from callbreak_platform.accounts.models import Policy, User
+from callbreak_platform.accounts.models import SiteSettings, User
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import Match, MatchSet
@@ -100,7 +100,7 @@ def people_forms(organiser):
     yield Form(hari, "/account/", "/account/disconnect/github/")
     yield Form(hari, "/account/address/", email="hari@school.example", password=PASSWORD)
     yield Form(hari, address_link(hari.user, "hari@school.example"))
-    Policy.objects.update(ask_identity=True)
+    SiteSettings.objects.update(ask_identity=True)
     yield Form(hari, "/account/details/", real_name="Hari", roll_number="007")
 
 

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from django.db.models.functions import Now
 
 from callbreak_cli.main import main
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Version
 from callbreak_platform.jobs.models import Worker
@@ -159,7 +159,7 @@ def test_the_ladder_form_refuses_impossible_rules_by_name(organiser):
 
 
 def test_the_daily_cap_holds_back_the_ladder_and_not_trials(asha):
-    Policy.objects.update(ladder_sets_per_day=3)
+    SiteSettings.objects.update(ladder_sets_per_day=3)
     play_ladder(6)
     assert MatchSet.objects.count() == 3
     assert asha.active_bot("first").status == "active"
@@ -180,7 +180,7 @@ def test_a_settled_ladder_rests_and_an_upload_wakes_it(asha):
 
 
 def test_a_challenge_is_unrated_and_counts_against_the_allowance(asha, bikram):
-    Policy.objects.update(challenges_per_day=1)
+    SiteSettings.objects.update(challenges_per_day=1)
     mine, theirs = asha.active_bot("mine"), bikram.active_bot("theirs")
     assert asha.post("challenges/", {"bot": theirs.pk}).status_code == 403
     assert asha.post("challenges/", {"bot": mine.pk, "opponents": [mine.pk]}).status_code == 400

@@ -6,7 +6,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.bots.house import filled, table_fillers
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.models import Job
@@ -152,6 +152,6 @@ def test_old_logs_expire_and_their_replays_stay(organiser):
 def test_the_oldest_logs_go_early_when_their_storage_is_full(asha):
     sets = sets_with_logs(asha, 3)
     MatchSet.objects.filter(kind="ladder").update(logs_size=600_000)
-    Policy.objects.update(log_storage_mb=1)
+    SiteSettings.objects.update(log_storage_mb=1)
     expire_logs()
     assert list(MatchSet.objects.exclude(logs="")) == sets[2:]

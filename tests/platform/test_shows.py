@@ -10,7 +10,7 @@ from callbreak_platform.matches.results import replay_of
 from callbreak_platform.shows import actions, queries
 from callbreak_platform.shows.actions import move_shows_on
 from callbreak_platform.shows.models import Show
-from callbreak_platform.shows.queries import show_marks
+from callbreak_platform.shows.queries import show_revisions
 from tests.platform.seasons.league import League
 from tests.platform.seasons.test_stages import at
 
@@ -28,7 +28,7 @@ def tick():
 
 
 def now(league):
-    return json.loads(show_marks([str(league.id)])[str(league.id)])
+    return json.loads(show_revisions([str(league.id)])[str(league.id)])
 
 
 def skip(league, to):

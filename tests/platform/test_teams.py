@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.accounts.models import SiteSettings, Team, User
 from tests.platform.factories import Person
 
 SIGN_UP = {"username": "chandra", "password1": "spades are trump", "password2": "spades are trump"}
@@ -29,7 +29,7 @@ def test_joining_by_link_brings_a_lone_authors_bots_along(asha, bikram, visitor)
 
 
 def test_a_full_team_takes_nobody(asha, pair):
-    Policy.objects.update(team_size=2)
+    SiteSettings.objects.update(team_size=2)
     assert "is full" in join(Person("chandra"), asha).text
 
 

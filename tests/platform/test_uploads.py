@@ -6,7 +6,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs.models import Worker
 from callbreak_platform.matches.models import MatchSet
@@ -140,7 +140,7 @@ def test_with_no_sandbox_the_page_and_the_api_say_why(asha):
 
 
 def test_uploads_stop_at_the_hourly_limit_and_at_the_storage_limit(asha, bikram):
-    Policy.objects.update(uploads_per_hour=1, storage_mb=1)
+    SiteSettings.objects.update(uploads_per_hour=1, storage_mb=1)
     assert asha.upload("first").status_code == 201
     assert "1 uploads in the last hour" in asha.upload("second").json()["detail"]
     assert "1 MB of storage" in bikram.upload("third", b"#" * 1_000_001).json()["detail"]

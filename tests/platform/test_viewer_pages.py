@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from callbreak_arena.viewer import private_story, story
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.results import replay_of
@@ -130,5 +130,5 @@ def test_upload_a_bot_leads_to_sign_in_when_sign_up_is_closed(visitor):
         return visitor.browser.get(link, follow=True).resolver_match.url_name
 
     assert destination() == "account_signup"
-    Policy.objects.update(registration=Policy.Registration.CLOSED)
+    SiteSettings.objects.update(registration=SiteSettings.Registration.CLOSED)
     assert destination() == "account_login"

@@ -54,7 +54,7 @@ def test_the_guards_hold_with_only_the_capabilities_that_are_asked_for():
 
 def test_a_trial_that_failed_is_made_again_later_and_one_that_passed_is_not():
     script = """
-from callbreak_sandbox import choice, host, remembering
+from callbreak_sandbox import cached, choice, host
 from callbreak_sandbox.errors import SandboxError
 
 def too_busy(kind):
@@ -64,7 +64,7 @@ real, choice._try = choice._try, too_busy
 print("too busy" in host.sandbox_problem())
 choice._try = real
 print("too busy" in host.sandbox_problem())
-remembering.RETRY_S = 0
+cached.RETRY_S = 0
 print(host.sandbox_problem())
 choice._try = too_busy
 print(host.sandbox_problem(), choice.choose().problem)

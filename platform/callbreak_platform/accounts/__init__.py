@@ -1,1 +1,1 @@
-"""People, their teams and their API tokens, and the site policy that staff set."""
+"""People, their teams and their API tokens, and the site settings that staff set."""

@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import USERNAME_TAKEN, Policy, User
+from callbreak_platform.accounts.models import USERNAME_TAKEN, SiteSettings, User
 
 
 def free_username(typed: str) -> str:
@@ -28,7 +28,7 @@ def add_user(username: str, *, staff: bool = False, **identity: str) -> User:
 def set_staff(by: User, user: User, *, is_staff: bool) -> None:
     if user == by:
         raise InputError("Another organiser has to do that, so that the site always keeps one.")
-    Policy.lock()
+    SiteSettings.lock()
     if not User.organisers().filter(pk=by.pk).exists():
         raise PermissionDenied("You are no longer an organiser.")
     User.objects.filter(pk=user.pk).update(is_staff=is_staff, is_superuser=is_staff)
@@ -37,7 +37,7 @@ def set_staff(by: User, user: User, *, is_staff: bool) -> None:
 @transaction.atomic
 def correct(user: User, **details: str) -> None:
     """An organiser changes any of `real_name`, `roll_number` and `email`."""
-    Policy.lock()
+    SiteSettings.lock()
     roll_number = details.get("roll_number", "")
     others = User.objects.filter(roll_number__iexact=roll_number).exclude(pk=user.pk)
     if roll_number not in ("", user.roll_number) and (other := others.first()):
@@ -64,6 +64,6 @@ def set_suspended(user: User, *, suspended: bool) -> None:
 
 
 def lock_as_participant(user: User) -> None:
-    Policy.lock()
+    SiteSettings.lock()
     if User.organisers().filter(pk=user.pk).exists():
         raise InputError(f'{user} is an organiser. Use "Unmake organiser" first.')

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
-from callbreak_platform.accounts.models import Policy, User
+from callbreak_platform.accounts.models import SiteSettings, User
 
 LINK_LIFE = timedelta(days=3)
 MAX_LINK_DAYS = 365
@@ -53,6 +53,6 @@ def _state(user: User) -> str:
 
 def first_organiser_link() -> str | None:
     """The path that makes the first organiser, or None once the site has had one."""
-    if Policy.current().has_had_organiser or User.organisers().exists():
+    if SiteSettings.current().has_had_organiser or User.organisers().exists():
         return None
     return reverse("first-organiser", args=[signing.Signer(salt="first organiser").signature("")])

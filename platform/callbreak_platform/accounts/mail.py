@@ -11,11 +11,11 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import Letter, Policy, User
+from callbreak_platform.accounts.models import OutgoingEmail, SiteSettings, User
 
-Kind = Letter.Kind
+Kind = OutgoingEmail.Kind
 # Of each kind, so that a stranger who uses up one kind cannot hold back another.
-LETTERS_A_DAY = 5
+EMAILS_A_DAY = 5
 DAY = timedelta(days=1)
 PAUSE = timedelta(minutes=1)
 
@@ -28,15 +28,17 @@ def require_mail() -> None:
 def ask_for_password(address: str) -> None:
     """It returns nothing, so that nobody learns which addresses the site knows."""
     owners = User.objects.filter(email__iexact=address, is_active=True).order_by("pk")
-    _post(Kind.PASSWORD, [Letter(user=user, address=user.email) for user in owners])
+    _post(Kind.PASSWORD, [OutgoingEmail(user=user, address=user.email) for user in owners])
 
 
 def invite(people: Iterable[User], days: int) -> int:
     """Returns how many get mail: those with an address who have not signed in yet."""
     require_mail()
     waiting = [user for user in people if user.email and user.awaits_owner]
-    letters = [Letter(user=user, address=user.email, details={"days": days}) for user in waiting]
-    return _post(Kind.INVITATION, letters)
+    messages = [
+        OutgoingEmail(user=user, address=user.email, details={"days": days}) for user in waiting
+    ]
+    return _post(Kind.INVITATION, messages)
 
 
 def invite_one(user: User, days: int) -> None:
@@ -44,7 +46,7 @@ def invite_one(user: User, days: int) -> None:
     if not user.email or not user.awaits_owner:
         raise InputError("Only a participant with an address who never signed in can be invited.")
     if not invite([user], days):
-        raise InputError(f"An address gets one invitation a minute, and {LETTERS_A_DAY} a day.")
+        raise InputError(f"An address gets one invitation a minute, and {EMAILS_A_DAY} a day.")
 
 
 def change_address(user: User, email: str, password: str) -> None:
@@ -55,7 +57,7 @@ def change_address(user: User, email: str, password: str) -> None:
         User.objects.filter(pk=user.pk).update(email="")
     else:
         # Past the limit it says nothing, or it would tell who else has given this address.
-        _post(Kind.ADDRESS, [Letter(user=user, address=email)])
+        _post(Kind.ADDRESS, [OutgoingEmail(user=user, address=email)])
 
 
 def tell_of_failure(team_id: int, what: str, path: str) -> None:
@@ -63,30 +65,32 @@ def tell_of_failure(team_id: int, what: str, path: str) -> None:
     members = User.objects.filter(team=team_id, is_active=True).exclude(email="")
     details = {"what": what, "path": path}
     if settings.SENDS_MAIL:
-        letters = [Letter(user=user, address=user.email, details=details) for user in members]
-        _post(Kind.FAILURE, letters)
+        messages = [
+            OutgoingEmail(user=user, address=user.email, details=details) for user in members
+        ]
+        _post(Kind.FAILURE, messages)
 
 
 @transaction.atomic
-def _post(kind: Letter.Kind, letters: list[Letter]) -> int:
+def _post(kind: OutgoingEmail.Kind, messages: list[OutgoingEmail]) -> int:
     if kind != Kind.FAILURE:
         # A verdict holds its bot's lock already, and a stranger cannot ask for one.
-        Policy.lock()
+        SiteSettings.lock()
     now = timezone.now()
-    for letter in letters:
-        letter.kind, letter.inbox = kind, _inbox(letter.address)
-    theirs = Q(inbox__in=[each.inbox for each in letters])
-    theirs |= Q(user__in=[each.user_id for each in letters])
-    earlier = list(Letter.objects.filter(theirs, kind=kind, created_at__gt=now - DAY))
+    for message in messages:
+        message.kind, message.inbox = kind, _inbox(message.address)
+    theirs = Q(inbox__in=[each.inbox for each in messages])
+    theirs |= Q(user__in=[each.user_id for each in messages])
+    earlier = list(OutgoingEmail.objects.filter(theirs, kind=kind, created_at__gt=now - DAY))
     to_inbox, for_user = Counter(e.inbox for e in earlier), Counter(e.user_id for e in earlier)
     just_now = {(e.user_id, e.address) for e in earlier if e.created_at > now - PAUSE}
     allowed = []
-    for letter in letters:
-        is_full = max(to_inbox[letter.inbox], for_user[letter.user_id]) >= LETTERS_A_DAY
-        if not is_full and (letter.user_id, letter.address) not in just_now:
-            to_inbox[letter.inbox] += 1
-            allowed.append(letter)
-    return len(Letter.objects.bulk_create(allowed))
+    for message in messages:
+        is_full = max(to_inbox[message.inbox], for_user[message.user_id]) >= EMAILS_A_DAY
+        if not is_full and (message.user_id, message.address) not in just_now:
+            to_inbox[message.inbox] += 1
+            allowed.append(message)
+    return len(OutgoingEmail.objects.bulk_create(allowed))
 
 
 def _inbox(address: str) -> str:

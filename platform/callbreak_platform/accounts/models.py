@@ -89,19 +89,19 @@ class User(AbstractUser):
         with transaction.atomic():
             self.key = name_key(self.username)
             if self._state.adding:
-                Policy.lock()
+                SiteSettings.lock()
                 if self.username in User.taken_names():
                     raise InputError(USERNAME_TAKEN)
                 if self.is_staff:
                     self.is_participant = False
-                    Policy.objects.update(has_had_organiser=True)
+                    SiteSettings.objects.update(has_had_organiser=True)
             if self.team_id is None:
                 self.team, self.is_captain = Team.named_after(self.username), True
             super().save(*args, **kwargs)
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         with transaction.atomic():
-            Policy.lock()
+            SiteSettings.lock()
             if list(User.organisers()) == [self]:
                 raise InputError("You are the only organiser. Make another first.")
             return super().delete(*args, **kwargs)
@@ -115,7 +115,7 @@ class User(AbstractUser):
     @property
     def owes_identity(self) -> bool:
         is_missing = self.is_participant and not (self.real_name and self.roll_number)
-        return is_missing and Policy.current().ask_identity
+        return is_missing and SiteSettings.current().ask_identity
 
     def require_password(self, typed: str) -> None:
         if self.has_usable_password() and not self.check_password(typed):
@@ -123,7 +123,7 @@ class User(AbstractUser):
 
     @staticmethod
     def save_all(users: "list[User]", *fields: str) -> None:
-        """Under `Policy.lock`, so that none has been deleted. `bulk_update` is much slower."""
+        """Under `SiteSettings.lock`, so that none has been deleted. `bulk_update` is slower."""
         User.objects.bulk_create(
             users, update_conflicts=True, update_fields=fields, unique_fields=["id"]
         )
@@ -164,7 +164,7 @@ class ApiToken(models.Model):
         return f"{self.prefix}…"
 
 
-class Letter(models.Model):
+class OutgoingEmail(models.Model):
     """Mail that is to be sent. It stays for a day, to count against the limits."""
 
     class Kind(models.TextChoices):
@@ -174,7 +174,7 @@ class Letter(models.Model):
         FAILURE = "failure"
 
     kind = models.CharField(max_length=10, choices=Kind)
-    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="letters")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="emails")
     address = models.EmailField()
     inbox = models.CharField(max_length=64, db_index=True)
     details = models.JSONField(default=dict)
@@ -183,8 +183,11 @@ class Letter(models.Model):
     due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
 
+    class Meta:
+        db_table = "accounts_letter"
+
     def __str__(self) -> str:
-        return f"Letter {self.pk}"
+        return f"Email {self.pk}"
 
 
 def _count(default: int, label: str, low: int = 0, help_text: str = "") -> Any:
@@ -192,7 +195,7 @@ def _count(default: int, label: str, low: int = 0, help_text: str = "") -> Any:
     return models.IntegerField(label, default=default, validators=validators, help_text=help_text)
 
 
-class Policy(models.Model):
+class SiteSettings(models.Model):
     """The site's settings that staff change from the browser. There is one row."""
 
     class Registration(models.TextChoices):
@@ -239,17 +242,18 @@ class Policy(models.Model):
     has_had_organiser = models.BooleanField(default=False, editable=False)
 
     class Meta:
-        verbose_name_plural = "policy"
+        db_table = "accounts_policy"
+        verbose_name_plural = "site settings"
 
     def __str__(self) -> str:
-        return "The site's policy"
+        return "Site settings"
 
     def clean(self) -> None:
         if self.registration == self.Registration.CODE and not self.invitation_code:
             raise ValidationError({"invitation_code": "Give the code that people will type."})
 
     @classmethod
-    def current(cls) -> "Policy":
+    def current(cls) -> "SiteSettings":
         return cls.objects.get_or_create(pk=1)[0]
 
     @classmethod

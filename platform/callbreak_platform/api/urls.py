@@ -5,7 +5,7 @@ from rest_framework.routers import SimpleRouter
 
 from callbreak_platform.api.abilities import AbilitiesView
 from callbreak_platform.api.bots.views import BotViewSet
-from callbreak_platform.api.event import AnnouncementViewSet, EventView, TermsView
+from callbreak_platform.api.branding import AnnouncementViewSet, BrandingView, TermsView
 from callbreak_platform.api.ladder.views import ChallengeViewSet, LadderViewSet, LeaderboardViewSet
 from callbreak_platform.api.likeness import SimilarViewSet
 from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
@@ -48,7 +48,7 @@ urlpatterns = [
     path("policy/", PolicyView.as_view(), name="api-policy"),
     path("matches/<int:pk>/review/", MatchReviewView.as_view(), name="api-match-review"),
     path("bots/<int:pk>/review/", BotReviewView.as_view(), name="api-bot-review"),
-    path("event/", EventView.as_view(), name="api-event"),
+    path("event/", BrandingView.as_view(), name="api-event"),
     path("terms/", TermsView.as_view(), name="api-terms"),
     path("seasons/<int:season_id>/show/", ShowView.as_view(), name="api-show"),
     path("seasons/<int:season_id>/show/skip/", SkipView.as_view(), name="api-show-skip"),

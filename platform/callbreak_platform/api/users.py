@@ -7,13 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from callbreak_platform.accounts import actions, mail
-from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.accounts.models import SiteSettings, Team, User
 from callbreak_platform.api.class_lists import ImportMixin
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import signed_in, validated
 from callbreak_platform.api.teams import SuspensionSerializer
 from callbreak_platform.web.filters import UserFilter
-from callbreak_platform.web.inputs import POLICY_FIELDS, NewUserForm
+from callbreak_platform.web.inputs import SITE_SETTINGS_FIELDS, NewUserForm
 from callbreak_platform.web.people import LINK_DAYS, CorrectionForm, InvitingForm, full_link
 from callbreak_platform.workflows import teams
 from callbreak_platform.workflows.account_deletion import remove_person
@@ -43,31 +43,31 @@ class MeView(generics.RetrieveAPIView[User]):
         return signed_in(self.request)
 
 
-class PolicySerializer(serializers.ModelSerializer[Policy]):
+class PolicySerializer(serializers.ModelSerializer[SiteSettings]):
     class Meta:
-        model = Policy
-        fields = POLICY_FIELDS
+        model = SiteSettings
+        fields = SITE_SETTINGS_FIELDS
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        changed = Policy.current()
+        changed = SiteSettings.current()
         for key, value in attrs.items():
             setattr(changed, key, value)
         changed.clean()
         return attrs
 
 
-class PolicyView(generics.RetrieveUpdateAPIView[Policy]):
+class PolicyView(generics.RetrieveUpdateAPIView[SiteSettings]):
     """The site's settings, for staff."""
 
     serializer_class = PolicySerializer
     permission_classes = [permissions.IsAdminUser]
     http_method_names = ["get", "patch"]
 
-    def get_object(self) -> Policy:
-        return Policy.current()
+    def get_object(self) -> SiteSettings:
+        return SiteSettings.current()
 
     def partial_update(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        Policy.objects.update(**validated(request, PolicySerializer, partial=True))
+        SiteSettings.objects.update(**validated(request, PolicySerializer, partial=True))
         return self.retrieve(request)
 
 

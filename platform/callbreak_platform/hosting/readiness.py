@@ -17,7 +17,7 @@ from redis import AuthenticationError, RedisError, ResponseError
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Version
-from callbreak_platform.hosting.first_start import furnish_site
+from callbreak_platform.hosting.first_start import prepare_site
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.outages import OUTAGES
 from callbreak_platform.redis_client import redis_client
@@ -66,7 +66,7 @@ def migrate() -> None:
     with migration_lock():
         _check_clock()
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        furnish_site()
+        prepare_site()
         if not default_storage.exists(MARKER):
             if not _holds_the_sites_files():
                 raise InputError(WRONG_STORAGE)

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.accounts.models import SiteSettings, Team, User
 from callbreak_platform.bots.actions import require_own
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
@@ -21,7 +21,7 @@ from callbreak_platform.matches.models import MatchSet
 
 def challenges_left(team: Team) -> int:
     today = team.challenges.filter(set__created_at__gt=timezone.now() - timedelta(days=1))
-    return max(Policy.current().challenges_per_day - today.count(), 0)
+    return max(SiteSettings.current().challenges_per_day - today.count(), 0)
 
 
 @transaction.atomic
@@ -50,8 +50,8 @@ def _check_allowance(team: Team) -> None:
     require_room_for(team.pk)
     if not challenges_left(team):
         raise InputError(
-            f"Your team has had its {Policy.current().challenges_per_day} challenges in the last "
-            "24 hours. `callbreak compare` plays as many as you like on your own machine."
+            f"Your team has had its {SiteSettings.current().challenges_per_day} challenges in the "
+            "last 24 hours. `callbreak compare` plays as many as you like on your own machine."
         )
 
 

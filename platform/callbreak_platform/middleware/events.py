@@ -11,11 +11,15 @@ from contextlib import suppress
 
 from callbreak_platform.middleware.asgi import App, Receive, Scope, Send, refuse_as_busy, sender_of
 from callbreak_platform.middleware.watcher import Marks, Topic, Watcher
-from callbreak_platform.seasons.marks import season_marks
-from callbreak_platform.shows.queries import show_marks
-from callbreak_platform.tables.queries import table_marks
+from callbreak_platform.seasons.revisions import season_revisions
+from callbreak_platform.shows.queries import show_revisions
+from callbreak_platform.tables.queries import table_revisions
 
-KINDS: dict[str, Marks] = {"season": season_marks, "show": show_marks, "table": table_marks}
+KINDS: dict[str, Marks] = {
+    "season": season_revisions,
+    "show": show_revisions,
+    "table": table_revisions,
+}
 
 # In each process. A page that is refused polls instead.
 MAX_READERS = 2000

@@ -14,8 +14,8 @@ from rest_framework.request import Request
 
 from callbreak_platform.accounts.models import Visitor
 from callbreak_platform.api.authentication import TokenAuthentication
-from callbreak_platform.event.models import Event
-from callbreak_platform.event.queries import must_accept_terms
+from callbreak_platform.branding.models import Branding
+from callbreak_platform.branding.queries import must_accept_terms
 
 # Whoever declines can still read the terms, sign out or delete their account.
 OPEN_PATHS = ("/account/", "/accounts/", "/docs/")
@@ -36,7 +36,7 @@ class TermsMiddleware(MiddlewareMixin):
             return None
         reads = request.method in SAFE_METHODS
         if request.path.startswith("/api/"):
-            if reads or not Event.current().terms_id or not must_accept_terms(_caller(request)):
+            if reads or not Branding.current().terms_id or not must_accept_terms(_caller(request)):
                 return None
             return JsonResponse({"detail": REFUSAL, "code": "terms_not_accepted"}, status=403)
         if (reads and "HX-Request" in request.headers) or not must_accept_terms(request.user):

@@ -11,7 +11,7 @@ AREAS = (
     "operations",
     "reviews",
     "tables",
-    "event",
+    "branding",
     "shows",
     "likeness",
 )

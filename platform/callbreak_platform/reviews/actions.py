@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import Policy, Team, is_insider
+from callbreak_platform.accounts.models import SiteSettings, Team, is_insider
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.queue import enqueue, retry
@@ -64,7 +64,7 @@ def _of_seat(seat: Seat) -> Review:
 def _ask(player: Player, wanted: Iterable[Review]) -> None:
     """Those that exist already cost nothing. One that has failed is tried again."""
     # One asker at a time, so that neither a limit nor a review can be had twice.
-    Policy.objects.select_for_update().first()
+    SiteSettings.objects.select_for_update().first()
     if player.user:
         player.user.team.require_not_suspended()
     by_name = {str(review): review for review in wanted}

@@ -7,8 +7,8 @@ from django.db import transaction
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
-from callbreak_platform.seasons.marks import announce
 from callbreak_platform.seasons.models import Season
+from callbreak_platform.seasons.revisions import announce
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def require_status(season: Season, wanted: str, *statuses: str) -> None:
 
 
 def log(season: Season, by: User | None, text: str) -> None:
-    season.acts.create(by=by.username if by else "", text=text)
+    season.log.create(by=by.username if by else "", text=text)
     announce(season)
 
 

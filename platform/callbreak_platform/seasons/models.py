@@ -284,15 +284,16 @@ class Fixture(models.Model):
         return f"{self.round}, table {self.table + 1}, set {self.number}"
 
 
-class Act(models.Model):
+class LogEntry(models.Model):
     """A line of the season's log, which everyone can read."""
 
-    season = models.ForeignKey(Season, models.CASCADE, related_name="acts")
+    season = models.ForeignKey(Season, models.CASCADE, related_name="log")
     at = models.DateTimeField(auto_now_add=True)
     by = models.CharField(max_length=150, help_text="A username, or empty for the site itself.")
     text = models.TextField()
 
     class Meta:
+        db_table = "seasons_act"
         ordering = ["pk"]
 
     def __str__(self) -> str:

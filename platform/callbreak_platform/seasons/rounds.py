@@ -31,10 +31,10 @@ from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.places import place_last
 from callbreak_platform.seasons.baselines import baseline_versions
 from callbreak_platform.seasons.locking import locked, move_to
-from callbreak_platform.seasons.marks import announce
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
 from callbreak_platform.seasons.qualifying import admit_to_later_seasons
 from callbreak_platform.seasons.results import as_values, cached, standings_of
+from callbreak_platform.seasons.revisions import announce
 
 Visibility = MatchSet.Visibility
 

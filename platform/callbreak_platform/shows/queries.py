@@ -81,7 +81,7 @@ def _between_shows(season: Season) -> Json:
     return {"scene": scene, "board": board} | last
 
 
-def show_marks(keys: Collection[str]) -> dict[str, str]:
+def show_revisions(keys: Collection[str]) -> dict[str, str]:
     """By the season's id. The mark is the screen itself, so a phone need fetch nothing."""
     ids = [int(key) for key in keys if key.isdecimal() and len(key) < 10]
     seasons = Season.objects.filter(pk__in=ids, private_rounds__gt=0)

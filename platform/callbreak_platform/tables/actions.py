@@ -4,7 +4,7 @@ from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
 from callbreak_arena.rules import IllegalMoveError
 from callbreak_arena.table.steps import person_step
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.tables.invitations import invited_table
 from callbreak_platform.tables.limits import require_play_on
 from callbreak_platform.tables.live import LiveTable, change
@@ -22,7 +22,7 @@ class WrongTurnError(InputError):
 
 def join(player: Player, code: str, name: str, table_id: int | None = None) -> Sitter:
     """Someone who has a seat there already gets that one."""
-    require_play_on(Policy.current())
+    require_play_on(SiteSettings.current())
     if player.user is None and not name.strip():
         raise InputError("Give a name, so that the others know who you are.")
     fields = person(player, name)

@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.db import transaction
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.tables.limits import TooManyError
 from callbreak_platform.tables.models import Table
 from callbreak_platform.tables.players import Player
@@ -30,7 +30,7 @@ def invited_table(player: Player, typed: str, table_id: int | None = None) -> Ta
     counter = f"wrong-codes-{player.address_hash}-{int(time.time() // IN_SECONDS)}"
     tables = Table.objects.filter(status=Table.Status.WAITING, invitation=code)
     with transaction.atomic():
-        Policy.lock()  # Or tries that are sent together would count as one.
+        SiteSettings.lock()  # Or tries that are sent together would count as one.
         tries = cache.get(counter, 0)
         if tries >= WRONG_TRIES:
             raise TooManyError("Your network has tried too many wrong codes. Wait 10 minutes.")

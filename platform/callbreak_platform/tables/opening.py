@@ -12,7 +12,7 @@ from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.rules import Rules
 from callbreak_platform.accounts.look_alikes import allowed_player_name
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.bots.queries import needs_of
 from callbreak_platform.ladder.models import Ladder
@@ -76,16 +76,16 @@ def open_table(
     if table.rules.rounds > limits.MAX_ROUNDS:
         raise InputError(f"A match at a table has at most {limits.MAX_ROUNDS} rounds.")
     with transaction.atomic():
-        Policy.lock()
-        policy = Policy.current()
-        limits.require_play_on(policy)
+        SiteSettings.lock()
+        site_settings = SiteSettings.current()
+        limits.require_play_on(site_settings)
         sitters = [_sitter(player, choice, name) for choice in seats]
         own = seats.index(ME)
         if once and (twin := _twin(table, sitters)):
             live = load(twin.pk)
             return live, live.sitters[own]
         _note_programs(table, player, sitters)
-        limits.require_room(table, player, policy)
+        limits.require_room(table, player, site_settings)
         table.save()
         for seat, sitter in enumerate(sitters):
             sitter.table, sitter.seat = table, seat
@@ -191,7 +191,7 @@ def _note_programs(table: Table, player: Player, sitters: list[Sitter]) -> None:
 @transaction.atomic
 def play_again(player: Player, sitter: Sitter) -> tuple[LiveTable, Sitter]:
     """New cards, with the same bots. Friends who ask too come to the same new table."""
-    Policy.lock()
+    SiteSettings.lock()
     old = load(sitter.table_id)
     if old.table.is_live:
         raise InputError("This match has not ended yet.")
@@ -211,7 +211,7 @@ def _sit_again(player: Player, sitter: Sitter, table_id: int) -> tuple[LiveTable
     def sit(live: LiveTable) -> None:
         seat = live.sitters[sitter.seat]
         if live.table.status == Table.Status.WAITING and seat.kind == Kind.OPEN:
-            limits.require_play_on(Policy.current())
+            limits.require_play_on(SiteSettings.current())
             live.set_sitter(seat, **person(player, sitter.name) | {"key": sitter.key})
 
     live = change(table_id, sit)

@@ -13,7 +13,7 @@ from callbreak_platform.tables.models import Sitter, Table, TableLog
 from callbreak_platform.tables.players import Player
 
 
-def table_marks(keys: Collection[str]) -> dict[str, str]:
+def table_revisions(keys: Collection[str]) -> dict[str, str]:
     revisions = Table.objects.filter(link_key__in=keys).values_list("link_key", "revision")
     return {key: str(revision) for key, revision in revisions}
 

@@ -7,7 +7,7 @@ from functools import partial
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 
-from callbreak_platform.accounts.models import Policy, User
+from callbreak_platform.accounts.models import SiteSettings, User
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.tables.actions import leave
 from callbreak_platform.tables.limits import DAY
@@ -79,7 +79,7 @@ def tidy_tables() -> None:
     of_guests = old.filter(~of_a_user, status=Status.FINISHED).order_by("-changed_at")
     _delete(of_guests.filter(changed_at__lt=Now() - GUEST_TABLES_KEPT_FOR))
     _delete(of_guests[GUEST_TABLES_KEPT:])
-    expired = Now() - timedelta(days=Policy.current().log_days)
+    expired = Now() - timedelta(days=SiteSettings.current().log_days)
     TableLog.objects.filter(created_at__lt=expired).only("pk").delete()
 
 

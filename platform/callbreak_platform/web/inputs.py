@@ -2,12 +2,12 @@
 
 from django import forms
 
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.names import MAX_NAME_LENGTH
 from callbreak_platform.seasons.actions import MAX_REASON_LENGTH
 
-POLICY_FIELDS = [
-    field.name for field in Policy._meta.fields if field.editable and field.name != "id"
+SITE_SETTINGS_FIELDS = [
+    field.name for field in SiteSettings._meta.fields if field.editable and field.name != "id"
 ]
 
 

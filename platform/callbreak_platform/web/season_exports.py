@@ -187,7 +187,7 @@ def _season_file(season: Season) -> proof.SeasonFile:
         ],
         rounds=rounds,
         standings=standings_of(season),
-        log=[str(act) for act in season.acts.all()],
+        log=[str(act) for act in season.log.all()],
         schedule_rule=season.schedule_rule,
         decider_sets=season.decider_sets,
         decider_outcome=decider_outcome(season),

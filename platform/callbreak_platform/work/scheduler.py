@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections
 
-from callbreak_platform.accounts.delivery import forget_old_letters, send_letters
+from callbreak_platform.accounts.delivery import forget_old_emails, send_emails
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.wakeup import wake_a_worker
 from callbreak_platform.jobs.workers import forget_old_workers, set_aside_stranded_jobs
@@ -88,7 +88,7 @@ SLOW_DUTIES = (
     Duty(tidy_tables, 60),
     Duty(sweep_unused_files, 60),
     Duty(queue.forget_old_jobs, 3600),
-    Duty(forget_old_letters, 3600),
+    Duty(forget_old_emails, 3600),
     Duty(forget_old_workers, 3600),
     Duty(SessionStore.clear_expired, 3600),
 )
@@ -100,7 +100,7 @@ def run_scheduler() -> None:
     threading.Thread(target=_keep_doing, args=[[Duty(play_shows)]], daemon=True).start()
     threading.Thread(target=_keep_doing, args=[SLOW_DUTIES], daemon=True).start()
     # Nor must anything wait for a mail server.
-    threading.Thread(target=_keep_doing, args=[[Duty(send_letters)]], daemon=True).start()
+    threading.Thread(target=_keep_doing, args=[[Duty(send_emails)]], daemon=True).start()
     _keep_doing(QUICK_DUTIES)
 
 

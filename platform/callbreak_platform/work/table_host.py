@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import Error, connection
 from redis import RedisError
 
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.changes import CHANNEL
 from callbreak_platform.jobs.workers import own_job_abilities
 from callbreak_platform.redis_client import redis_client
@@ -61,7 +61,7 @@ class TableHost:
         if not programs:
             return counts.count(0) < TABLES_WITHOUT_PROGRAMS
         can_run = {*needs.split()} <= {*self.abilities}
-        return can_run and sum(counts) + programs <= Policy.current().table_bots_per_worker
+        return can_run and sum(counts) + programs <= SiteSettings.current().table_bots_per_worker
 
 
 def run_table_host(worker: str) -> None:

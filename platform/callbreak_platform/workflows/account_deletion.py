@@ -3,11 +3,11 @@
 from django.db import transaction
 
 from callbreak_platform.accounts.actions import lock_as_participant
-from callbreak_platform.accounts.models import Policy, Team, User, new_invitation
+from callbreak_platform.accounts.models import SiteSettings, Team, User, new_invitation
 from callbreak_platform.bots.actions import retire
 from callbreak_platform.bots.models import Version
 from callbreak_platform.seasons.actions import withdraw_ownerless
-from callbreak_platform.seasons.models import Act, Entry, Member, Roster, Season
+from callbreak_platform.seasons.models import Entry, LogEntry, Member, Roster, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters, keeps_work
 from callbreak_platform.tables.upkeep import forget_person
 from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
@@ -27,7 +27,7 @@ def seasons_that_keep(user: User) -> list[Season]:
 def delete_account(user: User, password: str) -> None:
     """A team's bots go with its last member. Until then they are the others' too."""
     user.require_password(password)
-    Policy.lock()
+    SiteSettings.lock()
     team = lock_team(user)
     if team.members.count() > 1:
         require_not_captain(user)
@@ -49,7 +49,7 @@ def remove_person(user: User) -> None:
 
 def _delete(user: User, team: Team) -> None:
     is_last = team.members.count() == 1
-    user.letters.update(address="", details={}, due_at=None)
+    user.emails.update(address="", details={}, due_at=None)
     _leave_seasons(user)
     forget_person(user)
     user.delete()
@@ -68,7 +68,7 @@ def _leave_seasons(user: User) -> None:
     alone = Roster.objects.filter(pk__in=lines.values("roster")).exclude(pk__in=with_others)
     alone.update(team_name=DELETED_TEAM)
     lines.update(username=user.username, real_name=user.real_name, roll_number=user.roll_number)
-    Act.objects.filter(by=user.username).update(by="a deleted account")
+    LogEntry.objects.filter(by=user.username).update(by="a deleted account")
 
 
 def _close(team: Team) -> None:

@@ -10,7 +10,7 @@ from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.class_list import Line, refuse_any
 from callbreak_platform.accounts.look_alikes import TakenNames
 from callbreak_platform.accounts.matching import Listed, match_lines
-from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.accounts.models import SiteSettings, Team, User
 from callbreak_platform.names import MAX_NAME_LENGTH, name_key
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.workflows import teams
@@ -19,7 +19,7 @@ from callbreak_platform.workflows import teams
 @transaction.atomic
 def import_people(lines: list[Line], *, preview: bool = False) -> list[Listed]:
     """A preview does the same work and takes it back, so it cannot differ from the real thing."""
-    Policy.lock()
+    SiteSettings.lock()
     freeze_due_rosters()
     all_teams = list(Team.objects.select_for_update(no_key=True).order_by("pk"))
     people = match_lines(lines)
@@ -107,7 +107,7 @@ def _move(moves: list[tuple[Listed, Team]]) -> None:
 
 
 def _require_room(people: list[Listed]) -> None:
-    limit = Policy.current().team_size
+    limit = SiteSettings.current().team_size
     last_line = {each.user.team_id: each.line for each in people if each.line.group}
     sized = Team.objects.filter(pk__in=last_line).annotate(size=Count("members"))
     refuse_any(

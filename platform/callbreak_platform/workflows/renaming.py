@@ -11,7 +11,7 @@ from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots import actions as bots
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.names import clean_name, name_key
-from callbreak_platform.seasons.models import Act, Roster
+from callbreak_platform.seasons.models import LogEntry, Roster
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.workflows import teams
 
@@ -59,6 +59,6 @@ def rename_bot(user: User, bot: Bot, name: str) -> None:
 def _rewrite_logs(before: str, old_names: set[str], name: str) -> None:
     for old in sorted(old_names, key=len, reverse=True):
         place = re.compile(rf"\b((?:{before}) ){re.escape(old)}(?={_AFTER})")
-        for act in Act.objects.filter(text__contains=old):
+        for act in LogEntry.objects.filter(text__contains=old):
             act.text = place.sub(lambda found: found[1] + name, act.text)
             act.save(update_fields=["text"])

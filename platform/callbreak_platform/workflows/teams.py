@@ -5,7 +5,7 @@ from django.db import IntegrityError, transaction
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.look_alikes import refuse_look_alike_of
-from callbreak_platform.accounts.models import Policy, Team, User, new_invitation
+from callbreak_platform.accounts.models import SiteSettings, Team, User, new_invitation
 from callbreak_platform.names import clean_name, name_key, with_former
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
@@ -57,7 +57,7 @@ def join(user: User, team: Team) -> None:
 def assign(user: User, team: str) -> None:
     """An organiser puts them in the team of that name, which is made if there is none."""
     name = clean_name(team)
-    Policy.lock()
+    SiteSettings.lock()
     chosen = Team.objects.filter(key=name_key(name)).first()
     if chosen and chosen.pk == user.team_id:
         return
@@ -98,7 +98,7 @@ def appoint_captains(teams: list[Team]) -> None:
 
 
 def _require_room(team: Team) -> None:
-    if team.members.count() >= (limit := Policy.current().team_size):
+    if team.members.count() >= (limit := SiteSettings.current().team_size):
         raise InputError(f"{team} is full: a team can have {limit} members.")
 
 

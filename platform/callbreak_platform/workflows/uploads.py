@@ -18,7 +18,7 @@ from django.utils import timezone
 from callbreak_arena.errors import InputError
 from callbreak_arena.referee.bots import inspect_bot, require_protocol
 from callbreak_platform.accounts.look_alikes import allowed_player_name, refuse_look_alike_of
-from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.accounts.models import SiteSettings, Team, User
 from callbreak_platform.bots.actions import lock_bot, require_own, update_status
 from callbreak_platform.bots.models import Bot, DeletedUpload, Version
 from callbreak_platform.bots.queries import KINDS
@@ -129,19 +129,22 @@ def _inspect(file: UploadedFile) -> Source:
 def _check_allowance(team: Team, size: int) -> None:
     team.require_not_suspended()
     require_room_for(team.pk)
-    policy = Policy.current()
+    site_settings = SiteSettings.current()
     versions = Version.objects.filter(bot__team=team)
     since = timezone.now() - timedelta(hours=1)
     deleted = DeletedUpload.objects.filter(team=team, uploaded_at__gt=since)
-    if versions.filter(created_at__gt=since).count() + deleted.count() >= policy.uploads_per_hour:
+    if (
+        versions.filter(created_at__gt=since).count() + deleted.count()
+        >= site_settings.uploads_per_hour
+    ):
         raise InputError(
-            f"Your team has made {policy.uploads_per_hour} uploads in the last hour, which is the "
-            "limit. Try again later."
+            f"Your team has made {site_settings.uploads_per_hour} uploads in the last hour, "
+            "which is the limit. Try again later."
         )
     used = versions.aggregate(bytes=Sum("size", default=0))["bytes"]
-    if used + size > policy.storage_mb * 10**6:
+    if used + size > site_settings.storage_mb * 10**6:
         raise InputError(
-            f"This upload would take your team past its {policy.storage_mb} MB of storage. "
+            f"This upload would take your team past its {site_settings.storage_mb} MB of storage. "
             "An organiser can raise the limit."
         )
 

@@ -16,7 +16,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from allauth.socialaccount.providers.github.views import GitHubOAuth2Adapter
 
-from callbreak_platform.accounts.delivery import send_letters
+from callbreak_platform.accounts.delivery import send_emails
 from callbreak_platform.optional_services import mail_settings, sign_in_providers
 from callbreak_platform.variables import Variables
 
@@ -35,7 +35,7 @@ class MailServer:
 
     def new_mail(self):
         """What arrives once the scheduler has had its turn."""
-        send_letters()
+        send_emails()
         arrived, self.received = self.received, []
         return arrived
 

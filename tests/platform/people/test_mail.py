@@ -6,7 +6,7 @@ from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 
-from callbreak_platform.accounts.models import Letter, User
+from callbreak_platform.accounts.models import OutgoingEmail, User
 from callbreak_platform.optional_services import mail_settings
 from callbreak_platform.variables import Variables
 from tests.platform.factories import Person, work_off
@@ -25,14 +25,14 @@ def asha(asha):
 
 
 def two_minutes_pass():
-    Letter.objects.update(created_at=F("created_at") - timedelta(minutes=2))
+    OutgoingEmail.objects.update(created_at=F("created_at") - timedelta(minutes=2))
 
 
 def test_a_site_with_no_mail_server_offers_and_keeps_no_mail(asha, organiser, visitor):
     assert LOST not in visitor.page("/accounts/login/")
     assert visitor.browser.post(LOST, {"email": ADDRESS}).status_code == 404
     assert "sends no mail" in send_list(organiser, "Name\nA\n", mail=True).text
-    assert not Letter.objects.exists()
+    assert not OutgoingEmail.objects.exists()
 
 
 def test_a_lost_password_is_mailed_later_with_the_sites_own_address(smtp, asha):
@@ -91,7 +91,7 @@ def test_a_busy_server_is_tried_again_but_never_for_an_old_address(smtp, asha):
     Client().post(LOST, {"email": ADDRESS})
     assert smtp.new_mail() == []
     smtp.is_busy = False
-    Letter.objects.exclude(due_at=None).update(due_at=timezone.now())
+    OutgoingEmail.objects.exclude(due_at=None).update(due_at=timezone.now())
     assert (len(smtp.new_mail()), len(smtp.new_mail())) == (1, 0)
     two_minutes_pass()
     Client().post(LOST, {"email": ADDRESS})

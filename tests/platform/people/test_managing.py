@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from callbreak_platform.accounts.links import password_link
-from callbreak_platform.accounts.models import Policy, User
+from callbreak_platform.accounts.models import SiteSettings, User
 from callbreak_platform.seasons.models import Member, Season
 from tests.platform.forms import signed_in_as
 from tests.platform.people.steps import PASSWORD, use_link
@@ -25,7 +25,7 @@ def test_an_organiser_corrects_only_what_is_sent(organiser, asha, bikram):
 
 def test_those_who_signed_up_earlier_are_asked_once(asha, organiser, visitor):
     use_link(password_link(asha.user))
-    Policy.objects.update(ask_identity=True)
+    SiteSettings.objects.update(ask_identity=True)
     door = visitor.browser.post("/accounts/login/", {"login": "asha", "password": PASSWORD})
     assert door.url == "/account/details/"
     assert "Add them now" in visitor.page("/teams/")
@@ -55,7 +55,7 @@ def test_a_move_cannot_overfill_a_team_double_its_entries_or_join_the_house(orga
     assert "both have a bot entered" in organiser.post(path, team).text
     house = next(row for row in organiser.rows("teams/") if not row["members"])
     assert "Nobody can join" in organiser.post(path, {"team": house["name"]}).text
-    Policy.objects.update(team_size=1)
+    SiteSettings.objects.update(team_size=1)
     assert "is full" in organiser.post(path, team).text
 
 

@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from callbreak_platform.accounts.links import password_link
-from callbreak_platform.accounts.models import Policy, User
+from callbreak_platform.accounts.models import SiteSettings, User
 from tests.browser import assert_accessible
 from tests.platform.forms import signed_in_as
 from tests.platform.people.steps import use_link, way_back
@@ -25,7 +25,7 @@ def test_no_provider_is_offered_until_it_is_set_up(visitor):
 @both
 def test_a_newcomer_needs_the_code_and_gets_no_account_by_its_address(provider, name, asha):
     User.objects.update(email=provider.person["email"])
-    Policy.objects.update(registration="code", invitation_code="spade")
+    SiteSettings.objects.update(registration="code", invitation_code="spade")
     browser = come_through(name)
     for fields in ({"username": "gita", "code": "club"}, {"username": "Asha", "code": "spade"}):
         browser.post(SIGN_UP, fields)
@@ -38,7 +38,7 @@ def test_a_newcomer_needs_the_code_and_gets_no_account_by_its_address(provider, 
 @both
 def test_a_closed_site_lets_in_only_those_who_connected_their_account(provider, name, asha):
     halfway = come_through(name)
-    Policy.objects.update(registration="closed")
+    SiteSettings.objects.update(registration="closed")
     for browser in (halfway, come_through(name)):
         browser.post(SIGN_UP, {"username": "gita"})
     assert not User.objects.filter(username="gita").exists()

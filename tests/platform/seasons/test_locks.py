@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 
 from callbreak_platform.seasons import actions, rounds, starting
-from callbreak_platform.seasons.marks import season_marks
+from callbreak_platform.seasons.revisions import season_revisions
 
 
 def while_pairing(monkeypatch, act):
@@ -46,8 +46,8 @@ def test_an_entry_that_leaves_during_the_pairing_is_not_seated(league, monkeypat
 def test_the_mark_changes_with_a_reveal_and_not_with_private_play(league):
     league.open(4, rounds=2, private_rounds=2).do("start")
     keys = [str(league.id)]
-    before = season_marks(keys)
+    before = season_revisions(keys)
     league.play()
-    assert season_marks(keys) == before
+    assert season_revisions(keys) == before
     league.do("reveal")
-    assert season_marks(keys) != before
+    assert season_revisions(keys) != before

@@ -4,7 +4,7 @@ import pytest
 
 from callbreak_arena.protocol.replay import decode_replay
 from callbreak_arena.replays.verify import verify
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.bots.models import Version
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.models import Worker as WorkerRow
@@ -112,7 +112,7 @@ def test_a_bot_that_no_worker_takes_gives_way_with_no_fault(asha):
 def test_a_worker_takes_no_table_that_it_cannot_run_or_has_no_room_for(asha):
     play_on(sit(asha, against(asha.active_bot("everest"))))
     TableHost("without", ["go"]).look()
-    Policy.objects.update(table_bots_per_worker=0)
+    SiteSettings.objects.update(table_bots_per_worker=0)
     TableHost("full", WorkerRow.objects.get().abilities).look()
     assert Table.objects.get().worker == ""
 
@@ -144,7 +144,7 @@ def test_who_may_face_which_version(asha, bikram, visitor):
 
 @pytest.mark.slow
 def test_matches_against_other_teams_have_a_daily_cap(asha, bikram):
-    Policy.objects.update(table_matches_per_day=1)
+    SiteSettings.objects.update(table_matches_per_day=1)
     theirs, own = asha.active_bot("everest"), bikram.active_bot("lhotse")
     first = sit(bikram, against(theirs))
     first.post("leave")
@@ -154,7 +154,7 @@ def test_matches_against_other_teams_have_a_daily_cap(asha, bikram):
 
 
 def test_uploaded_bots_have_a_limit_for_each_person_and_each_worker(asha, bikram):
-    Policy.objects.update(table_bots_per_worker=5)
+    SiteSettings.objects.update(table_bots_per_worker=5)
     bot = asha.active_bot("everest")
     three = ["me", bot.pk, bot.pk, bot.pk]
     assert [ask(each, three).status_code for each in (asha, asha, bikram)] == [201, 429, 503]

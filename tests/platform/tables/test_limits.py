@@ -1,6 +1,6 @@
 """What stops tables from using the site up."""
 
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.tables import limits, upkeep
 from callbreak_platform.tables.models import Table
 from callbreak_platform.tables.players import Player
@@ -18,7 +18,7 @@ def test_a_person_has_five_tables_in_play_and_an_idle_one_does_not_count(asha, b
 
 
 def test_an_address_has_its_limit_and_a_full_site_says_so(visitor):
-    Policy.objects.update(tables_per_address=2, tables_at_once=3)
+    SiteSettings.objects.update(tables_per_address=2, tables_at_once=3)
     answers = [
         visitor.api.post("/api/v1/tables/", {"seats": ALONE}, "json", REMOTE_ADDR=f"127.0.0.{n}")
         for n in (1, 1, 1, 2, 3)
@@ -31,7 +31,7 @@ def test_an_address_has_its_limit_and_a_full_site_says_so(visitor):
 def test_leaving_tables_does_not_get_round_the_daily_limits(asha, visitor, monkeypatch):
     monkeypatch.setattr(limits, "DAILY_PER_PERSON", 1)
     monkeypatch.setattr(limits, "DAILY_PER_ADDRESS", 2)
-    Policy.objects.update(tables_per_address=1)
+    SiteSettings.objects.update(tables_per_address=1)
     for person in (asha, visitor):
         sit(person).post("leave")
         upkeep.tidy_tables()

@@ -12,7 +12,7 @@ from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.tables import invitations
 from callbreak_platform.tables.models import Table
-from callbreak_platform.tables.queries import table_marks
+from callbreak_platform.tables.queries import table_revisions
 from callbreak_platform.tables.upkeep import seat_stand_ins
 from tests.platform.factories import Person, queue_ladder_set, work_off
 from tests.platform.forms import Form, at_once
@@ -56,7 +56,7 @@ def test_no_byte_sent_to_a_seat_holds_a_hidden_card_or_the_seed(visitor):
             assert set(re.findall(r"\b\w\w\b", sent)) & set(DECK) & set(hidden) == set()
             assert all(other.key not in sent for other in seats if other is not seat)
         assert any(seat.move() for seat in seats)
-    assert table_marks([live.table.link_key]) == {live.table.link_key: str(live.table.revision)}
+    assert table_revisions([live.table.link_key]) == {live.table.link_key: str(live.table.revision)}
 
 
 def test_the_page_and_the_shared_link_give_nothing_away_before_the_end(visitor, organiser):

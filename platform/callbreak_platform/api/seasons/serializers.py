@@ -12,7 +12,7 @@ from callbreak_platform.api.matches.serializers import PointsField
 from callbreak_platform.api.rules_fields import LimitsField, RulesField
 from callbreak_platform.seasons import baselines, queries
 from callbreak_platform.seasons.admission import MAX_INVITED_AT_ONCE
-from callbreak_platform.seasons.models import Act, Entry, Season
+from callbreak_platform.seasons.models import Entry, LogEntry, Season
 from callbreak_platform.seasons.planning import SETTINGS, Forecast
 from callbreak_platform.web.inputs import ReasonForm
 
@@ -262,9 +262,9 @@ class DeciderSerializer(serializers.Serializer[queries.DeciderView]):
     winner = BotNameSerializer(allow_null=True)
 
 
-class ActSerializer(serializers.ModelSerializer[Act]):
+class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
     class Meta:
-        model = Act
+        model = LogEntry
         fields = ["at", "by", "text"]
 
 

@@ -158,11 +158,11 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
         nothing = queries.DeciderView(0, None, None, winner_left=False)
         return Response(serializers.DeciderSerializer(view or nothing).data)
 
-    @extend_schema(responses=serializers.ActSerializer(many=True))
+    @extend_schema(responses=serializers.LogEntrySerializer(many=True))
     @action(detail=True)
     def log(self, request: Request, pk: int) -> Response:
         """What organisers and the site have done to the season, oldest first."""
-        return page_response(self, self.get_object().acts.all(), serializers.ActSerializer)
+        return page_response(self, self.get_object().log.all(), serializers.LogEntrySerializer)
 
     @extend_schema(
         parameters=[serializers.FieldSizeSerializer], responses=serializers.ForecastSerializer

@@ -9,12 +9,12 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from callbreak_platform.accounts.actions import free_username
-from callbreak_platform.accounts.models import Policy, User
+from callbreak_platform.accounts.models import SiteSettings, User
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return Policy.current().registration != Policy.Registration.CLOSED
+        return SiteSettings.current().registration != SiteSettings.Registration.CLOSED
 
     def get_login_redirect_url(self, request: HttpRequest) -> str:
         owes = isinstance(request.user, User) and request.user.owes_identity

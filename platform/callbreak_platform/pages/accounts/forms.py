@@ -2,8 +2,8 @@ from allauth.account.adapter import get_adapter
 from django import forms
 from django.contrib.auth.forms import UserCreationForm
 
-from callbreak_platform.accounts.models import Policy, User
-from callbreak_platform.web.inputs import POLICY_FIELDS
+from callbreak_platform.accounts.models import SiteSettings, User
+from callbreak_platform.web.inputs import SITE_SETTINGS_FIELDS
 
 
 class FirstOrganiserForm(UserCreationForm[User]):
@@ -15,10 +15,10 @@ class FirstOrganiserForm(UserCreationForm[User]):
         return str(get_adapter().clean_username(self.cleaned_data["username"]))
 
 
-class PolicyForm(forms.ModelForm[Policy]):
+class SiteSettingsForm(forms.ModelForm[SiteSettings]):
     class Meta:
-        model = Policy
-        fields = POLICY_FIELDS
+        model = SiteSettings
+        fields = SITE_SETTINGS_FIELDS
 
 
 class LostPasswordForm(forms.Form):

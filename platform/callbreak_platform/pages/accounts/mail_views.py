@@ -12,7 +12,7 @@ from callbreak_platform.pages.accounts.forms import LostPasswordForm
 from callbreak_platform.pages.shortcuts import UserRequest, login_required, posted, refusal_shown_on
 from callbreak_platform.web.people import AddressForm
 
-LIMITS = f"An address gets one such mail a minute, and {mail.LETTERS_A_DAY} a day."
+LIMITS = f"An address gets one such mail a minute, and {mail.EMAILS_A_DAY} a day."
 
 
 def _require_mail() -> None:

@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from callbreak_platform.accounts import actions
-from callbreak_platform.accounts.models import Policy, User
-from callbreak_platform.pages.accounts.forms import PolicyForm
+from callbreak_platform.accounts.models import SiteSettings, User
+from callbreak_platform.pages.accounts.forms import SiteSettingsForm
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
@@ -25,7 +25,7 @@ from callbreak_platform.web.people import full_link
 
 @staff_only
 def policy(request: UserRequest) -> HttpResponse:
-    form = PolicyForm(posted(request), instance=Policy.current())
+    form = SiteSettingsForm(posted(request), instance=SiteSettings.current())
     if form.is_valid():
         form.save()
         messages.success(request, "The settings are saved.")

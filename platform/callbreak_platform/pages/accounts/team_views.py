@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from callbreak_platform.accounts.models import Policy, Team, User
+from callbreak_platform.accounts.models import SiteSettings, Team, User
 from callbreak_platform.bots.queries import all_bots
 from callbreak_platform.pages.shortcuts import UserRequest, button, filtered, page_of, whole_number
 from callbreak_platform.web.filters import NameFilter
@@ -24,7 +24,7 @@ def team_page(request: HttpRequest, team_id: int) -> HttpResponse:
         "invitation": request.build_absolute_uri(reverse("invitation", args=[team.invitation])),
         "page": page_of(request, all_bots().filter(team=team)),
         "own": getattr(request.user, "team_id", None) == team_id,
-        "team_size": Policy.current().team_size,
+        "team_size": SiteSettings.current().team_size,
     }
     return render(request, "accounts/team.html", context)
 

@@ -16,7 +16,7 @@ from django.views.decorators.cache import never_cache
 
 from callbreak_platform.accounts.actions import give_identity
 from callbreak_platform.accounts.links import first_organiser_link
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.accounts.tokens import issue_token, token_from
 from callbreak_platform.pages.accounts.adapter import revoke_with_password
 from callbreak_platform.pages.accounts.forms import FirstOrganiserForm
@@ -59,7 +59,7 @@ class SetPasswordView(PasswordResetConfirmView):
 
 @transaction.atomic
 def first_organiser(request: HttpRequest, key: str) -> HttpResponse:
-    Policy.lock()
+    SiteSettings.lock()
     if not constant_time_compare(request.path, first_organiser_link() or ""):
         raise Http404
     form = FirstOrganiserForm(posted(request))

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from callbreak_platform.event.models import Announcement
+from callbreak_platform.branding.models import Announcement
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.workers import live_workers
 from callbreak_platform.ladder.models import Ladder
@@ -28,7 +28,9 @@ def home(request: HttpRequest) -> HttpResponse:
         "top": shared_part(request, "ladder/rows.html", _top_of_ladder),
         "season": shared_part(request, "home/season.html", _this_season),
         "announcements": shared_part(
-            request, "event/latest.html", lambda: {"announcements": Announcement.objects.all()[:3]}
+            request,
+            "branding/latest.html",
+            lambda: {"announcements": Announcement.objects.all()[:3]},
         ),
     }
     return render(request, "home/home.html", context)

@@ -22,10 +22,10 @@ from callbreak_platform.pages.shortcuts import (
 )
 from callbreak_platform.seasons import actions, entering, queries
 from callbreak_platform.seasons.baselines import labels
-from callbreak_platform.seasons.marks import season_marks
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.next_season import next_season_of
 from callbreak_platform.seasons.planning import forecast
+from callbreak_platform.seasons.revisions import season_revisions
 from callbreak_platform.seasons.rounds import unfinished_sets
 from callbreak_platform.shows.queries import round_to_show
 from callbreak_platform.web import season_exports
@@ -73,7 +73,7 @@ def season_page(request: HttpRequest, season_id: int) -> HttpResponse:
 
 def _season(season_id: int) -> tuple[Season, str]:
     """The mark is read first, so that the page is never older than its mark says."""
-    mark = season_marks([str(season_id)]).get(str(season_id), "")
+    mark = season_revisions([str(season_id)]).get(str(season_id), "")
     return get_object_or_404(Season, pk=season_id), mark
 
 
@@ -120,7 +120,7 @@ def fixtures(request: HttpRequest, season_id: int) -> HttpResponse:
 @revalidated
 def log(request: HttpRequest, season_id: int) -> HttpResponse:
     season, mark = _season(season_id)
-    return _render(request, "log", season, mark, page=page_of(request, season.acts.order_by("-pk")))
+    return _render(request, "log", season, mark, page=page_of(request, season.log.order_by("-pk")))
 
 
 def standings_csv(request: HttpRequest, season_id: int) -> HttpResponse:

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import Policy
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.pages.shortcuts import posted, refusal_shown_on
 from callbreak_platform.pages.tables import forms
@@ -34,7 +34,7 @@ def _to_new_table(player: Player, seats: list[opening.SeatChoice], **options: An
 
 def _page(request: HttpRequest, player: Player, name: str, **context: Any) -> HttpResponse:
     """The guest's cookie comes with the form, so both halves of a double click are one guest's."""
-    context["play_is_on"] = Policy.current().play_is_on
+    context["play_is_on"] = SiteSettings.current().play_is_on
     return remember_guest(render(request, f"tables/{name}.html", context), player)
 
 

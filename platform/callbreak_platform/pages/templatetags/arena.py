@@ -17,7 +17,7 @@ from callbreak_arena.protocol.replay import FAULT_WORDS, FaultKind
 from callbreak_arena.rules import Card
 from callbreak_arena.rules import points as as_points
 from callbreak_arena.viewer import cards_html
-from callbreak_platform.accounts.models import Policy, Team
+from callbreak_platform.accounts.models import SiteSettings, Team
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.queries import unfinished_sets
@@ -39,7 +39,7 @@ def seasons_in_trouble() -> QuerySet[Season]:
 
 @register.simple_tag
 def signup_is_open() -> bool:
-    return Policy.current().registration != Policy.Registration.CLOSED
+    return SiteSettings.current().registration != SiteSettings.Registration.CLOSED
 
 
 @register.filter

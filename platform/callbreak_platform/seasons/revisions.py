@@ -9,17 +9,17 @@ from django.db.models import Count, Q
 from django.utils.crypto import salted_hmac
 
 from callbreak_platform.changes import publish
-from callbreak_platform.seasons.models import Act, Round, Season
+from callbreak_platform.seasons.models import LogEntry, Round, Season
 
 
 def announce(season: Season) -> None:
     publish(f"season/{season.pk}")
 
 
-def season_marks(keys: Collection[str]) -> dict[str, str]:
+def season_revisions(keys: Collection[str]) -> dict[str, str]:
     """By id. Every season has a line in its log, so an id that is left out is no season's."""
     ids = [int(key) for key in keys if key.isdecimal() and len(key) < 10]
-    acts = Act.objects.filter(season__in=ids).order_by().values_list("season")
+    acts = LogEntry.objects.filter(season__in=ids).order_by().values_list("season")
     public = Round.objects.filter(Q(private=False) | Q(shown=True), season__in=ids)
     counts = (
         public.order_by()

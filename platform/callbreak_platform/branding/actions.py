@@ -8,42 +8,48 @@ from django.db import transaction
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
-from callbreak_platform.event.logos import clean_logo
-from callbreak_platform.event.models import DEFAULT_NAME, Acceptance, Announcement, Event, Terms
+from callbreak_platform.branding.logos import clean_logo
+from callbreak_platform.branding.models import (
+    DEFAULT_NAME,
+    Acceptance,
+    Announcement,
+    Branding,
+    Terms,
+)
 from callbreak_platform.names import clean_name
 
 # XML cannot hold these, so one of them would break the whole feed.
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufeff\ufffe\uffff]")
 
 
-def change_event(
+def change_branding(
     name: str | None = None,
     front_page: str | None = None,
     terms: str | None = None,
     logo: IO[bytes] | None = None,
     remove_logo: bool = False,
-) -> Event:
+) -> Branding:
     """What is None stays as it is."""
     picture = clean_logo(logo) if logo else b""
     with transaction.atomic():
-        event = Event.objects.select_for_update().get_or_create(pk=1)[0]
+        branding = Branding.objects.select_for_update().get_or_create(pk=1)[0]
         if name is not None:
-            event.name = clean_name(name or DEFAULT_NAME)
+            branding.name = clean_name(name or DEFAULT_NAME)
         if front_page is not None:
-            event.front_page = _clean(front_page)
+            branding.front_page = _clean(front_page)
         if terms is not None and (text := _clean(terms)) != (
-            event.terms.text if event.terms else ""
+            branding.terms.text if branding.terms else ""
         ):
-            event.terms = Terms.objects.create(text=text) if text else None
+            branding.terms = Terms.objects.create(text=text) if text else None
         if picture or remove_logo:
-            event.logo = picture
-            event.logo_hash = hashlib.sha256(picture).hexdigest()[:16] if picture else ""
-        event.save()
-    return event
+            branding.logo = picture
+            branding.logo_hash = hashlib.sha256(picture).hexdigest()[:16] if picture else ""
+        branding.save()
+    return branding
 
 
 def accept_terms(user: User, version: int) -> None:
-    current = Event.current().terms_id
+    current = Branding.current().terms_id
     if current is None:
         raise InputError("This site has no terms to accept.")
     if version != current:

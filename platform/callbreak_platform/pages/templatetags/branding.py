@@ -1,6 +1,6 @@
 from django import template
 
-from callbreak_platform.event.models import Event
+from callbreak_platform.branding.models import Branding
 from callbreak_platform.markup import as_html, as_words
 
 register = template.Library()
@@ -9,6 +9,6 @@ register.filter("without_markdown", as_words)
 
 
 @register.simple_tag(takes_context=True)
-def this_event(context: template.Context) -> Event:
+def site_branding(context: template.Context) -> Branding:
     """The page for an outage has no request, and no database to ask."""
-    return Event.current() if context.get("request") else Event()
+    return Branding.current() if context.get("request") else Branding()

@@ -8,36 +8,36 @@ from rest_framework.views import APIView
 
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import StaffOrReadOnly, signed_in, validated
-from callbreak_platform.event import actions
-from callbreak_platform.event.models import Announcement, Event
-from callbreak_platform.event.queries import has_accepted
-from callbreak_platform.web.event_inputs import AcceptanceForm, AnnouncementForm, EventForm
+from callbreak_platform.branding import actions
+from callbreak_platform.branding.models import Announcement, Branding
+from callbreak_platform.branding.queries import has_accepted
+from callbreak_platform.web.branding_inputs import AcceptanceForm, AnnouncementForm, BrandingForm
 
-EventChange = serializer_of(EventForm)
+EventChange = serializer_of(BrandingForm)
 Acceptance = serializer_of(AcceptanceForm)
 AnnouncementChange = serializer_of(AnnouncementForm)
 
 
-class SiteSerializer(serializers.Serializer[Event]):
+class SiteSerializer(serializers.Serializer[Branding]):
     name = serializers.CharField()
     logo = serializers.CharField(source="logo_url", allow_null=True, help_text="Its address.")
     front_page = serializers.CharField(help_text="Markdown.")
     terms = serializers.CharField(source="terms.text", default="", help_text="Markdown.")
 
 
-class EventView(APIView):
+class BrandingView(APIView):
     permission_classes = [StaffOrReadOnly]
 
     @extend_schema(responses=SiteSerializer)
     def get(self, request: Request) -> Response:
         """The site's own name, logo, front-page text and terms."""
-        return Response(SiteSerializer(Event.current()).data)
+        return Response(SiteSerializer(Branding.current()).data)
 
     @extend_schema(request=EventChange, responses=SiteSerializer)
     def patch(self, request: Request) -> Response:
         """Changes them, for staff. Send a logo as multipart."""
-        event = actions.change_event(**validated(request, EventChange, partial=True))
-        return Response(SiteSerializer(event).data)
+        branding = actions.change_branding(**validated(request, EventChange, partial=True))
+        return Response(SiteSerializer(branding).data)
 
 
 class TermsSerializer(serializers.Serializer[dict[str, Any]]):
@@ -50,10 +50,10 @@ class TermsView(APIView):
     @extend_schema(responses=TermsSerializer)
     def get(self, request: Request) -> Response:
         """The site's terms, and whether you have accepted them."""
-        event = Event.current()
-        text = event.terms.text if event.terms else ""
-        accepted = has_accepted(request.user, event.terms_id)
-        return Response({"version": event.terms_id, "text": text, "accepted": accepted})
+        branding = Branding.current()
+        text = branding.terms.text if branding.terms else ""
+        accepted = has_accepted(request.user, branding.terms_id)
+        return Response({"version": branding.terms_id, "text": text, "accepted": accepted})
 
     @extend_schema(request=Acceptance, responses=TermsSerializer)
     def post(self, request: Request) -> Response:

@@ -1,9 +1,9 @@
 from django.urls import path
 
-from callbreak_platform.pages.event import feed, views
+from callbreak_platform.pages.branding import feed, views
 
 urlpatterns = [
-    path("organise/event/", views.change_event, name="event"),
+    path("organise/event/", views.change_branding, name="event"),
     path("logo.png", views.logo, name="logo"),
     path("terms/", views.terms, name="terms"),
     path("announcements/", views.announcements, name="announcements"),

@@ -1,5 +1,5 @@
 from callbreak_platform.accounts.models import User, Visitor
-from callbreak_platform.event.models import Acceptance, Event
+from callbreak_platform.branding.models import Acceptance, Branding
 
 
 def has_accepted(visitor: Visitor, terms_id: int | None) -> bool:
@@ -13,4 +13,4 @@ def must_accept_terms(visitor: Visitor) -> bool:
     if not isinstance(visitor, User) or visitor.is_staff:
         return False
     accepted = Acceptance.objects.filter(user=visitor).values("terms")
-    return Event.objects.filter(terms__isnull=False).exclude(terms__in=accepted).exists()
+    return Branding.objects.filter(terms__isnull=False).exclude(terms__in=accepted).exists()

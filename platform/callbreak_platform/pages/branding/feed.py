@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 
-from callbreak_platform.event.models import Announcement, Event
+from callbreak_platform.branding.models import Announcement, Branding
 from callbreak_platform.markup import as_html
 from callbreak_platform.pages.shared_parts import revalidated
 
@@ -13,7 +13,7 @@ FEED_LENGTH = 20
 
 @revalidated
 def feed(request: HttpRequest) -> HttpResponse:
-    name, address = Event.current().name, request.build_absolute_uri
+    name, address = Branding.current().name, request.build_absolute_uri
     atom = Atom1Feed(
         name,
         address(reverse("announcements")),

@@ -1,8 +1,8 @@
-"""What the event's pages and endpoints both take."""
+"""What the branding pages and endpoints both take."""
 
 from django import forms
 
-from callbreak_platform.event.models import MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
+from callbreak_platform.branding.models import MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
 from callbreak_platform.names import MAX_NAME_LENGTH
 
 
@@ -16,7 +16,7 @@ def markdown_field(help_text: str = "", label: str | None = None) -> forms.CharF
     )
 
 
-class EventForm(forms.Form):
+class BrandingForm(forms.Form):
     name = forms.CharField(required=False, max_length=MAX_NAME_LENGTH)
     logo = forms.FileField(
         required=False,

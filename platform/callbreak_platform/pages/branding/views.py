@@ -6,9 +6,9 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import cache_control
 
 from callbreak_platform.accounts.models import User
-from callbreak_platform.event import actions
-from callbreak_platform.event.models import Announcement, Event
-from callbreak_platform.event.queries import has_accepted
+from callbreak_platform.branding import actions
+from callbreak_platform.branding.models import Announcement, Branding
+from callbreak_platform.branding.queries import has_accepted
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
@@ -20,36 +20,36 @@ from callbreak_platform.pages.shortcuts import (
 )
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.planning import change_season
-from callbreak_platform.web.event_inputs import AcceptanceForm, AnnouncementForm, EventForm
+from callbreak_platform.web.branding_inputs import AcceptanceForm, AnnouncementForm, BrandingForm
 
 
 @staff_only
-def change_event(request: UserRequest) -> HttpResponse:
-    event = Event.current()
-    now = {"name": event.name, "front_page": event.front_page}
-    now["terms"] = event.terms.text if event.terms else ""
-    form = EventForm(posted(request), request.FILES or None, initial=now)
-    if not event.logo_hash:
+def change_branding(request: UserRequest) -> HttpResponse:
+    branding = Branding.current()
+    now = {"name": branding.name, "front_page": branding.front_page}
+    now["terms"] = branding.terms.text if branding.terms else ""
+    form = BrandingForm(posted(request), request.FILES or None, initial=now)
+    if not branding.logo_hash:
         del form.fields["remove_logo"]
     if form.is_valid():
         with refusal_shown_on(form):
-            actions.change_event(**form.cleaned_data)
+            actions.change_branding(**form.cleaned_data)
             messages.success(request, "The changes are saved.")
             return redirect("event")
-    accepted = event.terms.acceptances.count() if event.terms else None
-    return render(request, "event/change.html", {"form": form, "accepted": accepted})
+    accepted = branding.terms.acceptances.count() if branding.terms else None
+    return render(request, "branding/change.html", {"form": form, "accepted": accepted})
 
 
 @cache_control(public=True, max_age=24 * 3600)
 def logo(request: HttpRequest) -> HttpResponse:
-    picture = Event.objects.values_list("logo", flat=True).first()
+    picture = Branding.objects.values_list("logo", flat=True).first()
     if not picture:
         raise Http404("This site has no logo of its own.")
     return HttpResponse(bytes(picture), "image/png")
 
 
 def terms(request: HttpRequest) -> HttpResponse:
-    current = Event.current().terms
+    current = Branding.current().terms
     form = AcceptanceForm(posted(request))
     if form.is_valid():
         if not isinstance(request.user, User):
@@ -61,18 +61,18 @@ def terms(request: HttpRequest) -> HttpResponse:
             return redirect(onward if is_here else "my-bots")
     accepted = current and has_accepted(request.user, current.pk)
     return render(
-        request, "event/terms.html", {"terms": current, "form": form, "accepted": accepted}
+        request, "branding/terms.html", {"terms": current, "form": form, "accepted": accepted}
     )
 
 
 def announcements(request: HttpRequest) -> HttpResponse:
     page = page_of(request, Announcement.objects.all(), 10)
-    return render(request, "event/announcements.html", {"page": page})
+    return render(request, "branding/announcements.html", {"page": page})
 
 
 def announcement(request: HttpRequest, announcement_id: int) -> HttpResponse:
     found = get_object_or_404(Announcement, pk=announcement_id)
-    return render(request, "event/announcement.html", {"announcement": found})
+    return render(request, "branding/announcement.html", {"announcement": found})
 
 
 @staff_only
@@ -84,7 +84,9 @@ def write(request: UserRequest, announcement_id: int | None = None) -> HttpRespo
         with refusal_shown_on(form):
             return redirect(actions.write_announcement(draft, **form.cleaned_data))
     title = "New announcement" if is_new else "Change the announcement"
-    return render(request, "event/write.html", {"form": form, "title": title, "submit": "Publish"})
+    return render(
+        request, "branding/write.html", {"form": form, "title": title, "submit": "Publish"}
+    )
 
 
 @staff_only
@@ -110,4 +112,4 @@ def describe(request: UserRequest, season_id: int) -> HttpResponse:
         with refusal_shown_on(form):
             return redirect(change_season(request.user, season, **form.cleaned_data))
     context = {"form": form, "title": season.name, "submit": "Save"}
-    return render(request, "event/write.html", context)
+    return render(request, "branding/write.html", context)

@@ -31,7 +31,7 @@ class Acceptance(models.Model):
         return f"{self.user} accepted {self.terms}"
 
 
-class Event(models.Model):
+class Branding(models.Model):
     """There is one row at most."""
 
     name = models.CharField(max_length=MAX_NAME_LENGTH, default=DEFAULT_NAME)
@@ -41,11 +41,14 @@ class Event(models.Model):
     logo = models.BinaryField(default=b"")
     logo_hash = models.CharField(max_length=16)
 
+    class Meta:
+        db_table = "event_event"
+
     def __str__(self) -> str:
         return self.name
 
     @classmethod
-    def current(cls) -> "Event":
+    def current(cls) -> "Branding":
         return cls.objects.defer("logo").first() or cls(pk=1)
 
     @property
