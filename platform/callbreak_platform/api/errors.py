@@ -4,10 +4,14 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from callbreak_arena.errors import InputError
+from callbreak_platform.budget.errors import LimitError
 from callbreak_platform.matches.results import DamagedReplayError
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, LimitError):
+        headers = {"Retry-After": str(error.retry_after)}
+        return Response({"detail": str(error)}, error.status, headers=headers)
     if isinstance(error, InputError):
         return Response(
             {"detail": str(error)}, status=422 if isinstance(error, DamagedReplayError) else 400

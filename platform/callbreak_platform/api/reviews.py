@@ -13,7 +13,6 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from callbreak_platform.accounts.models import is_insider
-from callbreak_platform.api.tables.views import STATUSES
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.matches.secrecy import own_seats
 from callbreak_platform.reviews import actions, queries
@@ -26,11 +25,6 @@ NOT_YOURS = "A review is for its bot's team and staff only."
 
 class _ReviewView(APIView):
     permission_classes = [permissions.IsAuthenticated]
-
-    def handle_exception(self, exc: Exception) -> Response:
-        response = super().handle_exception(exc)
-        response.status_code = STATUSES.get(type(exc), response.status_code)  # type: ignore[arg-type]
-        return response
 
 
 class MatchReviewView(_ReviewView):

@@ -10,13 +10,14 @@ from django.db.models.functions import Now
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import SiteSettings, Team, is_insider
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.budget.errors import FullError, TooManyError
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.queue import enqueue, retry
 from callbreak_platform.matches.models import Match, Seat
 from callbreak_platform.matches.secrecy import own_seats
 from callbreak_platform.reviews.models import Hint, Review
 from callbreak_platform.reviews.queries import compared_versions, latest_seats
-from callbreak_platform.tables.limits import DAY, FullError, TooManyError
+from callbreak_platform.tables.limits import DAY
 from callbreak_platform.tables.models import Sitter, Table
 from callbreak_platform.tables.players import Player
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.table.hints import hint
+from callbreak_platform.budget.errors import FullError, TooManyError
 from callbreak_platform.reviews.models import Hint
 from callbreak_platform.tables.actions import WrongTurnError
-from callbreak_platform.tables.limits import FullError, TooManyError
 from callbreak_platform.tables.live import LiveTable
 from callbreak_platform.tables.models import Sitter, Table
 

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import SiteSettings
-from callbreak_platform.tables.limits import TooManyError
+from callbreak_platform.budget.errors import TooManyError
 from callbreak_platform.tables.models import Table
 from callbreak_platform.tables.players import Player
 

@@ -7,6 +7,7 @@ from django.db.models.functions import Now
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import SiteSettings
+from callbreak_platform.budget.errors import FullError, TooManyError
 from callbreak_platform.jobs.workers import live_workers
 from callbreak_platform.tables.models import Table
 from callbreak_platform.tables.players import Player
@@ -20,14 +21,6 @@ DAILY_PER_PERSON = 200
 # Times the tables that an address can have in play.
 DAILY_PER_ADDRESS = 20
 DAY = timedelta(days=1)
-
-
-class TooManyError(InputError):
-    """This person, address or team has had its share."""
-
-
-class FullError(InputError):
-    """The site has no room just now."""
 
 
 def in_play() -> QuerySet[Table]:

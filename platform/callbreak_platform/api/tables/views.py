@@ -25,7 +25,6 @@ from callbreak_platform.reviews.actions import review_table
 from callbreak_platform.reviews.hints import hint_for
 from callbreak_platform.reviews.queries import reviews_of_table
 from callbreak_platform.tables import actions, opening, queries
-from callbreak_platform.tables.limits import FullError, TooManyError
 from callbreak_platform.tables.live import LiveTable, load
 from callbreak_platform.tables.models import Sitter, Table
 from callbreak_platform.web.downloads import attachment
@@ -41,7 +40,7 @@ with_either_key = extend_schema(
     ],
     responses=OpenApiTypes.OBJECT,
 )
-STATUSES = {actions.WrongTurnError: 409, TooManyError: 429, FullError: 503}
+STATUSES = {actions.WrongTurnError: 409}
 
 
 def _seat(request: Request, table_id: int, sitters: list[Sitter] | None = None) -> Sitter:
