@@ -16,7 +16,7 @@ from callbreak_arena.replays.decisions import decisions
 from callbreak_arena.rules import DECK, Deal, IllegalMoveError, Rules
 from tests.arena.scripted import any_rules, play
 
-PAGE = Path(__file__).parents[2] / "docs" / "python-api.md"
+PAGE = Path(__file__).parents[2] / "docs" / "python.md"
 
 
 def advanced(moves, seed="seed"):

@@ -11,7 +11,7 @@ from callbreak_arena.referee.play import HouseOpponent, play_match
 from callbreak_arena.rules import Rules
 from tests.cli.command_line import callbreak
 
-DOCS = Path(__file__).parents[2] / "docs" / "tuning.md"
+DOCS = Path(__file__).parents[2] / "docs" / "improving.md"
 NAMES = ["=1+1", ' @a,"b"\nc', "मेरो", "plain"]
 
 

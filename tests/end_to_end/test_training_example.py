@@ -1,4 +1,4 @@
-"""The steps of docs/training.md, with a short training run."""
+"""The steps of docs/python.md, with a short training run."""
 
 import json
 import re

@@ -46,7 +46,7 @@ def test_the_wheel_has_the_same_training_extra_as_the_project():
 
 
 def test_the_wheel_keeps_its_address_and_is_the_same_whenever_it_is_built(visitor, monkeypatch):
-    served = visitor.browser.get("/download/callbreak_arena-0.1.0+authors-py3-none-any.whl")
+    served = visitor.browser.get("/download/callbreak_arena-0.2.0+authors-py3-none-any.whl")
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1000000000")  # The library's clock.
     authors_wheel.cache_clear()
     assert served.content == authors_wheel()

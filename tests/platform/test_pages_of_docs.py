@@ -1,15 +1,18 @@
 import re
+from pathlib import Path
 from urllib.parse import urldefrag
 
+import callbreak_platform
 from callbreak_arena.rules import Rules, legal_cards
 from callbreak_platform.pages.docs.api_reference import api_reference
-from callbreak_platform.pages.docs.guides import FOLDER, read_guide
+from callbreak_platform.pages.docs.guides import FOLDER, guides, read_guide
 
 
 def test_every_page_of_the_docs_is_served_and_its_links_lead_somewhere(visitor):
     paths = [f"/docs/{file.stem}/" for file in FOLDER.glob("*.md")]
     pages = {path: visitor.page(path) for path in paths}
-    assert "/docs/rules/" in pages
+    assert {"/docs/rules/", "/docs/tutorial/"} <= pages.keys()
+    assert len(pages) <= 18
     for path, page in pages.items():
         assert not re.search(r"<[^>]* style=", page), path
         for link in set(re.findall(r'(?:href|src)="(/docs/[^"]+|#[^"]+)"', page)):
@@ -19,6 +22,24 @@ def test_every_page_of_the_docs_is_served_and_its_links_lead_somewhere(visitor):
                 assert b"".join(image.streaming_content), link
             else:
                 assert f'id="{anchor or "main"}"' in pages.get(target or path, ""), (path, link)
+
+
+def test_a_search_leads_to_the_section_that_has_all_its_words(visitor):
+    def links(query):
+        page = visitor.page(f"/docs/?q={query}")
+        return re.findall(r'<h2><a href="([^"]+)"', page)
+
+    assert links("GAUNTLET")[0] == "/docs/seasons/#the-gauntlet"
+    assert "/docs/hosting/#postgresql" in links("pgbouncer+transaction")
+    assert links("pgbouncer+spades") == []
+    assert "<b>" not in visitor.page('/docs/?q="><b>')
+
+
+def test_every_link_from_a_page_to_the_docs_leads_to_a_section():
+    templates = Path(callbreak_platform.__file__).parent.rglob("*.html")
+    text = "".join(file.read_text() for file in templates)
+    for name, anchor in set(re.findall(r"'guide' '(\w+)' %}(?:#([\w-]+))?", text)):
+        assert anchor in ["", *(each.anchor for each in guides()[name].sections)], (name, anchor)
 
 
 def test_only_the_docs_are_served(visitor):
@@ -39,7 +60,10 @@ def test_the_rules_examples_are_pictured_with_the_cards_that_are_legal(visitor):
 def test_a_guide_keeps_to_the_policy_and_drops_links_that_the_site_cannot_follow():
     text = "# T\n## A `b`!\n## A b\n[in](x.md#y) [out](../LICENSE) <b>\n\n| n |\n|--:|\n| 1 |\n"
     guide = read_guide("t", text)
-    assert guide.sections == [("a-b", "A b!"), ("a-b-1", "A b")]
+    assert [(each.anchor, each.heading) for each in guide.contents] == [
+        ("a-b", "A b!"),
+        ("a-b-1", "A b"),
+    ]
     assert '<a href="/docs/x/#y">in</a> <a>out</a> &lt;b&gt;' in guide.html
     assert '<td class="align-right">' in guide.html
 

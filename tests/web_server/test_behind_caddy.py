@@ -20,7 +20,7 @@ from tests.web_server.toy import post
 
 pytestmark = pytest.mark.slow
 
-DOCS = Path(__file__).parents[2] / "docs" / "web-server.md"
+DOCS = Path(__file__).parents[2] / "docs" / "hosting.md"
 # Caddy signs its own certificate, trusts it nowhere, and listens on one port of loopback alone.
 ON_LOOPBACK = """{
     admin off

@@ -1,4 +1,4 @@
-"""A rating in points a match. `points_fit.py` works them out, and docs/ratings.md measures them."""
+"""A rating in points a match. `points_fit.py` works them out from all the sets."""
 
 import math
 from collections.abc import Hashable, Mapping, Sequence

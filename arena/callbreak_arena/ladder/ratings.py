@@ -1,4 +1,4 @@
-"""TrueSkill ratings, updated once a set. docs/ratings.md has the measurements behind them."""
+"""TrueSkill ratings, updated once a set. docs/measurements.md says how often they are wrong."""
 
 import functools
 import math

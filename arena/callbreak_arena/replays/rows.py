@@ -1,4 +1,4 @@
-"""A replay as flat rows, for a spreadsheet or a data frame. docs/tuning.md lists the columns."""
+"""A replay as flat rows, for a spreadsheet or a data frame. docs/improving.md lists the columns."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence

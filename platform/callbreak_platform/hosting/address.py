@@ -57,7 +57,7 @@ def announce(listener: socket.socket, say: Say) -> None:
     if not _is_local(listener) and not settings.HTTPS:
         say(
             "Other machines can reach it by this machine's name or address, over plain HTTP. That "
-            "suits a classroom. The open internet needs HTTPS: see docs/web-server.md."
+            "suits a classroom. The open internet needs HTTPS: see docs/hosting.md."
         )
     if link := first_organiser_link():
         say(f"Make the first organiser with this one-time link:\n  {site_address()}{link}")

@@ -1,4 +1,4 @@
-"""The site as an ASGI application. docs/web-server.md describes it."""
+"""The site as an ASGI application. docs/hosting.md describes it."""
 
 import gc
 from collections.abc import Callable

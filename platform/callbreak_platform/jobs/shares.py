@@ -2,7 +2,7 @@
 
 This is start-time fair queuing. Each lane and each team has a count of what it has used, and the
 lowest that has a job waiting goes next. Counts are raised to that lowest one, so that nobody saves
-up a claim while they want nothing. docs/fair-shares.md has the numbers.
+up a claim while they want nothing. docs/hosting.md has the numbers.
 """
 
 from collections import Counter

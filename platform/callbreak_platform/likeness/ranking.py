@@ -1,4 +1,4 @@
-"""Which pairs are most alike, from their fingerprints. docs/likeness.md gives the method."""
+"""Which pairs are most alike, from their fingerprints. docs/seasons.md gives the method."""
 
 import heapq
 from collections import Counter, defaultdict

@@ -1,6 +1,6 @@
 """Server-sent events at /events/KIND/KEY, which send the topic's mark when it changes.
 
-A reader costs no thread and no database connection. docs/audience.md says how to add a kind.
+A reader costs no thread and no database connection. docs/architecture.md says how to add a kind.
 """
 
 import asyncio

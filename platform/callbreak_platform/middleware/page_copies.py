@@ -1,7 +1,7 @@
 """Serves the busiest public pages from copies that are at most a second old.
 
 A copy is made from a request of this module's own, which has no session, token or messages. So it
-cannot hold anything that a stranger may not see. docs/audience.md has the rules.
+cannot hold anything that a stranger may not see. docs/architecture.md has the rules.
 """
 
 import asyncio

@@ -1,1 +1,1 @@
-"""Live tables, where people play. docs/tables.md describes them."""
+"""Live tables, where people play. docs/playing.md describes them."""

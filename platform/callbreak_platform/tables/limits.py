@@ -1,4 +1,4 @@
-"""What one person, address, team or worker can have. docs/tables.md lists the numbers."""
+"""What one person, address, team or worker can have. docs/playing.md lists the numbers."""
 
 from datetime import timedelta
 

@@ -1,4 +1,4 @@
-"""Deletes the stored uploads, replays and logs that no row names. docs/disk.md has the rules.
+"""Deletes the stored uploads, replays and logs that no row names. docs/hosting.md has the rules.
 
 A file is written before its row, so one without a row is at first only a suspect. It goes if it
 still has none an hour later, by this process's own stopwatch. No two clocks are ever compared.

@@ -1,7 +1,5 @@
-import doctest
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -69,10 +67,3 @@ def test_a_missing_library_is_named_and_batch_needs_only_numpy():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "2\n"
     assert done.stderr.endswith("`training` extra. Run: uv pip install gymnasium pettingzoo\n")
-
-
-def test_the_examples_in_the_manual_give_what_they_show(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    page = Path(__file__).parents[3] / "docs" / "training.md"
-    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert (failed, tried > 10) == (0, True)

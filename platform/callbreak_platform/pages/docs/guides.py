@@ -21,42 +21,50 @@ from pygments.util import ClassNotFound
 _PACKAGED = Path(__file__).parent / "manual"
 FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4] / "docs"
 
-# In the order in which a newcomer needs them. The others follow by name.
-FIRST = [
-    "rules",
-    "tutorial",
-    "bots",
-    "commands",
-    "viewer",
-    "review",
-    "ratings",
-    "organising",
-    "seasons",
-    "hosting",
-]
+# By reader: authors, players, organisers, hosts and programmers.
+NAMES = """
+    tutorial rules bots languages commands improving python
+    playing ratings
+    organising seasons
+    hosting sandbox
+    api architecture contributing measurements
+""".split()  # noqa: SIM905
 EXAMPLE_COLUMNS = ["Trick so far", "Hand", "Legal", "Why"]
+
+
+@dataclass(frozen=True)
+class Section:
+    level: int
+    anchor: str
+    heading: str
+    # Its paragraphs, cells and code, as plain text.
+    passages: list[str]
 
 
 @dataclass(frozen=True)
 class Guide:
     name: str
-    title: str
     html: str
-    # Each second-level heading, after its anchor.
-    sections: list[tuple[str, str]]
+    sections: list[Section]
+
+    @property
+    def title(self) -> str:
+        return self.sections[0].heading
+
+    @property
+    def contents(self) -> list[Section]:
+        return [section for section in self.sections if section.level == 2]
 
 
 @cache
 def guides() -> dict[str, Guide]:
-    names = sorted(path.stem for path in FOLDER.glob("*.md"))
-    names.sort(key=lambda name: FIRST.index(name) if name in FIRST else len(FIRST))
-    return {name: read_guide(name, (FOLDER / f"{name}.md").read_text("utf-8")) for name in names}
+    return {name: read_guide(name, (FOLDER / f"{name}.md").read_text("utf-8")) for name in NAMES}
 
 
 def read_guide(name: str, text: str) -> Guide:
     markdown = MarkdownIt("js-default", {"highlight": _highlighted}).use(anchors_plugin, 1, 6)
     tokens = _with_pictured_examples(markdown.parse(text))
-    headings = _headings(tokens)
+    sections = _sections(tokens)
     for token in tokens:
         # A column's alignment is an inline style, which the content security policy refuses.
         if style := token.attrs.pop("style", None):
@@ -66,12 +74,7 @@ def read_guide(name: str, text: str) -> Guide:
     # What scrolls sideways must be within the keyboard's reach.
     html = html.replace("<pre>", '<pre tabindex="0">')
     html = html.replace("<table>", '<div class="scrolls" tabindex="0"><table class="rows">')
-    return Guide(
-        name,
-        title=next((words for tag, _, words in headings if tag == "h1"), name),
-        html=html.replace("</table>", "</table></div>"),
-        sections=[(anchor, words) for tag, anchor, words in headings if tag == "h2"],
-    )
+    return Guide(name, html.replace("</table>", "</table></div>"), sections)
 
 
 def _highlighted(code: str, language: str, _options: str) -> str:
@@ -81,13 +84,19 @@ def _highlighted(code: str, language: str, _options: str) -> str:
         return ""
 
 
-def _headings(tokens: list[Token]) -> list[tuple[str, str, str]]:
-    """Their tags, anchors and words."""
-    return [
-        (token.tag, str(token.attrs["id"]), "".join(each.content for each in words.children or []))
-        for token, words in pairwise(tokens)
-        if token.type == "heading_open"
-    ]
+def _sections(tokens: list[Token]) -> list[Section]:
+    sections: list[Section] = []
+    for before, token in pairwise(tokens):
+        if before.type == "heading_open":
+            sections.append(Section(int(before.tag[1]), str(before.attrs["id"]), _plain(token), []))
+        elif token.type in ("inline", "fence"):
+            sections[-1].passages.append(_plain(token))
+    return sections
+
+
+def _plain(token: Token) -> str:
+    parts = token.children or [token]
+    return "".join(" " if each.type == "softbreak" else each.content for each in parts)
 
 
 def _point_at_the_site(inline: list[Token]) -> None:

@@ -6,9 +6,12 @@ from django.views.static import serve
 
 from callbreak_platform.pages.docs.api_reference import api_reference
 from callbreak_platform.pages.docs.guides import FOLDER, guides
+from callbreak_platform.pages.docs.search import MAX_QUERY_LENGTH, search
 
 
 def guide_list(request: HttpRequest) -> HttpResponse:
+    if query := request.GET.get("q", "")[:MAX_QUERY_LENGTH].strip():
+        return render(request, "docs/results.html", {"query": query, "results": search(query)})
     return render(request, "docs/guides.html", {"guides": guides().values()})
 
 
