@@ -30,11 +30,7 @@ function icon(name) {
 }
 
 export function playButton(player) {
-  const element = html("button", {
-    type: "button",
-    class: "cb-play",
-    click: () => player.toggle(),
-  });
+  const element = html("button", { type: "button", class: "cb-play", click: () => player.toggle() });
   element.append(icon("play"));
   const draw = () => {
     setAttribute(element, "aria-label", player.playing ? "Pause" : "Play");
@@ -84,9 +80,7 @@ export function menus(player) {
 
 export function sharing(player, { downloadUrl, pageUrl }) {
   const link = () => new URL(linkTo(player.position, player.seat), location.href).href;
-  const keys = KEY_HELP.map(([key, meaning]) =>
-    html("li", {}, html("kbd", {}, key), ` ${meaning}`),
-  );
+  const keys = KEY_HELP.map(([key, meaning]) => html("li", {}, html("kbd", {}, key), ` ${meaning}`));
   const suspense = html("input", {
     type: "checkbox",
     checked: player.suspense,
@@ -107,8 +101,7 @@ export function sharing(player, { downloadUrl, pageUrl }) {
 }
 
 export function listenToKeys(player, root) {
-  const changeSpeed = (by) =>
-    player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + by] ?? player.speed);
+  const changeSpeed = (by) => player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + by] ?? player.speed);
   const actions = {
     ArrowLeft: (shift) => player.step(shift ? STOPS.trick : STOPS.card, -1),
     ArrowRight: (shift) => player.step(shift ? STOPS.trick : STOPS.card, 1),
@@ -136,8 +129,7 @@ export function listenToKeys(player, root) {
     const fields = "select, textarea, input:not([type=range], [type=checkbox]), [contenteditable]";
     if (target.closest(fields)) return;
     if (key === " " && target.closest("button, summary, [type=checkbox]")) return;
-    const scrolls =
-      target.matches(".cb-scroll") || !(root.contains(target) || target.contains(root));
+    const scrolls = target.matches(".cb-scroll") || !(root.contains(target) || target.contains(root));
     if (scrolls && !key.startsWith("Arrow")) return;
     event.preventDefault();
     actions[key](event.shiftKey);

@@ -30,12 +30,7 @@ export function setAttribute(element, name, value) {
 }
 
 export function panel(title, ...children) {
-  return html(
-    "section",
-    { class: "cb-panel", "aria-label": title },
-    html("h2", {}, title),
-    children,
-  );
+  return html("section", { class: "cb-panel", "aria-label": title }, html("h2", {}, title), children);
 }
 
 /** Scrolls a box to one of its rows, and leaves the page where it is. */

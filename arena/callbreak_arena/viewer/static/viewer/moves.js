@@ -9,13 +9,7 @@ function moveCell(turn, won, goTo) {
   const note = turn.fault ? "fault" : turn.stand_in ? "stand-in" : time;
   const button = html(
     "button",
-    {
-      type: "button",
-      tabindex: -1,
-      click: goTo,
-      "data-wins": won,
-      "data-fault": Boolean(turn.fault),
-    },
+    { type: "button", tabindex: -1, click: goTo, "data-wins": won, "data-fault": Boolean(turn.fault) },
     turn.card ? cardText(turn.card) : html("b", {}, turn.call),
     won && html("span", { class: "cb-unseen" }, "wins"),
     html("small", {}, note),
@@ -31,14 +25,10 @@ export function moveList(player) {
   const build = ({ deal, dealtAt }) => {
     const { turns } = deal;
     cells = turns.map((turn, at) =>
-      moveCell(turn, turns[at - (at % 4) + 3].winner === turn.seat, () =>
-        player.goTo(dealtAt + at + 1),
-      ),
+      moveCell(turn, turns[at - (at % 4) + 3].winner === turn.seat, () => player.goTo(dealtAt + at + 1)),
     );
     const rows = Array.from({ length: turns.length / 4 }, (_, trick) => {
-      const bySeat = SEATS.map(
-        (seat) => cells[4 * trick + ((seat - turns[4 * trick].seat + 4) % 4)],
-      );
+      const bySeat = SEATS.map((seat) => cells[4 * trick + ((seat - turns[4 * trick].seat + 4) % 4)]);
       return html("tr", {}, html("th", { scope: "row" }, trick || "Call"), bySeat);
     });
     const none = html("tr", {}, html("td", { colspan: 5 }, "Thrown in before anyone called."));

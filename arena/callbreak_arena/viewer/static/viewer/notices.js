@@ -2,16 +2,7 @@
 
 import { fill, html, setAttribute } from "./elements.js";
 import { isFresh } from "./positions.js";
-import {
-  SEATS,
-  cardText,
-  placeText,
-  scoreText,
-  seatName,
-  timeText,
-  withCards,
-  wrappingName,
-} from "./words.js";
+import { SEATS, cardText, placeText, scoreText, seatName, timeText, withCards, wrappingName } from "./words.js";
 
 function listed(story, seats) {
   return seats.map((seat, at) => [at > 0 && " and ", seatName(story, seat)]);
@@ -25,8 +16,7 @@ function redealWords(story, { seats, words }) {
 export function noticeAt({ story, position, atEnd }) {
   const { round, number, deal, next, scored } = position;
   const heading = (text) => html("strong", {}, text);
-  if (deal.redeal && !next)
-    return [heading("Redeal"), html("p", {}, redealWords(story, deal.redeal))];
+  if (deal.redeal && !next) return [heading("Redeal"), html("p", {}, redealWords(story, deal.redeal))];
   if (!scored) return null;
   const row = (seat, ...figures) =>
     html(
@@ -75,9 +65,7 @@ function whatFollows({ story, position, seat, atEnd }) {
       seats?.length > 0 && [" ", html("b", { class: kind }, words), " ", listed(story, seats), "."];
     return [
       seatName(story, turn.winner),
-      makes
-        ? [" wins, and ", html("b", { class: "cb-good" }, "makes its call.")]
-        : " wins the trick.",
+      makes ? [" wins, and ", html("b", { class: "cb-good" }, "makes its call.")] : " wins the trick.",
       settled(
         turn.made?.filter((one) => one !== turn.winner),
         "Made:",

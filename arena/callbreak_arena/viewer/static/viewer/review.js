@@ -63,14 +63,31 @@ export function reviewPanel(player) {
   const { story } = player;
   const rows = mistakesOf(player).map((at) => mistakeRow(player, at));
   const lost = ({ seat, loss }) =>
-    html("p", {}, seatName(story, seat), ` lost ${scoreText(loss.call)} by calls and ${scoreText(loss.play)} by cards.`);
+    html(
+      "p",
+      {},
+      seatName(story, seat),
+      ` lost ${scoreText(loss.call)} by calls and ${scoreText(loss.play)} by cards.`,
+    );
   const clean = !rows.length && html("p", {}, "No decision was clearly a mistake.");
   const decisions = story.reviews.flatMap((review) => review.decisions);
   const recounted =
     decisions.some((one) => one.loss !== one.counted_loss) &&
-    html("p", {}, html("small", {}, "The list need not add up to these totals. They include small losses, and count no loss twice."));
+    html(
+      "p",
+      {},
+      html(
+        "small",
+        {},
+        "The list need not add up to these totals. They include small losses, and count no loss twice.",
+      ),
+    );
   const totals = html("div", {}, story.reviews.map(lost), recounted, clean);
-  const list = html("ul", { class: "cb-mistakes cb-scroll" }, rows.map((row) => row.element));
+  const list = html(
+    "ul",
+    { class: "cb-mistakes cb-scroll" },
+    rows.map((row) => row.element),
+  );
   const key = "The number on a card is the score to expect for the round if it is played.";
   const draw = () => {
     setAttribute(totals, "hidden", player.suspense && !player.atEnd);

@@ -34,7 +34,12 @@ function scoreCell(player, number, seat, breaks) {
 /** The sum of each column. After a fault the places follow the counted totals, in a second row. */
 function totalRows({ rounds, counted, places, faulted }) {
   const row = (label, cell) =>
-    html("tr", {}, html("th", { scope: "row" }, label), SEATS.map((seat) => html("td", {}, cell(seat))));
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, label),
+      SEATS.map((seat) => html("td", {}, cell(seat))),
+    );
   const placed = (seat) => {
     const place = placeText(places[seat]) + (faulted.includes(seat) ? ", fault" : "");
     return [html("b", {}, scoreText(counted[seat])), " ", html("small", {}, place)];
@@ -72,23 +77,16 @@ function chart({ rounds }, known) {
   const totals = [[0, 0, 0, 0], ...rounds.slice(0, known).map((round) => round.totals)];
   const levels = ticks(Math.min(...totals.flat()), Math.max(...totals.flat()));
   const x = (number) => left + ((right - left) * number) / rounds.length;
-  const y = (total) =>
-    bottom - ((bottom - top) * (total - levels[0])) / (levels.at(-1) - levels[0]);
+  const y = (total) => bottom - ((bottom - top) * (total - levels[0])) / (levels.at(-1) - levels[0]);
   const labels = spread(totals.at(-1).map(y));
   const band = svg("rect", { class: "cb-band", y: top, width: x(1) - left, height: bottom - top });
   const grid = levels.map((level) => [
     svg("path", { class: level ? "cb-level" : "cb-zero", d: `M${left} ${y(level)}H${right}` }),
-    svg(
-      "text",
-      { x: left - 6, y: y(level), "text-anchor": "end" },
-      String(level).replace("-", "−"),
-    ),
+    svg("text", { x: left - 6, y: y(level), "text-anchor": "end" }, String(level).replace("-", "−")),
   ]);
   const numbers = ticks(0, rounds.length)
     .filter((number) => number > 0 && number <= rounds.length)
-    .map((number) =>
-      svg("text", { x: x(number), y: bottom + 13, "text-anchor": "middle" }, number),
-    );
+    .map((number) => svg("text", { x: x(number), y: bottom + 13, "text-anchor": "middle" }, number));
   const lines = SEATS.map((seat) =>
     svg(
       "g",
@@ -111,24 +109,13 @@ export function scoreSheet(player) {
     // The round keys do the same, so a long match need not be tabbed through.
     const button = html("button", { type: "button", tabindex: -1 }, number);
     const cells = SEATS.map((seat) => scoreCell(player, number, seat, breaks));
-    return html(
-      "tr",
-      { click: () => player.goTo(index) },
-      html("th", { scope: "row" }, button),
-      cells,
-    );
+    return html("tr", { click: () => player.goTo(index) }, html("th", { scope: "row" }, button), cells);
   });
   const foot = html("tfoot", {}, totalRows(story));
   const box = html(
     "div",
     { class: "cb-scroll", tabindex: 0, role: "group", "aria-label": "Call/won, then score" },
-    html(
-      "table",
-      { class: "cb-sheet" },
-      seatHeadings(story, "Round"),
-      html("tbody", {}, rows),
-      foot,
-    ),
+    html("table", { class: "cb-sheet" }, seatHeadings(story, "Round"), html("tbody", {}, rows), foot),
   );
   let known = rows.length;
   let lines = chart(story, known);

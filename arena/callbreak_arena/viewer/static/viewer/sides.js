@@ -1,9 +1,6 @@
 // Where each seat is drawn.
 
-const SIDES = {
-  clockwise: ["south", "west", "north", "east"],
-  anticlockwise: ["south", "east", "north", "west"],
-};
+const SIDES = { clockwise: ["south", "west", "north", "east"], anticlockwise: ["south", "east", "north", "west"] };
 
 /** The seat `nearest` is at the bottom. */
 export function sideOf(seat, nearest, direction) {

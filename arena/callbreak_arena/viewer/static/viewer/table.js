@@ -26,12 +26,7 @@ export class Table {
     this.#player = player;
     this.#hands = SEATS.map((seat) => {
       const label = `Hand of seat ${seat}`;
-      return html("div", {
-        "data-area": "hand",
-        "data-seat": seat,
-        role: "group",
-        "aria-label": label,
-      });
+      return html("div", { "data-area": "hand", "data-seat": seat, role: "group", "aria-label": label });
     });
     this.#plates = SEATS.map((seat) => html("div", { class: "cb-plate", "data-seat": seat }));
     const seats = SEATS.map((seat) => [this.#plates[seat], this.#hands[seat]]);
@@ -67,10 +62,7 @@ export class Table {
     this.#trick.replaceChildren(...trick);
     const notice = noticeAt(this.#player);
     fill(this.#notice, notice);
-    fill(
-      this.#calls,
-      notice ? [] : middle.filter((turn) => turn.call).map((turn) => this.#call(turn)),
-    );
+    fill(this.#calls, notice ? [] : middle.filter((turn) => turn.call).map((turn) => this.#call(turn)));
 
     if (flier?.isConnected) flyFrom(flier, start, duration);
     if (winner !== undefined) this.#gather(winner, duration * 1.4);
@@ -162,11 +154,7 @@ export class Table {
 
   #call(turn) {
     const latest = turn === this.#player.position.turn;
-    const attributes = {
-      class: "cb-call",
-      "data-side": this.#sideOf(turn.seat),
-      "data-latest": latest,
-    };
+    const attributes = { class: "cb-call", "data-side": this.#sideOf(turn.seat), "data-latest": latest };
     return html("div", attributes, html("small", {}, "calls"), turn.call);
   }
 
@@ -183,9 +171,7 @@ export class Table {
 
   #deal(duration) {
     const { dealer } = this.#player.position.round;
-    const order = this.#cards[0].flatMap((_, at) =>
-      SEATS.map((step) => this.#cards[(dealer + 1 + step) % 4][at]),
-    );
+    const order = this.#cards[0].flatMap((_, at) => SEATS.map((step) => this.#cards[(dealer + 1 + step) % 4][at]));
     dealFrom(order, this.#plates[dealer].getBoundingClientRect(), duration);
   }
 }

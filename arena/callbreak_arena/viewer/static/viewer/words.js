@@ -46,7 +46,10 @@ export function wrappingName(story, seat) {
 
 export function scoreText(points) {
   // An expected score of -0.04 is written as 0.0.
-  return points.toFixed(1).replace(/^-(?=0\.0$)/, "").replace("-", "−");
+  return points
+    .toFixed(1)
+    .replace(/^-(?=0\.0$)/, "")
+    .replace("-", "−");
 }
 
 export function timeText(ms) {

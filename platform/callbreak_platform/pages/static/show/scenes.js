@@ -52,21 +52,38 @@ function crown() {
 const SPADES = ["TS", "JS", "QS", "KS", "AS"];
 const SCENES = {
   lobby: () => [fan(SPADES), title("The show begins soon"), line("Spades are always trump.")],
-  interval: ({ round, leg }) => [fan(SPADES), title(leg ? `That was leg ${leg} of the decider` : `That was round ${round}`), line("There is more to come.")],
+  interval: ({ round, leg }) => [
+    fan(SPADES),
+    title(leg ? `That was leg ${leg} of the decider` : `That was round ${round}`),
+    line("There is more to come."),
+  ],
   cancelled: () => [title("This season was cancelled")],
   seats: (frame) => [
     frame.tie_break > 0 && line("It is a tie, so they play on."),
     title(`${frame.tie_break ? "Tie-break match" : "Match"} ${frame.match}`),
-    plates(frame, frame.seats.map((bot) => [bot])),
+    plates(
+      frame,
+      frame.seats.map((bot) => [bot]),
+    ),
   ],
   result: (frame) => [
     title(`Result of match ${frame.match}`),
     plates(
       frame,
-      frame.result.map(({ bot, place, total, fault }) => [bot, placeText(place), `${fault ? "fault, " : ""}${scoreText(total)}`]),
+      frame.result.map(({ bot, place, total, fault }) => [
+        bot,
+        placeText(place),
+        `${fault ? "fault, " : ""}${scoreText(total)}`,
+      ]),
     ),
   ],
-  verdict: (frame) => [title("Through to the next round"), plates(frame, frame.going_on.map((bot) => [bot]))],
+  verdict: (frame) => [
+    title("Through to the next round"),
+    plates(
+      frame,
+      frame.going_on.map((bot) => [bot]),
+    ),
+  ],
   wait: () => [fan(SPADES.map(() => null)), title("All the cards are played…")],
   champion: ({ champions, names, teams }) => [
     // A group has none.

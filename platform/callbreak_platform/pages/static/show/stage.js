@@ -55,7 +55,16 @@ export class Stage {
     const stoodIn = turns.slice(0, step).filter((one) => one.stand_in);
     Object.assign(this.#player, {
       story: { names: seats.map((bot) => names[bot]), direction, rounds },
-      position: { round: deal, number, deal: { hands, turns }, step, index, turn, next: turns[step], scored: at > step },
+      position: {
+        round: deal,
+        number,
+        deal: { hands, turns },
+        step,
+        index,
+        turn,
+        next: turns[step],
+        scored: at > step,
+      },
       faults: stoodIn.map(({ seat }) => ({ seat, index: -1 })),
       index,
       speed,

@@ -61,7 +61,9 @@ function notePlace() {
 
 function restorePlace({ focused, nth, open, scrolls, news: oldNews }) {
   for (const id of open) document.getElementById(id)?.setAttribute("open", "");
-  live().querySelectorAll("[tabindex]").forEach((box, at) => box.scrollTo(...(scrolls[at] ?? [0, 0])));
+  live()
+    .querySelectorAll("[tabindex]")
+    .forEach((box, at) => box.scrollTo(...(scrolls[at] ?? [0, 0])));
   if (document.activeElement === document.body) alike(focused)[nth]?.focus({ preventScroll: true });
   if (news() !== oldNews) document.getElementById("announcer").textContent = news() ?? "";
 }

@@ -14,7 +14,13 @@ remember("zone", zone);
 if (root.dataset.zone !== zone) {
   // As times.py writes it: 5 Mar 2031, 17:45 UTC+5:45.
   const style = new Intl.DateTimeFormat("en-US", {
-    day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "shortOffset",
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
+    timeZoneName: "shortOffset",
   });
   for (const time of document.querySelectorAll("time")) {
     const parts = style.formatToParts(new Date(time.dateTime)).map(({ type, value }) => [type, value]);
@@ -49,9 +55,13 @@ document.addEventListener("submit", (event) => {
 });
 
 // A browser cannot point to a wrong field that is folded away, and would just not send the form.
-document.addEventListener("invalid", ({ target }) => {
-  for (let fold = target; (fold = fold.parentElement.closest("details")); ) fold.open = true;
-}, { capture: true });
+document.addEventListener(
+  "invalid",
+  ({ target }) => {
+    for (let fold = target; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  },
+  { capture: true },
+);
 
 // The server never sees the #fragment, which holds the place in a match.
 document.getElementById("sign-in")?.addEventListener("click", ({ currentTarget: link }) => {

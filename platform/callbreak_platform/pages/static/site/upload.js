@@ -3,7 +3,8 @@
 const ONE_FILE = "Drop one file. For a folder or several files, make a .zip or .tar.gz of them first.";
 
 // A bot's name is unique on the site, and a whole class uploads files with these names.
-const COMMON = /^((\w+-)?starter|(my.?)?bot|main|src|archive|solution|submission|assignment|homework|hw|lab|project)[\W\d_]*$/i;
+const COMMON =
+  /^((\w+-)?starter|(my.?)?bot|main|src|archive|solution|submission|assignment|homework|hw|lab|project)[\W\d_]*$/i;
 
 function nameFor(file, maxLength) {
   const stem = file.name.replace(/(\.tar)?\.\w+$/i, "").slice(0, maxLength - 6);

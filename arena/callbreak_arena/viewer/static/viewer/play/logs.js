@@ -8,11 +8,14 @@ export class Logs {
 
   draw(logs) {
     this.element.hidden = !logs.length;
-    redraw(this.element, logs.map((log) => log.name), () =>
-      logs.map(({ name }) => [
-        html("h2", {}, "Log of ", html("bdi", {}, name)),
-        html("pre", { tabindex: 0, role: "group", "aria-label": `Log of ${name}` }),
-      ]),
+    redraw(
+      this.element,
+      logs.map((log) => log.name),
+      () =>
+        logs.map(({ name }) => [
+          html("h2", {}, "Log of ", html("bdi", {}, name)),
+          html("pre", { tabindex: 0, role: "group", "aria-label": `Log of ${name}` }),
+        ]),
     );
     this.element.querySelectorAll("pre").forEach((box, at) => {
       const text = logs[at].text || "Nothing yet. What the bot prints to standard error shows here.";

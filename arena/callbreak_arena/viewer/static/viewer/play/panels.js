@@ -102,7 +102,9 @@ export function endingPanel(state, ask, leaveUrl) {
   return [
     title(winners.length === 1 ? [does(state, winners[0], "win"), "!"] : "First place is shared"),
     grid(["Place", "Total", "Prize"], order.map(line)),
-    faults.map(({ seat, words }) => html("p", {}, shownName(state, seat), ` ${words}, so its total is lowered and it is placed last.`)),
+    faults.map(({ seat, words }) =>
+      html("p", {}, shownName(state, seat), ` ${words}, so its total is lowered and it is placed last.`),
+    ),
     ending.comparison?.length > 0 && comparison(result.counted[state.seat], ending.comparison),
     ending.note && html("p", {}, ending.note),
     row(

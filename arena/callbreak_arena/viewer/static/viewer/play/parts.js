@@ -27,7 +27,11 @@ export function nameOf(state, seat) {
 export function shownName(state, seat) {
   // In a narrow column, "house:steady" breaks after its colon.
   const pieces = nameOf(state, seat).split(/(?<=[:_./])/);
-  return html("bdi", {}, pieces.map((piece) => [piece, html("wbr")]));
+  return html(
+    "bdi",
+    {},
+    pieces.map((piece) => [piece, html("wbr")]),
+  );
 }
 
 /** "You win", "Asha wins". */

@@ -58,7 +58,11 @@ class LiveTable {
 
   constructor(root) {
     this.#root = root;
-    this.#sheets = new Sheets(root.dataset.leaveUrl, () => this.#draw(), () => this.#leave());
+    this.#sheets = new Sheets(
+      root.dataset.leaveUrl,
+      () => this.#draw(),
+      () => this.#leave(),
+    );
     this.#openers = ["Last trick", "Scores"].map((name) => this.#sheets.opener(name));
     this.#felt.element.addEventListener("click", () => this.#onCloth());
     this.#prompt.extras.append(this.#hints.button);
@@ -201,7 +205,9 @@ class LiveTable {
 
   #drawPlace(state, position) {
     const round = position ? `Round ${position.deal.round} of ${state.view.rules.rounds}` : "Call Break";
-    const trick = position && (position.calling || position.ends === "redealt" ? "Calls" : `Trick ${Math.min(position.tricks + 1, 13)} of 13`);
+    const trick =
+      position &&
+      (position.calling || position.ends === "redealt" ? "Calls" : `Trick ${Math.min(position.tricks + 1, 13)} of 13`);
     redraw(this.#place, [round, trick], () => [html("b", {}, round), " ", trick]);
   }
 

@@ -25,7 +25,13 @@ export class Sheets {
       "aria-labelledby": "pl-sheet-title",
       click: (event) => event.target === this.element && this.element.close(),
     },
-    html("div", {}, this.#title, this.#body, button("Close", () => this.element.close())),
+    html(
+      "div",
+      {},
+      this.#title,
+      this.#body,
+      button("Close", () => this.element.close()),
+    ),
   );
 
   constructor(leaveUrl, onChange, onLeave) {
@@ -49,12 +55,16 @@ export class Sheets {
   /** A seat cannot be taken back, so giving one up needs a second press. */
   #wayOut(state) {
     const seated = this.#leaveUrl && ["waiting", "playing"].includes(state?.status);
-    return seated ? button("Leave the table", () => this.#show(LEAVING)) : linkButton("Leave the table", this.#leaveUrl);
+    return seated
+      ? button("Leave the table", () => this.#show(LEAVING))
+      : linkButton("Leave the table", this.#leaveUrl);
   }
 
   draw(state, position) {
     if (this.#open === "Menu") {
-      redraw(this.#body, ["menu", !position, this.#openings], () => menu(state?.view?.rules, this.#wayOut(state), this.#onChange));
+      redraw(this.#body, ["menu", !position, this.#openings], () =>
+        menu(state?.view?.rules, this.#wayOut(state), this.#onChange),
+      );
     } else if (this.#open === LEAVING) {
       redraw(this.#body, [LEAVING, state.status, state.seats], () => leaving(state, this.#leaveUrl, this.#onLeave));
     } else if (this.#open === "Scores") {
@@ -72,7 +82,8 @@ function scores(state, { sheet, calls, won, totals, deal }) {
     const score = (seat) => html("b", { class: row.made[seat] ? "cb-good" : "cb-bad" }, signed(row.scores[seat]));
     return gridRow([at + 1, ...SEATS.map((seat) => [score(seat), " ", tricks(row.won[seat], row.calls[seat])])]);
   });
-  if (sheet.length < deal.round) rows.push(gridRow([deal.round, ...SEATS.map((seat) => tricks(won[seat], calls[seat]))]));
+  if (sheet.length < deal.round)
+    rows.push(gridRow([deal.round, ...SEATS.map((seat) => tricks(won[seat], calls[seat]))]));
   rows.push(gridRow(["Total", ...totals.map((total) => html("b", {}, scoreText(total)))]));
   return [
     grid(["Round", ...SEATS.map((seat) => shownName(state, seat))], rows),
@@ -95,7 +106,9 @@ function lastTrick(state, moves) {
 function leaving(state, leaveUrl, onLeave) {
   const { status, can_start } = state;
   const alone = isAlone(state);
-  let words = alone ? "This match can wait for you for a day, or you can end it now." : "The stand-in will play your cards, and you cannot come back.";
+  let words = alone
+    ? "This match can wait for you for a day, or you can end it now."
+    : "The stand-in will play your cards, and you cannot come back.";
   if (status === "waiting") words = can_start ? "This closes the table for everyone." : "Your seat will be open again.";
   const later = alone && status === "playing" && linkButton("Finish it later", leaveUrl);
   return [html("p", {}, words), html("div", { class: "pl-buttons" }, later, button("Leave for good", onLeave))];
@@ -111,7 +124,12 @@ function menu(rules, wayOut, onChange) {
   };
   const speed = (name) => choice(name, { type: "radio", checked: preferences.get("speed") === name }, "speed", name);
   return [
-    html("fieldset", {}, html("legend", {}, "Pace. A tap on the table also hurries it."), Object.keys(SPEEDS).map(speed)),
+    html(
+      "fieldset",
+      {},
+      html("legend", {}, "Pace. A tap on the table also hurries it."),
+      Object.keys(SPEEDS).map(speed),
+    ),
     html(
       "div",
       { class: "pl-buttons" },
