@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/run and scripts/test share. Each step does nothing when it has been done before.
+# What the scripts share. Each step does nothing when it has been done before.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
@@ -24,15 +24,19 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+# Takes the project's extras, such as "[dev]", or none. The lock file only chooses the versions.
 install_python_packages() {
-  local wanted
+  local wanted extras=${1:-}
   wanted="$PWD $(/usr/bin/python3 -V) $(cat requirements.lock pyproject.toml | sha256sum)"
-  [ "$(cat .venv/installed 2>/dev/null)" = "$wanted" ] && return
+  if [ "$(head -n 1 .venv/installed 2>/dev/null)" != "$wanted" ]; then
+    /usr/bin/python3 -m venv --clear .venv
+    echo "$wanted" >.venv/installed
+  fi
+  grep -qF "done .$extras" .venv/installed && return
   say "Installing Python packages into .venv"
-  /usr/bin/python3 -m venv --clear .venv
-  .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps --use-pep517 \
-    --requirement requirements.lock --editable . >&2
-  echo "$wanted" >.venv/installed
+  .venv/bin/python -m pip install --quiet --disable-pip-version-check --use-pep517 \
+    --constraint requirements.lock --editable ".$extras" >&2
+  echo "done .$extras" >>.venv/installed
 }
 
 # From Ubuntu 24.04 on, a program needs a profile of its own to make user namespaces.
@@ -60,6 +64,8 @@ offer_apparmor_profile() {
 install_what_a_site_needs() {
   install_packages bubblewrap ca-certificates libseccomp2 python3 python3-numpy python3-venv \
     redis-server
-  install_python_packages
+  install_python_packages "${1:-}"
   offer_apparmor_profile
 }
+
+install_what_a_developer_needs() { install_what_a_site_needs "[dev,training]"; }
