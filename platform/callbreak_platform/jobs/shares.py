@@ -5,10 +5,9 @@ lowest that has a job waiting goes next. Counts are raised to that lowest one, s
 up a claim while they want nothing. docs/hosting.md has the numbers.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from django.db import transaction
@@ -16,6 +15,7 @@ from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Greatest, Now
 
 from callbreak_platform.jobs.models import Job, LaneShare, TeamShare
+from callbreak_platform.turns import in_turn
 
 Lane = Job.Lane
 
@@ -63,18 +63,11 @@ class Shares:
         return set(ended) & {Lane.SEASON, Lane.LADDER}
 
     def in_order(self, lane: str) -> list[Waiting]:
-        """Among teams that have used the same, a first job goes before anyone's second."""
         oldest = self._ready.filter(lane=lane).order_by("pk").values_list("pk", "teams")[:WINDOW]
-        jobs = [Waiting(*row) for row in oldest]
-        if not jobs:
-            return []
         running = Job.objects.filter(status=Job.Status.RUNNING, lane=lane)
-        taken = Counter(map(tuple, running.values_list("teams", flat=True)))
-        keys = {}
-        for job in jobs:
-            keys[job.id] = self.lead(lane, job.teams), taken[tuple(job.teams)]
-            taken[tuple(job.teams)] += 1
-        return sorted(jobs, key=lambda job: keys[job.id])
+        jobs = [Waiting(*row) for row in oldest]
+        payers = map(tuple, running.values_list("teams", flat=True) if jobs else [])
+        return in_turn(jobs, lambda job: tuple(job.teams), partial(self.lead, lane), payers)
 
     def lead(self, lane: str, teams: Iterable[int]) -> float:
         """How many seconds the furthest of these teams is past its share of the lane."""
