@@ -18,6 +18,8 @@ def redis_client() -> Redis | None:
 
 @cache
 def _client_of(url: str) -> Redis:
+    # So that a listener notices a dead link. A Unix socket refuses the option.
+    over_tcp = {} if url.startswith("unix:") else {"socket_keepalive": True}
     return Redis.from_url(
-        url, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
+        url, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS, **over_tcp
     )

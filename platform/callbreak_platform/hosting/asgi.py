@@ -11,14 +11,14 @@ start_django()
 from callbreak_platform.hosting.handler import Handler  # noqa: E402
 from callbreak_platform.middleware.asgi import App  # noqa: E402
 from callbreak_platform.middleware.bodies import ShareDiskAmongBodies, refuse_bodies_unread  # noqa: E402
-from callbreak_platform.middleware.events import Events  # noqa: E402
 from callbreak_platform.middleware.page_copies import PageCopies  # noqa: E402
+from callbreak_platform.middleware.streams import Streams  # noqa: E402
 
 # A request passes through these from first to last, and then reaches Django.
 WRAPPERS: list[Callable[[App], App]] = [
     refuse_bodies_unread,
     ShareDiskAmongBodies,
-    Events,
+    Streams,
     PageCopies,
 ]
 

@@ -6,19 +6,19 @@ from pathlib import Path
 import pytest
 
 from callbreak_platform import changes
-from callbreak_platform.middleware import events, watcher
+from callbreak_platform.middleware import streams
 from tests.asgi_client import get_async
 from tests.live_site import wait_for
 
 
 @pytest.fixture
-def marks():
+def revisions():
     return {"1": "first", "2": "other"}
 
 
 @pytest.fixture
-def app(marks):
-    return events.Events(None, {"table": lambda keys: dict(marks)})
+def app(revisions):
+    return streams.Streams(None, {"table": lambda keys: dict(revisions)})
 
 
 @pytest.fixture
@@ -53,32 +53,31 @@ class Reader:
 
 
 @pytest.mark.usefixtures("_redis")
-def test_a_message_wakes_the_readers_and_nothing_runs_once_they_have_left(app, marks, monkeypatch):
-    monkeypatch.setattr(watcher, "CHECK_SECONDS", 1000)
-    monkeypatch.setattr(watcher, "CHECK_SECONDS_WITHOUT_REDIS", 1000)
+def test_a_message_wakes_the_readers(app, revisions, monkeypatch):
+    monkeypatch.setattr(changes, "CHECK_SECONDS", 1000)
+    monkeypatch.setattr(changes, "CHECK_SECONDS_WITHOUT_REDIS", 1000)
 
     async def story():
         readers = [Reader(app), Reader(app)]
         assert [await each.hears() for each in readers] == [b"data: first\n\n"] * 2
-        for mark in ("second", "third", "fourth"):
-            marks["1"] = mark
+        for revision in ("second", "third", "fourth"):
+            revisions["1"] = revision
             changes._send("table/1")
-            assert {await each.hears() for each in readers} == {f"data: {mark}\n\n".encode()}
+            assert {await each.hears() for each in readers} == {f"data: {revision}\n\n".encode()}
         for each in readers:
             await each.leave()
-        _, running = await asyncio.wait(app._watcher._tasks, timeout=20)
-        assert not running
+        assert not app._watcher._topics
 
     asyncio.run(story())
 
 
-def test_a_change_arrives_while_redis_is_away(app, marks, settings, tmp_path):
+def test_a_change_arrives_while_redis_is_away(app, revisions, settings, tmp_path):
     settings.REDIS_URL = f"unix://{tmp_path}/none"
 
     async def story():
         reader = Reader(app)
         await reader.hears()
-        marks["1"] = "second"
+        revisions["1"] = "second"
         changes._send("table/1")
         assert await reader.hears() == b"data: second\n\n"
 
@@ -86,7 +85,7 @@ def test_a_change_arrives_while_redis_is_away(app, marks, settings, tmp_path):
 
 
 def test_past_the_limit_a_reader_is_refused_until_another_leaves(app, monkeypatch):
-    monkeypatch.setattr(events, "MAX_READERS", 1)
+    monkeypatch.setattr(streams, "MAX_READERS", 1)
 
     async def story():
         reader = Reader(app)
@@ -100,7 +99,7 @@ def test_past_the_limit_a_reader_is_refused_until_another_leaves(app, monkeypatc
 
 @pytest.mark.parametrize("greedy", ["192.0.2.1", "2001:db8::{}", "::ffff:192.0.2.1"])
 def test_an_address_that_holds_every_place_gives_way_to_others(app, monkeypatch, greedy):
-    monkeypatch.setattr(events, "MAX_READERS", 3)
+    monkeypatch.setattr(streams, "MAX_READERS", 3)
 
     async def story():
         own = [Reader(app, greedy.format(n)) for n in range(3)]

@@ -1,4 +1,4 @@
-"""Server-sent events at /events/KIND/KEY, which send the topic's mark when it changes.
+"""Server-sent events at /events/KIND/KEY, which send the topic's revision when it changes.
 
 A reader costs no thread and no database connection. docs/architecture.md says how to add a kind.
 """
@@ -10,12 +10,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from callbreak_platform.middleware.asgi import App, Receive, Scope, Send, refuse_as_busy, sender_of
-from callbreak_platform.middleware.watcher import Marks, Topic, Watcher
+from callbreak_platform.middleware.revisions import Revisions, Topic, Watcher
 from callbreak_platform.seasons.revisions import season_revisions
 from callbreak_platform.shows.queries import show_revisions
 from callbreak_platform.tables.queries import table_revisions
 
-KINDS: dict[str, Marks] = {
+KINDS: dict[str, Revisions] = {
     "season": season_revisions,
     "show": show_revisions,
     "table": table_revisions,
@@ -36,8 +36,8 @@ _HEADERS = [
 ]
 
 
-class Events:
-    def __init__(self, app: App, kinds: Mapping[str, Marks] = KINDS) -> None:
+class Streams:
+    def __init__(self, app: App, kinds: Mapping[str, Revisions] = KINDS) -> None:
         self.app = app
         self._watcher = Watcher(kinds)
         # By address, oldest first. Each task ends when its reader has gone.
@@ -93,16 +93,18 @@ async def _until_gone(receive: Receive) -> None:
 
 async def _stream(topic: Topic, news: asyncio.Event, left: asyncio.Task[None], send: Send) -> None:
     await _wait_for(news)
-    if not topic.mark:
-        await send({"type": "http.response.start", "status": 503 if topic.mark is None else 404})
+    if not topic.revision:
+        await send(
+            {"type": "http.response.start", "status": 503 if topic.revision is None else 404}
+        )
     else:
         await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
     told = None
     # The server cancels the open streams when it stops, which is no error.
     with suppress(asyncio.CancelledError):
-        while topic.mark and not left.done():
-            line = b":\n\n" if topic.mark == told else f"data: {topic.mark}\n\n".encode()
-            told = topic.mark
+        while topic.revision and not left.done():
+            line = b":\n\n" if topic.revision == told else f"data: {topic.revision}\n\n".encode()
+            told = topic.revision
             await send({"type": "http.response.body", "body": line, "more_body": True})
             await _wait_for(news)
     await send({"type": "http.response.body"})
