@@ -22,7 +22,8 @@ pytestmark = pytest.mark.usefixtures("in_process")
 
 
 def time_passes():
-    Job.objects.exclude(due_at=None).update(due_at=timezone.now() - timedelta(seconds=1))
+    past = timezone.now() - timedelta(seconds=1)
+    Job.objects.update(due_at=past, leased_until=past)
 
 
 def test_a_trial_goes_ahead_of_the_ladder(asha):

@@ -8,7 +8,7 @@
 `len(game.moves)` is the table's `turn`. At the end, `game.record(names)` is a replay that verifies.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
@@ -17,7 +17,7 @@ from callbreak_arena.house import HOUSE_BOTS, PREFIX, STAND_IN
 from callbreak_arena.house.strategy import Strategy
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import FaultKind
-from callbreak_arena.rules import IllegalMoveError, Rules
+from callbreak_arena.rules import SEATS, TRICKS, IllegalMoveError, Rules
 from callbreak_arena.rules.cards import read_card
 from callbreak_arena.table.reasons import why_not
 
@@ -90,6 +90,23 @@ def house_step(game: Game, name: str) -> Step:
 def stand_in_step(game: Game, fault: StepFault | None = None) -> Step:
     """The move for a person who is away, or for a program that has left the match."""
     return Step(_move_of(STAND_IN, game), stand_in=True, fault=fault)
+
+
+def stand_in_moves(game: Game, steps: Sequence[Step]) -> dict[int, int]:
+    """The turns at which the stand-in moved, each with the seat that it moved for."""
+    turns = [turn for turn, step in enumerate(steps) if step.stand_in]
+    movers = list(_movers(game)) if turns else []
+    return {turn: movers[turn] for turn in turns}
+
+
+def _movers(game: Game) -> Iterator[int]:
+    """The seat of each turn so far, and up to the end of the trick."""
+    earlier = [(each.deal, each.redeals) for each in game.played[: game.round - 1]]
+    for deal, redeals in [*earlier, (game.deal, game.redeals)]:
+        callings = 1 + sum(bool(redeal.calls) for redeal in redeals)
+        leaders = [*(trick["leader"] for trick in deal.history), deal.leader][:TRICKS]
+        for first in [deal.dealer + 1] * callings + leaders:
+            yield from ((first + later) % 4 for later in SEATS)
 
 
 def _move_of(strategy: Strategy, game: Game) -> Move:

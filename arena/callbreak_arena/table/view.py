@@ -1,7 +1,7 @@
 """What one seat may know of a match, as JSON. It never holds the seed or another seat's hand."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from callbreak_arena.game import Game
@@ -9,12 +9,13 @@ from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.protocol.recording import PlayedRound
 from callbreak_arena.protocol.replay import FAULT_WORDS, Redeal
 from callbreak_arena.rules import SEATS, Deal, Rules, is_made, points, sort_hand
+from callbreak_arena.rules.outcomes import settled_calls
 from callbreak_arena.table.reasons import why_not, why_redealt
 
 Json = dict[str, Any]
 
 
-def seat_view(game: Game, seat: int) -> Json:
+def seat_view(game: Game, seat: int, stand_in_turns: Collection[int] = ()) -> Json:
     """Lists of four are by seat.
 
     rules, round, dealer
@@ -28,17 +29,23 @@ def seat_view(game: Game, seat: int) -> Json:
     redeals      why each earlier deal of this round was thrown in, as sentences
     sheet        for each finished round, {"calls", "won", "made", "scores"}
     totals
-    faults       {"seat", "words"} for each program that failed, such as "crashed"
+    faults       {"seat", "kind", "words"} for each program that failed. Words are as "crashed"
     recent       this deal, after the one before it, so that a browser can show moves one by one:
                  {"first_turn", "round", "dealer", "dealt", "redeals", "moves"}. `dealt` is this
-                 seat's 13 cards. A move is {"seat", "call"} or {"seat", "card"}, and a trick's
-                 last card also has "winner"
+                 seat's 13 cards. A move is {"seat", "call"} or {"seat", "card"}, with
+                 "stand_in" if the stand-in made it. A trick's last card also has "winner", and
+                 the seats whose calls it "made" or left "broken", if any
     result       null, or at the end {"counted", "places", "prizes"}. `counted` has the totals after
                  any fault. The prizes are points, and add up to 0
     """
     deal = game.deal
     legal = game.legal() if seat == game.turn and not game.over else []
     barred = [card for card in deal.hands[seat] if card not in legal]
+    recent = _recent(game, seat)
+    for record in recent:
+        for turn, move in enumerate(record["moves"], start=record["first_turn"]):
+            if turn in stand_in_turns:
+                move["stand_in"] = True
     return {
         "rules": dataclasses.asdict(game.rules),
         "round": game.round,
@@ -54,8 +61,11 @@ def seat_view(game: Game, seat: int) -> Json:
         "redeals": [why_redealt(redeal, game.rules) for redeal in game.redeals],
         "sheet": [_sheet_row(played, game.rules) for played in game.played],
         "totals": game.totals,
-        "faults": [{"seat": each.seat, "words": FAULT_WORDS[each.kind]} for each in game.faults],
-        "recent": _recent(game, seat),
+        "faults": [
+            {"seat": each.seat, "kind": each.kind, "words": FAULT_WORDS[each.kind]}
+            for each in game.faults
+        ],
+        "recent": recent,
         "result": _result(game) if game.over else None,
     }
 
@@ -105,9 +115,10 @@ def _record(deal: Deal, number: int, redeals: Sequence[Redeal], seat: int) -> Js
     callers = [(deal.dealer + 1 + step) % 4 for step in SEATS]
     moves: list[Json] = [{"seat": each, "call": deal.calls[each]} for each in callers]
     moves = [move for move in moves if move["call"] is not None]
-    for trick in deal.history:
+    calls, winners = [call or 0 for call in deal.calls], [each["winner"] for each in deal.history]
+    for trick, settled in zip(deal.history, settled_calls(calls, winners, deal.rules), strict=True):
         moves += _cards(trick["leader"], trick["cards"])
-        moves[-1]["winner"] = trick["winner"]
+        moves[-1].update(settled, winner=trick["winner"])
     moves += _cards(deal.leader, deal.trick)
     gone = [move["card"] for move in moves if move["seat"] == seat and "card" in move]
     return {

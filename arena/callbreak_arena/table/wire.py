@@ -17,6 +17,7 @@ or footer. It uses no inline script or style. `data-events-url`, `data-leave-url
     POST URL moves/    {"turn", "call"} or {"turn", "card"}. 200; 400 with the rule; 409 if that
                        turn has passed. The browser sends it again until one of these comes
     POST URL start/    {}. Bots take the open seats. Offered if `can_start`
+    POST URL free/     {"seat", "mark"}. Opens another person's seat again. Offered if `can_start`
     POST URL back/     {}. "I am back": this seat is no longer `away`
     POST URL leave/    {}. Gives up the seat for good. 204. Offered if there is a `data-leave-url`
     POST URL again/    {}. "Play again". Answers {"url"}, the page to go to. Offered if
@@ -25,7 +26,7 @@ or footer. It uses no inline script or style. `data-events-url`, `data-leave-url
     POST URL review/   {}. Answers {"url"}, the page of this seat's review. Offered if
                        `ending.review`
 
-The first three POSTs may answer with the new `table_state`, which saves a GET. An error's words are
+The first four POSTs may answer with the new `table_state`, which saves a GET. An error's words are
 in "detail". The server makes bots' moves at once, and the browser paces them: up to about 6 s
 behind at the end of a round, which a turn clock must allow for.
 
@@ -43,6 +44,7 @@ from msgspec import Struct
 
 from callbreak_arena.game import Game
 from callbreak_arena.house import PREFIX
+from callbreak_arena.table.steps import Step, stand_in_moves
 from callbreak_arena.table.view import Json, seat_view
 
 Status = Literal["waiting", "playing", "finished", "abandoned"]
@@ -54,6 +56,8 @@ class Sitter(Struct, frozen=True):
     name: str
     kind: Literal["person", "bot", "open"]
     away: bool = False
+    # A person with no account, whose name is only what they typed.
+    guest: bool = False
 
 
 class Invitation(Struct, frozen=True):
@@ -80,15 +84,10 @@ class Compared(Struct, frozen=True):
     fault: bool = False
 
 
-class Link(Struct, frozen=True):
-    label: str
-    url: str
-
-
 class Ending(Struct, frozen=True):
     """`replay_url` is a page to watch, and `share_url` one for anybody. They may be paths.
 
-    `note` is a line of text, such as a record against a bot. `links` are further buttons.
+    `note` is a line of text, such as a record against a bot.
     """
 
     replay_url: str | None = None
@@ -96,7 +95,6 @@ class Ending(Struct, frozen=True):
     again: bool = True
     comparison: Sequence[Compared] = ()
     note: str = ""
-    links: Sequence[Link] = ()
     review: bool = True
 
 
@@ -111,6 +109,7 @@ def table_state(
     seat: int,
     seats: Sequence[Sitter],
     *,
+    steps: Sequence[Step] = (),
     invitation: Invitation | None = None,
     can_start: bool = False,
     clock: Clock | None = None,
@@ -122,11 +121,13 @@ def table_state(
     """The answer to a GET, for one seat. While the table is waiting, it shows no cards.
 
     `request` is the seat's protocol 1 request on its turn, and `view` is `view.seat_view`. `logs`
-    are shown beside the table. `notice` is a sentence, such as why the table was abandoned.
+    are shown beside the table. `notice` is a sentence, such as why the table was abandoned. Each
+    of `seats` also has `stand_in_moves`: how many moves of this match the stand-in has made for it.
     """
     if status == "waiting":
         game = None
     to_move = game and status == "playing" and not game.over and game.turn == seat
+    stood_in = stand_in_moves(game, steps) if game else {}
     state: Json = msgspec.to_builtins(
         {
             "status": status,
@@ -134,7 +135,7 @@ def table_state(
             "request": game.view() if game and to_move else None,
             "seat": seat,
             "seats": _told_apart(seats),
-            "view": seat_view(game, seat) if game else None,
+            "view": seat_view(game, seat, stood_in) if game else None,
             "invitation": invitation,
             "can_start": can_start,
             "clock": clock,
@@ -144,6 +145,8 @@ def table_state(
             "hints": hints,
         }
     )
+    for number, sitter in enumerate(state["seats"]):
+        sitter["stand_in_moves"] = [*stood_in.values()].count(number)
     return state
 
 

@@ -10,7 +10,6 @@ from callbreak_arena.replays.decisions import Decision, decisions
 from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_arena.rules import (
     SEATS,
-    TRICKS,
     Hands,
     Rules,
     duty,
@@ -20,6 +19,7 @@ from callbreak_arena.rules import (
     sort_hand,
     tenths,
 )
+from callbreak_arena.rules.outcomes import settled_calls
 
 Json = dict[str, Any]
 
@@ -111,20 +111,8 @@ def _fault(fault: Fault) -> Json:
 
 def _mark_tricks(turns: list[Json], record: RoundRecord, rules: Rules) -> None:
     """Gives each trick's last turn the winner, and the calls that the trick made or broke."""
-    won, open_seats = [0] * 4, list(SEATS)
     last_turns = [turn for turn in turns if "card" in turn][3::4]
-    for number, (trick, turn) in enumerate(zip(record.tricks, last_turns, strict=True), start=1):
-        won[trick.winner] += 1
-        turn["winner"] = trick.winner
-        for seat in open_seats.copy():
-            if outcome := _outcome(record.calls[seat], won[seat], TRICKS - number, rules):
-                turn.setdefault(outcome, []).append(seat)
-                open_seats.remove(seat)
-
-
-def _outcome(call: int, won: int, tricks_left: int, rules: Rules) -> str | None:
-    """A call is made or broken once the tricks that are left cannot change it."""
-    endings = {is_made(call, won + more, rules) for more in range(tricks_left + 1)}
-    if len(endings) > 1:
-        return None
-    return "made" if True in endings else "broken"
+    winners = [trick.winner for trick in record.tricks]
+    settled = settled_calls(record.calls, winners, rules)
+    for turn, winner, calls in zip(last_turns, winners, settled, strict=True):
+        turn.update(calls, winner=winner)

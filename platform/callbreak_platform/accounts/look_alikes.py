@@ -63,6 +63,15 @@ def allowed_player_name(typed: str) -> str:
     return name
 
 
+def resembles(name: str, others: Iterable[str]) -> bool:
+    """Stricter, for a few guarded names: "Y0u" and "Y.o.u" both resemble "You"."""
+
+    def shape(text: str) -> str:
+        return "".join(filter(str.isalnum, _read(text)[1]))
+
+    return shape(name) in set(map(shape, others)) - {""}
+
+
 def _read(name: str) -> tuple[str, str, bool]:
     """Its key, how it looks, and whether any of its letters only looks like a plain one."""
     if name.isascii():

@@ -13,6 +13,7 @@ from callbreak_platform.middleware.asgi import App  # noqa: E402
 from callbreak_platform.middleware.bodies import ShareDiskAmongBodies, refuse_bodies_unread  # noqa: E402
 from callbreak_platform.middleware.page_copies import PageCopies  # noqa: E402
 from callbreak_platform.middleware.streams import Streams  # noqa: E402
+from callbreak_platform.tables.clocks import start_clocks  # noqa: E402
 
 # A request passes through these from first to last, and then reaches Django.
 WRAPPERS: list[Callable[[App], App]] = [
@@ -28,3 +29,9 @@ for wrap in reversed(WRAPPERS):
 
 # All that is loaded by now stays for good, so the collector need not pause to look through it.
 gc.freeze()
+
+
+def start_serving() -> App:
+    """What each web process calls once."""
+    start_clocks()
+    return application

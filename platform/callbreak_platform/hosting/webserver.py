@@ -17,7 +17,8 @@ def run_web_server(listener: socket.socket, processes: int) -> None:
     os.environ["PYTHONSAFEPATH"] = "1"  # Its processes import nothing from the current folder.
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # It starts at 1,024.
-    config = configuration("callbreak_platform.hosting.asgi:application", processes)
+    config = configuration("callbreak_platform.hosting.asgi:start_serving", processes)
+    config.factory = True
     Multiprocess(config, [listener]).run()
 
 

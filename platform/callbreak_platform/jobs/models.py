@@ -1,13 +1,15 @@
 from django.db import models
 from django.db.models.functions import Now
 
+from callbreak_platform.jobs.leases import Leased, Leases
+
 
 def sandbox_need(isolation: str) -> str:
     """The word for a kind of sandbox among a job's needs. The other words are languages."""
     return f"sandbox={isolation}"
 
 
-class Job(models.Model):
+class Job(Leased):
     """One piece of work for one slot of a worker. The row that it works on points to it."""
 
     class Lane(models.TextChoices):
@@ -41,13 +43,14 @@ class Job(models.Model):
     paused = models.BooleanField(default=False)
     attempts = models.PositiveSmallIntegerField(default=0)
     claim = models.UUIDField(null=True)
-    worker = models.CharField(max_length=255)
-    # When a queued job may next be tried, or when a running job's lease lapses.
+    # When a queued job may next be tried.
     due_at = models.DateTimeField(null=True)
     failure = models.TextField()
     created_at = models.DateTimeField(db_default=Now())
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True, db_index=True)
+
+    objects = Leases.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["status", "lane", "id"], name="job_queue")]

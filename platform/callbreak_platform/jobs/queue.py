@@ -6,7 +6,7 @@
        +---- the host failed, or the lease lapsed ----+--(too often)--> failed
 
 Every step is an update on condition that the claim still stands, so a result counts exactly once
-and a late one is dropped. Leases run on the database's clock, which all machines share.
+and a late one is dropped.
 """
 
 import logging
@@ -15,12 +15,12 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 from callbreak_arena.errors import InputError
+from callbreak_platform.jobs.leases import Leases
 from callbreak_platform.jobs.models import HostFailure, Job
 from callbreak_platform.jobs.shares import Shares
 from callbreak_platform.jobs.wakeup import wake_a_worker
@@ -28,7 +28,6 @@ from callbreak_platform.names import storable
 
 Status = Job.Status
 
-LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 # A team's trials and challenges that have not ended.
 MAX_WAITING = 10
 # The wait after each failed attempt. They add up to outlast a restart of the storage, and each is
@@ -63,7 +62,7 @@ def places_in_queue(lane: str) -> dict[int, int]:
     return {job.id: n for n, job in enumerate(Shares(ready_jobs()).in_order(lane), start=1)}
 
 
-def ready_jobs() -> QuerySet[Job]:
+def ready_jobs() -> Leases[Job]:
     due = Q(due_at=None) | Q(due_at__lte=Now())
     return Job.objects.filter(due, status=Status.QUEUED, paused=False)
 
@@ -80,14 +79,13 @@ def claim_next(worker: str, abilities: Collection[str]) -> Job | None:
     while chosen := (shares := Shares(ready_within(abilities))).next_job():
         lane, waiting = chosen
         claim = uuid.uuid4()
-        ready_jobs().filter(pk=waiting.id).update(
+        ready_jobs().filter(pk=waiting.id).take(
+            worker,
             status=Status.RUNNING,
             claim=claim,
-            worker=worker,
             weight=shares.weight(lane),
             attempts=F("attempts") + 1,
             started_at=Now(),
-            due_at=Now() + LEASE,
         )
         if claimed := Job.objects.filter(pk=waiting.id, claim=claim).first():
             shares.level_lanes()
@@ -96,21 +94,17 @@ def claim_next(worker: str, abilities: Collection[str]) -> Job | None:
     return None
 
 
-def _as_claimed(job: Job) -> QuerySet[Job]:
+def _as_claimed(job: Job) -> Leases[Job]:
     return Job.objects.filter(pk=job.pk, claim=job.claim, status=Status.RUNNING)
 
 
-def _on_lease(job: Job) -> QuerySet[Job]:
-    return _as_claimed(job).filter(due_at__gt=Now())
-
-
 def renew_lease(job: Job) -> bool:
-    return bool(_on_lease(job).update(due_at=Now() + LEASE))
+    return _as_claimed(job).held().renew()
 
 
 def put_back(job: Job, rest_seconds: float, *, progress: bytes, patience: float) -> None:
     """For a job that gave way. That is no failed attempt."""
-    _on_lease(job).update(
+    _as_claimed(job).held().release(
         status=Status.QUEUED,
         attempts=F("attempts") - 1,
         due_at=Now() + timedelta(seconds=rest_seconds),
@@ -123,9 +117,8 @@ def put_back(job: Job, rest_seconds: float, *, progress: bytes, patience: float)
 def finishing(job: Job) -> Iterator[None]:
     """The transaction in which the job's result is written. Raises ClaimLostError."""
     with transaction.atomic():
-        if not _on_lease(job).update(
-            status=Status.FINISHED, finished_at=Now(), due_at=None, failure="", progress=b""
-        ):
+        held = _as_claimed(job).held()
+        if not held.release(status=Status.FINISHED, finished_at=Now(), failure="", progress=b""):
             raise ClaimLostError
         yield
 
@@ -134,16 +127,18 @@ def give_up_attempt(job: Job, cause: str) -> None:
     """Queues the job again after a wait, or sets it aside if it has failed too often."""
     cause = storable(cause[:5000])
     if job.attempts >= MAX_ATTEMPTS:
-        given_up = _as_claimed(job).update(status=Status.FAILED, due_at=None, failure=cause)
+        given_up = _as_claimed(job).release(status=Status.FAILED, failure=cause)
     else:
         wait = timedelta(seconds=RETRY_SECONDS[job.attempts - 1])
-        given_up = _as_claimed(job).update(status=Status.QUEUED, due_at=Now() + wait, failure=cause)
+        given_up = _as_claimed(job).release(
+            status=Status.QUEUED, due_at=Now() + wait, failure=cause
+        )
     if given_up:
         HostFailure.objects.create(job_label=job.label, worker=job.worker, cause=cause)
 
 
 def requeue_lapsed() -> None:
-    for job in Job.objects.filter(status=Status.RUNNING, due_at__lte=Now()):
+    for job in Job.objects.filter(status=Status.RUNNING).free():
         logger.warning("%s: its lease lapsed on %s", job, job.worker)
         give_up_attempt(job, f"The worker {job.worker} went silent.")
 
@@ -160,7 +155,7 @@ def set_aside_impossible(workers_abilities: Iterable[Collection[str]]) -> None:
 
 def hand_back(worker: str) -> None:
     """Queues at once what a worker was doing when it was stopped. That is no failed attempt."""
-    Job.objects.filter(status=Status.RUNNING, worker=worker).update(
+    Job.objects.filter(status=Status.RUNNING, worker=worker).release(
         status=Status.QUEUED, due_at=None, attempts=F("attempts") - 1
     )
 

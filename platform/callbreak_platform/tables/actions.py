@@ -3,14 +3,16 @@
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
 from callbreak_arena.rules import IllegalMoveError
-from callbreak_arena.table.steps import person_step
+from callbreak_arena.table.steps import person_step, stand_in_moves
+from callbreak_platform.accounts.look_alikes import TakenNames
 from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.tables.invitations import invited_table
 from callbreak_platform.tables.limits import require_play_on
 from callbreak_platform.tables.live import LiveTable, change
 from callbreak_platform.tables.models import Sitter, Table
-from callbreak_platform.tables.opening import house, person
+from callbreak_platform.tables.opening import house, name_for, person
 from callbreak_platform.tables.players import Player
+from callbreak_platform.tables.queries import seat_by_invitation
 
 Kind, Absence, Status = Sitter.Kind, Sitter.Absence, Table.Status
 FILLER = PREFIX + "steady"
@@ -21,11 +23,13 @@ class WrongTurnError(InputError):
 
 
 def join(player: Player, code: str, name: str, table_id: int | None = None) -> Sitter:
-    """Someone who has a seat there already gets that one."""
+    """Someone who has a seat there already gets that one, even once the match has begun."""
+    if (own := seat_by_invitation(player, code)) and table_id in (None, own.table_id):
+        return own
     require_play_on(SiteSettings.current())
     if player.user is None and not name.strip():
         raise InputError("Give a name, so that the others know who you are.")
-    fields = person(player, name)
+    fields = person(player, name_for(player, name))
     table = invited_table(player, code, table_id)
 
     def is_own(sitter: Sitter) -> bool:
@@ -39,6 +43,7 @@ def join(player: Player, code: str, name: str, table_id: int | None = None) -> S
         free = [each for each in live.sitters if each.kind == Kind.OPEN]
         if live.table.status != Status.WAITING or not free:
             raise InputError("Somebody else has just taken the last seat.")
+        TakenNames(each.name for each in live.sitters).refuse_look_alike(str(fields["name"]))
         live.set_sitter(free[0], **fields)
 
     return next(filter(is_own, change(table.pk, sit).sitters))
@@ -57,16 +62,46 @@ def start(sitter: Sitter) -> LiveTable:
     return change(sitter.table_id, fill)
 
 
+def free_seat(sitter: Sitter, seat: int, mark: str | None = None) -> LiveTable:
+    """Only before the deal, or the host could take the seat and see its hand.
+
+    With `mark`, a request that comes twice cannot put out whoever sat down in between.
+    """
+    if not sitter.opened_it:
+        raise InputError("Only the person who opened the table can free a seat.")
+
+    def free(live: LiveTable) -> None:
+        if live.table.status != Status.WAITING:
+            raise InputError("A seat can be freed only before the match begins.")
+        if live.sitters[seat].kind == Kind.OPEN:
+            return
+        if live.sitters[seat].kind != Kind.PERSON or seat == sitter.seat:
+            raise InputError("You can free only the seat of another person.")
+        if mark not in (None, str(live.table.revision)):
+            raise WrongTurnError("The seats have just changed. Look at them again.")
+        _open_seat(live, seat)
+
+    return change(sitter.table_id, free)
+
+
+def _open_seat(live: LiveTable, seat: int) -> None:
+    live.set_sitter(live.sitters[seat], kind=Kind.OPEN, name="", key="", user=None, guest="")
+
+
 def make_move(
     loaded: LiveTable, sitter: Sitter, turn: int, call: object = None, card: object = None
 ) -> LiveTable:
     def step(live: LiveTable) -> None:
+        if (turn, sitter.seat) in stand_in_moves(live.game, live.steps).items():
+            raise WrongTurnError("That came too late. The stand-in has made this move for you.")
         if live.table.status != Status.PLAYING:
-            raise WrongTurnError(f"This table is {live.table.status}, so nobody can move.")
+            raise WrongTurnError("No match is being played at this table, so nobody can move.")
         if turn != live.turn:
             raise WrongTurnError(f"That move is for turn {turn}, but it is turn {live.turn}.")
-        if live.mover != sitter or live.mover.absence:
+        if live.mover != sitter or live.mover.absence == Absence.GONE:
             raise WrongTurnError("It is not your turn.")
+        if live.mover.absence:  # All were away, so the table has waited.
+            live.set_sitter(live.mover, absence="")
         try:
             live.take(person_step(live.game, call, card))
         except IllegalMoveError as error:
@@ -75,8 +110,8 @@ def make_move(
     try:
         return change(sitter.table_id, step, loaded)
     except WrongTurnError:
-        if sitter.absence == Absence.AWAY:
-            come_back(sitter)  # Too late for that turn, but they are here.
+        # Too late for that turn, but they are here. The clock may have ended since `loaded`.
+        come_back(sitter)
         raise
 
 
@@ -101,6 +136,6 @@ def leave(sitter: Sitter) -> LiveTable:
         elif live.table.status == Status.WAITING and own.opened_it:
             live.table.status = Status.ABANDONED
         elif live.table.status == Status.WAITING:
-            live.set_sitter(own, kind=Kind.OPEN, name="", key="", user=None, guest="")
+            _open_seat(live, own.seat)
 
     return change(sitter.table_id, get_up)

@@ -24,9 +24,13 @@ def new_code() -> str:
     return "".join(secrets.choice(LETTERS) for _ in range(LENGTH))
 
 
-def invited_table(player: Player, typed: str, table_id: int | None = None) -> Table:
+def plain_code(typed: str) -> str:
     """Letter case, spaces and dashes do not count."""
-    code = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed).upper()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed).upper()))
+
+
+def invited_table(player: Player, typed: str, table_id: int | None = None) -> Table:
+    code = plain_code(typed)
     counter = f"wrong-codes-{player.address_hash}-{int(time.time() // IN_SECONDS)}"
     tables = Table.objects.filter(status=Table.Status.WAITING, invitation=code)
     with transaction.atomic():

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 import msgspec
 from django.db import transaction
+from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from callbreak_arena.game import Game
@@ -28,7 +29,7 @@ SLOW_HOUSE_BOT = PREFIX + "search"
 WORK_TOPIC = "table-work"
 
 _CHANGING = (
-    "status", "steps", "revision", "invitation", "next_table_id",
+    "status", "steps", "revision", "next_table_id",
     "waits_for_worker", "due_at", "changed_at", "programs",
 )  # fmt: skip
 # Every request reads these, so the query is built once. Sorting in SQL would take longer to write.
@@ -108,14 +109,24 @@ def change(
     while True:
         live, loaded = loaded or load(table_id), None
         before = _state(live)
-        turn = live.turn
+        turn, was_waiting = live.turn, live.table.status == Status.WAITING
         act(live)
         if _state(live) == before and not live.changed_sitters:
             return live
         _play_on(live)
         _set_clock(live, restart=live.turn != turn)
         if _store(live):
+            if was_waiting:  # The table before it says whether a friend is waiting here.
+                touch(Table.objects.filter(next_table=table_id))
             return live
+
+
+def touch(tables: QuerySet[Table], **values: object) -> None:
+    """For a change that is no move. It tells the browsers, and keeps no table from being idle."""
+    if keys := list(tables.values_list("link_key", flat=True)):
+        tables.update(revision=F("revision") + 1, **values)
+    for key in keys:
+        changes.publish(f"table/{key}")
 
 
 def _state(live: LiveTable) -> tuple[object, ...]:
@@ -128,8 +139,6 @@ def _play_on(live: LiveTable) -> None:
         table.status = Status.ABANDONED
     if table.status == Status.WAITING and all(each.kind != Kind.OPEN for each in live.sitters):
         table.status = Status.PLAYING
-    if table.status != Status.WAITING:
-        table.invitation = ""
     while table.status == Status.PLAYING and (step := _quick_step(live)):
         live.take(step)
     if table.status == Status.PLAYING and game.over:

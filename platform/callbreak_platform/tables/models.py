@@ -9,6 +9,7 @@ from callbreak_arena.dealing import new_seed
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.jobs.leases import Leased, Leases
 from callbreak_platform.matches.models import Conditions, Match
 from callbreak_platform.names import MAX_NAME_LENGTH
 
@@ -17,7 +18,7 @@ def new_key() -> str:
     return secrets.token_urlsafe(18)
 
 
-class Table(Conditions):
+class Table(Conditions, Leased):
     """A match is its seed and its steps, so any process can rebuild it. It has no files."""
 
     class Status(models.TextChoices):
@@ -36,7 +37,7 @@ class Table(Conditions):
     # Counts the changes. One is written only over the revision that it was worked out from.
     revision = models.PositiveIntegerField(default=0)
 
-    # Empty once no seat is open.
+    # It gives a seat while the table waits. After that it only leads its people back.
     invitation = models.CharField(max_length=8, db_index=True)
     # It names the table's events, and after the match it opens the replay.
     link_key = models.CharField(max_length=32, unique=True, default=new_key)
@@ -56,14 +57,13 @@ class Table(Conditions):
     programs = models.PositiveSmallIntegerField(default=0)
     needs = models.CharField(max_length=255)
     waits_for_worker = models.BooleanField(default=False)
-    worker = models.CharField(max_length=255)
-    # The end of that worker's lease, or of the last one's.
-    leased_until = models.DateTimeField(null=True)
     # When the stand-in takes over from whoever is to move.
     due_at = models.DateTimeField(null=True)
 
     created_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now)
+
+    objects = Leases.as_manager()
 
     class Meta:
         indexes = [
@@ -87,8 +87,9 @@ class Table(Conditions):
 
     @property
     def code(self) -> str:
-        """The invitation, as it is shown."""
-        return f"{self.invitation[:4]}-{self.invitation[4:]}" if self.invitation else ""
+        """The invitation as it is shown, while a seat is open."""
+        is_open = self.status == self.Status.WAITING
+        return f"{self.invitation[:4]}-{self.invitation[4:]}" if is_open else ""
 
 
 class Sitter(models.Model):
@@ -129,6 +130,10 @@ class Sitter(models.Model):
 
     def __str__(self) -> str:
         return f"Seat {self.seat} of table {self.table_id}"
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == self.Kind.PERSON and self.user_id is None
 
     @property
     def shown_name(self) -> str:

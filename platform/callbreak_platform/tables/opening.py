@@ -11,8 +11,8 @@ from django.db.models.functions import Now
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.rules import Rules
-from callbreak_platform.accounts.look_alikes import allowed_player_name
-from callbreak_platform.accounts.models import SiteSettings
+from callbreak_platform.accounts.look_alikes import allowed_player_name, resembles
+from callbreak_platform.accounts.models import SiteSettings, User
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.bots.queries import needs_of
 from callbreak_platform.ladder.models import Ladder
@@ -28,7 +28,9 @@ from callbreak_platform.tables.players import Player
 
 Kind = Sitter.Kind
 ME, OPEN = "me", "open"
-GUEST = "Guest"
+GUEST, DELETED = "Guest", "A deleted account"
+# The table's own words for people.
+KEPT_NAMES = ("You", "Stand-in", "Open seat", DELETED)
 TWIN = timedelta(seconds=30)
 
 
@@ -120,12 +122,22 @@ def _take_cards(table: Table, match: Match) -> None:
     table.stored_rules, table.stored_limits = match.set.stored_rules, match.set.stored_limits
 
 
-def person(player: Player, typed_name: str) -> dict[str, object]:
+def name_for(player: Player, typed: str) -> str:
+    """Nobody may pass for an organiser, or for whoever is reading."""
+    if not typed.strip():
+        return player.user.username[:MAX_NAME_LENGTH] if player.user else GUEST
+    name, kept = allowed_player_name(typed), list(KEPT_NAMES)
+    if not (player.user and (player.user.is_staff or player.user.username == name)):
+        kept += ["Organiser", "Organizer"]
+        for names in User.organisers().values_list("username", "real_name"):
+            kept += names
+    if resembles(name, kept):
+        raise InputError(f'"{name}" could be taken for someone else. Choose another name.')
+    return name
+
+
+def person(player: Player, name: str) -> dict[str, object]:
     """The fields of a seat that this player takes."""
-    if typed_name.strip():
-        name = allowed_player_name(typed_name)
-    else:
-        name = player.user.username[:MAX_NAME_LENGTH] if player.user else GUEST
     guest = "" if player.user else player.guest_hash
     return {
         "kind": Kind.PERSON,
@@ -147,7 +159,7 @@ def house(name: str) -> dict[str, object]:
 
 def _sitter(player: Player, choice: SeatChoice, name: str) -> Sitter:
     if choice == ME:
-        return Sitter(**person(player, name))
+        return Sitter(**person(player, name_for(player, name)))
     if choice == OPEN:
         return Sitter(kind=Kind.OPEN)
     if isinstance(choice, str):
@@ -198,9 +210,9 @@ def play_again(player: Player, sitter: Sitter) -> tuple[LiveTable, Sitter]:
     if old.table.next_table_id and (found := _sit_again(player, sitter, old.table.next_table_id)):
         return found
     seats = [ME if each == sitter else _choice_again(player, each) for each in old.sitters]
-    live, own = open_table(player, seats, old.table.rules, sitter.name)
-    Sitter.objects.filter(pk=own.pk).update(key=sitter.key)
-    own.key = sitter.key
+    live, own = open_table(player, seats, old.table.rules)
+    own.key, own.name = sitter.key, sitter.name
+    own.save(update_fields=["key", "name"])
     change(old.table.pk, lambda old: setattr(old.table, "next_table_id", live.table.pk))
     return live, own
 

@@ -7,7 +7,9 @@ from django.utils.crypto import constant_time_compare
 from callbreak_arena.rules import points
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.jobs.leases import Leases
 from callbreak_platform.matches.models import Seat
+from callbreak_platform.tables.invitations import plain_code
 from callbreak_platform.tables.live import LiveTable
 from callbreak_platform.tables.models import Sitter, Table, TableLog
 from callbreak_platform.tables.players import Player
@@ -27,6 +29,18 @@ def seats_of(player: Player) -> QuerySet[Sitter]:
     return Sitter.objects.filter(player.own_seats()).select_related("table").order_by("-table")
 
 
+def seat_by_invitation(player: Player, typed: str) -> Sitter | None:
+    """Their own seat at the table with this code. It tells nothing of anyone else's table."""
+    code = plain_code(typed)
+    return seats_of(player).filter(table__invitation=code).first() if code else None
+
+
+def unclaimed() -> Leases[Table]:
+    """Those that wait for a worker, the longest wait first."""
+    waiting = Table.objects.filter(due_at__isnull=False, waits_for_worker=True)
+    return waiting.free().order_by("due_at")
+
+
 def logs_for(user: User) -> QuerySet[TableLog]:
     """Their own team's alone, newest first."""
     logs = TableLog.objects.filter(bot__team=user.team_id).select_related("sitter__version")
@@ -34,8 +48,8 @@ def logs_for(user: User) -> QuerySet[TableLog]:
 
 
 @dataclass(frozen=True)
-class Record:
-    """A person against one bot. A bot with two seats at a table counts twice."""
+class HeadToHead:
+    """A person against one bot. A bot with several seats at a table has their mean total."""
 
     bot: int
     name: str
@@ -46,7 +60,7 @@ class Record:
     margin: float
 
 
-def records_of(user: User, bot: Bot | None = None) -> list[Record]:
+def records_of(user: User, bot: Bot | None = None) -> list[HeadToHead]:
     """Without matches on known cards or with a hint, or that either side left to the stand-in."""
     # One `filter`, so that all of it speaks of the same one of the table's seats: the person's.
     rivals = Sitter.objects.filter(
@@ -67,7 +81,7 @@ def records_of(user: User, bot: Bot | None = None) -> list[Record]:
         lead=Sum(F("table__sitters__total") - F("total")),
     )
     return [
-        Record(pk, name, matches, ahead, behind, round(lead / matches / 10, 1))
+        HeadToHead(pk, name, matches, ahead, behind, round(lead / matches / 10, 1))
         for pk, name, matches, ahead, behind, lead in rows.order_by("-matches", "bot__name")
     ]
 

@@ -53,6 +53,7 @@ def state_for(live: LiveTable, sitter: Sitter) -> Json:
         None if any(each.kind == Kind.OPEN for each in live.sitters) else live.game,
         sitter.seat,
         [_shown(live, each) for each in live.sitters],
+        steps=live.steps,
         invitation=_invitation(table) if waiting else None,
         can_start=waiting and sitter.opened_it,
         clock=_clock(live),
@@ -68,7 +69,9 @@ def _shown(live: LiveTable, sitter: Sitter) -> wire.Sitter:
     if sitter.kind == Kind.OPEN:
         return wire.Sitter("", "open")
     name, away = sitter.shown_name, live.has_stand_in(sitter)
-    return wire.Sitter(name, "person" if sitter.kind == Kind.PERSON else "bot", away)
+    return wire.Sitter(
+        name, "person" if sitter.kind == Kind.PERSON else "bot", away, sitter.is_guest
+    )
 
 
 def _invitation(table: Table) -> wire.Invitation:
@@ -98,13 +101,14 @@ def _ending(live: LiveTable, sitter: Sitter) -> wire.Ending:
         if row.match
     ]
     url = live.table.replay_url
-    note = " ".join(filter(None, [_record_note(live, sitter), _next_table_note(live)]))
+    note = " ".join(filter(None, [_record_note(live, sitter), _next_table_note(live, sitter)]))
     return wire.Ending(url, url, comparison=others, note=note)
 
 
-def _next_table_note(live: LiveTable) -> str:
+def _next_table_note(live: LiveTable, sitter: Sitter) -> str:
     next_id = live.table.next_table_id
-    if next_id and Table.objects.filter(pk=next_id, status=Status.WAITING).exists():
+    open_seats = Sitter.objects.filter(kind=Kind.OPEN, table__status=Status.WAITING)
+    if next_id and open_seats.filter(table=next_id, seat=sitter.seat).exists():
         return "A friend is waiting at a new table. Press Play again to join."
     return ""
 

@@ -68,7 +68,7 @@ def _stuck_queue() -> str | None:
     if failure:
         # This page is public, and a cause can hold paths and addresses.
         return "The queue does not move, because its jobs fail. Operations shows the cause."
-    running = Job.objects.filter(status=Job.Status.RUNNING, due_at__gt=Now())
+    running = Job.objects.filter(status=Job.Status.RUNNING).held()
     unclaimed = queued.filter(Q(due_at=None) | Q(due_at__lt=since))
     if unclaimed.exists() and not running.exists():
         return "The queue does not move: the workers are running, but take no jobs."

@@ -26,7 +26,7 @@ from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.seasons.rounds import advance
 from callbreak_platform.seasons.starting import prepare
 from callbreak_platform.shows.actions import play_shows
-from callbreak_platform.tables.upkeep import seat_stand_ins, tidy_tables
+from callbreak_platform.tables.upkeep import let_idle_tables_go, tidy_tables
 from callbreak_platform.work.health import report_scheduler_alive
 from callbreak_platform.work.sweeping import sweep_unused_files
 from callbreak_platform.workflows.erasing import erase_what_is_not_kept
@@ -40,6 +40,7 @@ logger = logging.getLogger(__name__)
 class Duty(NamedTuple):
     do: Callable[[], None]
     every_seconds: int = TICK_SECONDS
+    first_after_seconds: int = 0
 
 
 def top_up_ladder() -> None:
@@ -85,6 +86,8 @@ SLOW_DUTIES = (
     Duty(see_to_jobs_that_cannot_start, 3),
     Duty(expire_logs, 60),
     Duty(tidy_reviews, 600),
+    # After a long outage, people have an hour in which to come back to their tables.
+    Duty(let_idle_tables_go, 60, first_after_seconds=3600),
     Duty(tidy_tables, 60),
     Duty(sweep_unused_files, 60),
     Duty(queue.forget_old_jobs, 3600),
@@ -95,8 +98,7 @@ SLOW_DUTIES = (
 
 
 def run_scheduler() -> None:
-    # A turn clock must not wait while a large round is paired.
-    threading.Thread(target=_keep_doing, args=[[Duty(seat_stand_ins)]], daemon=True).start()
+    # A show must not wait while a large round is paired.
     threading.Thread(target=_keep_doing, args=[[Duty(play_shows)]], daemon=True).start()
     threading.Thread(target=_keep_doing, args=[SLOW_DUTIES], daemon=True).start()
     # Nor must anything wait for a mail server.
@@ -105,7 +107,7 @@ def run_scheduler() -> None:
 
 
 def _keep_doing(duties: Sequence[Duty]) -> None:
-    due = dict.fromkeys(duties, 0.0)
+    due = {duty: time.monotonic() + duty.first_after_seconds for duty in duties}
     while True:
         for duty in duties:
             if time.monotonic() >= due[duty]:

@@ -5,29 +5,33 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
 
 from django.db import Error, InterfaceError, OperationalError, connection
 
 from callbreak_arena.table.program import TableBot
 from callbreak_arena.table.steps import Step, stand_in_step
 from callbreak_platform.bots.builds import program_of
-from callbreak_platform.tables import leases
 from callbreak_platform.tables.limits import IDLE
 from callbreak_platform.tables.live import WAIT_FOR_WORKER, LiveTable, change, load
+from callbreak_platform.tables.logs import keep_log
 from callbreak_platform.tables.models import Sitter, Table
 from callbreak_platform.tables.upkeep import give_way
 from callbreak_platform.work.table_search import search_step
 
 # A table that has waited this long for `house:search` gets the stand-in's move for that turn.
-SEARCH_PATIENCE = timedelta(seconds=5)
+SEARCH_SECONDS = 5
 
 logger = logging.getLogger(__name__)
 
 
 class HostedTable:
     def __init__(
-        self, table_id: int, worker: str, programs: int, on_end: Callable[[], None]
+        self,
+        table_id: int,
+        worker: str,
+        programs: int,
+        on_end: Callable[[], None],
+        up_since: float = 0,
     ) -> None:
         self.programs = programs
         self.news = threading.Event()
@@ -35,6 +39,8 @@ class HostedTable:
         self.revision = -1
         self.ended = False
         self._id, self._worker, self._on_end = table_id, worker, on_end
+        # The end of the last outage, by the monotonic clock. No wait counts from before it.
+        self._up_since = up_since
         self._bots: dict[int, TableBot] = {}
 
     def run(self) -> None:
@@ -51,7 +57,7 @@ class HostedTable:
         for bot in self._bots.values():
             bot.close()
         with suppress(Error):
-            leases.release(self._worker, self._id)
+            Table.objects.filter(pk=self._id, worker=self._worker).release(worker="")
 
     def _play_through_outages(self) -> bool:
         while True:
@@ -63,6 +69,7 @@ class HostedTable:
             except (OperationalError, InterfaceError) as error:
                 logger.warning("Table %s: the database is away: %s", self._id, error)
                 time.sleep(1)
+                self._up_since = time.monotonic()
             finally:
                 connection.close()  # None is held while a person thinks.
 
@@ -83,7 +90,7 @@ class HostedTable:
     def _move(self, live: LiveTable) -> LiveTable:
         mover, turn = live.mover, live.turn
         try:
-            step = self._ask(live) if mover.kind == Sitter.Kind.PROGRAM else _search(live)
+            step = self._ask(live) if mover.kind == Sitter.Kind.PROGRAM else self._search(live)
         except Error:
             raise
         except Exception:
@@ -111,16 +118,15 @@ class HostedTable:
             self._bots[mover.seat] = bot
         return self._bots[mover.seat].move(live.steps)
 
+    def _search(self, live: LiveTable) -> Step:
+        waited = WAIT_FOR_WORKER - ((live.table.due_at or live.now) - live.now)
+        is_late = min(waited.total_seconds(), time.monotonic() - self._up_since) > SEARCH_SECONDS
+        return stand_in_step(live.game) if is_late else search_step(live.game)
+
     def _keep_logs(self, live: LiveTable) -> None:
         while self._bots:
             seat, bot = self._bots.popitem()
             try:
-                leases.keep_log(live.sitters[seat], bot.finish(live.steps))
+                keep_log(live.sitters[seat], bot.finish(live.steps))
             except Exception:
                 logger.exception("Table %s: the log of seat %s is lost", self._id, seat)
-
-
-def _search(live: LiveTable) -> Step:
-    if live.table.due_at and live.now - (live.table.due_at - WAIT_FOR_WORKER) > SEARCH_PATIENCE:
-        return stand_in_step(live.game)
-    return search_step(live.game)

@@ -10,25 +10,23 @@ import time
 from collections.abc import Collection
 from contextlib import suppress
 
-from django.conf import settings
 from django.db import Error, connection
 from redis import RedisError
 
 from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.changes import CHANNEL
+from callbreak_platform.jobs.leases import RENEW_SECONDS
 from callbreak_platform.jobs.workers import own_job_abilities
 from callbreak_platform.redis_client import redis_client
-from callbreak_platform.tables import leases
 from callbreak_platform.tables.live import WORK_TOPIC
 from callbreak_platform.tables.models import Table
+from callbreak_platform.tables.queries import unclaimed
 from callbreak_platform.work.table_bots import HostedTable
 
 # They share one process for their searches. The rest wait, or go to another worker.
 TABLES_WITHOUT_PROGRAMS = 4
 # It looks this often although no message has come, which is how it works while Redis is away.
 LOOK_SECONDS = 1
-# While it hears Redis, it need only renew its leases and take over those that have lapsed.
-RENEW_SECONDS = min(settings.LEASE_SECONDS / 4, 5)
 
 logger = logging.getLogger(__name__)
 
@@ -39,21 +37,24 @@ class TableHost:
         self._worker, self.abilities = worker, abilities
         self._hosted: dict[int, HostedTable] = {}
         self._renew_at = 0.0
+        self.up_since = time.monotonic()
 
     def look(self) -> None:
         self._hosted = {pk: each for pk, each in self._hosted.items() if not each.ended}
-        if self._hosted and time.monotonic() >= self._renew_at:
-            leases.renew(self._worker, list(self._hosted))
-            self._renew_at = time.monotonic() + RENEW_SECONDS
         held = Table.objects.filter(pk__in=list(self._hosted), worker=self._worker)
+        if self._hosted and time.monotonic() >= self._renew_at:
+            held.renew()
+            self._renew_at = time.monotonic() + RENEW_SECONDS
         revisions = dict(held.values_list("pk", "revision"))
         for pk, hosted in self._hosted.items():
             if revisions.get(pk) != hosted.revision:
                 hosted.news.set()
-        for pk, programs, needs in leases.unclaimed().values_list("pk", "programs", "needs"):
+        for pk, programs, needs in unclaimed().values_list("pk", "programs", "needs"):
             fits = pk not in self._hosted and self._has_room(programs, needs)
-            if fits and leases.claim(pk, self._worker):
-                self._hosted[pk] = HostedTable(pk, self._worker, programs, self.news.set)
+            if fits and unclaimed().filter(pk=pk).take(self._worker):
+                self._hosted[pk] = HostedTable(
+                    pk, self._worker, programs, self.news.set, self.up_since
+                )
                 threading.Thread(target=self._hosted[pk].run, daemon=True).start()
 
     def _has_room(self, programs: int, needs: str) -> bool:
@@ -69,7 +70,8 @@ def run_table_host(worker: str) -> None:
     hearing = threading.Event()
     threading.Thread(target=_listen, args=[host.news, hearing], daemon=True).start()
     with suppress(Error):  # Or else the leases lapse.
-        leases.release(worker)  # The last process of this name may have been killed.
+        # The last process of this name may have been killed.
+        Table.objects.filter(status=Table.Status.PLAYING, worker=worker).release(worker="")
     while True:
         host.news.clear()
         wait = RENEW_SECONDS if hearing.is_set() else min(RENEW_SECONDS, LOOK_SECONDS)
@@ -79,7 +81,7 @@ def run_table_host(worker: str) -> None:
         except Error as error:
             logger.warning("The database is away: %s", error)
             connection.close()
-            wait = min(wait, LOOK_SECONDS)
+            wait, host.up_since = min(wait, LOOK_SECONDS), time.monotonic()
         host.news.wait(wait)
 
 

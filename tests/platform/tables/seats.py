@@ -3,11 +3,13 @@
 from datetime import timedelta
 
 from django.db.models import F
+from django.utils import timezone
 from rest_framework.test import APIClient
 
-from callbreak_platform.tables import leases
+from callbreak_platform.tables import clocks
 from callbreak_platform.tables.live import load
 from callbreak_platform.tables.models import Table
+from callbreak_platform.tables.queries import unclaimed
 from callbreak_platform.work.table_bots import HostedTable
 from tests.platform.factories import Person
 
@@ -63,6 +65,11 @@ class Seat:
         return load(self.id)
 
 
+def run_clocks():
+    """One tick of a site that has been up all along."""
+    clocks.tick(timezone.now())
+
+
 def ask(person, seats=ALONE, **more):
     rules = {} if "match" in more else {"rules": ONE_ROUND}
     return person.post("tables/", {"seats": seats, **rules, **more})
@@ -86,7 +93,7 @@ class Worker:
         self._hosted.close()
 
     def move(self):
-        leases.claim(self._id, self._name)
+        unclaimed().filter(pk=self._id).take(self._name)
         before = load(self._id).turn
         self._hosted.play()
         return load(self._id).turn != before

@@ -8,13 +8,12 @@ from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.bots.models import Version
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.models import Worker as WorkerRow
-from callbreak_platform.tables import leases
 from callbreak_platform.tables.models import Table, TableLog
-from callbreak_platform.tables.upkeep import seat_stand_ins
+from callbreak_platform.tables.queries import unclaimed
 from callbreak_platform.work import table_bots
 from callbreak_platform.work.table_host import TableHost
 from tests.platform.factories import Person, work_off
-from tests.platform.tables.seats import Worker, ask, play_on, sit
+from tests.platform.tables.seats import Worker, ask, play_on, run_clocks, sit
 from tests.uploads import CRASHING, FIRST_LEGAL
 
 # Its trial is played in this process, so its first run is at the table.
@@ -60,7 +59,7 @@ def test_another_worker_picks_up_the_match_and_the_first_can_no_longer_move(asha
         play_on(seat)
         assert not second.move()
         seat.age(seconds=21)
-        assert leases.claim(seat.id, "other")
+        assert unclaimed().take("other")
         assert not first.move()
         play_on(seat, second)
     assert seat.state()["status"] == "finished"
@@ -101,10 +100,10 @@ def test_a_bot_that_no_worker_takes_gives_way_with_no_fault(asha):
     seat = sit(asha, against(asha.active_bot("everest")))
     play_on(seat)
     seat.age(seconds=30)
-    seat_stand_ins()
+    run_clocks()
     assert not seat.next_move()
     seat.age(seconds=31)
-    seat_stand_ins()
+    run_clocks()
     play_on(seat)
     assert decode_replay(seat.get("replay/").content).faults == []
 

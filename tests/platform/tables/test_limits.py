@@ -63,6 +63,7 @@ def test_idle_tables_are_let_go_and_then_deleted(visitor):
     def after(**time):
         for seat in seats:
             seat.age(**time)
+        upkeep.let_idle_tables_go()
         upkeep.tidy_tables()
         return [seat.state().get("status") for seat in seats]
 

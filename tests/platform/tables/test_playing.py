@@ -13,10 +13,9 @@ from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.tables import invitations
 from callbreak_platform.tables.models import Table
 from callbreak_platform.tables.queries import table_revisions
-from callbreak_platform.tables.upkeep import seat_stand_ins
 from tests.platform.factories import Person, queue_ladder_set, work_off
 from tests.platform.forms import Form, at_once
-from tests.platform.tables.seats import ALONE, Seat, ask, play_on, sit
+from tests.platform.tables.seats import ALONE, Seat, ask, play_on, run_clocks, sit
 
 TWO = ["me", "house:steady", "open", "house:simple"]
 
@@ -158,7 +157,7 @@ def test_alone_there_is_no_clock(visitor):
     seat = sit(visitor)
     before = seat.state()
     seat.age(hours=5)
-    seat_stand_ins()
+    run_clocks()
     assert before["clock"] is None
     assert seat.state() == before
 
@@ -168,10 +167,10 @@ def test_the_stand_in_plays_for_someone_who_is_away_until_they_are_back(visitor)
     slow, other = sorted([host, host.invite("Mina")], key=lambda seat: not seat.next_move())
     late = slow.next_move()
     host.age(seconds=10)
-    seat_stand_ins()
+    run_clocks()
     assert 0 < other.state()["clock"]["seconds_left"] <= 30
     host.age(seconds=31)
-    seat_stand_ins()
+    run_clocks()
     assert other.state()["seats"][slow.seat]["away"]
     assert [other.move() for _ in range(3)] == [True] * 3
     assert other.state()["clock"] is None

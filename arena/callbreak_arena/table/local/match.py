@@ -50,6 +50,7 @@ class LocalTable:
                 game,
                 PERSON,
                 seats,
+                steps=self._steps,
                 ending=Ending(replay_url="replay.html") if game.over else None,
                 logs=[Log(self._names[seat], bot.log()) for seat, bot in self._programs.items()],
                 notice=self._notice,

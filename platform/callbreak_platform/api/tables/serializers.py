@@ -6,7 +6,7 @@ from rest_framework import serializers
 from callbreak_platform.api.rules_fields import RulesField
 from callbreak_platform.tables.models import Sitter, Table, TableLog
 from callbreak_platform.tables.opening import BotChoice, SeatChoice
-from callbreak_platform.tables.queries import Record
+from callbreak_platform.tables.queries import HeadToHead
 
 MAX_ID = 2**31 - 1
 
@@ -53,6 +53,13 @@ class MoveSerializer(serializers.Serializer[None]):
     card = serializers.CharField(required=False, max_length=10)
 
 
+class FreeSeatSerializer(serializers.Serializer[None]):
+    seat = serializers.IntegerField(min_value=0, max_value=3)
+    mark = serializers.CharField(
+        required=False, max_length=20, help_text="The state's. If it has changed since, 409."
+    )
+
+
 class TakenSeatSerializer(serializers.Serializer[Sitter]):
     id = serializers.IntegerField(source="table_id", help_text="The table's.")
     seat = serializers.IntegerField()
@@ -65,11 +72,11 @@ class TakenSeatSerializer(serializers.Serializer[Sitter]):
         return sitter.table.code or None
 
 
-class TableRecordSerializer(serializers.Serializer[Record]):
+class TableRecordSerializer(serializers.Serializer[HeadToHead]):
     bot = serializers.IntegerField()
     name = serializers.CharField()
     matches = serializers.IntegerField()
-    ahead = serializers.IntegerField(help_text="In how many your place was better than the bot's.")
+    ahead = serializers.IntegerField(help_text="In how many you had more points than the bot.")
     behind = serializers.IntegerField()
     margin = serializers.FloatField(help_text="Your points a match, less the bot's.")
 

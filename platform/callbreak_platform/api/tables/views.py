@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from callbreak_arena.protocol.replay import encode_replay
 from callbreak_platform.api.shortcuts import page_response, signed_in, validated
 from callbreak_platform.api.tables.serializers import (
+    FreeSeatSerializer,
     JoinTableSerializer,
     MoveSerializer,
     NewTableSerializer,
@@ -49,8 +50,16 @@ def _seat(request: Request, table_id: int, sitters: list[Sitter] | None = None) 
         raise Table.DoesNotExist
     sitter = queries.sitter_with_key(sitters, request.headers.get("X-Seat-Key", ""))
     if sitter is None:
-        raise PermissionDenied("That needs the key of a seat at this table, as X-Seat-Key.")
+        raise PermissionDenied(
+            "You have no seat at this table. If you had one, you left or the host freed it. "
+            "A program must send the seat's key as X-Seat-Key."
+        )
     return sitter
+
+
+def _state(request: Request, live: LiveTable) -> Response:
+    """The key is checked against this very state: its seat may have just changed hands."""
+    return Response(state_for(live, _seat(request, live.table.pk, live.sitters)))
 
 
 def _by_either_key(request: Request, table_id: int) -> LiveTable:
@@ -112,8 +121,7 @@ class TableViewSet(viewsets.GenericViewSet[Any]):
     @with_seat_key
     def retrieve(self, request: Request, pk: int) -> Response:
         """All that your seat may know: `status`, `turn`, `request` and what the page shows."""
-        live = load(pk)
-        return Response(state_for(live, _seat(request, pk, live.sitters)))
+        return _state(request, load(pk))
 
     @extend_schema(request=JoinTableSerializer, responses={201: TakenSeatSerializer})
     @action(["post"], detail=True)
@@ -138,21 +146,26 @@ class TableViewSet(viewsets.GenericViewSet[Any]):
         live = load(pk)
         sitter = _seat(request, pk, live.sitters)
         live = actions.make_move(live, sitter, **validated(request, MoveSerializer))
-        return Response(state_for(live, sitter))
+        return _state(request, live)
 
     @with_seat_key
     @action(["post"], detail=True)
     def start(self, request: Request, pk: int) -> Response:
         """House bots take the open seats. For the person who opened the table."""
+        return _state(request, actions.start(_seat(request, pk)))
+
+    @extend_schema(parameters=[SEAT_KEY], request=FreeSeatSerializer, responses=OpenApiTypes.OBJECT)
+    @action(["post"], detail=True)
+    def free(self, request: Request, pk: int) -> Response:
+        """Opens another person's seat again, before the match. For whoever opened the table."""
         sitter = _seat(request, pk)
-        return Response(state_for(actions.start(sitter), sitter))
+        return _state(request, actions.free_seat(sitter, **validated(request, FreeSeatSerializer)))
 
     @with_seat_key
     @action(["post"], detail=True)
     def back(self, request: Request, pk: int) -> Response:
         """Takes your seat back from the stand-in, after your turn clock ran out."""
-        sitter = _seat(request, pk)
-        return Response(state_for(actions.come_back(sitter), sitter))
+        return _state(request, actions.come_back(_seat(request, pk)))
 
     @extend_schema(parameters=[SEAT_KEY], request=None, responses={204: None})
     @action(["post"], detail=True)

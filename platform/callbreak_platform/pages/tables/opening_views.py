@@ -92,6 +92,8 @@ def join(request: HttpRequest) -> HttpResponse:
     """Opening the link takes no seat and tests no code: a chat app opens it for its preview."""
     player = player_of(request, in_browser=True)
     initial = {"code": request.GET.get("code", "")[:40], **_own_name(player)}
+    if request.method == "GET" and (own := queries.seat_by_invitation(player, initial["code"])):
+        return _to_table(player, own)
     form = forms.JoinForm(posted(request), initial=initial)
     if form.is_valid():
         with refusal_shown_on(form):
