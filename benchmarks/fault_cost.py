@@ -15,7 +15,7 @@ from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import Answer, SeatFaultError
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.match import referee_match
-from callbreak_arena.referee.seats import Seat, StrategySeat
+from callbreak_arena.referee.seats import RefereeSeat, StrategySeat
 from callbreak_arena.rules import FaultRule, Rules, points
 
 MATCHES = 400
@@ -26,8 +26,8 @@ class CrashingSeat(StrategySeat):
         raise SeatFaultError("crash", "ended at once")
 
 
-def play(seat: Seat, game: int) -> Replay:
-    seats: list[Seat] = [StrategySeat(HOUSE_BOTS["steady"], Rules())] * 4
+def play(seat: RefereeSeat, game: int) -> Replay:
+    seats: list[RefereeSeat] = [StrategySeat(HOUSE_BOTS["steady"], Rules())] * 4
     seats[game % 4] = seat
     return referee_match(seats, "ABCD", Rules(), Limits(), SeededDeals(str(game // 4)))
 

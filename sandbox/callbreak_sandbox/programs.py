@@ -13,7 +13,7 @@ from callbreak_sandbox.languages.installed import located
 from callbreak_sandbox.languages.language import filled, memory_values
 from callbreak_sandbox.languages.recipes.project import BUILT, Project, argument
 from callbreak_sandbox.processes import Launch
-from callbreak_sandbox.uploads import STDIO, Protocol, Source, unpack_upload
+from callbreak_sandbox.uploads import STDIO, InspectedUpload, Protocol, unpack_upload
 from callbreak_sandbox.uploads.parameters import Parameters
 
 _MANIFEST = "program.json"
@@ -89,7 +89,7 @@ def open_program(folder: Path, sandboxed: bool = True) -> Program:
     return Program(manifest["language"], arguments, files, sandboxed, protocol, entry, parameters)
 
 
-def _build(source: Source, into: Path, sandboxed: bool, debug: bool, reuse: bool) -> None:
+def _build(source: InspectedUpload, into: Path, sandboxed: bool, debug: bool, reuse: bool) -> None:
     require_installed(source.language)
     language, files = LANGUAGES[source.language], into / _FILES
     project = Project(files, PurePosixPath(source.entry), language, toolchain_of(language), debug)

@@ -9,7 +9,12 @@ import zipfile
 import pytest
 
 from callbreak_sandbox.errors import UploadError
-from callbreak_sandbox.uploads import MAX_PACKED_BYTES, Source, inspect_upload, unpack_upload
+from callbreak_sandbox.uploads import (
+    MAX_PACKED_BYTES,
+    InspectedUpload,
+    inspect_upload,
+    unpack_upload,
+)
 
 CODE = b"print(1)\n"
 MB = 1024 * 1024
@@ -83,7 +88,9 @@ def test_uploads_as_people_make_them_just_work(tmp_path, packing, names, entry, 
 
 def test_a_single_file_is_its_own_entry_point(tmp_path):
     (tmp_path / "मेरो खेलाडी.CPP").write_bytes(CODE)
-    assert inspect_upload(tmp_path / "मेरो खेलाडी.CPP") == Source("cpp", "मेरो खेलाडी.CPP", "stdio")
+    assert inspect_upload(tmp_path / "मेरो खेलाडी.CPP") == InspectedUpload(
+        "cpp", "मेरो खेलाडी.CPP", "stdio"
+    )
 
 
 def test_backslashes_from_windows_are_folders(tmp_path):
@@ -120,7 +127,7 @@ def test_a_byte_order_mark_goes_from_source_and_stays_in_data(tmp_path):
 def test_bot_toml_settles_the_entry_and_the_language(tmp_path, settings, source):
     files = dict.fromkeys(["w/bot.py", "w/index.js", "w/run", "w/lib/player.py"], CODE)
     path = write_zip(tmp_path / "b.zip", {**files, "w/Bot.toml": settings.encode()})
-    assert inspect_upload(path) == Source(*source, "stdio")
+    assert inspect_upload(path) == InspectedUpload(*source, "stdio")
 
 
 def test_of_two_compiled_candidates_the_one_with_a_main_function_starts(tmp_path):

@@ -14,7 +14,7 @@ from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.host import isolation_in_use, sandbox_problem
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.programs import Program, build_program, open_program
-from callbreak_sandbox.uploads import STDIO, Source, inspect_upload, unpack_upload
+from callbreak_sandbox.uploads import STDIO, InspectedUpload, inspect_upload, unpack_upload
 
 _PROTOCOLS = (STDIO, SMARTBOTS)
 
@@ -44,7 +44,7 @@ class Bot:
         return self.program.protocol == SMARTBOTS.name and not self.program.sandboxed
 
 
-def inspect_bot(path: Path) -> Source:
+def inspect_bot(path: Path) -> InspectedUpload:
     """Checks a file, folder or archive, and runs nothing. Raises InputError for its author."""
     with upload_errors_as_input_errors():
         return inspect_upload(path, _PROTOCOLS)
@@ -60,7 +60,7 @@ def require_protocol(protocol: str, isolations: Collection[str]) -> None:
         )
 
 
-def unpack_bot(path: Path, into: Path) -> Source:
+def unpack_bot(path: Path, into: Path) -> InspectedUpload:
     """Checks it as `inspect_bot` does, and writes its files under `into`."""
     with upload_errors_as_input_errors():
         return unpack_upload(path, into, _PROTOCOLS)

@@ -10,13 +10,13 @@ from callbreak_arena.protocol import messages
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import Answer, SeatFaultError
 from callbreak_arena.protocol.replay import Fault, Replay
-from callbreak_arena.referee.seats import Seat, StrategySeat
+from callbreak_arena.referee.seats import RefereeSeat, StrategySeat
 from callbreak_arena.referee.supervisor import UNSUPERVISED, Supervisor
 from callbreak_arena.rules import FAULT_RULE, SEATS, FaultRule, IllegalMoveError, Rules
 
 
 def referee_match(
-    seats: Sequence[Seat],
+    seats: Sequence[RefereeSeat],
     names: Sequence[str],
     rules: Rules,
     limits: Limits,
@@ -41,7 +41,7 @@ def make_move(game: Game, answer: Answer) -> Move:
 
 
 class _Referee:
-    def __init__(self, game: Game, seats: Sequence[Seat], supervisor: Supervisor) -> None:
+    def __init__(self, game: Game, seats: Sequence[RefereeSeat], supervisor: Supervisor) -> None:
         self.supervisor = supervisor
         self.game = game
         self.seats = list(seats)

@@ -12,7 +12,7 @@ from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.bots import Bot
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.program_seat import ProgramSeat
-from callbreak_arena.referee.seats import Seat, StrategySeat
+from callbreak_arena.referee.seats import RefereeSeat, StrategySeat
 from callbreak_arena.referee.supervisor import UNSUPERVISED, Supervisor
 from callbreak_arena.rules import FAULT_RULE, SEATS, FaultRule, Rules
 from callbreak_sandbox.running import Watch, watching
@@ -82,7 +82,7 @@ def require_own_ports(players: Sequence[Player]) -> None:
         )
 
 
-def _seat(watch: Watch, player: Player, rules: Rules, limits: Limits) -> Seat:
+def _seat(watch: Watch, player: Player, rules: Rules, limits: Limits) -> RefereeSeat:
     if isinstance(player, Bot):
         return ProgramSeat(watch, player, limits)
     return StrategySeat(HOUSE_BOTS[player.name.removeprefix(PREFIX)], rules)

@@ -9,7 +9,7 @@ from callbreak_arena.protocol.replay import Fault
 from callbreak_arena.rules import Rules
 
 
-class Seat(Protocol):
+class RefereeSeat(Protocol):
     def ask(self, request: Message, allowance_ms: float) -> Answer:
         """Sends a request and waits for its answer. Raises SeatFaultError."""
 

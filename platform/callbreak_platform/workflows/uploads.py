@@ -27,7 +27,7 @@ from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.names import name_key
 from callbreak_platform.workflows.trials import queue_trial
 from callbreak_sandbox.scratch import scratch_folder
-from callbreak_sandbox.uploads import Source
+from callbreak_sandbox.uploads import InspectedUpload
 
 MAX_FILE_NAME_BYTES = 200
 
@@ -115,7 +115,7 @@ def _ruled_out(protocol: str) -> dict[str, bool]:
     return ruled_out
 
 
-def _inspect(file: UploadedFile) -> Source:
+def _inspect(file: UploadedFile) -> InspectedUpload:
     name = file.name or ""
     if len(name.encode()) > MAX_FILE_NAME_BYTES:
         raise InputError(f"The file's name is longer than {MAX_FILE_NAME_BYTES} bytes.")

@@ -21,14 +21,14 @@ _REPORTS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx")
 
 
 @dataclass(frozen=True)
-class Source:
+class InspectedUpload:
     language: str
     entry: str
     protocol: str
     parameters: Parameters = field(default_factory=dict)
 
 
-def inspect_upload(path: Path, protocols: Sequence[Protocol] = (STDIO,)) -> Source:
+def inspect_upload(path: Path, protocols: Sequence[Protocol] = (STDIO,)) -> InspectedUpload:
     """Checks a file, folder or archive. Raises UploadError with a message for its author."""
     with open_members(path) as members:
         source, files = _understand(path, members, protocols)
@@ -38,7 +38,9 @@ def inspect_upload(path: Path, protocols: Sequence[Protocol] = (STDIO,)) -> Sour
     return source
 
 
-def unpack_upload(path: Path, into: Path, protocols: Sequence[Protocol] = (STDIO,)) -> Source:
+def unpack_upload(
+    path: Path, into: Path, protocols: Sequence[Protocol] = (STDIO,)
+) -> InspectedUpload:
     """Checks the upload, and writes its files under `into`."""
     with open_members(path) as members:
         source, files = _understand(path, members, protocols)
@@ -65,7 +67,7 @@ def _unmarked(member: Member) -> Iterator[bytes]:
 
 def _understand(
     path: Path, members: list[Member], protocols: Sequence[Protocol]
-) -> tuple[Source, Files]:
+) -> tuple[InspectedUpload, Files]:
     files = {member.path: member for member in members}
     if not files:
         raise UploadError(f"{quoted(path.name)} holds no files.")
@@ -92,7 +94,7 @@ def _understand(
             f"The protocol {protocol.name} cannot carry parameters. Take them out of bot.toml."
         )
     entry = _with_plain_suffixes(files, entry)
-    return Source(language.key, str(entry), protocol.name, parameters), files
+    return InspectedUpload(language.key, str(entry), protocol.name, parameters), files
 
 
 def _with_plain_suffixes(files: Files, entry: PurePosixPath) -> PurePosixPath:

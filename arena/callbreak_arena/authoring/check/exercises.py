@@ -13,7 +13,7 @@ from callbreak_arena.protocol.replay import Fault, Replay
 from callbreak_arena.referee.bots import Bot
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.program_seat import ProgramSeat, Usage
-from callbreak_arena.referee.seats import Seat, StrategySeat
+from callbreak_arena.referee.seats import RefereeSeat, StrategySeat
 from callbreak_arena.rules import SEATS, Card, Rules
 from callbreak_sandbox.running import watching
 
@@ -70,7 +70,7 @@ class Examiner:
         else:
             rules, deals = self.rules, SeededDeals(f"check {seat}")
             others = [HOUSE_BOTS[name] for name in _MATCH_OPPONENTS]
-        seats: list[Seat] = [StrategySeat(strategy, rules) for strategy in others]
+        seats: list[RefereeSeat] = [StrategySeat(strategy, rules) for strategy in others]
         with watching() as watch:
             examined = ProgramSeat(watch, self.bot, self.limits)
             # It is told the rules as they were chosen, even where the referee stops after a round.

@@ -1,1 +1,1 @@
-"""Isolation without namespaces: a root folder and a user id for each seat, Landlock, a filter."""
+"""Isolation without namespaces: a root folder and a user id for each cell, Landlock, a filter."""

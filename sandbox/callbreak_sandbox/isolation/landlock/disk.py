@@ -1,4 +1,4 @@
-"""What the seats need of the disk that they share."""
+"""What the cells need of the disk that they share."""
 
 import functools
 import os
@@ -31,7 +31,7 @@ def check(home: Path) -> None:
 
 
 def hide_readings(path: str) -> None:
-    """Or one seat could tell another its cards, by which files it reads.
+    """Or one bot could tell another its cards, by which files it reads.
 
     The kernel notes a reading only if the last one was before a change, or over a day ago.
     """

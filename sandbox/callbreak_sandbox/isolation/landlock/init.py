@@ -40,7 +40,7 @@ class Files(NamedTuple):
     # The reading end of a pipe that the referee holds for as long as the program may live.
     lifeline: int
     root: int
-    # The seat's private folder, with its lock.
+    # The cell's private folder, with its lock.
     private: int
     rules: int
 
@@ -77,7 +77,7 @@ def _serve(request: Request, files: Files) -> None:
     status = _wait_for_all(program)
     with suppress(BrokenPipeError):
         os.write(files.report, b"ended %d\n" % status)
-    # A referee that has emptied the seat says so. Otherwise that is done here, under the lock.
+    # A referee that has emptied the cell says so. Otherwise that is done here, under the lock.
     if not os.read(files.lifeline, 1):
         os.fchdir(files.private)
         os.set_inheritable(files.private, True)

@@ -1,14 +1,14 @@
-"""One copy of the system and the toolchains, which every seat can reach from its own root.
+"""One copy of the system and the toolchains, which every cell can reach from its own root.
 
-Nothing can be mounted, and no link leads up out of a root. But a link can lead down. So the seats'
+Nothing can be mounted, and no link leads up out of a root. But a link can lead down. So the cells'
 roots lie one inside another, and the mirror lies inside the last:
 
-    HOME/_/.../_/      the root of seat 1, with usr -> _/_/usr
-               _/      the root of seat 0, with usr -> _/usr
+    HOME/_/.../_/      the root of cell 1, with usr -> _/_/usr
+               _/      the root of cell 0, with usr -> _/usr
                  _/    the mirror
 
 Its files are copies, and root's. Hard links would share their owner with the host's files, and
-their time of last reading, which any seat could set and any other could see.
+their time of last reading, which any cell could set and any other could see.
 """
 
 import fcntl
@@ -31,9 +31,9 @@ from callbreak_sandbox.linux.proc import read_proc
 
 # Not a setting: the locks in it must be the same for every process that gives out the same users.
 HOME = Path("/var/cache/callbreak-sandbox")
-MAX_SEATS = 256
+MAX_CELLS = 256
 DOWN = "_"
-MIRROR = HOME.joinpath(*[DOWN] * (MAX_SEATS + 1))
+MIRROR = HOME.joinpath(*[DOWN] * (MAX_CELLS + 1))
 STACK_MAPS = "/etc/stack-maps"
 _STAMPS = HOME / "stamps"
 # One of these changes whenever a system package does.
@@ -199,7 +199,7 @@ def _is_current(copy: str, source: os.stat_result) -> bool:
 
 
 def copy_file(source: str, copy: str) -> None:
-    """What comes of it can be changed by no seat."""
+    """What comes of it can be changed by no program."""
     found = os.stat(source)
     shutil.copyfile(source, copy)
     os.chmod(copy, found.st_mode & 0o755)

@@ -22,8 +22,8 @@ _LEAST_VERSION = 2
 
 
 def missing_part() -> str | None:
+    from callbreak_sandbox.isolation.landlock.cells import first_user
     from callbreak_sandbox.isolation.landlock.rules import landlock_version
-    from callbreak_sandbox.isolation.landlock.seats import first_user
 
     if landlock_version() < _LEAST_VERSION:
         return (

@@ -11,10 +11,10 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
+from callbreak_sandbox.isolation.landlock.cells import PRIVATE, Cell, may_be_a_cell
 from callbreak_sandbox.isolation.landlock.disk import hide_readings
 from callbreak_sandbox.isolation.landlock.mirror import DOWN, STACK_MAPS, View, copy_file
 from callbreak_sandbox.isolation.landlock.rules import OWN, READ, STREAM, Ruleset
-from callbreak_sandbox.isolation.landlock.seats import PRIVATE, Seat, may_be_a_seat
 from callbreak_sandbox.isolation.sandbox import Streams
 from callbreak_sandbox.isolation.view import SHARED_AT
 from callbreak_sandbox.linux.calls import making_files_as
@@ -27,13 +27,13 @@ _PRIVATE_LINKS["proc"] = PRIVATE
 _PROC_LINKS = {"self": ".", "fd": ".", "maps": STACK_MAPS}
 
 
-def lay_out(seat: Seat, launch: Launch, folder: WorkingFolder, view: View) -> None:
-    """No program runs in the seat yet, so nothing in it can lead this astray."""
-    private = f"/proc/self/fd/{seat.private}"
+def lay_out(cell: Cell, launch: Launch, folder: WorkingFolder, view: View) -> None:
+    """No program runs in the cell yet, so nothing in it can lead this astray."""
+    private = f"/proc/self/fd/{cell.private}"
     for name in ["bot", "tmp", *(["tmp/out"] if launch.builds else [])]:
         _make_folder(f"{private}/{name}")
-        os.chown(f"{private}/{name}", seat.user, seat.user)
-    folder.fill(f"{private}/bot", SHARED_AT, partial(making_files_as, seat.user, seat.user))
+        os.chown(f"{private}/{name}", cell.user, cell.user)
+    folder.fill(f"{private}/bot", SHARED_AT, partial(making_files_as, cell.user, cell.user))
     if launch.library:
         _make_folder(f"{private}/library")
     for name, content in launch.library.items():
@@ -48,17 +48,17 @@ def lay_out(seat: Seat, launch: Launch, folder: WorkingFolder, view: View) -> No
     program = launch.command[0]
     whole = os.path.realpath(program) if os.path.isabs(program) else f"/bot/{program}"
     os.symlink(os.path.normpath(whole), f"{private}/exe")
-    if "maps" not in os.listdir(seat.private):
+    if "maps" not in os.listdir(cell.private):
         _make_proc(private)
-    _link_down(seat, view)
-    # Other seats can see these, or the next program in this one.
+    _link_down(cell, view)
+    # Other cells can see these, or the next program in this one.
     for name in (".", *_PROC_LINKS):
         hide_readings(f"{private}/{name}")
 
 
 def _share(stored: str, place: str) -> None:
     """By a hard link if it can, since the file is large and the arena's own."""
-    if not may_be_a_seat(os.stat(stored).st_uid):
+    if not may_be_a_cell(os.stat(stored).st_uid):
         with suppress(OSError):  # It is on another disk.
             os.link(stored, place)
     if os.path.lexists(place):
@@ -85,30 +85,30 @@ def _make_parents(top: str, path: Path) -> None:
             _make_folder(str(top / parent))
 
 
-def _link_down(seat: Seat, view: View) -> None:
+def _link_down(cell: Cell, view: View) -> None:
     paths = (*view.sources, *view.links)
     tops = {"dev", "etc", *(path.parts[1] for path in paths)}
-    links = {name: f"{seat.down}/{name}" for name in tops} | _PRIVATE_LINKS
-    present = set(os.listdir(seat.root))
+    links = {name: f"{cell.down}/{name}" for name in tops} | _PRIVATE_LINKS
+    present = set(os.listdir(cell.root))
     for name in present - {DOWN, PRIVATE, *links}:
-        os.unlink(name, dir_fd=seat.root)
+        os.unlink(name, dir_fd=cell.root)
     for name in links.keys() - present:
-        os.symlink(links[name], name, dir_fd=seat.root)
+        os.symlink(links[name], name, dir_fd=cell.root)
     for name in links:
-        hide_readings(f"/proc/self/fd/{seat.root}/{name}")
+        hide_readings(f"/proc/self/fd/{cell.root}/{name}")
     # What the host keeps under its /tmp must appear in the program's.
-    tmp = f"/proc/self/fd/{seat.private}/tmp"
+    tmp = f"/proc/self/fd/{cell.private}/tmp"
     for path in paths:
         if path.parts[1] == _TMP.name:
             _make_parents(tmp, path.relative_to(_TMP))
-            os.symlink(f"/{seat.down}{path}", f"{tmp}/{path.relative_to(_TMP)}")
+            os.symlink(f"/{cell.down}{path}", f"{tmp}/{path.relative_to(_TMP)}")
 
 
-def open_streams(seat: Seat, ours: ExitStack, theirs: ExitStack) -> tuple[Streams, Streams]:
+def open_streams(cell: Cell, ours: ExitStack, theirs: ExitStack) -> tuple[Streams, Streams]:
     """The watcher's ends and the program's. They have names, so that /dev/stdin can be opened."""
-    their_input, our_input = _named_pipe(seat, "0", theirs, ours)
-    our_output, their_output = _named_pipe(seat, "1", ours, theirs)
-    our_errors, their_errors = _named_pipe(seat, "2", ours, theirs)
+    their_input, our_input = _named_pipe(cell, "0", theirs, ours)
+    our_output, their_output = _named_pipe(cell, "1", ours, theirs)
+    our_errors, their_errors = _named_pipe(cell, "2", ours, theirs)
     os.set_blocking(their_input, True)
     return (
         Streams(our_input, our_output, our_errors),
@@ -116,23 +116,23 @@ def open_streams(seat: Seat, ours: ExitStack, theirs: ExitStack) -> tuple[Stream
     )
 
 
-def _named_pipe(seat: Seat, name: str, reading: ExitStack, writing: ExitStack) -> tuple[int, int]:
-    os.mkfifo(name, dir_fd=seat.private)
-    reader = os.open(name, os.O_RDONLY | os.O_NONBLOCK, dir_fd=seat.private)
+def _named_pipe(cell: Cell, name: str, reading: ExitStack, writing: ExitStack) -> tuple[int, int]:
+    os.mkfifo(name, dir_fd=cell.private)
+    reader = os.open(name, os.O_RDONLY | os.O_NONBLOCK, dir_fd=cell.private)
     reading.callback(os.close, reader)
-    writer = os.open(name, os.O_WRONLY, dir_fd=seat.private)
+    writer = os.open(name, os.O_WRONLY, dir_fd=cell.private)
     writing.callback(os.close, writer)
     os.fchmod(reader, 0o666)
     return reader, writer
 
 
-def rules_for(seat: Seat, view: View, cleanup: ExitStack) -> int:
+def rules_for(cell: Cell, view: View, cleanup: ExitStack) -> int:
     rules = Ruleset()
     cleanup.callback(os.close, rules.file)
     for path in (*view.sources, "/etc/hosts", STACK_MAPS):
-        rules.allow(READ, f"{seat.down}{path}", seat.root)
-    rules.allow(STREAM, f"{seat.down}/dev", seat.root)
-    rules.allow(READ, ".", seat.private)
+        rules.allow(READ, f"{cell.down}{path}", cell.root)
+    rules.allow(STREAM, f"{cell.down}/dev", cell.root)
+    rules.allow(READ, ".", cell.private)
     for name, rights in {"bot": OWN, "tmp": OWN, "1": STREAM, "2": STREAM}.items():
-        rules.allow(rights, name, seat.private)
+        rules.allow(rights, name, cell.private)
     return rules.file

@@ -19,7 +19,7 @@ from pathlib import Path
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation import view
 from callbreak_sandbox.isolation.landlock import disk, init, inits, mirror, root
-from callbreak_sandbox.isolation.landlock.seats import LEAVINGS, Seat
+from callbreak_sandbox.isolation.landlock.cells import LEAVINGS, Cell
 from callbreak_sandbox.isolation.output import copy_out
 from callbreak_sandbox.isolation.sandbox import SETUP_S, Tree, exit_of
 from callbreak_sandbox.isolation.syscalls import compiled_filter
@@ -43,21 +43,21 @@ class LandlockSandbox:
         self._init = inits.take()
         self.pid = self._init.pid
         cleanup.callback(self._let_init_go)  # Last, when the lifeline has been closed.
-        self._seat = seat = Seat(cleanup)
+        self._cell = cell = Cell(cleanup)
         with ExitStack() as theirs:
-            root.lay_out(seat, launch, folder, shown)
-            self.streams, their_streams = root.open_streams(seat, cleanup, theirs)
+            root.lay_out(cell, launch, folder, shown)
+            self.streams, their_streams = root.open_streams(cell, cleanup, theirs)
             self._report, their_report = open_pipe(cleanup, theirs)
             their_lifeline, self._lifeline = open_pipe(theirs, cleanup)
             self._folders = tuple(self._open_folder(name) for name in ("tmp", "bot"))
-            rules = root.rules_for(seat, shown, theirs)
+            rules = root.rules_for(cell, shown, theirs)
             files = init.Files(
-                *their_streams, their_report, their_lifeline, seat.root, seat.private, rules
+                *their_streams, their_report, their_lifeline, cell.root, cell.private, rules
             )
-            self._init.send(_request(launch, seat.user, core_bytes), files)
+            self._init.send(_request(launch, cell.user, core_bytes), files)
 
     def _open_folder(self, name: str) -> int:
-        return self._keep(os.open(name, os.O_RDONLY, dir_fd=self._seat.private))
+        return self._keep(os.open(name, os.O_RDONLY, dir_fd=self._cell.private))
 
     def _keep(self, file: int) -> int:
         self._cleanup.callback(os.close, file)
@@ -90,7 +90,7 @@ class LandlockSandbox:
         kill_on_hangup(self._lifeline, main)
         if not self._init.is_alive():
             raise SandboxError("The sandbox was killed as it started.")
-        self._tree = Tree(self.pid, main, group=main, folders=self._folders, user=self._seat.user)
+        self._tree = Tree(self.pid, main, group=main, folders=self._folders, user=self._cell.user)
         return self._tree
 
     def is_alive(self) -> bool:
@@ -119,7 +119,7 @@ class LandlockSandbox:
         self.signal_all(signal.SIGKILL)
 
     def wait_until_gone(self) -> None:
-        """If it cannot be sure, it leaves the seat to init, or to whoever next wants it."""
+        """If it cannot be sure, it leaves the cell to init, or to whoever next wants it."""
         if not self._was_asked:
             return
         try:
@@ -128,10 +128,10 @@ class LandlockSandbox:
         except SandboxError:
             self._wait_for_group()
             return
-        self._seat.empty()
+        self._cell.empty()
         with suppress(BrokenPipeError):
             os.write(self._lifeline, b".")
-        self._seat.unlock()
+        self._cell.unlock()
         self._is_empty = True
 
     def _wait_for_group(self) -> None:

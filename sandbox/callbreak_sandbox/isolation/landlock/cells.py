@@ -1,7 +1,7 @@
-"""Gives each sandbox a seat: a root folder and a user id that no other live sandbox has.
+"""Gives each sandbox a cell: a root folder and a user id that no other live sandbox has.
 
-A seat is held by a lock on its private folder, which only its own group can enter. The sandbox's
-init holds the same lock, so a seat stays taken until its last process is gone, whoever is killed.
+A cell is held by a lock on its private folder, which only its own group can enter. The sandbox's
+init holds the same lock, so a cell stays taken until its last process is gone, whoever is killed.
 """
 
 import fcntl
@@ -13,7 +13,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
-from callbreak_sandbox.isolation.landlock.mirror import DOWN, HOME, MAX_SEATS
+from callbreak_sandbox.isolation.landlock.mirror import DOWN, HOME, MAX_CELLS
 from callbreak_sandbox.linux.proc import read_proc
 
 PRIVATE = "seat"
@@ -30,12 +30,12 @@ def first_user() -> int:
     place = os.stat("/proc/self/ns/mnt").st_ino
     for users in _USER_RANGES:
         if _is_mapped(users, "uid_map") and _is_mapped(users, "gid_map"):
-            blocks = users[::MAX_SEATS]
+            blocks = users[::MAX_CELLS]
             return blocks[place % len(blocks)]
     raise SandboxError("This container has too few user ids to give each bot one. It needs 65,536.")
 
 
-def may_be_a_seat(user: int) -> bool:
+def may_be_a_cell(user: int) -> bool:
     return any(user in users for users in _USER_RANGES)
 
 
@@ -45,11 +45,11 @@ def _is_mapped(users: range, table: str) -> bool:
     return not rows or any(low <= users.start and users.stop <= low + n for low, _, n in rows)
 
 
-class Seat:
+class Cell:
     """`root` and `private` are descriptors of its folders. `down` leads from one to the mirror."""
 
     def __init__(self, cleanup: ExitStack) -> None:
-        for number in range(MAX_SEATS):
+        for number in range(MAX_CELLS):
             with ExitStack() as held:
                 if self._take(number, held):
                     cleanup.push(held.pop_all())
@@ -58,10 +58,10 @@ class Seat:
                     os.fchown(self.private, 0, self.user)
                     os.fchmod(self.private, 0o750)
                     return
-        raise SandboxError(f"All {MAX_SEATS} sandboxes of this host are in use.")
+        raise SandboxError(f"All {MAX_CELLS} sandboxes of this host are in use.")
 
     def _take(self, number: int, held: ExitStack) -> bool:
-        root = f"{HOME}{f'/{DOWN}' * (MAX_SEATS - number)}"
+        root = f"{HOME}{f'/{DOWN}' * (MAX_CELLS - number)}"
         self.root = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
         held.callback(os.close, self.root)
         with suppress(FileExistsError):
