@@ -16,6 +16,7 @@ class _Forms(HTMLParser):
     def __init__(self, page):
         super().__init__()
         self.page, self.found, self.fields, self.open = page, {}, {}, None
+        self.typing = None
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
@@ -31,10 +32,19 @@ class _Forms(HTMLParser):
                 self.fields[name] = attrs.get("value", "")
             elif "checked" in attrs:
                 self.fields[name] = attrs.get("value", "on")
+        elif tag == "textarea":
+            self.fields[name], self.typing = "", name
         elif tag == "select":
             self.open = name
         elif tag == "option" and ("selected" in attrs or self.open not in self.fields):
             self.fields[self.open] = attrs["value"]
+
+    def handle_data(self, data):
+        if self.typing:
+            self.fields[self.typing] = data.removeprefix("\n").replace("\n", "\r\n")
+
+    def handle_endtag(self, tag):
+        self.typing = None
 
 
 class Form:
@@ -58,6 +68,7 @@ class Form:
         fields = {
             name: SimpleUploadedFile("bot.py", value) if isinstance(value, bytes) else value
             for name, value in self.fields.items()
+            if value is not None  # A box whose tick was taken away.
         }
         return (browser or self.browser()).post(self.action, fields)
 

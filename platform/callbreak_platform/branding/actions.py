@@ -60,13 +60,17 @@ def accept_terms(user: User, version: int) -> None:
 def write_announcement(
     announcement: Announcement, title: str | None = None, text: str | None = None
 ) -> Announcement:
+    """What is None stays as it is."""
+    changed = ["updated_at"]
     if title is not None:
         announcement.title = " ".join(_clean(title).split())
+        changed.append("title")
     if text is not None:
         announcement.text = _clean(text)
+        changed.append("text")
     if not announcement.title:
         raise InputError("The title is empty.")
-    announcement.save()
+    announcement.save(update_fields=changed if announcement.pk else None)
     return announcement
 
 

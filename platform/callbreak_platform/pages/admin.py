@@ -5,6 +5,7 @@ from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
 from allauth.socialaccount import admin as providers_admin  # noqa: F401 (It registers three.)
 from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
+from django import forms
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin  # noqa: F401 (It registers Group.)
 from django.contrib.auth.models import Group
@@ -17,6 +18,7 @@ from callbreak_platform.jobs.models import Job, Worker
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Season
+from callbreak_platform.web.editing import EditForm
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):
@@ -54,10 +56,15 @@ _show(Ladder, "id counted created_at closed_at")
 _show(Season, "name format status", exclude=["master_seed"])
 
 
+class UserForm(EditForm, forms.ModelForm[User]):
+    pass
+
+
 @admin.register(User)
 class UserAdmin(ReadOnlyAdmin):
     """Only the edits that no rule bears on. The site's own pages make the others."""
 
+    form = UserForm
     shown = ["username", "team", "is_captain", "is_staff", "date_joined", "last_login"]
     fields = [*shown, "real_name", "roll_number", "is_active"]
     list_display = ["username", "real_name", "roll_number", "is_staff", "is_active"]
@@ -71,5 +78,4 @@ class UserAdmin(ReadOnlyAdmin):
         return [*self.shown, "is_active"] if obj and obj.is_staff and obj.is_active else self.shown
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        # The person may have changed team since the row was read.
-        obj.save(update_fields=form.changed_data)
+        obj.save(update_fields=form.changes)

@@ -4,6 +4,7 @@ from django import forms
 
 from callbreak_platform.branding.models import MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
 from callbreak_platform.names import MAX_NAME_LENGTH
+from callbreak_platform.web.editing import EditForm
 
 
 def markdown_field(help_text: str = "", label: str | None = None) -> forms.CharField:
@@ -16,7 +17,7 @@ def markdown_field(help_text: str = "", label: str | None = None) -> forms.CharF
     )
 
 
-class BrandingForm(forms.Form):
+class BrandingForm(EditForm):
     name = forms.CharField(required=False, max_length=MAX_NAME_LENGTH)
     logo = forms.FileField(
         required=False,
@@ -32,6 +33,6 @@ class AcceptanceForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput, help_text="The one that you have read.")
 
 
-class AnnouncementForm(forms.Form):
+class AnnouncementForm(EditForm):
     title = forms.CharField(max_length=MAX_TITLE_LENGTH)
     text = markdown_field()

@@ -12,6 +12,7 @@ from callbreak_platform.accounts.class_list import MAX_BYTES, MAX_PEOPLE
 from callbreak_platform.accounts.encodings import ENCODINGS
 from callbreak_platform.accounts.links import LINK_LIFE, MAX_LINK_DAYS, password_link
 from callbreak_platform.accounts.models import User
+from callbreak_platform.web.editing import EditForm
 from callbreak_platform.web.inputs import PasswordForm
 
 LINK_DAYS = 14
@@ -48,13 +49,13 @@ class IdentityForm(forms.Form):
     roll_number = forms.CharField(max_length=150)
 
 
-class CorrectionForm(forms.Form):
+class CorrectionForm(EditForm):
     real_name = forms.CharField(max_length=150, required=False)
     roll_number = forms.CharField(max_length=150, required=False)
     email = forms.EmailField(max_length=254, required=False)
 
 
-class AddressForm(PasswordForm):
+class AddressForm(EditForm, PasswordForm):
     email = forms.EmailField(
         max_length=254, required=False, help_text="Leave it empty to remove your address."
     )

@@ -10,6 +10,7 @@ from callbreak_arena.protocol.limits import RANGES, Limits
 from callbreak_arena.protocol.typed_files import rules_from_keys
 from callbreak_arena.rules import PRESETS, Rules
 from callbreak_platform.matches.models import Conditions
+from callbreak_platform.web.editing import EditForm
 
 RULE_LABELS = {
     "rounds": "Rounds in a match",
@@ -57,7 +58,7 @@ def _rule_field(key: str, kind: Any) -> forms.Field:
     return forms.CharField(max_length=10, required=False, label=label, widget=hint)
 
 
-class ConditionsForm(forms.Form):
+class ConditionsForm(EditForm):
     """A preset, a change to any of its keys, and the limits. Gives `rules` and `limits`."""
 
     preset = forms.ChoiceField(choices=[(name, name) for name in PRESETS], label="Rules")

@@ -3,6 +3,7 @@ from django import forms
 from django.contrib.auth.forms import UserCreationForm
 
 from callbreak_platform.accounts.models import SiteSettings, User
+from callbreak_platform.web.editing import EditForm
 from callbreak_platform.web.inputs import SITE_SETTINGS_FIELDS
 
 
@@ -15,7 +16,7 @@ class FirstOrganiserForm(UserCreationForm[User]):
         return str(get_adapter().clean_username(self.cleaned_data["username"]))
 
 
-class SiteSettingsForm(forms.ModelForm[SiteSettings]):
+class SiteSettingsForm(EditForm, forms.ModelForm[SiteSettings]):
     class Meta:
         model = SiteSettings
         fields = SITE_SETTINGS_FIELDS

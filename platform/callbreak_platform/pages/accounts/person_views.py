@@ -26,7 +26,7 @@ def person_page(request: UserRequest, user_id: int) -> HttpResponse:
     form = CorrectionForm(posted(request), initial=stored)
     if form.is_valid():
         with refusal_shown_on(form):
-            actions.correct(person, **form.cleaned_data)
+            actions.correct(person, **form.changes)
             messages.success(request, f"The details of {person} are saved.")
             return redirect("person", person.pk)
     context = {

@@ -27,7 +27,7 @@ from callbreak_platform.web.people import full_link
 def policy(request: UserRequest) -> HttpResponse:
     form = SiteSettingsForm(posted(request), instance=SiteSettings.current())
     if form.is_valid():
-        form.save()
+        SiteSettings.objects.update(**form.changes)
         messages.success(request, "The settings are saved.")
         return redirect("organise")
     return render(request, "accounts/policy.html", {"form": form})

@@ -21,6 +21,7 @@ from callbreak_platform.pages.shortcuts import (
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.planning import change_season
 from callbreak_platform.web.branding_inputs import AcceptanceForm, AnnouncementForm, BrandingForm
+from callbreak_platform.web.editing import EditForm
 
 
 @staff_only
@@ -33,7 +34,7 @@ def change_branding(request: UserRequest) -> HttpResponse:
         del form.fields["remove_logo"]
     if form.is_valid():
         with refusal_shown_on(form):
-            actions.change_branding(**form.cleaned_data)
+            actions.change_branding(**form.changes)
             messages.success(request, "The changes are saved.")
             return redirect("event")
     accepted = branding.terms.acceptances.count() if branding.terms else None
@@ -82,7 +83,7 @@ def write(request: UserRequest, announcement_id: int | None = None) -> HttpRespo
     form = AnnouncementForm(posted(request), initial={"title": draft.title, "text": draft.text})
     if form.is_valid():
         with refusal_shown_on(form):
-            return redirect(actions.write_announcement(draft, **form.cleaned_data))
+            return redirect(actions.write_announcement(draft, **form.changes))
     title = "New announcement" if is_new else "Change the announcement"
     return render(
         request, "branding/write.html", {"form": form, "title": title, "submit": "Publish"}
@@ -97,7 +98,7 @@ def delete(request: UserRequest, announcement_id: int) -> HttpResponse:
     return redirect("announcements")
 
 
-class DescriptionForm(forms.ModelForm[Season]):
+class DescriptionForm(EditForm, forms.ModelForm[Season]):
     class Meta:
         model = Season
         fields = ["description"]
@@ -110,6 +111,8 @@ def describe(request: UserRequest, season_id: int) -> HttpResponse:
     form = DescriptionForm(posted(request), instance=season)
     if form.is_valid():
         with refusal_shown_on(form):
-            return redirect(change_season(request.user, season, **form.cleaned_data))
+            if form.changes:
+                change_season(request.user, season, **form.changes)
+            return redirect(season)
     context = {"form": form, "title": season.name, "submit": "Save"}
     return render(request, "branding/write.html", context)
