@@ -1,12 +1,10 @@
-"""A time as people read it, and as a season's log stores it."""
+"""A time as people read it."""
 
-import re
 from datetime import UTC, datetime
 
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.timezone import localtime
-
-_IN_A_LOG = "%Y-%m-%d %H:%M UTC"
-_LOGGED = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d UTC)", re.ASCII)
 
 
 def for_reader(when: datetime) -> str:
@@ -20,20 +18,10 @@ def for_reader(when: datetime) -> str:
     return f"{local.day} {local:%b %Y, %H:%M} UTC{offset}"
 
 
-def for_log(when: datetime) -> str:
-    """A log is written once for all readers, and goes into the season's file."""
-    return when.astimezone(UTC).strftime(_IN_A_LOG)
+def as_element(when: datetime) -> SafeString:
+    return format_html('<time datetime="{}">{}</time>', when.isoformat(), for_reader(when))
 
 
-def split_at_times(text: str) -> list[str | datetime]:
-    """A line of a log, with each time in it as a value."""
-    return [_time(part) if n % 2 else part for n, part in enumerate(_LOGGED.split(text))]
-
-
-def _time(logged: str) -> datetime | str:
-    # Organisers type reasons into the log, so this may be no date, or one that no zone can show.
-    try:
-        when = datetime.strptime(logged, _IN_A_LOG).replace(tzinfo=UTC)
-    except ValueError:
-        return logged
-    return when if datetime.min.year < when.year < datetime.max.year else logged
+def in_utc(when: datetime) -> str:
+    """For text that is the same for every reader, such as a season's file."""
+    return f"{when.astimezone(UTC):%Y-%m-%d %H:%M} UTC"

@@ -26,9 +26,9 @@ def pause(user: User, season: Season) -> str:
     """Sets that are being played run to their end."""
     with locked(season) as season:
         require_status(season, "paused", Status.RUNNING)
-        rounds.hold(season, user, "Paused it.")
+        rounds.hold(season, user, "paused")
         for part in _locked_parts(season, Status.RUNNING):
-            rounds.hold(part, user, "Paused it.")
+            rounds.hold(part, user, "paused")
     return "Paused it. The sets that are being played run to their end."
 
 
@@ -39,7 +39,7 @@ def resume(user: User, season: Season) -> str:
         for failed in rounds.unfinished_sets(season, Job.Status.FAILED):
             _play_fixture_again(user, season, failed.fixture)
         jobs_of(rounds.unfinished_sets(season)).update(paused=False)
-        move_to(season, Status.RUNNING, user, "Resumed it.")
+        move_to(season, Status.RUNNING, user, "resumed")
         for part in _locked_parts(season, Status.PAUSED):
             resume(user, part)
     return "Resumed it."
@@ -69,8 +69,7 @@ def _cancel(user: User, season: Season) -> None:
     season.ended_at = timezone.now()
     # Its seed is published now.
     season.extensions.filter(until__gt=season.ended_at).update(until=season.ended_at)
-    text = f"Cancelled it. Its master seed was {season.master_seed}."
-    move_to(season, Status.CANCELLED, user, text)
+    move_to(season, Status.CANCELLED, user, "cancelled", seed=season.master_seed)
 
 
 def reveal(user: User | None, season: Season, round: int | None = None) -> str:
@@ -89,9 +88,10 @@ def reveal(user: User | None, season: Season, round: int | None = None) -> str:
         if round not in (None, waiting.number):
             raise InputError(f"Round {waiting.number} is the next to be revealed.")
         rounds.show(waiting)
-        log(season, user, f"Revealed {waiting.title}.")
+        kind = "revealed_leg" if waiting.leg else "revealed_round"
+        text = log(season, user, kind, "", **waiting.facts)
         rounds.finish_if_all_shown(season)
-    return f"Revealed {waiting.title}."
+    return text
 
 
 def reveal_decider(user: User, season: Season) -> str:
@@ -104,8 +104,7 @@ def reveal_decider(user: User, season: Season) -> str:
         if not waiting or not waiting[0].leg:
             raise InputError("A decider is not the next thing waiting to be revealed.")
         rounds.show(*waiting)
-        text = f"Revealed the decider, up to leg {waiting[-1].leg}."
-        log(season, user, text)
+        text = log(season, user, "revealed_decider", leg=waiting[-1].leg)
         rounds.finish_if_all_shown(season)
     return text
 
@@ -139,8 +138,11 @@ def play_again(user: User, match_set: MatchSet) -> None:
 def _play_fixture_again(user: User, season: Season, fixture: Fixture) -> None:
     retry_set(fixture.set)
     _reseat(season, fixture)
-    where = "" if fixture.round.private else f" of {fixture.round.title}"
-    log(season, user, f"Had a failed set{where} played again.")
+    if fixture.round.private:
+        log(season, user, "replayed")
+    else:
+        kind = "replayed_in_leg" if fixture.round.leg else "replayed_in_round"
+        log(season, user, kind, "", **fixture.round.facts)
 
 
 def _reseat(season: Season, fixture: Fixture) -> None:
@@ -162,7 +164,7 @@ def withdraw(user: User, entry: Entry, reason: str = "") -> str:
             raise PermissionDenied("Once a season has started, only an organiser can withdraw.")
         if season.status in Season.NOT_BEGUN:
             return take_out(user, season, entry, _checked(reason))
-        _remove(user, season, entry, Entry.State.WITHDRAWN, f"Withdrew {entry.bot}.", reason)
+        _remove(user, season, entry, Entry.State.WITHDRAWN, "withdrew", reason)
     return f"Withdrew {entry.bot} of {entry.team_name}. Its matches stand for the others."
 
 
@@ -179,20 +181,19 @@ def withdraw_ownerless(entry: Entry) -> None:
         if season.status in Season.NOT_BEGUN:
             entry.delete()
         else:
-            text = f"Withdrew {entry.bot}, whose author deleted their account."
-            _remove(None, season, entry, Entry.State.WITHDRAWN, text, "")
+            _remove(None, season, entry, Entry.State.WITHDRAWN, "withdrew_ownerless", "")
 
 
 def disqualify(user: User, entry: Entry, reason: str = "") -> str:
     """As a withdrawal, and it is placed last in every match that it played."""
     entry = _in_whole(entry)
     with locked(entry.season) as season:
-        _remove(user, season, entry, Entry.State.DISQUALIFIED, f"Disqualified {entry.bot}.", reason)
+        _remove(user, season, entry, Entry.State.DISQUALIFIED, "disqualified", reason)
     return f"Disqualified {entry.bot} of {entry.team_name}. It is last in every match it played."
 
 
 def _remove(
-    user: User | None, season: Season, entry: Entry, state: Entry.State, text: str, reason: str
+    user: User | None, season: Season, entry: Entry, state: Entry.State, kind: str, reason: str
 ) -> None:
     require_status(season, "changed in that way", *Season.UNDER_WAY, Status.FINISHED)
     entry.refresh_from_db()
@@ -207,7 +208,7 @@ def _remove(
         entry.disqualified_in_round = this_round
     entry.state = state
     entry.save()
-    log(season, user, f"{text} {_checked(reason)}".strip())
+    log(season, user, kind, _checked(reason), bot=entry.bot)
     for fixture in Fixture.objects.filter(
         set__in=rounds.unfinished_sets(season), set__entrants__bot=entry.bot_id
     ):
@@ -216,7 +217,7 @@ def _remove(
         rounds.place_disqualified_last(season)
     for part in _locked_parts(season, *Season.UNDER_WAY, Status.FINISHED):
         if in_part := part.entries.filter(bot=entry.bot_id).first():
-            _remove(user, part, in_part, state, text, reason)
+            _remove(user, part, in_part, state, kind, reason)
     if season.status == Status.FINISHED:
         rounds.crown(season)
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from callbreak_arena.errors import InputError
@@ -13,7 +12,7 @@ from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.planning import YEARS
 from callbreak_platform.seasons.rosters import match_rosters_to_dates, release_roster
-from callbreak_platform.times import for_log, for_reader
+from callbreak_platform.times import for_reader
 
 MAX_INVITED_AT_ONCE = 500
 
@@ -37,7 +36,7 @@ def extend(user: User, season: Season, team: Team, until: datetime | None) -> st
         )
         release_roster(season, team.pk)
         check_entries(season, team.pk)
-        log(season, user, f"Extended one team's deadline to {for_log(until)}. Play waits for it.")
+        log(season, user, "extended", until=until)
     return f"{team} has until {for_reader(until)}. Play will not begin before then."
 
 
@@ -50,7 +49,7 @@ def _end_extension(user: User, season: Season, team: Team) -> str:
     else:
         running.delete()
     match_rosters_to_dates(season)
-    log(season, user, "Ended one team's extension.")
+    log(season, user, "ended_extension")
     return f"Ended the extension of {team}. What it has uploaded so far counts."
 
 
@@ -67,7 +66,6 @@ def invite(user: User, season: Season, teams: Collection[Team], invited: bool = 
         before = set(season.invited.all())
         if changed := set(teams) - before if invited else set(teams) & before:
             (season.invited.add if invited else season.invited.remove)(*changed)
-            act = "Invited" if invited else "Took back the invitation of"
-            log(season, user, f"{act} {len(changed)} team{pluralize(len(changed))}.")
+            log(season, user, "invited" if invited else "uninvited", count=len(changed))
     named = f"{next(iter(teams))} is" if len(teams) == 1 else f"{len(teams)} teams are"
     return f"{named} invited." if invited else f"{named} not invited."

@@ -59,7 +59,7 @@ def enter(user: User, season: Season, bot: Bot) -> Entry:
             )
         require_room(season, season.playing_entries().count() + 1)
         if bot.team_id != user.team_id:
-            log(season, user, f"Entered {bot.name}.")
+            log(season, user, "entered", bot=bot)
         entry = season.entries.create(bot=bot)
         check_entries(season, bot.team_id)
         return entry
@@ -90,8 +90,7 @@ def enter_every_team(user: User, season: Season) -> str:
         Entry.objects.bulk_create(
             Entry(season=season, bot_id=bot, roster_id=roster_of.get(bot)) for bot in bots
         )
-        text = f"Entered every team that had a bot and no entry: {len(bots)} in all."
-        log(season, user, text)
+        text = log(season, user, "entered_all", count=len(bots))
         check_entries(season)
         return text
 
@@ -137,5 +136,5 @@ def take_out(user: User, season: Season, entry: Entry, reason: str) -> str:
         playing.delete()
         return f"Withdrew {entry.bot.name}. You can enter it again until the entries close."
     playing.update(state=Entry.State.WITHDRAWN)
-    log(season, user, f"Withdrew {entry.bot.name} before the start. {reason}".strip())
+    log(season, user, "withdrew_early", reason, bot=entry.bot)
     return f"Withdrew {entry.bot.name} of {entry.team_name}, for good."

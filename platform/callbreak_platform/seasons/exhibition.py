@@ -33,6 +33,6 @@ def hold_exhibition() -> None:
         Entry(season=season, bot=version.bot, version=version) for version in table_fillers()
     )
     season.started_at = season.created_at
-    move_to(season, Season.Status.RUNNING, None, "Play began.")
+    move_to(season, Season.Status.RUNNING, None, "began_exhibition")
     values = as_values(season, [])
     open_round(season, values, draw_tables(season, values))

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
+from callbreak_platform.seasons.log_values import as_text, stored
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.revisions import announce
 
@@ -23,12 +24,17 @@ def require_status(season: Season, wanted: str, *statuses: str) -> None:
         raise InputError(f"This season is {season.status}, so it cannot be {wanted}.")
 
 
-def log(season: Season, by: User | None, text: str) -> None:
-    season.log.create(by=by.username if by else "", text=text)
+def log(season: Season, by: User | None, kind: str, /, note: str = "", **values: object) -> str:
+    """Stores a line with a kind from `log_sentences`, and returns it in words."""
+    facts = {name: stored(value) for name, value in values.items()}
+    line = season.log.create(user=by, by_site=by is None, kind=kind, values=facts, note=note)
     announce(season)
+    return as_text(line)
 
 
-def move_to(season: Season, status: Season.Status, by: User | None, text: str) -> None:
+def move_to(
+    season: Season, status: Season.Status, by: User | None, kind: str, /, **values: object
+) -> None:
     season.status = status
     season.save()
-    log(season, by, text)
+    log(season, by, kind, "", **values)

@@ -4,6 +4,7 @@ import msgspec
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from callbreak_arena.dealing import new_seed
 from callbreak_arena.league.season import seed_hash
@@ -18,7 +19,6 @@ from callbreak_platform.seasons.options import SeasonOptions
 # The migrations look for these two here.
 from callbreak_platform.seasons.options import format_choices as format_choices
 from callbreak_platform.seasons.options import scoring_choices as scoring_choices
-from callbreak_platform.times import for_log
 
 
 class Season(SeasonOptions):
@@ -264,8 +264,9 @@ class Round(models.Model):
         return self.season.leg_of(self.number)
 
     @property
-    def title(self) -> str:
-        return f"leg {self.leg} of the decider" if self.leg else f"round {self.number}"
+    def facts(self) -> dict[str, int]:
+        """How a line of the log names it."""
+        return {"leg": self.leg} if self.leg else {"round": self.number}
 
 
 class Fixture(models.Model):
@@ -289,12 +290,25 @@ class LogEntry(models.Model):
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="log")
     at = models.DateTimeField(auto_now_add=True)
-    by = models.CharField(max_length=150, help_text="A username, or empty for the site itself.")
-    text = models.TextField()
+    # None for the site itself, and once the account is deleted.
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    by_site = models.BooleanField(default=False)
+    # A key of `SENTENCES`, and the values that its sentence names.
+    kind = models.CharField(max_length=40)
+    values = models.JSONField(default=dict)
+    # What a person typed, such as a reason. It follows the sentence.
+    note = models.TextField()
 
     class Meta:
         db_table = "seasons_act"
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return f"{for_log(self.at)}, {self.by or 'the site'}: {self.text}"
+        return f"{self.kind} in {self.season}"
+
+    @property
+    def by(self) -> str:
+        """A username, or empty for the site itself."""
+        if self.user:
+            return self.user.username
+        return "" if self.by_site else _("a deleted account")

@@ -29,8 +29,8 @@ def open_next_season(user: User, season: Season) -> Season:
         staying = season.playing_entries().filter(bot__status__in=ENTERABLE)
         Entry.objects.bulk_create(Entry(season=new, bot_id=entry.bot_id) for entry in staying)
         check_entries(new)
-        log(new, user, f"Entered the bots of {season}. Newcomers start in the lowest division.")
-        log(season, user, f"Opened the next season, {new}.")
+        log(new, user, "carried_over", earlier=season)
+        log(season, user, "opened_next", next=new)
         return new
 
 

@@ -86,9 +86,8 @@ def open_part(whole: Season, drawn: DrawnPart) -> None:
         )
         for entry in drawn.values.entries
     )
-    text = f"began, with {count} entries. The hash of its master seed is {part.seed_hash}."
-    log(part, None, f"Play {text}")
-    log(whole, None, f"{part.part_name} {text}")
+    log(part, None, "began_as_part", count=count, hash=part.seed_hash)
+    log(whole, None, "part_began", part=part.part_name, count=count, hash=part.seed_hash)
     open_round(part, drawn.values, drawn.tables)
 
 
@@ -109,6 +108,6 @@ def advance_whole(whole: Season) -> None:
                 final.part_name, final.source = "Knockout", source
                 open_part(whole, _draw(whole, final, len(parts) + 1, entries))
                 return
-            log(whole, None, "There is no knockout, because fewer than two bots went on.")
+            log(whole, None, "no_knockout")
         whole.all_played = True
         finish_if_all_shown(whole)

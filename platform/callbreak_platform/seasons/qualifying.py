@@ -57,12 +57,9 @@ def admit(season: Season) -> None:
     bots, roster_of = Bot.objects.in_bulk(due), roster_ids(season)
     for bot in (bots[pk] for pk in due if pk not in had):
         if bot.pk in baseline_bots(season) or not bot.team.members.exists():
-            log(
-                season, None, f"Left out {bot}, which qualified but is a baseline or has no author."
-            )
+            log(season, None, "left_out_qualifier", bot=bot)
         else:
             season.entries.get_or_create(bot=bot, defaults={"roster_id": roster_of.get(bot.pk)})
     if due and due != had:
-        names = ", ".join(bots[pk].name for pk in due)
-        log(season, None, f"These went on from {earlier}: {names}.")
+        log(season, None, "qualified", earlier=earlier, bots=[bots[pk] for pk in due])
     check_entries(season)

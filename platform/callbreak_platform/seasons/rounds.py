@@ -71,12 +71,12 @@ def _position(season: Season) -> object:
 def _hold_if_failed(season: Season) -> None:
     with locked(season) as season:
         if _is_in_play(season) and unfinished_sets(season, Job.Status.FAILED).exists():
-            hold(season, None, "Paused it, because a set could not be played. No bot is to blame.")
+            hold(season, None, "paused_by_failure")
 
 
-def hold(season: Season, by: User | None, text: str) -> None:
+def hold(season: Season, by: User | None, kind: str) -> None:
     jobs_of(unfinished_sets(season)).update(paused=True)
-    move_to(season, Season.Status.PAUSED, by, text)
+    move_to(season, Season.Status.PAUSED, by, kind)
 
 
 class _Step(NamedTuple):
@@ -218,8 +218,7 @@ def place_disqualified_last(season: Season) -> None:
 def finish_if_all_shown(season: Season) -> None:
     if season.all_played and not season.season_rounds.filter(shown=False).exists():
         season.ended_at = timezone.now()
-        text = f"The season ended. Its master seed was {season.master_seed}."
-        move_to(season, Season.Status.FINISHED, None, text)
+        move_to(season, Season.Status.FINISHED, None, "ended", seed=season.master_seed)
         crown(season)
 
 

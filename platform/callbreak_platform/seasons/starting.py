@@ -36,7 +36,7 @@ def start(user: User | None, season: Season) -> str:
         if (count := season.playing_entries().count()) < season.pairing.min_entries:
             raise InputError(f"{_too_few(season)}, and this one has {count}.")
         season.started_at = timezone.now()
-        move_to(season, Season.Status.STARTING, user, "Started it. Later uploads do not count.")
+        move_to(season, Season.Status.STARTING, user, "started")
         match_rosters_to_dates(season)
     if until := season.extended_until:
         return (
@@ -62,7 +62,7 @@ def prepare(season: Season) -> None:
     with locked(season) as season:
         if season.status == Season.Status.OPEN and _is_due(season):
             season.started_at = season.starts_at
-            move_to(season, Season.Status.STARTING, None, "Started it at its set time.")
+            move_to(season, Season.Status.STARTING, None, "started_on_time")
             match_rosters_to_dates(season)
     if season.status == Season.Status.STARTING and not season.extended_until:
         _begin_once_checked(season)
@@ -122,8 +122,8 @@ def _draw(season: Season, playable: set[int]) -> _Draw:
 
 def _open_again(season: Season, playable: int) -> None:
     season.started_at = season.starts_at = None
-    text = f"Opened it again. {_too_few(season)} with a passing version, and it had {playable}."
-    move_to(season, Season.Status.OPEN, None, text)
+    least = season.pairing.min_entries
+    move_to(season, Season.Status.OPEN, None, "reopened", least=least, count=playable)
     match_rosters_to_dates(season)
 
 
@@ -136,20 +136,18 @@ def _begin(season: Season, chosen: dict[int, checks.Choice], draw: _Draw) -> Non
             entry.seeding = seeding[entry.bot_id]
         else:
             entry.state = Entry.State.LEFT_OUT
-            why = (
-                "an organiser had voided" if entry.bot.voided else "had no passing version in time"
-            )
-            log(season, None, f"Left out {entry.bot.name}, which {why}.")
+            kind = "left_out_voided" if entry.bot.voided else "left_out_no_version"
+            log(season, None, kind, bot=entry.bot)
     Entry.save_all(entries, "version", "seeding", "state")
     season.fault_rule, season.schedule_rule, season.source = FAULT_RULE, SCHEDULE_RULE, draw.source
     season.planned_rounds = draw.values.planned_rounds
     if draw.parts:
-        move_to(season, Season.Status.RUNNING, None, f"Play began, with {len(seeding)} entries.")
+        move_to(season, Season.Status.RUNNING, None, "began_in_parts", count=len(seeding))
         for part in draw.parts:
             open_part(season, part)
         return
-    text = f"Play began, with {len(seeding)} entries. Rounds planned: {season.planned_rounds}."
-    move_to(season, Season.Status.RUNNING, None, text)
+    rounds = season.planned_rounds
+    move_to(season, Season.Status.RUNNING, None, "began", count=len(seeding), rounds=rounds)
     open_round(season, draw.values, draw.tables)
 
 

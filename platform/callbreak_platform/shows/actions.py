@@ -40,7 +40,7 @@ def start(user: User, season: Season, round: int) -> None:
     first = {"started_by": user, "frame": frame_at(programme, 0), "step_began_at": timezone.now()}
     with locked(season) as season:
         if Show.objects.get_or_create(round=waiting, defaults=first)[1]:
-            log(season, user, f"Began the show of {waiting.title}.")
+            log(season, user, "showed_leg" if waiting.leg else "showed_round", "", **waiting.facts)
             _announce(season)
 
 

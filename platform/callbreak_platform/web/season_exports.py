@@ -18,6 +18,7 @@ from callbreak_arena.rules import FaultRule
 from callbreak_platform.accounts.models import User
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.baselines import baseline_versions, labels
+from callbreak_platform.seasons.log_values import with_time_and_author
 from callbreak_platform.seasons.models import Entry, Member, Season
 from callbreak_platform.seasons.queries import StandingsRow, standings_rows
 from callbreak_platform.seasons.results import (
@@ -187,7 +188,7 @@ def _season_file(season: Season) -> proof.SeasonFile:
         ],
         rounds=rounds,
         standings=standings_of(season),
-        log=[str(act) for act in season.log.all()],
+        log=[with_time_and_author(line) for line in season.log.select_related("user")],
         schedule_rule=season.schedule_rule,
         decider_sets=season.decider_sets,
         decider_outcome=decider_outcome(season),

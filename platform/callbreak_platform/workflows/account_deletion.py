@@ -7,7 +7,7 @@ from callbreak_platform.accounts.models import SiteSettings, Team, User, new_inv
 from callbreak_platform.bots.actions import retire
 from callbreak_platform.bots.models import Version
 from callbreak_platform.seasons.actions import withdraw_ownerless
-from callbreak_platform.seasons.models import Entry, LogEntry, Member, Roster, Season
+from callbreak_platform.seasons.models import Entry, Member, Roster, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters, keeps_work
 from callbreak_platform.tables.upkeep import forget_person
 from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
@@ -68,7 +68,6 @@ def _leave_seasons(user: User) -> None:
     alone = Roster.objects.filter(pk__in=lines.values("roster")).exclude(pk__in=with_others)
     alone.update(team_name=DELETED_TEAM)
     lines.update(username=user.username, real_name=user.real_name, roll_number=user.roll_number)
-    LogEntry.objects.filter(by=user.username).update(by="a deleted account")
 
 
 def _close(team: Team) -> None:

@@ -15,11 +15,6 @@ from callbreak_platform.seasons.models import LogEntry, Roster
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.workflows import teams
 
-# Where a log's sentences put a name. Without these, a bot called "season" would spoil them all.
-_BEFORE_A_BOT = "Entered|Withdrew|Disqualified|Left out|^These went on from .*[:,]"
-_BEFORE_A_TEAM = "of|for"
-_AFTER = r"[.,:](?: |$)|$| (?:of|before|to|until|after|from|by) "
-
 
 @transaction.atomic
 def rename_team(team: Team, name: str) -> None:
@@ -33,12 +28,12 @@ def rename_team(team: Team, name: str) -> None:
     own = Q(bots__team=team) | Q(members__user__team=team)
     Roster.objects.filter(own, team_name__in=old).update(team_name=team.name)
     others = set(Team.objects.filter(key__in=map(name_key, old)).values_list("name", flat=True))
-    _rewrite_logs(_BEFORE_A_TEAM, set(old) - others, team.name)
+    _rewrite_reasons(set(old) - others, team.name)
 
 
 @transaction.atomic
 def rename_bot(user: User, bot: Bot, name: str) -> None:
-    """Its own team's renaming leaves the logs as they are, even if an organiser is in that team."""
+    """Its own team's renaming fixes no name, even if an organiser is in that team."""
     if not user.is_staff:
         bots.require_own(user, bot)
     refuse_look_alike_of(Bot.objects.exclude(pk=bot.pk), clean_name(name))
@@ -53,12 +48,14 @@ def rename_bot(user: User, bot: Bot, name: str) -> None:
     bots.set_name(locked, name)
     bot.name = locked.name
     others = set(Bot.objects.filter(key__in=map(name_key, old)).values_list("name", flat=True))
-    _rewrite_logs(_BEFORE_A_BOT, set(old) - others, bot.name)
+    _rewrite_reasons(set(old) - others, bot.name)
 
 
-def _rewrite_logs(before: str, old_names: set[str], name: str) -> None:
-    for old in sorted(old_names, key=len, reverse=True):
-        place = re.compile(rf"\b((?:{before}) ){re.escape(old)}(?={_AFTER})")
-        for act in LogEntry.objects.filter(text__contains=old):
-            act.text = place.sub(lambda found: found[1] + name, act.text)
-            act.save(update_fields=["text"])
+def _rewrite_reasons(old_names: set[str], name: str) -> None:
+    """A log names bots and teams by id, but the reasons that organisers type are only text."""
+    names = "|".join(map(re.escape, sorted(old_names, key=len, reverse=True)))
+    whole_name = re.compile(rf"(?<!\w)(?:{names})(?!\w)")
+    for line in LogEntry.objects.exclude(note="") if old_names else []:
+        if whole_name.search(line.note):
+            line.note = whole_name.sub(lambda _: name, line.note)
+            line.save(update_fields=["note"])

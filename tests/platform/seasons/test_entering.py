@@ -67,10 +67,10 @@ def test_a_deadline_is_typed_and_shown_in_each_persons_own_zone(organiser, visit
     assert Season.objects.get().deadline == datetime(2999, 1, 1, 12, tzinfo=UTC)
     assert "1 Jan 2999, 17:45 UTC+5:45" in organiser.page(made.url)
     organiser.browser.post(f"{made.url}change/", {**FORM, "season-deadline": "2999-01-02T17:45"})
-    Season.objects.get().log.create(text="<b> 2999-13-01 00:00 UTC, 9999-12-31 23:59 UTC")
+    Season.objects.get().log.create(kind="paused", note="<b> 2999-13-01 00:00 UTC")
     log = organiser.page(f"{made.url}log/")
-    assert "deadline from 1 Jan 2999, 17:45 UTC+5:45 to 2 Jan 2999, 17:45" in strip_tags(log)
-    assert "&lt;b&gt; 2999-13-01 00:00 UTC, 9999-12-31 23:59 UTC" in log
+    assert "from 1 Jan 2999, 17:45 UTC+5:45 to 2 Jan 2999, 17:45" in strip_tags(log)
+    assert "&lt;b&gt; 2999-13-01 00:00 UTC" in log
     visitor.browser.cookies["zone"] = "America/New_York"
     assert "2 Jan 2999, 07:00 UTC-5<" in visitor.page(made.url)
     visitor.browser.cookies["zone"] = "../../etc/passwd"

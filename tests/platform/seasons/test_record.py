@@ -43,7 +43,7 @@ def test_a_later_deadline_lets_teams_change_again(league, asha):
     pass_the_deadline()
     join(asha, league.authors[0])
     league.organiser.patch(league.path, {"deadline": "2999-01-02T09:30+05:45"})
-    assert re.search(r"deadline from 20\S+ \S+ UTC to 2999-01-02 03:45 UTC", league.log)
+    assert re.search(r'"deadline" from 20\S+ \S+ UTC to 2999-01-02 03:45 UTC', league.log)
     assert grades(league.do("start"))["asha"]["bot"] == "bot 0"
 
 

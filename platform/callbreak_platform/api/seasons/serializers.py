@@ -12,8 +12,10 @@ from callbreak_platform.api.matches.serializers import PointsField
 from callbreak_platform.api.rules_fields import LimitsField, RulesField
 from callbreak_platform.seasons import baselines, queries
 from callbreak_platform.seasons.admission import MAX_INVITED_AT_ONCE
+from callbreak_platform.seasons.forecast import Forecast
+from callbreak_platform.seasons.log_values import as_text
 from callbreak_platform.seasons.models import Entry, LogEntry, Season
-from callbreak_platform.seasons.planning import SETTINGS, Forecast
+from callbreak_platform.seasons.planning import SETTINGS
 from callbreak_platform.web.inputs import ReasonForm
 
 
@@ -263,9 +265,14 @@ class DeciderSerializer(serializers.Serializer[queries.DeciderView]):
 
 
 class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
+    text = serializers.SerializerMethodField()
+
     class Meta:
         model = LogEntry
         fields = ["at", "by", "text"]
+
+    def get_text(self, line: LogEntry) -> str:
+        return as_text(line)
 
 
 class ForecastSerializer(serializers.Serializer[Forecast]):

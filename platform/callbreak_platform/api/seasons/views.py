@@ -18,6 +18,7 @@ from callbreak_platform.api.shortcuts import (
     validated,
 )
 from callbreak_platform.seasons import actions, admission, planning, queries
+from callbreak_platform.seasons.forecast import forecast
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.next_season import open_next_season
 from callbreak_platform.web import season_exports
@@ -162,7 +163,8 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     @action(detail=True)
     def log(self, request: Request, pk: int) -> Response:
         """What organisers and the site have done to the season, oldest first."""
-        return page_response(self, self.get_object().log.all(), serializers.LogEntrySerializer)
+        lines = self.get_object().log.select_related("user")
+        return page_response(self, lines, serializers.LogEntrySerializer)
 
     @extend_schema(
         parameters=[serializers.FieldSizeSerializer], responses=serializers.ForecastSerializer
@@ -172,7 +174,7 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
         """How many matches it will be, and about how long they will take, for staff."""
         season = self.get_object()
         size = asked(request, serializers.FieldSizeSerializer).get("entries")
-        expected = planning.forecast(season, size or season.playing_entries().count())
+        expected = forecast(season, size or season.playing_entries().count())
         return Response(serializers.ForecastSerializer(expected).data)
 
     @extend_schema(responses=REPLAY_LINES)

@@ -19,6 +19,7 @@ from callbreak_platform.pages.shortcuts import (
     whole_number,
 )
 from callbreak_platform.seasons import actions, admission, planning
+from callbreak_platform.seasons.forecast import forecast
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.next_season import open_next_season
 from callbreak_platform.web.rules_fields import ConditionsForm
@@ -39,7 +40,7 @@ def plan(request: UserRequest, season_id: int | None = None) -> HttpResponse:
         with refusal_shown_on(form):
             if "forecast" in request.POST:
                 season.rules, season.baselines = settings["rules"], settings["baselines"]
-                context["forecast"] = planning.forecast(season, expected)
+                context["forecast"] = forecast(season, expected)
             elif season_id:
                 planning.change_season(request.user, season, **settings)
                 messages.success(request, "The changes are saved.")

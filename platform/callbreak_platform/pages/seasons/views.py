@@ -22,9 +22,10 @@ from callbreak_platform.pages.shortcuts import (
 )
 from callbreak_platform.seasons import actions, entering, queries
 from callbreak_platform.seasons.baselines import labels
+from callbreak_platform.seasons.forecast import forecast
+from callbreak_platform.seasons.log_values import as_html
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.next_season import next_season_of
-from callbreak_platform.seasons.planning import forecast
 from callbreak_platform.seasons.revisions import season_revisions
 from callbreak_platform.seasons.rounds import unfinished_sets
 from callbreak_platform.shows.queries import round_to_show
@@ -120,7 +121,9 @@ def fixtures(request: HttpRequest, season_id: int) -> HttpResponse:
 @revalidated
 def log(request: HttpRequest, season_id: int) -> HttpResponse:
     season, mark = _season(season_id)
-    return _render(request, "log", season, mark, page=page_of(request, season.log.order_by("-pk")))
+    page = page_of(request, season.log.select_related("user").order_by("-pk"))
+    lines = [(line, as_html(line)) for line in page]
+    return _render(request, "log", season, mark, page=page, lines=lines)
 
 
 def standings_csv(request: HttpRequest, season_id: int) -> HttpResponse:

@@ -9,7 +9,7 @@ from django import template
 from django.db.models import Q, QuerySet
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import escape, format_html, format_html_join
+from django.utils.html import escape, format_html
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 
@@ -23,7 +23,7 @@ from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.queries import unfinished_sets
 from callbreak_platform.pages.scale import Scale
 from callbreak_platform.seasons.models import Season
-from callbreak_platform.times import for_reader, split_at_times
+from callbreak_platform.times import as_element
 
 register = template.Library()
 
@@ -62,16 +62,7 @@ def short(number: float) -> str:
 @register.filter
 def moment(when: datetime | None) -> SafeString | str:
     """A time in the reader's own zone, which it names."""
-    if when is None:
-        return ""
-    return format_html('<time datetime="{}">{}</time>', when.isoformat(), for_reader(when))
-
-
-@register.filter
-def with_moments(text: str) -> SafeString:
-    """A line of a season's log, whose times are shown like all others."""
-    parts = [each if isinstance(each, str) else moment(each) for each in split_at_times(text)]
-    return format_html_join("", "{}", zip(parts))
+    return as_element(when) if when else ""
 
 
 @register.filter
