@@ -118,3 +118,23 @@ def test_someone_who_is_removed_takes_the_bots_that_they_brought(asha, bikram):
 
 def test_an_invitation_names_its_team_before_sign_in(asha, visitor):
     assert "Join asha" in visitor.page(f"/teams/invitation/{asha.user.team.invitation}/")
+
+
+def test_a_removed_member_is_told_why_their_upload_and_the_old_link_fail(asha, bikram):
+    old_link = {"invitation": asha.user.team.invitation}
+    bikram.post("teams/join/", old_link)
+    bot = asha.upload("ours").json()["id"]
+    asha.post("teams/mine/remove/", {"member": bikram.user.pk})
+    sent = bikram.browser.post(f"/bots/{bot}/upload/", headers={"HX-Request": "true"})
+    assert "You are in the team bikram" in bikram.page(sent["HX-Redirect"])
+    page = bikram.browser.get(f"/teams/invitation/{old_link['invitation']}/")
+    for answer in (page, bikram.post("teams/join/", old_link)):
+        assert answer.status_code == 404
+        assert "Ask someone in the team for the new link" in answer.text
+
+
+def test_the_headers_sign_up_leads_back_to_an_invitation(asha, visitor):
+    link = f"/teams/invitation/{asha.user.team.invitation}/"
+    for page in (visitor.page(link), visitor.page("/accounts/login/", next=link)):
+        header = page.partition("</header>")[0]
+        assert f'"/accounts/signup/?next={link.replace("/", "%2F")}">Sign up' in header

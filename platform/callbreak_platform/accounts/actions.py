@@ -38,10 +38,8 @@ def set_staff(by: User, user: User, *, is_staff: bool) -> None:
 def correct(user: User, **details: str) -> None:
     """An organiser changes any of `real_name`, `roll_number` and `email`."""
     SiteSettings.lock()
-    roll_number = details.get("roll_number", "")
-    others = User.objects.filter(roll_number__iexact=roll_number).exclude(pk=user.pk)
-    if roll_number not in ("", user.roll_number) and (other := others.first()):
-        raise InputError(f"{other} has the roll number {roll_number}. Correct that one first.")
+    if (number := details.get("roll_number", "")) != user.roll_number:
+        user.require_free_roll_number(number)
     User.objects.filter(pk=user.pk).update(**details)
 
 
@@ -50,6 +48,9 @@ def give_identity(user: User, **details: str) -> None:
     """People fill in what is missing. Grades hang on it, so only organisers change it later."""
     if not user.owes_identity:
         raise InputError("The site needs no details from you. An organiser can correct them.")
+    SiteSettings.lock()
+    if not user.roll_number:
+        user.require_free_roll_number(details.get("roll_number", ""))
     for name, value in details.items():
         User.objects.filter(pk=user.pk, **{name: ""}).update(**{name: value})
     user.refresh_from_db()

@@ -92,6 +92,7 @@ class User(AbstractUser):
                 SiteSettings.lock()
                 if self.username in User.taken_names():
                     raise InputError(USERNAME_TAKEN)
+                self.require_free_roll_number(self.roll_number)
                 if self.is_staff:
                     self.is_participant = False
                     SiteSettings.objects.update(has_had_organiser=True)
@@ -116,6 +117,15 @@ class User(AbstractUser):
     def owes_identity(self) -> bool:
         is_missing = self.is_participant and not (self.real_name and self.roll_number)
         return is_missing and SiteSettings.current().ask_identity
+
+    def require_free_roll_number(self, number: str) -> None:
+        """Under `SiteSettings.lock`. Anyone can ask, so the refusal does not say whose it is."""
+        others = User.objects.exclude(pk=self.pk).values_list("roll_number", flat=True)
+        if name_key(number) and name_key(number) in map(name_key, others):
+            raise InputError(
+                f"Another account has the roll number {number}. Check it for a typing mistake. "
+                "An organiser can find that account under People, and correct it."
+            )
 
     def require_password(self, typed: str) -> None:
         if self.has_usable_password() and not self.check_password(typed):

@@ -1,7 +1,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
@@ -14,6 +13,7 @@ from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import signed_in, validated
 from callbreak_platform.web.filters import NameFilter
 from callbreak_platform.web.inputs import NameForm
+from callbreak_platform.web.people import inviting_team
 from callbreak_platform.workflows import renaming, sanctions, teams
 
 View = Callable[..., Response]
@@ -76,7 +76,7 @@ class TeamViewSet(viewsets.ReadOnlyModelViewSet[Team]):
     @action(["post"], detail=False)
     def join(self, request: Request) -> Response:
         """Joins the team whose invitation this is. A team of one brings its bots along."""
-        team = get_object_or_404(Team, **validated(request, InvitationSerializer))
+        team = inviting_team(**validated(request, InvitationSerializer))
         teams.join(signed_in(request), team)
         return self._own_team()
 

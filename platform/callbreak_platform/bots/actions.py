@@ -12,7 +12,10 @@ from callbreak_platform.names import name_key, with_former
 
 def require_own(user: User, bot: Bot) -> None:
     if bot.team_id != user.team_id:
-        raise PermissionDenied(f"{bot.name} belongs to another team.")
+        raise PermissionDenied(
+            f"{bot.name} belongs to another team, {bot.team}. You are in the team {user.team}. "
+            "If you have left a team or were removed from it, its bots stay with it."
+        )
 
 
 def lock_bot(bot: Bot) -> Bot:

@@ -12,6 +12,7 @@ from django.contrib.auth.models import Group
 from django.db.models import Model
 from django.http import HttpRequest
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs.models import Job, Worker
@@ -57,7 +58,14 @@ _show(Season, "name format status", exclude=["master_seed"])
 
 
 class UserForm(EditForm, forms.ModelForm[User]):
-    pass
+    def clean_roll_number(self) -> str:
+        number: str = self.cleaned_data["roll_number"]
+        try:
+            if number != self.instance.roll_number:
+                self.instance.require_free_roll_number(number)
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        return number
 
 
 @admin.register(User)

@@ -6,12 +6,12 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 
 from callbreak_platform.accounts.class_list import MAX_BYTES, MAX_PEOPLE
 from callbreak_platform.accounts.encodings import ENCODINGS
 from callbreak_platform.accounts.links import LINK_LIFE, MAX_LINK_DAYS, password_link
-from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.web.editing import EditForm
 from callbreak_platform.web.inputs import PasswordForm
 
@@ -61,6 +61,15 @@ class AddressForm(EditForm, PasswordForm):
     )
 
     field_order = ["email", "password"]
+
+
+def inviting_team(invitation: str) -> Team:
+    if team := Team.objects.filter(invitation=invitation).first():
+        return team
+    raise Http404(
+        "This invitation does not work. The team may have replaced its link, which also happens "
+        "when a member is removed. Ask someone in the team for the new link."
+    )
 
 
 def full_link(request: HttpRequest, user: User, life: timedelta = LINK_LIFE) -> str:

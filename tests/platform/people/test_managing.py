@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from callbreak_platform.accounts.links import password_link
@@ -20,7 +21,7 @@ def test_an_organiser_corrects_only_what_is_sent(organiser, asha, bikram):
         "a@school.example",
     ]
     assert organiser.patch(path, {"is_staff": True}).status_code == 400
-    assert "asha has" in organiser.patch(f"users/{bikram.user.pk}/", {"roll_number": "007"}).text
+    assert organiser.patch(f"users/{bikram.user.pk}/", {"roll_number": "007"}).status_code == 400
 
 
 def test_those_who_signed_up_earlier_are_asked_once(asha, organiser, visitor):
@@ -96,3 +97,20 @@ def test_a_removed_captains_team_goes_on_and_an_organiser_is_safe(organiser, ash
     organiser.post(f"users/{bikram.user.pk}/staff/", {"is_staff": True})
     assert organiser.api.delete(f"/api/v1/users/{bikram.user.pk}/").status_code == 400
     assert organiser.post(f"users/{bikram.user.pk}/suspend/", {}).status_code == 400
+
+
+def test_no_way_in_accepts_a_roll_number_that_is_taken(organiser, asha, bikram, visitor):
+    organiser.patch("policy/", {"ask_identity": True})
+    organiser.patch(f"users/{asha.user.pk}/", {"roll_number": "078Bé1"})
+    details = {"real_name": "Chandra", "roll_number": "078bÉ1"}
+    new = {"username": "chandra", "password1": "a long phrase", "password2": "a long phrase"}
+    for answer in (
+        visitor.browser.post("/accounts/signup/", new | details),
+        organiser.browser.post("/organise/people/", {"username": "chandra", **details}),
+        organiser.post("users/", {"username": "chandra", **details}),
+        bikram.browser.post("/account/details/", details),
+        bikram.post("me/details/", details),
+        organiser.browser.post(f"/admin/accounts/user/{bikram.user.pk}/change/", details),
+    ):
+        assert "Another account has the roll number" in answer.text
+    assert not User.objects.filter(Q(username="chandra") | Q(real_name="Chandra")).exists()

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from callbreak_platform.accounts.actions import free_username
 from callbreak_platform.accounts.models import SiteSettings, User
+from callbreak_platform.pages.accounts.signup import IDENTITY
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -22,6 +23,12 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return free_username(username)
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> Any:
+        # Before the account is made, so that a roll number that is taken leaves none behind.
+        for name in IDENTITY:
+            setattr(user, name, form.cleaned_data.get(name, ""))
+        return super().save_user(request, user, form, commit)
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         # First, so that all the ways to type a name share one limit on wrong passwords.

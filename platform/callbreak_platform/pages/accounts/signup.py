@@ -31,6 +31,4 @@ class SignupFields(forms.Form):
         return code
 
     def signup(self, request: HttpRequest, user: User) -> None:
-        for name in IDENTITY:
-            setattr(user, name, self.cleaned_data.get(name, ""))
-        user.save()
+        """allauth requires it. `Adapter.save_user` has saved these fields with the account."""

@@ -8,6 +8,7 @@ from callbreak_platform.accounts.models import SiteSettings, Team, User
 from callbreak_platform.bots.queries import all_bots
 from callbreak_platform.pages.shortcuts import UserRequest, button, filtered, page_of, whole_number
 from callbreak_platform.web.filters import NameFilter
+from callbreak_platform.web.people import inviting_team
 from callbreak_platform.workflows import teams
 
 
@@ -30,12 +31,15 @@ def team_page(request: HttpRequest, team_id: int) -> HttpResponse:
 
 
 def invitation(request: HttpRequest, code: str) -> HttpResponse:
-    return render(request, "accounts/join.html", {"team": get_object_or_404(Team, invitation=code)})
+    try:
+        return render(request, "accounts/join.html", {"team": inviting_team(code)})
+    except Http404 as why:
+        return render(request, "accounts/old_invitation.html", {"why": why}, status=404)
 
 
 @button
 def join(request: UserRequest, code: str) -> HttpResponse:
-    team = get_object_or_404(Team, invitation=code)
+    team = inviting_team(code)
     teams.join(request.user, team)
     messages.success(request, f"You have joined {team}.")
     return redirect(team)

@@ -1,9 +1,11 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from callbreak_platform.accounts.models import is_insider
 from callbreak_platform.bots import actions
@@ -97,7 +99,14 @@ def my_bots(request: UserRequest) -> HttpResponse:
 @login_required
 def new_version(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
-    actions.require_own(request.user, bot)
+    try:
+        actions.require_own(request.user, bot)
+    except PermissionDenied as why:
+        if "HX-Request" not in request.headers:
+            raise
+        # The page was opened before they left the team, so all of it is out of date.
+        messages.error(request, str(why))
+        return HttpResponse(status=403, headers={"HX-Redirect": reverse("my-bots")})
     form = NewVersionForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusal_shown_on(form):
