@@ -19,7 +19,7 @@ from callbreak_arena.league import decider
 from callbreak_arena.league.chances import chances, smallest_gap
 from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.fresh_tables import MAX_FIELD, MAX_STEPS, Search
-from callbreak_arena.league.season import Entry, Result, Round, Season, SetResults
+from callbreak_arena.league.season import Result, Round, Season, SeededEntry, SetResults
 from callbreak_arena.league.standings import standings
 from callbreak_arena.league.tables import Meetings
 
@@ -35,7 +35,7 @@ def fields(rng: random.Random, sets_each: int) -> Iterator[tuple[str, list[Style
 
 def play(table: Table, rng: random.Random, handicaps: Sequence[int], cap: int) -> Iterator[Season]:
     """A Swiss season with the default settings, after each round. Handicaps are in tenths."""
-    entries = [Entry(bot) for bot in range(BOTS)]
+    entries = [SeededEntry(bot) for bot in range(BOTS)]
     season = Season("swiss", "place", 5, 2, str(rng.random()), entries, [], decider_sets=cap)
 
     def play_set(bots: list[int]) -> SetResults:
@@ -113,7 +113,7 @@ def measure_pairings(rng: random.Random, seasons: int) -> None:
     """Random results, in every size of field, until no round without a repeat is left."""
     steps, seconds, rounds = 0, 0.0, Counter[int]()
     for count in list(range(5, MAX_FIELD + 1)) * seasons:
-        entries, meetings = [Entry(bot) for bot in range(count)], Meetings(count)
+        entries, meetings = [SeededEntry(bot) for bot in range(count)], Meetings(count)
         season = Season("swiss", "score", 99, 1, str(rng.random()), entries, [])
         while max(map(max, meetings.met)) < 2:
             began = time.process_time()

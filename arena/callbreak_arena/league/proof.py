@@ -14,16 +14,16 @@ from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import (
     SCHEDULE_RULE,
-    Entry,
     Result,
     Round,
     Season,
+    SeededEntry,
     SetResults,
     Table,
     TieBreaks,
     seed_hash,
 )
-from callbreak_arena.league.stages import Source, Split
+from callbreak_arena.league.stages import EarlierResults, Split
 from callbreak_arena.league.standings import Standing, standings
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay
@@ -35,7 +35,7 @@ from callbreak_arena.rules.faults import UNMARKED_FAULT_RULE
 SEASON_FORMAT = 1
 
 
-class FrozenEntry(Entry, frozen=True, kw_only=True):
+class FrozenEntry(SeededEntry, frozen=True, kw_only=True):
     name: str
     version: int
 
@@ -76,7 +76,7 @@ class SeasonFile(Struct, kw_only=True):
     decider_sets: Annotated[int, Meta(ge=0, le=decider.MAX_CAP)] = 0
     decider_outcome: decider.Outcome | None = None
     chances: list[Chance] = []
-    source: Source | None = None
+    source: EarlierResults | None = None
     # A season with groups or divisions has these two, and no rounds of its own.
     split: Split | None = None
     parts: list["SeasonFile"] = []

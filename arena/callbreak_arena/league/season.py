@@ -18,7 +18,7 @@ Table = list[int]
 TieBreaks = Literal["added", "apart"]
 
 
-class Entry(Struct, frozen=True):
+class SeededEntry(Struct, frozen=True):
     bot: int
     # From 1. Entries that nothing has told apart share a number.
     seeding: int = 1
@@ -56,7 +56,7 @@ class Season(Struct, dict=True):
     planned_rounds: int
     sets_per_table: int
     master_seed: str
-    entries: list[Entry]
+    entries: list[SeededEntry]
     rounds: list[Round]
     tie_breaks: TieBreaks = "apart"
     # A gauntlet's opponents, one for each round.
@@ -66,7 +66,7 @@ class Season(Struct, dict=True):
     decider_sets: int = 0
 
     @cached_property
-    def entry(self) -> dict[int, Entry]:
+    def entry(self) -> dict[int, SeededEntry]:
         return {entry.bot: entry for entry in self.entries}
 
     def all_sets(self) -> list[SetResults]:
@@ -86,7 +86,7 @@ class Season(Struct, dict=True):
         before = SETS_A_LEG * (round_number - self.planned_rounds - 1)
         return min(SETS_A_LEG, self.decider_sets - before)
 
-    def still_in(self) -> list[Entry]:
+    def still_in(self) -> list[SeededEntry]:
         return [entry for entry in self.entries if entry.plays_after(len(self.rounds))]
 
     def lot(self, bot: int) -> str:

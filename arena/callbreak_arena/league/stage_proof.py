@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from callbreak_arena.league import stages
 from callbreak_arena.league.proof import SeasonFile, opening_of, verify_play, verify_standings
-from callbreak_arena.league.season import Entry, Season
-from callbreak_arena.league.stages import Source, Split
+from callbreak_arena.league.season import Season, SeededEntry
+from callbreak_arena.league.stages import EarlierResults, Split
 from callbreak_arena.league.standings import Standing, standings
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.replays.verify import DiscrepancyError, at, expect
@@ -37,7 +37,7 @@ def verify_season(file: SeasonFile, replays: Iterator[Replay]) -> Verified:
     return verified
 
 
-def verify_source(source: Source, earlier: Verified) -> None:
+def verify_source(source: EarlierResults, earlier: Verified) -> None:
     """That the earlier season's results are the ones that the later one went by."""
     file, split = earlier.file, earlier.file.split
     if split and (source.top is None or _is_own_knockout(source, file)):
@@ -51,7 +51,7 @@ def _has_knockout(file: SeasonFile) -> bool:
     return bool(file.parts) and file.parts[-1].source is not None
 
 
-def _is_own_knockout(source: Source, file: SeasonFile) -> bool:
+def _is_own_knockout(source: EarlierResults, file: SeasonFile) -> bool:
     return _has_knockout(file) and source == file.parts[-1].source
 
 
@@ -94,7 +94,11 @@ def _still_ranked(whole: Verified) -> list[list[int]]:
 
 
 def _verify_part(
-    whole: Verified, part: SeasonFile, due: list[Entry], pairing: str, replays: Iterator[Replay]
+    whole: Verified,
+    part: SeasonFile,
+    due: list[SeededEntry],
+    pairing: str,
+    replays: Iterator[Replay],
 ) -> None:
     file = whole.file
     with at(part.name):

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from callbreak_arena.dealing import derive_seed
-from callbreak_arena.league.season import Entry, Season
+from callbreak_arena.league.season import Season, SeededEntry
 from callbreak_arena.league.standings import Standing
 
 SMALLEST_PART = 2
@@ -27,7 +27,7 @@ class Split(Struct, frozen=True):
     promoted: Count = 0
 
 
-class Source(Struct, frozen=True):
+class EarlierResults(Struct, frozen=True):
     """The earlier results that decided a season's entries, as they stood at that moment."""
 
     name: str
@@ -54,10 +54,10 @@ def finishing_order(season: Season, standings: Sequence[Standing]) -> list[int]:
 def as_it_stood(season: Season, out: Mapping[int, str]) -> Season:
     """Undoes what was done to entries after the season's end, unless it is in `out`."""
 
-    def then(entry: Entry) -> Entry:
+    def then(entry: SeededEntry) -> SeededEntry:
         end = len(season.rounds)
         if entry.bot not in out and entry.plays_after(end):
-            return Entry(entry.bot, entry.seeding)
+            return SeededEntry(entry.bot, entry.seeding)
         if out.get(entry.bot) == "withdrawn" and (entry.disqualified_in_round or 0) > end:
             return replace(entry, state="withdrawn", disqualified_in_round=None)
         return entry
@@ -65,7 +65,9 @@ def as_it_stood(season: Season, out: Mapping[int, str]) -> Season:
     return replace(season, entries=[then(entry) for entry in season.entries])
 
 
-def first_parts(whole: Season, split: Split, before: Source | None) -> list[list[Entry]]:
+def first_parts(
+    whole: Season, split: Split, before: EarlierResults | None
+) -> list[list[SeededEntry]]:
     """The entries of each group or division. A small field has fewer than were asked for."""
     bots = sorted(whole.entry, key=lambda bot: (whole.entry[bot].seeding, whole.lot(bot)))
     count = max(min(split.groups or split.divisions, len(bots) // SMALLEST_PART), 1)
@@ -75,7 +77,7 @@ def first_parts(whole: Season, split: Split, before: Source | None) -> list[list
         parts = _moved(bots, split, before.orders)
     else:
         parts = [bots[len(bots) * n // count : len(bots) * (n + 1) // count] for n in range(count)]
-    return [[Entry(bot, whole.entry[bot].seeding) for bot in part] for part in parts]
+    return [[SeededEntry(bot, whole.entry[bot].seeding) for bot in part] for part in parts]
 
 
 def _snake(bots: list[int], count: int) -> list[list[int]]:
@@ -121,9 +123,9 @@ def _filled_up(divisions: list[list[int]]) -> list[list[int]]:
     return filled
 
 
-def knockout_entries(orders: Sequence[Sequence[int]]) -> list[Entry]:
+def knockout_entries(orders: Sequence[Sequence[int]]) -> list[SeededEntry]:
     """The groups' winners share the first seed, their runners-up the second, and so on."""
-    return [Entry(bot, place) for order in orders for place, bot in enumerate(order, start=1)]
+    return [SeededEntry(bot, place) for order in orders for place, bot in enumerate(order, start=1)]
 
 
 def overall(split: Split, parts: Sequence[Sequence[Standing]], knockout: bool) -> list[Standing]:

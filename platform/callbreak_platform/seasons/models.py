@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from callbreak_arena.dealing import new_seed
 from callbreak_arena.league.season import seed_hash
-from callbreak_arena.league.stages import Source
+from callbreak_arena.league.stages import EarlierResults
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.models import Bot, Version
@@ -76,13 +76,13 @@ class Season(SeasonOptions):
         return Season.objects.filter(part_of=self).order_by("pk")
 
     @property
-    def source(self) -> Source | None:
+    def source(self) -> EarlierResults | None:
         """The earlier results that decided its entries, once they have."""
         stored = self.stored_source
-        return msgspec.convert(stored, Source, str_keys=True) if stored else None
+        return msgspec.convert(stored, EarlierResults, str_keys=True) if stored else None
 
     @source.setter
-    def source(self, source: Source | None) -> None:
+    def source(self, source: EarlierResults | None) -> None:
         self.stored_source = msgspec.to_builtins(source, str_keys=True)
 
     @property

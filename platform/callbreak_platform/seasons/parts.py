@@ -49,7 +49,7 @@ def draw_parts(whole: Season, values: league.Season) -> list[DrawnPart]:
     return drawn
 
 
-def _draw(whole: Season, part: Season, number: int, entries: list[league.Entry]) -> DrawnPart:
+def _draw(whole: Season, part: Season, number: int, entries: list[league.SeededEntry]) -> DrawnPart:
     for key in _INHERITED:
         setattr(part, key, getattr(whole, key))
     ending = f": {part.part_name}"

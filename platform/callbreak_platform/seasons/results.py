@@ -32,14 +32,14 @@ def shown_rounds(season: Season) -> list[Round]:
 def as_values(season: Season, rounds: Sequence[Round]) -> league.Season:
     """With the finished sets of these rounds, which run from the first."""
     sets = _finished_sets(rounds)
-    entries = frozen_entries(season).values_list(*league.Entry.__struct_fields__)
+    entries = frozen_entries(season).values_list(*league.SeededEntry.__struct_fields__)
     return league.Season(
         format=season.format,
         scoring=season.scoring,
         planned_rounds=season.planned_rounds or 0,
         sets_per_table=season.sets_per_table,
         master_seed=season.master_seed,
-        entries=[league.Entry(*fields) for fields in entries],
+        entries=[league.SeededEntry(*fields) for fields in entries],
         rounds=[
             league.Round(each.tables, [sets[each.pk, n] for n in range(len(each.tables))])
             for each in rounds
@@ -94,11 +94,11 @@ def finishing_order(season: Season) -> list[int]:
     return stages.finishing_order(as_values(season, []), standings_of(season))
 
 
-def as_source(season: Season, ranked: Iterable[Season], top: int | None) -> stages.Source:
+def as_source(season: Season, ranked: Iterable[Season], top: int | None) -> stages.EarlierResults:
     """`ranked` is the season itself, or its groups or divisions."""
     out = frozen_entries(season).exclude(state=Entry.State.PLAYING).values_list("bot", "state")
     orders = [finishing_order(each)[:top] for each in ranked]
-    return stages.Source(season.name, season.seed_hash, orders, top, dict(out))
+    return stages.EarlierResults(season.name, season.seed_hash, orders, top, dict(out))
 
 
 def cached(

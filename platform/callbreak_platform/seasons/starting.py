@@ -7,7 +7,7 @@ from django.utils import timezone
 from callbreak_arena.errors import InputError
 from callbreak_arena.league import season as league
 from callbreak_arena.league.season import SCHEDULE_RULE
-from callbreak_arena.league.stages import Source
+from callbreak_arena.league.stages import EarlierResults
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
 from callbreak_platform.ladder.models import Ladder
@@ -76,7 +76,7 @@ class _Draw(NamedTuple):
     values: league.Season
     tables: list[league.Table]
     parts: list[DrawnPart]
-    source: Source | None
+    source: EarlierResults | None
 
 
 def _begin_once_checked(season: Season) -> Season:
@@ -110,7 +110,7 @@ def _draw(season: Season, playable: set[int]) -> _Draw:
     seeding = _seeding(season, bots)
     values = as_values(season, [])
     values.schedule_rule = SCHEDULE_RULE
-    values.entries = [league.Entry(bot, seeding[bot]) for bot in bots]
+    values.entries = [league.SeededEntry(bot, seeding[bot]) for bot in bots]
     if season.follows and season.divisions:
         season.source = as_source(season.follows, season.follows.parts(), None)
     if season.split:

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 from callbreak_arena.league import decider
 from callbreak_arena.league.chances import chances, smallest_gap
 from callbreak_arena.league.formats import FORMATS
-from callbreak_arena.league.season import Entry, Result, Round, Season
+from callbreak_arena.league.season import Result, Round, Season, SeededEntry
 from callbreak_arena.league.standings import standings
 
 
 def play(skills, cap=0, seed=0, luck=50, rounds=3, after_round=lambda season: None):
     """Skills are in tenths of a point a match."""
-    rng, entries = random.Random(seed), [Entry(bot) for bot in range(len(skills))]
+    rng, entries = random.Random(seed), [SeededEntry(bot) for bot in range(len(skills))]
     season = Season("swiss", "place", rounds, 2, str(seed), entries, [], decider_sets=cap)
 
     def play_set(bots):

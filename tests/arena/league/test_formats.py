@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from callbreak_arena.league import knockout
 from callbreak_arena.league.formats import FORMATS
-from callbreak_arena.league.season import Entry, Result, Round, Season
+from callbreak_arena.league.season import Result, Round, Season, SeededEntry
 from callbreak_arena.league.standings import standings
 
 FIELDS = st.integers(2, 200)
@@ -23,7 +23,7 @@ def play_season(name, count, total=None, rounds=None, seeding=lambda bot: 1, see
     """`total` gives a bot's total in a match, from the bot and the number of the set."""
     rng, pairing = random.Random(count), FORMATS[name]
     total = total or (lambda bot, number: rng.randrange(-200, 200))
-    entries = [Entry(bot, seeding(bot)) for bot in range(count)]
+    entries = [SeededEntry(bot, seeding(bot)) for bot in range(count)]
     season = Season(name, "place", pairing.plan_rounds(count, rounds), 1, seed, entries, [])
     while tables := pairing.next_tables(season):
         season.rounds.append(Round(tables, [[] for _ in tables]))
@@ -154,7 +154,7 @@ def test_with_no_seeding_the_lot_follows_from_the_master_seed():
 
 def test_a_disqualification_after_the_final_gives_the_order_that_one_during_it_would():
     def order(season, in_round):
-        struck = Entry(0, 1, "disqualified", in_round, in_round)
+        struck = SeededEntry(0, 1, "disqualified", in_round, in_round)
         changed = msgspec.structs.replace(season, entries=[struck, *season.entries[1:]])
         return [row.bot for row in standings(changed)]
 
@@ -175,6 +175,6 @@ def test_a_tables_outcome_is_best_first_and_only_a_knockout_sends_bots_on(name):
 def test_a_final_has_one_winner_and_a_disqualified_bot_comes_last():
     season = play_season("knockout", 4, total=lambda bot, number: 10 * bot)
     assert FORMATS["knockout"].table_outcome(season, 1, 0) == ([3, 2, 1, 0], [3])
-    out = Entry(3, state="disqualified", left_in_round=1, disqualified_in_round=1)
+    out = SeededEntry(3, state="disqualified", left_in_round=1, disqualified_in_round=1)
     season = msgspec.structs.replace(season, entries=[*season.entries[:3], out])
     assert FORMATS["knockout"].table_outcome(season, 1, 0) == ([2, 1, 0, 3], [2])

@@ -1,13 +1,13 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from callbreak_arena.league.season import Entry, Season
-from callbreak_arena.league.stages import Source, Split, first_parts
+from callbreak_arena.league.season import Season, SeededEntry
+from callbreak_arena.league.stages import EarlierResults, Split, first_parts
 
 
 def parts(bots, split, orders=None):
-    whole = Season("swiss", "place", 1, 1, "seed", [Entry(bot, bot) for bot in bots], [])
-    before = orders and Source("Before", "hash", orders, None, {})
+    whole = Season("swiss", "place", 1, 1, "seed", [SeededEntry(bot, bot) for bot in bots], [])
+    before = orders and EarlierResults("Before", "hash", orders, None, {})
     return [[entry.bot for entry in part] for part in first_parts(whole, split, before)]
 
 

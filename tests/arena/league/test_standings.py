@@ -2,14 +2,14 @@ import random
 
 import pytest
 
-from callbreak_arena.league.season import Entry, Result, Round, Season
+from callbreak_arena.league.season import Result, Round, Season, SeededEntry
 from callbreak_arena.league.standings import standings
 
 
 def table(scoring, *sets, entries=None):
     """Each set is given as its four matches' totals, in tenths."""
     results = [[[Result(*seat) for seat in enumerate(match)] for match in each] for each in sets]
-    entries = entries or [Entry(bot) for bot in range(4)]
+    entries = entries or [SeededEntry(bot) for bot in range(4)]
     played = Round([[entry.bot for entry in entries]], [results])
     return standings(Season("swiss", scoring, 1, len(sets), "seed", entries, [played]))
 
@@ -37,14 +37,19 @@ def test_ties_on_points_go_by_score_and_the_rest_share_a_rank():
 
 
 def test_house_bots_take_places_in_a_match_but_no_rank():
-    rows = table("place", [[10, 20, 90, 90]] * 4, entries=[Entry(0), Entry(1)])
+    rows = table("place", [[10, 20, 90, 90]] * 4, entries=[SeededEntry(0), SeededEntry(1)])
     assert [(row.rank, row.bot, row.points) for row in rows] == [(1, 1, 4), (2, 0, 0)]
 
 
 @pytest.mark.parametrize(("state", "points"), [("withdrawn", 8), ("disqualified", 12)])
 def test_only_a_disqualification_moves_the_others_up(state, points):
     struck_in = 1 if state == "disqualified" else None
-    entries = [Entry(0, 1, state, 1, struck_in), Entry(1), Entry(2), Entry(3)]
+    entries = [
+        SeededEntry(0, 1, state, 1, struck_in),
+        SeededEntry(1),
+        SeededEntry(2),
+        SeededEntry(3),
+    ]
     rows = table("place", [[40, 30, 20, 10]] * 4, entries=entries)
     assert (rows[0].rank, rows[0].bot, rows[0].points) == (1, 1, points)
     assert (rows[-1].rank, rows[-1].bot) == (None, 0)
