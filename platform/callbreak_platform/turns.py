@@ -49,8 +49,10 @@ class Turns:
         self._changed = threading.Condition()
         self._waiting: list[_Ticket] = []
         self._running: list[Payer] = []
-        # When each turn ended, whose it was, and how many seconds it took.
-        self._recent: deque[tuple[float, Payer, float]] = deque()
+        # When each turn ended, whose it was, and how many microseconds it took.
+        self._recent: deque[tuple[float, Payer, int]] = deque()
+        # Their sum for each group.
+        self._used: Counter[Payer] = Counter()
 
     @contextmanager
     def take(self, payer: Payer) -> Iterator[None]:
@@ -69,23 +71,15 @@ class Turns:
 
     def in_order(self, waiting: Iterable[Item], payer_of: Callable[[Item], Payer]) -> list[Item]:
         """As they would be served, by what their payers have used here lately."""
-        group_used: dict[Payer, float] = {}
         with self._changed:
-            for _, payer, seconds in self._recent:
-                for group in _groups(payer):
-                    group_used[group] = group_used.get(group, 0) + seconds
-            running = self._running.copy()
-
-        def used(payer: Payer) -> list[float]:
-            return [group_used.get(group, 0) for group in _groups(payer)]
-
-        return in_turn(waiting, payer_of, used, running)
+            used, running = self._used.copy(), self._running.copy()
+        return in_turn(waiting, payer_of, lambda payer: [used[g] for g in _groups(payer)], running)
 
     def backlog(self, payer: Payer) -> float:
         """How many seconds this payer's waiting turns will take, if each is like its last."""
         with self._changed:
             last = next((took for _, whose, took in reversed(self._recent) if whose == payer), 0)
-            return last * sum(ticket.payer == payer for ticket in self._waiting)
+            return last / 1e6 * sum(ticket.payer == payer for ticket in self._waiting)
 
     def _next(self) -> _Ticket | None:
         if len(self._running) >= self._at_once:
@@ -96,11 +90,14 @@ class Turns:
 
     def _end(self, payer: Payer, began: float) -> None:
         now = time.monotonic()
+        took = round((now - began) * 1e6)
         with self._changed:
             self._running.remove(payer)
-            self._recent.append((now, payer, now - began))
+            self._recent.append((now, payer, took))
+            self._used.update(dict.fromkeys(_groups(payer), took))
             while self._recent[0][0] < now - REMEMBERED_SECONDS:
-                self._recent.popleft()
+                _, payer, took = self._recent.popleft()
+                self._used -= Counter(dict.fromkeys(_groups(payer), took))
             self._changed.notify_all()
 
 

@@ -85,15 +85,6 @@ def test_a_wrong_password_for_redis_is_refused(tmp_path):
         assert "CALLBREAK_REDIS_URL cannot be used" in site.run("scheduler").stderr
 
 
-@pytest.mark.django_db
-@pytest.mark.slow
-def test_the_log_says_once_that_the_rate_limit_is_off(client, settings, caplog, tmp_path):
-    away = {"BACKEND": "django.core.cache.backends.redis.RedisCache"}
-    settings.CACHES = settings.CACHES | {"rates": away | {"LOCATION": f"unix://{tmp_path}/none"}}
-    assert {client.get("/api/v1/ladders/").status_code for _ in range(5)} == {200}
-    assert caplog.text.count("rate limit is off") in (1, 2)  # Twice if a new minute began.
-
-
 @pytest.mark.slow
 def test_the_systemd_units_environment_reaches_postgresql_over_tls(tmp_path):
     unit = (CHECKOUT / "deploy/callbreak@.service").read_text()

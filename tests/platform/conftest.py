@@ -2,6 +2,7 @@ import random
 from types import SimpleNamespace
 
 import pytest
+from django.core.cache import caches
 from django.db.models.functions import Now
 
 from callbreak_arena import dealing
@@ -21,6 +22,7 @@ def _site(db, settings, tmp_path, monkeypatch):
     seeded = SimpleNamespace(token_hex=lambda size: rng.randbytes(size).hex())
     monkeypatch.setattr(dealing, "secrets", seeded)
     settings.MEDIA_ROOT = tmp_path / "files"
+    caches["rates"].clear()
     prepare_site()
     Worker.objects.create(
         name="here",

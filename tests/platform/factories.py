@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import F
 from django.db.models.functions import Now
 from django.test import Client
 from rest_framework.test import APIClient
@@ -17,6 +18,7 @@ from callbreak_platform.accounts.models import User
 from callbreak_platform.accounts.tokens import issue_token
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.budget.models import Use
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.models import Job, Worker, sandbox_need
 from callbreak_platform.ladder.models import Ladder, LadderSet
@@ -72,6 +74,16 @@ class Person:
         assert response.status_code == 201, response.json()
         work_off()
         return Bot.objects.get(pk=response.json()["id"])
+
+
+def set_limit(monkeypatch, cost, payers, most):
+    (limit,) = (each for each in cost.limits if each.payers == payers)
+    monkeypatch.setattr(limit, "most", most)
+
+
+def age_uses(**time):
+    """As if that much time had passed for the budget."""
+    Use.objects.update(counts_until=F("counts_until") - timedelta(**time))
 
 
 def claim():

@@ -107,7 +107,7 @@ def test_a_bot_that_has_played_or_is_entered_cannot_be_deleted(asha, organiser, 
 def test_deleting_a_bot_gives_no_uploads_back(asha, organiser):
     organiser.patch("policy/", {"uploads_per_hour": 1})
     asha.api.delete(f"/api/v1/bots/{asha.upload('first').json()['id']}/")
-    assert "1 uploads in the last hour" in asha.upload("first").text
+    assert "which is 1 in an hour" in asha.upload("first").text
 
 
 def test_a_season_that_keeps_nothing_withdraws_the_entry_and_its_matches_stay(

@@ -189,7 +189,7 @@ def test_a_challenge_is_unrated_and_counts_against_the_allowance(asha, bikram):
     names = {seat["bot"]["name"] for seat in asha.rows("matches/", set=made["id"])[0]["seats"]}
     assert names == {"mine", "theirs", "house:steady", "house:simple"}
     assert not Standing.objects.exists()
-    assert "1 challenges" in asha.post("challenges/", {"bot": mine.pk}).json()["detail"]
+    assert "1 in 24 hours" in asha.post("challenges/", {"bot": mine.pk}).json()["detail"]
 
 
 def test_a_bots_record_agrees_with_its_replays(asha):

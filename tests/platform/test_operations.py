@@ -1,12 +1,12 @@
 import pytest
-from django.core.cache import caches
 from prometheus_client.parser import text_string_to_metric_families
 
-from callbreak_platform.api import throttle as api_throttle
 from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.budget import meter
+from callbreak_platform.budget.costs import Cost
 from callbreak_platform.jobs import queue
 from callbreak_platform.work import running
-from tests.platform.factories import Person, claim, queue_ladder_set, work_off
+from tests.platform.factories import Person, claim, queue_ladder_set, set_limit, work_off
 
 WRONG = {"login": "asha", "password": "a guess"}
 
@@ -36,10 +36,10 @@ def test_the_log_of_a_failure_carries_the_matches_ids(caplog):
 
 @pytest.fixture
 def _three_a_minute(settings, monkeypatch):
-    settings.API_REQUESTS_A_MINUTE = 3
+    set_limit(monkeypatch, Cost.API_REQUEST, "person", 3)
+    set_limit(monkeypatch, Cost.API_REQUEST, "guest", 12)
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = 1
-    caches["rates"].clear()
-    monkeypatch.setattr(api_throttle, "time", type("Clock", (), {"time": lambda: 30.0}))
+    monkeypatch.setattr(meter, "time", type("Clock", (), {"time": lambda: 30.0}))
 
 
 @pytest.mark.usefixtures("_three_a_minute")

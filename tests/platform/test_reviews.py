@@ -1,21 +1,19 @@
 """Reviews on a site: of a match, of a bot, and of a person at a table."""
 
-from datetime import timedelta
-
 import pytest
-from django.db.models import F
 
 from callbreak_arena.review import judging
 from callbreak_arena.review.report import seat_review
 from callbreak_platform.bots.house import table_fillers
+from callbreak_platform.budget.costs import Cost
 from callbreak_platform.jobs.models import Job, TeamShare
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.results import replay_of
-from callbreak_platform.reviews import actions, hints
+from callbreak_platform.reviews import actions
 from callbreak_platform.reviews.models import Hint, Review
 from callbreak_platform.tables.models import Table
 from callbreak_platform.work import running
-from tests.platform.factories import claim, queue_ladder_set, work_off
+from tests.platform.factories import age_uses, claim, queue_ladder_set, set_limit, work_off
 from tests.platform.tables.seats import play_on, sit
 
 
@@ -98,13 +96,11 @@ def test_a_bots_report_shows_what_changed_since_the_last_version_on_the_ladder(a
 
 
 def test_a_person_has_a_daily_limit_and_a_stored_review_does_not_count(asha, seat, monkeypatch):
-    monkeypatch.setattr(actions, "DAILY_PER_PERSON", 1)
+    set_limit(monkeypatch, Cost.REVIEW, "person", 1)
     paths = [f"matches/{seat.match_id + more}/review/" for more in (0, 1, 0)]
     assert [asha.post(path).status_code for path in paths] == [200, 429, 200]
-    Review.objects.update(created_at=F("created_at") - timedelta(hours=25))
+    age_uses(hours=25)
     assert asha.post(paths[1]).status_code == 200
-    actions.tidy_reviews()
-    assert Review.objects.filter(asked_by="").count() == 1
 
 
 def test_a_failed_review_is_tried_again_when_it_is_asked_for_again(asha, seat):
@@ -155,16 +151,8 @@ def test_moves_that_the_stand_in_made_for_a_person_are_not_reviewed(visitor):
     assert {each.trick for each in Review.objects.get().verdicts} == {None}
 
 
-@pytest.mark.parametrize(("limit", "status"), [("DAILY_PER_ADDRESS", 429), ("GUESTS_WAITING", 503)])
-def test_guests_are_limited_together(visitor, monkeypatch, limit, status):
-    monkeypatch.setattr(actions, limit, 1)
-    seats = [sit(visitor), sit(visitor)]
-    play_on(*seats)
-    assert [seat.post("review").status_code for seat in seats] == [200, status]
-
-
 def test_hints_are_counted_and_asking_again_is_free(visitor, monkeypatch):
-    monkeypatch.setattr(hints, "HINTS_A_MATCH", 1)
+    set_limit(monkeypatch, Cost.HINTS_OF_A_MATCH, "table", 1)
     seat = sit(visitor)
     state, hint = seat.state(), seat.post("hint").json()
     assert (state["hints"], hint["turn"], hint["left"]) == (True, state["turn"], 0)
@@ -184,13 +172,6 @@ def test_a_match_with_a_hint_is_not_in_a_persons_record(asha):
     actions.tidy_reviews()
     assert [row["matches"] for row in asha.rows("tables/record/")] == [1, 1, 1]
     assert "not in your record" in helped.state()["ending"]["note"]
-
-
-def test_no_page_thread_waits_for_another_persons_hint(visitor):
-    seat = sit(visitor)
-    with hints._working:
-        assert seat.post("hint").status_code == 503
-    assert seat.post("hint").json()["left"] == hints.HINTS_A_MATCH - 1
 
 
 def test_there_is_no_hint_against_another_person(visitor):

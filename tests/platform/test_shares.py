@@ -18,7 +18,13 @@ from callbreak_platform.ladder.scheduling import top_up
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.results import replays_of
 from callbreak_platform.work import health
-from tests.platform.factories import claim, queue_ladder_set, set_of, work_off, work_on
+from tests.platform.factories import (
+    claim,
+    queue_ladder_set,
+    set_of,
+    work_off,
+    work_on,
+)
 from tests.uploads import FIRST_LEGAL
 
 LONG_AGO = Now() - timedelta(minutes=5)
@@ -84,7 +90,7 @@ def test_nobody_saves_up_a_claim_while_they_want_nothing():
 
 
 def test_another_teams_trial_is_next_in_line_and_its_author_sees_that(asha, bikram):
-    for number in range(queue.MAX_WAITING):
+    for number in range(10):
         asha.upload(f"asha {number}")
     assert "10 trials and challenges in the queue" in asha.upload("one more").text
     claim()

@@ -142,7 +142,7 @@ def test_with_no_sandbox_the_page_and_the_api_say_why(asha):
 def test_uploads_stop_at_the_hourly_limit_and_at_the_storage_limit(asha, bikram):
     SiteSettings.objects.update(uploads_per_hour=1, storage_mb=1)
     assert asha.upload("first").status_code == 201
-    assert "1 uploads in the last hour" in asha.upload("second").json()["detail"]
+    assert "which is 1 in an hour" in asha.upload("second").json()["detail"]
     assert "1 MB of storage" in bikram.upload("third", b"#" * 1_000_001).json()["detail"]
 
 

@@ -4,7 +4,8 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import USERNAME_TAKEN, SiteSettings, User
+from callbreak_platform.accounts.models import ORGANISERS, ROLL_NUMBERS, USERNAME_TAKEN, User
+from callbreak_platform.locks import lock
 
 
 def free_username(typed: str) -> str:
@@ -28,7 +29,7 @@ def add_user(username: str, *, staff: bool = False, **identity: str) -> User:
 def set_staff(by: User, user: User, *, is_staff: bool) -> None:
     if user == by:
         raise InputError("Another organiser has to do that, so that the site always keeps one.")
-    SiteSettings.lock()
+    lock(ORGANISERS)
     if not User.organisers().filter(pk=by.pk).exists():
         raise PermissionDenied("You are no longer an organiser.")
     User.objects.filter(pk=user.pk).update(is_staff=is_staff, is_superuser=is_staff)
@@ -37,7 +38,7 @@ def set_staff(by: User, user: User, *, is_staff: bool) -> None:
 @transaction.atomic
 def correct(user: User, **details: str) -> None:
     """An organiser changes any of `real_name`, `roll_number` and `email`."""
-    SiteSettings.lock()
+    lock(ROLL_NUMBERS)
     if (number := details.get("roll_number", "")) != user.roll_number:
         user.require_free_roll_number(number)
     User.objects.filter(pk=user.pk).update(**details)
@@ -48,7 +49,7 @@ def give_identity(user: User, **details: str) -> None:
     """People fill in what is missing. Grades hang on it, so only organisers change it later."""
     if not user.owes_identity:
         raise InputError("The site needs no details from you. An organiser can correct them.")
-    SiteSettings.lock()
+    lock(ROLL_NUMBERS)
     if not user.roll_number:
         user.require_free_roll_number(details.get("roll_number", ""))
     for name, value in details.items():
@@ -65,6 +66,6 @@ def set_suspended(user: User, *, suspended: bool) -> None:
 
 
 def lock_as_participant(user: User) -> None:
-    SiteSettings.lock()
+    lock(ORGANISERS)
     if User.organisers().filter(pk=user.pk).exists():
         raise InputError(f'{user} is an organiser. Use "Unmake organiser" first.')

@@ -13,12 +13,12 @@ from django.db.models import Case, F, When
 from django.utils import timezone
 
 from callbreak_platform.accounts.links import address_link, password_link
-from callbreak_platform.accounts.mail import DAY
 from callbreak_platform.accounts.models import OutgoingEmail, User
 
 AT_A_TIME = 50
 RETRY = timedelta(minutes=1)
 MAX_ATTEMPTS = 10
+KEPT_FOR = timedelta(days=1)
 NOT_YOU = "If you did not ask for this, do nothing."
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def send_emails() -> None:
 
 
 def forget_old_emails() -> None:
-    OutgoingEmail.objects.filter(created_at__lt=timezone.now() - DAY).delete()
+    OutgoingEmail.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
 def _claim(message: OutgoingEmail) -> bool:

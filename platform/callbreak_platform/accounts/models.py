@@ -11,9 +11,14 @@ from django.utils import timezone
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.look_alikes import TakenNames
 from callbreak_platform.accounts.usernames import validate_username
+from callbreak_platform.locks import lock
 from callbreak_platform.names import MAX_NAME_LENGTH, name_key
 
 USERNAME_TAKEN = "That username, or one that looks the same, already exists."
+# Locks, in the order in which they are taken. They come before any team's or season's row.
+ORGANISERS = "who is an organiser"
+ACCOUNTS = "which accounts and team names there are"
+ROLL_NUMBERS = "who has which roll number"
 
 
 def new_invitation() -> str:
@@ -89,9 +94,10 @@ class User(AbstractUser):
         with transaction.atomic():
             self.key = name_key(self.username)
             if self._state.adding:
-                SiteSettings.lock()
+                lock(ACCOUNTS)
                 if self.username in User.taken_names():
                     raise InputError(USERNAME_TAKEN)
+                lock(ROLL_NUMBERS)
                 self.require_free_roll_number(self.roll_number)
                 if self.is_staff:
                     self.is_participant = False
@@ -102,7 +108,7 @@ class User(AbstractUser):
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         with transaction.atomic():
-            SiteSettings.lock()
+            lock(ORGANISERS)
             if list(User.organisers()) == [self]:
                 raise InputError("You are the only organiser. Make another first.")
             return super().delete(*args, **kwargs)
@@ -119,7 +125,7 @@ class User(AbstractUser):
         return is_missing and SiteSettings.current().ask_identity
 
     def require_free_roll_number(self, number: str) -> None:
-        """Under `SiteSettings.lock`. Anyone can ask, so the refusal does not say whose it is."""
+        """Under `ROLL_NUMBERS`. Anyone can ask, so the refusal does not say whose it is."""
         others = User.objects.exclude(pk=self.pk).values_list("roll_number", flat=True)
         if name_key(number) and name_key(number) in map(name_key, others):
             raise InputError(
@@ -133,7 +139,7 @@ class User(AbstractUser):
 
     @staticmethod
     def save_all(users: "list[User]", *fields: str) -> None:
-        """Under `SiteSettings.lock`, so that none has been deleted. `bulk_update` is slower."""
+        """Under the lock `ACCOUNTS`, so that none has been deleted. `bulk_update` is slower."""
         User.objects.bulk_create(
             users, update_conflicts=True, update_fields=fields, unique_fields=["id"]
         )
@@ -175,7 +181,7 @@ class ApiToken(models.Model):
 
 
 class OutgoingEmail(models.Model):
-    """Mail that is to be sent. It stays for a day, to count against the limits."""
+    """Mail that is to be sent. It is deleted after a day."""
 
     class Kind(models.TextChoices):
         PASSWORD = "password"
@@ -186,7 +192,6 @@ class OutgoingEmail(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="emails")
     address = models.EmailField()
-    inbox = models.CharField(max_length=64, db_index=True)
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
     # Empty once it has been sent, or given up.
@@ -265,8 +270,3 @@ class SiteSettings(models.Model):
     @classmethod
     def current(cls) -> "SiteSettings":
         return cls.objects.get_or_create(pk=1)[0]
-
-    @classmethod
-    def lock(cls) -> None:
-        """Until the transaction ends, nobody else adds or deletes an account or an organiser."""
-        cls.objects.select_for_update().get_or_create(pk=1)

@@ -10,9 +10,9 @@ from rest_framework.response import Response
 
 from callbreak_platform.accounts.class_list import MAX_BYTES, read_class_list
 from callbreak_platform.accounts.encodings import readings
-from callbreak_platform.accounts.mail import invite, require_mail
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import validated
+from callbreak_platform.mail import invite, require_mail
 from callbreak_platform.web.people import LINK_DAYS, ClassListForm, sheet_rows
 from callbreak_platform.workflows.class_import import import_people
 

@@ -7,10 +7,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from callbreak_platform.accounts.actions import give_identity
-from callbreak_platform.accounts.mail import change_address
 from callbreak_platform.accounts.models import User
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.shortcuts import signed_in, validated
+from callbreak_platform.mail import change_address
 from callbreak_platform.web.people import AddressForm, IdentityForm
 
 IdentitySerializer = serializer_of(IdentityForm)

@@ -6,7 +6,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from callbreak_platform.accounts import actions, mail
+from callbreak_platform import mail
+from callbreak_platform.accounts import actions
 from callbreak_platform.accounts.models import SiteSettings, Team, User
 from callbreak_platform.api.class_lists import ImportMixin
 from callbreak_platform.api.inputs import serializer_of

@@ -98,13 +98,3 @@ class Version(models.Model):
     @property
     def is_undecided(self) -> bool:
         return self.status in self.UNDECIDED
-
-
-class DeletedUpload(models.Model):
-    """It still counts towards the team's uploads an hour, or deleting would get round that."""
-
-    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
-    uploaded_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return f"An upload of {self.team}"

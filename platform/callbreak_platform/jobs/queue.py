@@ -19,7 +19,6 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
-from callbreak_arena.errors import InputError
 from callbreak_platform.jobs.leases import Leases
 from callbreak_platform.jobs.models import HostFailure, Job
 from callbreak_platform.jobs.shares import Shares
@@ -28,8 +27,6 @@ from callbreak_platform.names import storable
 
 Status = Job.Status
 
-# A team's trials and challenges that have not ended.
-MAX_WAITING = 10
 # The wait after each failed attempt. They add up to outlast a restart of the storage, and each is
 # short enough for play to go on within a minute of its return.
 RETRY_SECONDS = (1, 2, 5, 10, 20, 30, 30, 30, 30)
@@ -47,14 +44,9 @@ def enqueue(jobs: Iterable[Job]) -> list[Job]:
     return Job.objects.bulk_create(jobs)
 
 
-def require_room_for(team: int) -> None:
-    """The caller holds the team's lock."""
-    waiting = Job.objects.filter(status__in=[Status.QUEUED, Status.RUNNING], asked_by=team)
-    if waiting.count() >= MAX_WAITING:
-        raise InputError(
-            f"Your team has {MAX_WAITING} trials and challenges in the queue, which is the limit. "
-            "Try again when one has ended."
-        )
+def jobs_waiting_for(team: int) -> int:
+    """Its trials and challenges that have not ended."""
+    return Job.objects.filter(status__in=[Status.QUEUED, Status.RUNNING], asked_by=team).count()
 
 
 def places_in_queue(lane: str) -> dict[int, int]:

@@ -2,26 +2,25 @@
 
 import random
 from collections.abc import Sequence
-from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import SiteSettings, Team, User
+from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.actions import require_own
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.jobs.queue import require_room_for
+from callbreak_platform.budget import ledger
+from callbreak_platform.budget.costs import Cost
+from callbreak_platform.jobs.queue import jobs_waiting_for
 from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.ladder.models import Challenge, Ladder
 from callbreak_platform.matches.actions import CHALLENGE, seat_set
 from callbreak_platform.matches.models import MatchSet
 
 
-def challenges_left(team: Team) -> int:
-    today = team.challenges.filter(set__created_at__gt=timezone.now() - timedelta(days=1))
-    return max(SiteSettings.current().challenges_per_day - today.count(), 0)
+def challenges_left(user: User) -> int:
+    return ledger.left(Cost.CHALLENGE, team=user.team_id, person=user.pk)
 
 
 @transaction.atomic
@@ -31,7 +30,9 @@ def challenge(
     """`version` is the number of any that has passed, by default the active one."""
     require_own(user, bot)
     team = Team.objects.select_for_update(no_key=True).get(pk=user.team_id)
-    _check_allowance(team)
+    team.require_not_suspended()
+    ledger.spend(Cost.CHALLENGE, team=team.pk, person=user.pk)
+    ledger.require_room(Cost.WAITING_JOBS, team=jobs_waiting_for(team.pk) + 1)
     if len(opponents) > 3 or len({bot, *opponents}) <= len(opponents):
         raise InputError("Choose up to three opponents, each once and none the bot itself.")
     table = [_challenger(bot, version), *map(_in_play, opponents)]
@@ -43,16 +44,6 @@ def challenge(
     match_set = seat_set(CHALLENGE, table, Ladder.current(), asked_by=team.pk)
     Challenge.objects.create(set=match_set, team=team)
     return match_set
-
-
-def _check_allowance(team: Team) -> None:
-    team.require_not_suspended()
-    require_room_for(team.pk)
-    if not challenges_left(team):
-        raise InputError(
-            f"Your team has had its {SiteSettings.current().challenges_per_day} challenges in the "
-            "last 24 hours. `callbreak compare` plays as many as you like on your own machine."
-        )
 
 
 def _challenger(bot: Bot, number: int | None) -> Version:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import urlsplit
@@ -18,8 +19,12 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
+from callbreak_platform.budget.errors import LimitError
 
 PAGE_SIZE = 50
+
+# The limit that a form of this request has met. `LimitMiddleware` gives the page its status.
+limit_met: ContextVar[LimitError | None] = ContextVar("limit_met", default=None)
 
 
 class UserRequest(HttpRequest):
@@ -51,7 +56,7 @@ def login_required(view: View[Arguments]) -> View[Arguments]:
 def to_sign_in(request: HttpRequest, why: str) -> HttpResponse:
     """Sign-in then leads to the page that the request came from."""
     messages.info(request, why)
-    return redirect_to_login(_last_page(request) or request.get_full_path())
+    return redirect_to_login(last_page(request) or request.get_full_path())
 
 
 def staff_only(view: View[Arguments]) -> View[Arguments]:
@@ -78,6 +83,8 @@ def button(view: View[Arguments]) -> View[Arguments]:
             return redirect("home")
         try:
             return view(request, *args, **kwargs)
+        except LimitError:
+            raise  # It has a status and a page of its own.
         except InputError as error:
             messages.error(request, str(error))
             return go_back(request)
@@ -86,10 +93,10 @@ def button(view: View[Arguments]) -> View[Arguments]:
 
 
 def go_back(request: HttpRequest) -> HttpResponse:
-    return redirect(_last_page(request) or "/")
+    return redirect(last_page(request) or "/")
 
 
-def _last_page(request: HttpRequest) -> str | None:
+def last_page(request: HttpRequest) -> str | None:
     page = request.headers.get("Referer", "")
     if not url_has_allowed_host_and_scheme(page, request.get_host()):
         return None
@@ -109,6 +116,8 @@ def refusal_shown_on(form: BaseForm) -> Iterator[None]:
         yield
     except InputError as error:
         form.add_error(None, str(error))
+        if isinstance(error, LimitError):
+            limit_met.set(error)
 
 
 def page_of(

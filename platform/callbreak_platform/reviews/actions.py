@@ -8,24 +8,21 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import SiteSettings, Team, is_insider
+from callbreak_platform.accounts.models import Team, is_insider
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.budget.errors import FullError, TooManyError
+from callbreak_platform.budget import ledger
+from callbreak_platform.budget.costs import DAY, Cost
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.queue import enqueue, retry
+from callbreak_platform.locks import lock
 from callbreak_platform.matches.models import Match, Seat
 from callbreak_platform.matches.secrecy import own_seats
 from callbreak_platform.reviews.models import Hint, Review
 from callbreak_platform.reviews.queries import compared_versions, latest_seats
-from callbreak_platform.tables.limits import DAY
 from callbreak_platform.tables.models import Sitter, Table
 from callbreak_platform.tables.players import Player
 
 JOB_KIND = "review"
-DAILY_PER_PERSON = 200
-# For guests, who can be a new person whenever they like. A classroom may share one address.
-DAILY_PER_ADDRESS = 400
-GUESTS_WAITING = 200
 # In the fair shares, all guests together count as one team, with this id.
 GUESTS = -1
 
@@ -64,11 +61,10 @@ def _of_seat(seat: Seat) -> Review:
 @transaction.atomic
 def _ask(player: Player, wanted: Iterable[Review]) -> None:
     """Those that exist already cost nothing. One that has failed is tried again."""
-    # One asker at a time, so that neither a limit nor a review can be had twice.
-    SiteSettings.objects.select_for_update().first()
     if player.user:
         player.user.team.require_not_suspended()
     by_name = {str(review): review for review in wanted}
+    lock("review", *by_name)  # Or two who ask together would each queue it.
     same = Q(pk=None)
     for each in by_name.values():
         same |= Q(match=each.match_id, table=each.table_id, seat=each.seat)
@@ -78,34 +74,23 @@ def _ask(player: Player, wanted: Iterable[Review]) -> None:
         del by_name[str(each)]
     if not by_name:
         return
-    _require_room(player, len(by_name))
+    _pay(player, len(by_name))
     payer = player.user.team_id if player.user else GUESTS
     jobs = enqueue(
         Job(kind=JOB_KIND, lane=Job.Lane.REVIEW, teams=[payer], label=name) for name in by_name
     )
     for review, job in zip(by_name.values(), jobs, strict=True):
-        review.job, review.asked_by = job, player.person_hash
-        review.asked_from = "" if player.user else player.address_hash
+        review.job = job
     Review.objects.bulk_create(by_name.values())
 
 
-def _require_room(player: Player, count: int) -> None:
-    today = Review.objects.filter(created_at__gt=Now() - DAY)
-    had = today.filter(asked_by=player.person_hash).count() if player.person_hash else 0
-    if had + count > DAILY_PER_PERSON:
-        raise TooManyError(
-            f"You can ask for {DAILY_PER_PERSON} reviews in 24 hours, and you have had {had}. "
-            "`callbreak review` does as many as you like on your own machine."
-        )
-    if player.user:
-        return
-    if today.filter(asked_from=player.address_hash).count() >= DAILY_PER_ADDRESS:
-        raise TooManyError(
-            f"Guests on your network have had {DAILY_PER_ADDRESS} reviews in the last 24 hours. "
-            "Sign in to ask for more."
-        )
-    if _jobs_of(GUESTS).filter(status=Job.Status.QUEUED).count() >= GUESTS_WAITING:
-        raise FullError("Many reviews are waiting. Try again in a few minutes.")
+def _pay(player: Player, count: int) -> None:
+    guest = "" if player.user else player.address_hash
+    ledger.spend(Cost.REVIEW, count, person=player.person_hash, guest=guest)
+    if guest:
+        lock("guests' reviews")
+        waiting = _jobs_of(GUESTS).filter(status=Job.Status.QUEUED).count()
+        ledger.require_room(Cost.GUESTS_WAITING_REVIEWS, site=waiting + count)
 
 
 def _jobs_of(team: int) -> QuerySet[Job]:
@@ -126,9 +111,6 @@ def drop_reviews(jobs: QuerySet[Job]) -> int:
 
 
 def tidy_reviews() -> None:
-    old = Review.objects.filter(created_at__lt=Now() - DAY)
-    old.filter(asked_by__gt="").update(asked_by="", asked_from="")
-    old.filter(asked_from__gt="").update(asked_from="")
     failed = Job.objects.filter(status=Job.Status.FAILED, lane=Job.Lane.REVIEW)
     drop_reviews(failed.filter(created_at__lt=Now() - DAY))
     Hint.objects.exclude(table__status__in=Table.LIVE).delete()

@@ -1,20 +1,20 @@
 """A hint for a person who plays alone. It is too short to be worth a job."""
 
-import threading
 from typing import Any
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.table.hints import hint
-from callbreak_platform.budget.errors import FullError, TooManyError
+from callbreak_platform.budget import ledger
+from callbreak_platform.budget.costs import Cost
+from callbreak_platform.budget.meter import metered
 from callbreak_platform.reviews.models import Hint
 from callbreak_platform.tables.actions import WrongTurnError
 from callbreak_platform.tables.live import LiveTable
 from callbreak_platform.tables.models import Sitter, Table
+from callbreak_platform.turns import Turns
 
-HINTS_A_MATCH = 20
-
-# A web process gives hints one thread at most, and no other thread waits for it.
-_working = threading.Lock()
+# One at a time in a web process, which has pages to serve too.
+_hints = Turns()
 
 
 def offers_hints(live: LiveTable) -> bool:
@@ -30,19 +30,17 @@ def hint_for(live: LiveTable, sitter: Sitter) -> dict[str, Any]:
         raise WrongTurnError("It is not your turn.")
     given = dict(Hint.objects.filter(table=live.table).values_list("turn", "answer"))
     if live.turn not in given:
-        if len(given) >= HINTS_A_MATCH:
-            raise TooManyError(f"You have had the {HINTS_A_MATCH} hints of this match.")
+        ledger.require_room(Cost.HINTS_OF_A_MATCH, table=len(given) + 1)
         given[live.turn] = answer = _work_out(live)
         Table.objects.filter(pk=live.table.pk).update(had_hint=True)
         row = Hint(table=live.table, turn=live.turn, answer=answer)
         Hint.objects.bulk_create([row], ignore_conflicts=True)
-    return {**given[live.turn], "left": HINTS_A_MATCH - len(given)}
+    return {**given[live.turn], "left": Cost.HINTS_OF_A_MATCH.limits[0].now() - len(given)}
 
 
 def _work_out(live: LiveTable) -> dict[str, Any]:
-    if not _working.acquire(blocking=False):
-        raise FullError("The site is busy with another hint. Ask again in a moment.")
-    try:
+    address, person = live.table.opened_from, live.table.opened_by
+    # A guest who sends no cookie is known only by the table.
+    whose_turn = address, person or live.table.pk
+    with metered(Cost.HINT_SECONDS, _hints, whose_turn, person=person, address=address):
         return hint(live.game)
-    finally:
-        _working.release()

@@ -22,9 +22,6 @@ class Review(models.Model):
     job = models.OneToOneField(Job, models.DO_NOTHING, null=True, related_name="+")
     stored_verdicts = models.JSONField(default=list)
 
-    # Keyed hashes, for the limits. They are erased after a day.
-    asked_by = models.CharField(max_length=64, db_index=True)
-    asked_from = models.CharField(max_length=64, db_index=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

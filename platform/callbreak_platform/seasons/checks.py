@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q
 
-from callbreak_platform.accounts.mail import tell_of_failure
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.mail import tell_of_failure
 from callbreak_platform.matches.actions import SEASON_CHECK, seat_set
 from callbreak_platform.matches.models import MatchSet, Trial
 from callbreak_platform.seasons.locking import locked

@@ -138,4 +138,4 @@ def leave(sitter: Sitter) -> LiveTable:
         elif live.table.status == Status.WAITING:
             _open_seat(live, own.seat)
 
-    return change(sitter.table_id, get_up)
+    return change(sitter.table_id, get_up, wakes=False)

@@ -15,6 +15,7 @@ from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.table.steps import Step, house_step, stand_in_step, take
 from callbreak_platform import changes
 from callbreak_platform.names import storable
+from callbreak_platform.tables import limits
 from callbreak_platform.tables.games import rebuilt
 from callbreak_platform.tables.models import Sitter, Table
 
@@ -99,23 +100,33 @@ def load(table_id: int) -> LiveTable:
 
 
 def change(
-    table_id: int, act: Callable[[LiveTable], object], loaded: LiveTable | None = None
+    table_id: int,
+    act: Callable[[LiveTable], object],
+    loaded: LiveTable | None = None,
+    *,
+    wakes: bool = True,
 ) -> LiveTable:
     """Does `act`, plays on until somebody must be waited for, and stores it all at once.
 
     No lock is held meanwhile. If another change got in first, `act` is done again on top of it.
     The first try uses up `loaded`, if the caller has just read the table.
+    An idle table needs room to come back into play. Without `wakes` it stays idle.
     """
     while True:
         live, loaded = loaded or load(table_id), None
         before = _state(live)
         turn, was_waiting = live.turn, live.table.status == Status.WAITING
+        # With a clock running it is the site that has been away, not the people.
+        was_idle = live.table.due_at is None and live.now - live.table.changed_at >= limits.IDLE
         act(live)
         if _state(live) == before and not live.changed_sitters:
             return live
         _play_on(live)
         _set_clock(live, restart=live.turn != turn)
-        if _store(live):
+        is_idle = was_idle and live.table.is_live
+        if wakes or not is_idle:
+            live.table.changed_at = live.now
+        if _wake(live) if is_idle and wakes else _store(live):
             if was_waiting:  # The table before it says whether a friend is waiting here.
                 touch(Table.objects.filter(next_table=table_id))
             return live
@@ -171,11 +182,17 @@ def _set_clock(live: LiveTable, *, restart: bool) -> None:
         table.due_at = live.now + (WAIT_FOR_WORKER if table.waits_for_worker else TURN)
 
 
+@transaction.atomic
+def _wake(live: LiveTable) -> bool:
+    limits.require_room(live.table)
+    return _store(live)
+
+
 def _store(live: LiveTable) -> bool:
     table = live.table
     unchanged = Table.objects.filter(pk=table.pk, revision=table.revision)
     table.steps, table.programs = msgspec.to_builtins(live.steps), len(live.programs())
-    table.revision, table.changed_at = table.revision + 1, live.now
+    table.revision += 1
     values = {name: getattr(table, name) for name in _CHANGING}
     # Most changes are one statement. SQLite has one writer, so that is best done with no BEGIN.
     if not live.changed_sitters:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from callbreak_arena.dealing import new_seed
 from callbreak_arena.rules import FAULT_RULE
-from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs.leases import Leased, Leases
 from callbreak_platform.matches.models import Conditions, Match
@@ -47,11 +47,9 @@ class Table(Conditions, Leased):
     # Such a match is in nobody's record.
     had_hint = models.BooleanField(default=False)
 
-    # Keyed hashes, for the limits. They are erased after a day.
+    # Keyed hashes, for the limits. They are erased after a day, once it has ended.
     opened_by = models.CharField(max_length=64, db_index=True)
     opened_from = models.CharField(max_length=64, db_index=True)
-    # The team whose daily cap it counts towards.
-    charged_team = models.ForeignKey(Team, models.SET_NULL, null=True, related_name="+")
 
     # How many uploaded bots sit here, and what a worker must have to run them.
     programs = models.PositiveSmallIntegerField(default=0)

@@ -16,6 +16,7 @@ from callbreak_platform.accounts.models import SiteSettings, User
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.bots.queries import needs_of
 from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.locks import lock
 from callbreak_platform.matches import secrecy
 from callbreak_platform.matches.models import Match
 from callbreak_platform.matches.queries import unfinished_sets
@@ -78,16 +79,14 @@ def open_table(
     if table.rules.rounds > limits.MAX_ROUNDS:
         raise InputError(f"A match at a table has at most {limits.MAX_ROUNDS} rounds.")
     with transaction.atomic():
-        SiteSettings.lock()
-        site_settings = SiteSettings.current()
-        limits.require_play_on(site_settings)
+        lock("opening a table", player.person_hash)  # So that a double click finds its twin.
+        limits.require_play_on(SiteSettings.current())
         sitters = [_sitter(player, choice, name) for choice in seats]
         own = seats.index(ME)
         if once and (twin := _twin(table, sitters)):
             live = load(twin.pk)
             return live, live.sitters[own]
-        _note_programs(table, player, sitters)
-        limits.require_room(table, player, site_settings)
+        _pay_for(table, player, sitters)
         table.save()
         for seat, sitter in enumerate(sitters):
             sitter.table, sitter.seat = table, seat
@@ -193,17 +192,18 @@ def version_for(player: Player, bot: Bot, number: int | None) -> Version:
     return version
 
 
-def _note_programs(table: Table, player: Player, sitters: list[Sitter]) -> None:
+def _pay_for(table: Table, player: Player, sitters: list[Sitter]) -> None:
     versions = [each.version for each in sitters if each.kind == Kind.PROGRAM and each.version]
     table.programs, table.needs = len(versions), needs_of(versions)
-    if player.user and any(each.bot.team_id != player.user.team_id for each in versions):
-        table.charged_team_id = player.user.team_id
+    own_team = player.user and player.user.team_id
+    others = any(each.bot.team_id != own_team for each in versions)
+    limits.pay_for(table, player, against_another_team=others)
 
 
 @transaction.atomic
 def play_again(player: Player, sitter: Sitter) -> tuple[LiveTable, Sitter]:
     """New cards, with the same bots. Friends who ask too come to the same new table."""
-    SiteSettings.lock()
+    lock("playing again", sitter.table_id)
     old = load(sitter.table_id)
     if old.table.is_live:
         raise InputError("This match has not ended yet.")

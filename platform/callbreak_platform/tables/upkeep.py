@@ -9,8 +9,8 @@ from django.db.models.functions import Now
 
 from callbreak_platform.accounts.models import SiteSettings, User
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.budget.costs import DAY
 from callbreak_platform.tables.actions import leave
-from callbreak_platform.tables.limits import DAY
 from callbreak_platform.tables.live import LiveTable, change
 from callbreak_platform.tables.models import Sitter, Table, TableLog
 from callbreak_platform.tables.opening import DELETED
@@ -32,7 +32,7 @@ def give_way(table_id: int, seat: int) -> None:
             live.set_sitter(live.sitters[seat], absence=Absence.GONE)
 
     with suppress(Table.DoesNotExist):
-        change(table_id, replace)
+        change(table_id, replace, wakes=False)
 
 
 def withdraw_bots(bots: QuerySet[Bot]) -> None:
@@ -56,9 +56,10 @@ def let_idle_tables_go() -> None:
 
 
 def tidy_tables() -> None:
-    # The daily limits count the last day's tables, so those stay.
     old = Table.objects.filter(created_at__lt=Now() - DAY)
-    old.filter(opened_from__gt="").update(opened_by="", opened_from="")
+    old.filter(opened_from__gt="").exclude(status__in=Table.LIVE).update(
+        opened_by="", opened_from=""
+    )
     _delete(old.filter(status=Status.ABANDONED, changed_at__lt=Now() - DAY))
     of_a_user = Exists(Sitter.objects.filter(table=OuterRef("pk"), user__isnull=False))
     of_guests = old.filter(~of_a_user, status=Status.FINISHED).order_by("-changed_at")

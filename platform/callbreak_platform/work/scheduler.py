@@ -11,6 +11,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections
 
 from callbreak_platform.accounts.delivery import forget_old_emails, send_emails
+from callbreak_platform.budget.ledger import forget_old_uses
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.wakeup import wake_a_worker
 from callbreak_platform.jobs.workers import forget_old_workers, set_aside_stranded_jobs
@@ -92,6 +93,7 @@ SLOW_DUTIES = (
     Duty(sweep_unused_files, 60),
     Duty(queue.forget_old_jobs, 3600),
     Duty(forget_old_emails, 3600),
+    Duty(forget_old_uses, 600),
     Duty(forget_old_workers, 3600),
     Duty(SessionStore.clear_expired, 3600),
 )

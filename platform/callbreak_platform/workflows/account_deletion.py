@@ -3,9 +3,16 @@
 from django.db import transaction
 
 from callbreak_platform.accounts.actions import lock_as_participant
-from callbreak_platform.accounts.models import SiteSettings, Team, User, new_invitation
+from callbreak_platform.accounts.models import (
+    ACCOUNTS,
+    ORGANISERS,
+    Team,
+    User,
+    new_invitation,
+)
 from callbreak_platform.bots.actions import retire
 from callbreak_platform.bots.models import Version
+from callbreak_platform.locks import lock
 from callbreak_platform.seasons.actions import withdraw_ownerless
 from callbreak_platform.seasons.models import Entry, Member, Roster, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters, keeps_work
@@ -27,7 +34,8 @@ def seasons_that_keep(user: User) -> list[Season]:
 def delete_account(user: User, password: str) -> None:
     """A team's bots go with its last member. Until then they are the others' too."""
     user.require_password(password)
-    SiteSettings.lock()
+    lock(ORGANISERS)
+    lock(ACCOUNTS)
     team = lock_team(user)
     if team.members.count() > 1:
         require_not_captain(user)
@@ -38,6 +46,7 @@ def delete_account(user: User, password: str) -> None:
 def remove_person(user: User) -> None:
     """An organiser deletes the account. A captain's place goes to a teammate."""
     lock_as_participant(user)
+    lock(ACCOUNTS)
     team = lock_team(user)
     if has_teammates := team.members.count() > 1:
         team.invitation = new_invitation()  # Or they could come back with a new account.

@@ -1,16 +1,13 @@
 """Deletes a bot that never played, and takes a bot that is going away out of waiting sets."""
 
-from datetime import timedelta
-
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.actions import lock_bot, require_own
 from callbreak_platform.bots.house import filled
-from callbreak_platform.bots.models import Bot, DeletedUpload
+from callbreak_platform.bots.models import Bot
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.ladder.models import Challenge
 from callbreak_platform.matches.actions import drop_sets, reseat_set
@@ -34,7 +31,7 @@ def can_be_deleted(bot: Bot) -> bool:
 
 @transaction.atomic
 def delete_bot(user: User, bot: Bot) -> None:
-    team = lock_team(user)
+    lock_team(user)
     bot = lock_bot(bot)
     require_own(user, bot)
     if entry := Entry.objects.filter(bot=bot).first():
@@ -47,11 +44,6 @@ def delete_bot(user: User, bot: Bot) -> None:
     trials, versions = MatchSet.objects.filter(entrants__bot=bot), bot.versions.all()
     delete_on_commit(*(file.name for each in trials for file in (each.replays, each.logs)))
     delete_on_commit(*(version.file.name for version in versions))
-    an_hour_ago = timezone.now() - timedelta(hours=1)
-    DeletedUpload.objects.filter(uploaded_at__lte=an_hour_ago).delete()
-    DeletedUpload.objects.bulk_create(
-        DeletedUpload(team=team, uploaded_at=version.created_at) for version in versions
-    )
     trials.delete()
     Bot.objects.filter(pk=bot.pk).update(active_version=None)
     versions.update(previous=None)

@@ -10,7 +10,8 @@ from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.class_list import Line, refuse_any
 from callbreak_platform.accounts.look_alikes import TakenNames
 from callbreak_platform.accounts.matching import Listed, match_lines
-from callbreak_platform.accounts.models import SiteSettings, Team, User
+from callbreak_platform.accounts.models import ACCOUNTS, ROLL_NUMBERS, SiteSettings, Team, User
+from callbreak_platform.locks import lock
 from callbreak_platform.names import MAX_NAME_LENGTH, name_key
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.workflows import teams
@@ -19,7 +20,8 @@ from callbreak_platform.workflows import teams
 @transaction.atomic
 def import_people(lines: list[Line], *, preview: bool = False) -> list[Listed]:
     """A preview does the same work and takes it back, so it cannot differ from the real thing."""
-    SiteSettings.lock()
+    lock(ACCOUNTS)
+    lock(ROLL_NUMBERS)
     freeze_due_rosters()
     all_teams = list(Team.objects.select_for_update(no_key=True).order_by("pk"))
     people = match_lines(lines)

@@ -4,8 +4,9 @@ from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 
 from callbreak_arena.errors import InputError
+from callbreak_platform import locks
 from callbreak_platform.accounts.look_alikes import refuse_look_alike_of
-from callbreak_platform.accounts.models import SiteSettings, Team, User, new_invitation
+from callbreak_platform.accounts.models import ACCOUNTS, SiteSettings, Team, User, new_invitation
 from callbreak_platform.names import clean_name, name_key, with_former
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
@@ -57,7 +58,7 @@ def join(user: User, team: Team) -> None:
 def assign(user: User, team: str) -> None:
     """An organiser puts them in the team of that name, which is made if there is none."""
     name = clean_name(team)
-    SiteSettings.lock()
+    locks.lock(ACCOUNTS)
     chosen = Team.objects.filter(key=name_key(name)).first()
     if chosen and chosen.pk == user.team_id:
         return

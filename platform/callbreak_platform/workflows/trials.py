@@ -4,11 +4,11 @@ from django.db import transaction
 
 from callbreak_arena.protocol.replay import FAULT_WORDS
 from callbreak_arena.referee.play import Played
-from callbreak_platform.accounts.mail import tell_of_failure
 from callbreak_platform.bots.actions import update_status
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.mail import tell_of_failure
 from callbreak_platform.matches.actions import TRIAL, seat_set
 from callbreak_platform.matches.models import MatchSet, Trial
 from callbreak_platform.names import storable

@@ -5,7 +5,6 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +12,29 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 from django.db.models import Max, Sum
-from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.referee.bots import inspect_bot, require_protocol
 from callbreak_platform.accounts.look_alikes import allowed_player_name, refuse_look_alike_of
-from callbreak_platform.accounts.models import SiteSettings, Team, User
+from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.actions import lock_bot, require_own, update_status
-from callbreak_platform.bots.models import Bot, DeletedUpload, Version
+from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.bots.queries import KINDS
-from callbreak_platform.jobs.queue import require_room_for
+from callbreak_platform.budget import ledger
+from callbreak_platform.budget.costs import Cost
+from callbreak_platform.budget.meter import metered
+from callbreak_platform.jobs.queue import jobs_waiting_for
 from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.names import name_key
+from callbreak_platform.turns import Turns
 from callbreak_platform.workflows.trials import queue_trial
 from callbreak_sandbox.scratch import scratch_folder
 from callbreak_sandbox.uploads import InspectedUpload
 
 MAX_FILE_NAME_BYTES = 200
+
+# Two, so that one team's slow archive holds up nobody.
+_checks = Turns(at_once=2)
 
 
 def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False) -> Bot:
@@ -37,9 +42,9 @@ def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False)
     _refuse_taken_name(name, user)
     refuse_look_alike_of(Bot.objects.all(), name)
     try:
-        with _stored(user.team, file) as upload, transaction.atomic():
+        with _stored(user, file) as upload, transaction.atomic():
             bot = Bot.objects.create(team=user.team, name=name, key=name_key(name))
-            return _add_version(bot, held=hold, **upload).bot
+            return _add_version(user, bot, held=hold, **upload).bot
     except IntegrityError:
         _refuse_taken_name(name, user)
         raise
@@ -47,8 +52,8 @@ def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False)
 
 def upload_version(user: User, bot: Bot, file: UploadedFile, *, hold: bool = False) -> Version:
     require_own(user, bot)
-    with _stored(bot.team, file) as upload:
-        return _add_version(bot, held=hold, **upload)
+    with _stored(user, file) as upload:
+        return _add_version(user, bot, held=hold, **upload)
 
 
 def activate_version(user: User, version: Version) -> Version:
@@ -61,6 +66,7 @@ def activate_version(user: User, version: Version) -> Version:
         raise InputError(f"Version {version.number} is the active one already.")
     # The file is shared, so the copy takes none of the team's storage.
     return _add_version(
+        user,
         bot,
         file=version.file.name,
         file_name=version.file_name,
@@ -81,12 +87,13 @@ def _refuse_taken_name(name: str, user: User) -> None:
 
 
 @contextmanager
-def _stored(team: Team, file: UploadedFile) -> Iterator[dict[str, Any]]:
+def _stored(user: User, file: UploadedFile) -> Iterator[dict[str, Any]]:
     """Checks and stores the file, and removes it again unless a version comes to own it."""
     abilities = site_abilities()
     abilities.require_uploads()
-    _check_allowance(team, file.size or 0)
-    source = _inspect(file)
+    _require_room(user.team, file.size or 0)
+    with metered(Cost.UPLOAD_SECONDS, _checks, (user.team_id,), team=user.team_id, person=user.pk):
+        source = _inspect(file)
     abilities.require_language(source.language)
     require_protocol(source.protocol, abilities.isolations)
     stored_name = default_storage.save(f"uploads/{uuid.uuid4().hex}", file)
@@ -126,34 +133,19 @@ def _inspect(file: UploadedFile) -> InspectedUpload:
         return inspect_bot(path)
 
 
-def _check_allowance(team: Team, size: int) -> None:
+def _require_room(team: Team, size: int) -> None:
     team.require_not_suspended()
-    require_room_for(team.pk)
-    site_settings = SiteSettings.current()
-    versions = Version.objects.filter(bot__team=team)
-    since = timezone.now() - timedelta(hours=1)
-    deleted = DeletedUpload.objects.filter(team=team, uploaded_at__gt=since)
-    if (
-        versions.filter(created_at__gt=since).count() + deleted.count()
-        >= site_settings.uploads_per_hour
-    ):
-        raise InputError(
-            f"Your team has made {site_settings.uploads_per_hour} uploads in the last hour, "
-            "which is the limit. Try again later."
-        )
-    used = versions.aggregate(bytes=Sum("size", default=0))["bytes"]
-    if used + size > site_settings.storage_mb * 10**6:
-        raise InputError(
-            f"This upload would take your team past its {site_settings.storage_mb} MB of storage. "
-            "An organiser can raise the limit."
-        )
+    ledger.require_room(Cost.WAITING_JOBS, team=jobs_waiting_for(team.pk) + 1)
+    used = Version.objects.filter(bot__team=team).aggregate(bytes=Sum("size", default=0))["bytes"]
+    ledger.require_room(Cost.STORAGE_MB, team=(used + size) / 10**6)
 
 
 @transaction.atomic
-def _add_version(bot: Bot, **upload: Any) -> Version:
+def _add_version(user: User, bot: Bot, **upload: Any) -> Version:
     # With the team locked, uploads that arrive together cannot all slip under the allowance.
     team = Team.objects.select_for_update(no_key=True).get(pk=bot.team_id)
-    _check_allowance(team, upload.get("size", 0))
+    ledger.spend(Cost.UPLOAD, team=team.pk, person=user.pk)
+    _require_room(team, upload.get("size", 0))
     bot = lock_bot(bot)
     if bot.voided:
         raise InputError(f"An organiser has voided {bot.name}, so it takes no new versions.")

@@ -1,15 +1,12 @@
-from datetime import timedelta
-
 import pytest
 from django.core.exceptions import ImproperlyConfigured
-from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 
 from callbreak_platform.accounts.models import OutgoingEmail, User
 from callbreak_platform.optional_services import mail_settings
 from callbreak_platform.variables import Variables
-from tests.platform.factories import Person, work_off
+from tests.platform.factories import Person, age_uses, work_off
 from tests.platform.forms import signed_in_as
 from tests.platform.people.servers import SITE
 from tests.platform.people.steps import PASSWORD, imported, send_list, use_link
@@ -25,7 +22,7 @@ def asha(asha):
 
 
 def two_minutes_pass():
-    OutgoingEmail.objects.update(created_at=F("created_at") - timedelta(minutes=2))
+    age_uses(minutes=2)
 
 
 def test_a_site_with_no_mail_server_offers_and_keeps_no_mail(asha, organiser, visitor):

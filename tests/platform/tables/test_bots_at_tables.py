@@ -12,7 +12,7 @@ from callbreak_platform.tables.models import Table, TableLog
 from callbreak_platform.tables.queries import unclaimed
 from callbreak_platform.work import table_bots
 from callbreak_platform.work.table_host import TableHost
-from tests.platform.factories import Person, work_off
+from tests.platform.factories import Person, age_uses, work_off
 from tests.platform.tables.seats import Worker, ask, play_on, run_clocks, sit
 from tests.uploads import CRASHING, FIRST_LEGAL
 
@@ -148,7 +148,7 @@ def test_matches_against_other_teams_have_a_daily_cap(asha, bikram):
     first = sit(bikram, against(theirs))
     first.post("leave")
     assert [ask(bikram, against(bot)).status_code for bot in (theirs, own)] == [429, 201]
-    first.age(hours=25)
+    age_uses(hours=25)
     assert ask(bikram, against(theirs)).status_code == 201
 
 

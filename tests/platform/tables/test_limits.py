@@ -1,9 +1,11 @@
 """What stops tables from using the site up."""
 
 from callbreak_platform.accounts.models import SiteSettings
-from callbreak_platform.tables import limits, upkeep
+from callbreak_platform.budget.costs import Cost
+from callbreak_platform.tables import upkeep
 from callbreak_platform.tables.models import Table
 from callbreak_platform.tables.players import Player
+from tests.platform.factories import set_limit
 from tests.platform.tables.seats import ALONE, ask, play_on, sit
 
 WITH_A_FRIEND = ["me", "open", "house:steady", "house:steady"]
@@ -14,6 +16,7 @@ def test_a_person_has_five_tables_in_play_and_an_idle_one_does_not_count(asha, b
     assert [ask(each).status_code for each in (asha, bikram)] == [429, 201]
     seats[0].age(minutes=11)
     assert ask(asha).status_code == 201
+    seats[1].post("leave")
     assert seats[0].move()
 
 
@@ -25,12 +28,12 @@ def test_an_address_has_its_limit_and_a_full_site_says_so(visitor):
     ]
     assert [each.status_code for each in answers] == [201, 201, 429, 201, 503]
     assert "The site is full" in answers[-1].json()["detail"]
-    assert "Your network has 2" in visitor.browser.post("/play/now/", follow=True).text
+    assert "tables in play, which is 2" in visitor.browser.post("/play/now/", follow=True).text
 
 
 def test_leaving_tables_does_not_get_round_the_daily_limits(asha, visitor, monkeypatch):
-    monkeypatch.setattr(limits, "DAILY_PER_PERSON", 1)
-    monkeypatch.setattr(limits, "DAILY_PER_ADDRESS", 2)
+    set_limit(monkeypatch, Cost.TABLE, "person", 1)
+    set_limit(monkeypatch, Cost.TABLE, "address", 2)
     SiteSettings.objects.update(tables_per_address=1)
     for person in (asha, visitor):
         sit(person).post("leave")

@@ -8,12 +8,12 @@ import pytest
 from callbreak_arena.protocol.replay import decode_replay
 from callbreak_arena.replays.verify import verify
 from callbreak_arena.rules import DECK
+from callbreak_platform.budget.costs import Cost
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.tables import invitations
 from callbreak_platform.tables.models import Table
 from callbreak_platform.tables.queries import table_revisions
-from tests.platform.factories import Person, queue_ladder_set, work_off
+from tests.platform.factories import Person, queue_ladder_set, set_limit, work_off
 from tests.platform.forms import Form, at_once
 from tests.platform.tables.seats import ALONE, Seat, ask, play_on, run_clocks, sit
 
@@ -120,8 +120,7 @@ def test_friends_join_by_a_code_as_it_is_typed_and_bots_take_the_rest(visitor, a
 
 
 def test_a_code_cannot_be_found_by_trying(visitor, monkeypatch):
-    monkeypatch.setattr(invitations, "WRONG_TRIES", 3)
-    monkeypatch.setattr(invitations, "IN_SECONDS", 10**9)
+    set_limit(monkeypatch, Cost.WRONG_CODE, "address", 3)
     host = sit(visitor, TWO)
     codes = ["", "-", "AAAA-AAAA", "BBBB-BBBB", host.invitation]
     answers = [visitor.post("tables/join/", {"invitation": each, "name": "E"}) for each in codes]

@@ -18,8 +18,8 @@ from django.views.decorators.cache import never_cache
 from callbreak_arena.replays.rows import as_text
 from callbreak_platform.accounts.class_list import MAX_BYTES, read_class_list
 from callbreak_platform.accounts.encodings import readings
-from callbreak_platform.accounts.mail import invite
 from callbreak_platform.accounts.models import User
+from callbreak_platform.mail import invite
 from callbreak_platform.pages.shortcuts import UserRequest, posted, refusal_shown_on, staff_only
 from callbreak_platform.web.downloads import attachment
 from callbreak_platform.web.people import LINK_DAYS, SHEET_COLUMNS, ClassListForm, sheet_rows

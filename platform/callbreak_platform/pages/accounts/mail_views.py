@@ -6,13 +6,13 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from callbreak_platform.accounts import mail
+from callbreak_platform import mail
 from callbreak_platform.accounts.links import address_in
 from callbreak_platform.pages.accounts.forms import LostPasswordForm
 from callbreak_platform.pages.shortcuts import UserRequest, login_required, posted, refusal_shown_on
 from callbreak_platform.web.people import AddressForm
 
-LIMITS = f"An address gets one such mail a minute, and {mail.EMAILS_A_DAY} a day."
+LIMITS = "An address gets one such mail a minute, and 5 a day."
 
 
 def _require_mail() -> None:

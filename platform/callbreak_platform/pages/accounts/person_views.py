@@ -5,8 +5,8 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from callbreak_platform.accounts import actions
-from callbreak_platform.accounts.mail import invite_one
 from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.mail import invite_one
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,

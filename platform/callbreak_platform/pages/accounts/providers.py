@@ -22,7 +22,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import SiteSettings
+from callbreak_platform.locks import lock
 from callbreak_platform.pages.shortcuts import UserRequest, button, refusal_shown_on
 
 logger = logging.getLogger(__name__)
@@ -113,8 +113,8 @@ class SignupView(allauth.SignupView):  # type: ignore[misc]
 
     def form_valid(self, form: Any) -> Any:
         with refusal_shown_on(form), transaction.atomic():
-            SiteSettings.lock()
             account = self.sociallogin.account
+            lock("signing up through a provider", account.uid)
             if SocialAccount.objects.filter(provider=account.provider, uid=account.uid).exists():
                 raise InputError("You have signed up already. Sign in instead.")
             return super().form_valid(form)

@@ -16,8 +16,9 @@ from django.views.decorators.cache import never_cache
 
 from callbreak_platform.accounts.actions import give_identity
 from callbreak_platform.accounts.links import first_organiser_link
-from callbreak_platform.accounts.models import SiteSettings
+from callbreak_platform.accounts.models import ORGANISERS
 from callbreak_platform.accounts.tokens import issue_token, token_from
+from callbreak_platform.locks import lock
 from callbreak_platform.pages.accounts.adapter import revoke_with_password
 from callbreak_platform.pages.accounts.forms import FirstOrganiserForm
 from callbreak_platform.pages.shortcuts import (
@@ -59,7 +60,7 @@ class SetPasswordView(PasswordResetConfirmView):
 
 @transaction.atomic
 def first_organiser(request: HttpRequest, key: str) -> HttpResponse:
-    SiteSettings.lock()
+    lock(ORGANISERS)
     if not constant_time_compare(request.path, first_organiser_link() or ""):
         raise Http404
     form = FirstOrganiserForm(posted(request))

@@ -62,7 +62,7 @@ def challenge(request: UserRequest, bot_id: int) -> HttpResponse:
         with refusal_shown_on(form):
             version = form.cleaned_data["version"]
             return redirect(challenges.challenge(request.user, bot, form.opponents(), version))
-    context = {"bot": bot, "form": form, "left": challenges.challenges_left(bot.team)}
+    context = {"bot": bot, "form": form, "left": challenges.challenges_left(request.user)}
     return render(request, "ladder/challenge.html", context)
 
 

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.budget.errors import LimitError
 from callbreak_platform.pages.shortcuts import UserRequest, button
 from callbreak_platform.reviews import actions
 from callbreak_platform.tables.queries import seats_of
@@ -35,6 +36,8 @@ def review_table(request: HttpRequest, table_id: int) -> HttpResponse:
         return redirect("play")
     try:
         actions.review_table(player, sitter)
+    except LimitError:
+        raise  # It has a status and a page of its own.
     except InputError as error:
         messages.error(request, str(error))
         return redirect("play")

@@ -13,6 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.budget.errors import LimitError
 from callbreak_platform.pages.shortcuts import posted, refusal_shown_on
 from callbreak_platform.pages.tables import forms
 from callbreak_platform.tables import actions, opening, queries
@@ -82,6 +83,8 @@ def play_now(request: HttpRequest) -> HttpResponse:
     player = player_of(request, in_browser=True)
     try:
         return _to_new_table(player, [opening.ME, *[forms.USUAL] * 3])
+    except LimitError:
+        raise  # It has a status and a page of its own.
     except InputError as error:
         messages.error(request, str(error))
         return redirect("play")

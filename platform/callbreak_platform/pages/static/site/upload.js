@@ -61,11 +61,15 @@ function watchUploads(form) {
   form.addEventListener("htmx:xhr:progress", ({ detail: { loaded, total } }) => {
     if (total) Object.assign(progress, { hidden: false, max: total, value: loaded });
   });
+  // An upload past the team's limit comes back as the form, with the reason on it.
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (detail.requestConfig.elt === form && detail.xhr.status === 429) detail.shouldSwap = true;
+  });
   form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
     progress.hidden = true;
     if (xhr.status === 0) {
       refuse("The file did not arrive. Check the connection, choose the file again, and retry.");
-    } else if (xhr.status !== 200) {
+    } else if (xhr.status !== 200 && xhr.status !== 429) {
       refuse(`The site answered with status ${xhr.status}. Reload the page and try again.`);
     } else if (!xhr.responseText.includes('id="live"')) {
       refuse("You have been signed out. Reload the page to sign in again.");

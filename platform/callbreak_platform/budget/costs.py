@@ -1,0 +1,173 @@
+"""Every costly action and every thing that can be held, with its limits.
+
+To limit something new, add it here and call the function that its kind of limit names.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import Enum
+
+from django.conf import settings
+
+from callbreak_platform.accounts.models import SiteSettings
+from callbreak_platform.budget.errors import FullError, LimitError, TooManyError
+
+MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+
+
+@dataclass(eq=False)
+class Limit:
+    # Each of these payers has this limit. A team's is also each member's, or they could leave the
+    # team and start afresh. A `guest` is the address of someone who has not signed in.
+    payers: str
+    # A number, or how to read it from the site's settings.
+    most: int | Callable[[SiteSettings], int]
+    # How long a use counts. For a thing that is held, how soon it is worth asking again.
+    period: timedelta
+    refusal: str
+
+    def now(self) -> int:
+        return self.most(SiteSettings.current()) if callable(self.most) else self.most
+
+    def error(self, wait: timedelta) -> LimitError:
+        kind = FullError if self.payers == "site" else TooManyError
+        return kind(self.refusal.format(most=self.now()), wait.total_seconds())
+
+
+class Cost(Enum):
+    def __init__(self, *limits: Limit) -> None:
+        self.limits = limits
+
+    # Uses, for `ledger.spend`. They are counted exactly, in the database.
+
+    UPLOAD = Limit(
+        "team person",
+        lambda site: site.uploads_per_hour,
+        HOUR,
+        "Your team has reached its limit of uploads, which is {most} in an hour.",
+    )
+    CHALLENGE = Limit(
+        "team person",
+        lambda site: site.challenges_per_day,
+        DAY,
+        "Your team has reached its limit of challenges, which is {most} in 24 hours. "
+        "`callbreak compare` plays as many as you like on your own machine.",
+    )
+    REVIEW = (
+        Limit(
+            "person",
+            200,
+            DAY,
+            "You can ask for {most} reviews in 24 hours. "
+            "`callbreak review` does as many as you like on your own machine.",
+        ),
+        Limit(
+            "guest",
+            400,
+            DAY,
+            "Guests on your network have had {most} reviews in 24 hours. Sign in to ask for more.",
+        ),
+    )
+    TABLE = (
+        Limit("person", 200, DAY, "You have had your {most} tables in the last 24 hours."),
+        Limit(
+            "address",
+            lambda site: 20 * site.tables_per_address,
+            DAY,
+            "Your network has had its {most} tables in the last 24 hours.",
+        ),
+    )
+    TABLE_AGAINST_ANOTHER_TEAM = Limit(
+        "team person",
+        lambda site: site.table_matches_per_day,
+        DAY,
+        "Your team has reached its limit of matches against other teams' bots, which is {most} in "
+        "24 hours. You can still play against the house bots and your own.",
+    )
+    WRONG_CODE = Limit("address", 100, 10 * MINUTE, "Your network has tried too many wrong codes.")
+    EMAIL = (
+        Limit("recipient", 1, MINUTE, "An address gets one mail of this kind in a minute."),
+        Limit("person inbox", 5, DAY, "An address gets {most} mails of this kind in 24 hours."),
+    )
+
+    # Things held, for `ledger.require_room`. The rows that stand for them are the count.
+
+    WAITING_JOBS = Limit(
+        "team",
+        10,
+        timedelta(seconds=10),
+        "Your team has {most} trials and challenges in the queue, which is the limit. "
+        "Try again when one has ended.",
+    )
+    STORAGE_MB = Limit(
+        "team",
+        lambda site: site.storage_mb,
+        DAY,
+        "This upload would take your team past its {most} MB of storage. "
+        "An organiser can raise the limit.",
+    )
+    TABLES_IN_PLAY = (
+        Limit("person", 5, MINUTE, "You have {most} tables in play. Finish or leave one."),
+        Limit(
+            "address",
+            lambda site: site.tables_per_address,
+            MINUTE,
+            "Your network has reached its limit of tables in play, which is {most}. "
+            "Try again when one has ended.",
+        ),
+        Limit(
+            "site",
+            lambda site: site.tables_at_once,
+            MINUTE,
+            "The site is full: all its tables are in play. Try again in a few minutes.",
+        ),
+    )
+    BOTS_AT_TABLES = Limit(
+        "person",
+        4,
+        MINUTE,
+        "Your tables can have {most} uploaded bots in play at once. Finish or leave one.",
+    )
+    GUESTS_WAITING_REVIEWS = Limit(
+        "site", 200, MINUTE, "Many reviews are waiting. Try again in a few minutes."
+    )
+    HINTS_OF_A_MATCH = Limit("table", 20, HOUR, "You have had the {most} hints of this match.")
+
+    # Requests, for `meter.count`, and seconds of processor time, for `meter.metered`. They count
+    # whether or not the request succeeds, and with no write to the database.
+
+    API_REQUEST = (
+        Limit(
+            "person",
+            settings.API_REQUESTS_A_MINUTE,
+            MINUTE,
+            "You have sent too many requests. The limit is {most} in a minute.",
+        ),
+        Limit(
+            "guest",
+            4 * settings.API_REQUESTS_A_MINUTE,
+            MINUTE,
+            "Your network has sent too many requests. The limit is {most} in a minute.",
+        ),
+    )
+    UPLOAD_SECONDS = Limit(
+        "team person",
+        10,
+        MINUTE,
+        "The site spends {most} seconds a minute on checking one team's uploads, and yours have "
+        "had that. `callbreak check` finds what is wrong on your own machine.",
+    )
+    HINT_SECONDS = (
+        Limit("person", 15, MINUTE, "You have asked for many hints. Wait a minute."),
+        Limit("address", 60, MINUTE, "Your network has asked for many hints. Wait a minute."),
+    )
+
+    def limits_of(self, payers: dict[str, object]) -> list[tuple[Limit, str]]:
+        """Each limit that applies, with the name of its count. An empty payer counts as none."""
+        return [
+            (limit, f"{self.name}:{kind}:{payers[kind]}")
+            for limit in self.limits
+            for kind in limit.payers.split()
+            if payers.get(kind)
+        ]
