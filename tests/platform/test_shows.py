@@ -121,7 +121,8 @@ def test_each_control_is_safe_to_send_twice(organiser):
 
 def test_rounds_are_shown_in_order_and_each_table_ends_with_who_goes_on(organiser):
     league = final(organiser, 8, private_rounds=2)
-    assert now(league) == {"scene": "lobby", "round": None, "leg": None, "board": [], "names": {}}
+    lobby = {"scene": "lobby", "round": None, "leg": None, "board": [], "names": {}}
+    assert now(league) == lobby | {"board_kind": "standings"}
     assert organiser.post(f"{league.path}show/", {"round": 2}).status_code == 400
     league.do("show", round=1)
     while now(league)["scene"] != "verdict":
@@ -182,3 +183,39 @@ def test_the_screen_of_a_season_in_parts_follows_the_part_that_has_the_show(orga
     skip(part, "end")
     tick()
     assert now(whole)["scene"] == ("champion" if "groups" in split else "lobby")
+
+
+def test_a_deciders_board_ranks_by_what_decides_it(organiser):
+    league = final(organiser, 5, format="swiss", rounds=1, decider=True, decider_cap=2)
+    league.do("reveal").do("show", round=2)
+    before = now(league)["board"]
+    for _ in range(3):
+        assert skip(league, "match")["board"] == before
+    last = skip(league, "end")
+    strengths = [row["strength"] for row in last["board"]]
+    assert (last["board_kind"], strengths) == ("decider", sorted(strengths, reverse=True))
+    tick()
+    crowning = now(league)
+    assert crowning["board"] == last["board"] != before
+    assert crowning["champions"] == [last["board"][0]["bot"]]
+    assert "wins the title by the decider" in crowning["note"]
+    assert crowning["note"] in league.log
+
+
+def test_a_knockouts_crowning_has_the_finals_figures_and_says_what_broke_a_tie(organiser, visitor):
+    league = final(organiser, 8, styles=["simple"], private_rounds=2).do("show", round=1)
+    while now(league)["scene"] != "verdict":
+        skip(league, "match")
+        tick()
+    note = now(league)["note"]
+    assert "gets the higher place by lot" in note
+    assert "by lot" not in league.log
+    league.do("reveal").do("reveal")
+    crowning = now(league)
+    assert (crowning["board_kind"], len(crowning["board"])) == ("final", 4)
+    assert [row["points"] for row in crowning["board"]] == [6] * 4  # Of one set, not of two.
+    assert crowning["champions"] == [crowning["board"][0]["bot"]]
+    assert "wins the title by lot" in crowning["note"]
+    assert (note in league.log, crowning["note"] in league.log) == (True, True)
+    bracket = visitor.page(f"/{league.path}fixtures/")
+    assert (bracket.count("next bot by lot"), crowning["note"] in bracket) == (9, True)

@@ -53,10 +53,13 @@ def outcome(season: Season) -> Outcome | None:
 
 def champion(season: Season) -> dict[int, tuple[int, ...]]:
     """What ranks one entry before the rest. If the winner is taken out, it is the next best."""
-    if outcome(season) is None:
-        return {}
-    _, bots = _ranked(season, (entry.bot for entry in season.entries if entry.state == "playing"))
-    return dict.fromkeys(bots[:1], (1,))
+    return dict.fromkeys(list(leaders(season))[:1], (1,)) if outcome(season) else {}
+
+
+def leaders(season: Season) -> dict[int, float]:
+    """The strength of each entry that is still in, best first."""
+    known, bots = _ranked(season, (each.bot for each in season.entries if each.state == "playing"))
+    return {bot: known[bot].mean for bot in bots}
 
 
 def _ranked(season: Season, bots: Iterable[int]) -> tuple[dict[int, Strength], list[int]]:

@@ -58,10 +58,17 @@ def table_ranking(season: Season, round_number: int, table: int) -> tuple[list[i
 
 def table_order(season: Season, round_number: int, table: int) -> list[int]:
     """Best first: by the table's sets, then each tie-break set, then seeding, then lot."""
+    merits = merits_for_order(season, round_number, table)
+    return sorted(_by_seeding(season, merits), key=merits.__getitem__, reverse=True)
+
+
+def merits_for_order(
+    season: Season, round_number: int, table: int
+) -> dict[int, list[tuple[int, ...]]]:
+    """Each bot's points and score in the table's sets, and then in each tie-break set."""
     # A later disqualification sends nobody else on, but it does change the order of the final.
     is_final = len(season.rounds[round_number - 1].tables) == 1
-    merits = _merits(season, round_number, table, as_it_ended=not is_final)
-    return sorted(_by_seeding(season, merits), key=merits.__getitem__, reverse=True)
+    return _merits(season, round_number, table, as_it_ended=not is_final)
 
 
 def needs_tie_break(season: Season, table: int) -> bool:

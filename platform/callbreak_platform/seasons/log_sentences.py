@@ -78,6 +78,39 @@ SENTENCES: dict[str, Any] = {
     "revealed_round": _("Revealed round %(round)s."),
     "revealed_leg": _("Revealed leg %(leg)s of the decider."),
     "revealed_decider": _("Revealed the decider, up to leg %(leg)s."),
+    # A title or a place that did not go by points
+    "title_by_score": _("%(bot)s wins the title by score. %(other)s had the same points."),
+    "title_by_wins": _(
+        "%(bot)s wins the title by matches won. %(other)s had the same points and score."
+    ),
+    "title_by_faults": _(
+        "%(bot)s wins the title by fewer faults. %(other)s was level with it otherwise."
+    ),
+    "title_by_tie_break": _(
+        "%(bot)s wins the title by the tie-break. %(other)s had been level with it."
+    ),
+    "title_by_seed": _("%(bot)s wins the title by seed. %(other)s was level with it otherwise."),
+    "title_by_lot": _("%(bot)s wins the title by lot. %(other)s was level with it otherwise."),
+    "title_by_decider": _(
+        "%(bot)s wins the title by the decider, ahead of %(other)s. It goes by the scores of all "
+        "the season's sets, not by points."
+    ),
+    "place_by_score": _("%(bot)s gets the higher place by score. %(other)s had the same points."),
+    "place_by_wins": _(
+        "%(bot)s gets the higher place by matches won. %(other)s had the same points and score."
+    ),
+    "place_by_faults": _(
+        "%(bot)s gets the higher place by fewer faults. %(other)s was level with it otherwise."
+    ),
+    "place_by_tie_break": _(
+        "%(bot)s gets the higher place by the tie-break. %(other)s had been level with it."
+    ),
+    "place_by_seed": _(
+        "%(bot)s gets the higher place by seed. %(other)s was level with it otherwise."
+    ),
+    "place_by_lot": _(
+        "%(bot)s gets the higher place by lot. %(other)s was level with it otherwise."
+    ),
     # The end
     "no_knockout": _("There is no knockout, because fewer than two bots went on."),
     "ended": _("The season ended. Its master seed was %(seed)s."),

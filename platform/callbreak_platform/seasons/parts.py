@@ -1,15 +1,17 @@
 """A season with groups or divisions. It takes the entries, and its parts play them."""
 
+from itertools import pairwise
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from callbreak_arena.league import season as league
 from callbreak_arena.league import stages
 from callbreak_platform.names import MAX_NAME_LENGTH
+from callbreak_platform.seasons import close_calls
 from callbreak_platform.seasons.baselines import baseline_bots
 from callbreak_platform.seasons.locking import locked, log
 from callbreak_platform.seasons.models import Entry, Season
-from callbreak_platform.seasons.results import as_source
+from callbreak_platform.seasons.results import as_source, finishing_order
 from callbreak_platform.seasons.rounds import draw_tables, finish_if_all_shown, open_round
 
 _INHERITED = (
@@ -100,6 +102,8 @@ def advance_whole(whole: Season) -> None:
         if whole.status != Season.Status.RUNNING or unfinished.exists():
             return
         parts = list(whole.parts())
+        if whole.divisions or parts[-1].is_group:
+            _log_close_calls(whole, parts)
         if parts[-1].is_group:
             source = as_source(whole, parts, whole.from_each_group)
             entries = stages.knockout_entries(source.orders)
@@ -111,3 +115,16 @@ def advance_whole(whole: Season) -> None:
             log(whole, None, "no_knockout")
         whole.all_played = True
         finish_if_all_shown(whole)
+
+
+def _log_close_calls(whole: Season, parts: list[Season]) -> None:
+    """Between a bot that goes on, up or down, and its neighbour that does not."""
+    orders = [finishing_order(part) for part in parts]
+    if whole.divisions:
+        fates = stages.moves(orders, whole.promoted)
+    else:
+        fates = {bot: 1 for order in orders for bot in order[: whole.from_each_group]}
+    for part, order in zip(parts, orders, strict=True):
+        for bot, other in pairwise(order):
+            if fates.get(bot) != fates.get(other):
+                close_calls.log_places(whole, close_calls.between(part, bot, other))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 from django.db.models import Count, F, Q, QuerySet
 
+from callbreak_arena.league import close_calls
 from callbreak_arena.league import season as league
 from callbreak_arena.league.chances import Chance
 from callbreak_arena.league.decider import Outcome
@@ -54,6 +55,8 @@ class TableSeat:
     goes_on: bool = False
     # Its points and score in each tie-break set.
     tie_breaks: list["Figures"] = field(default_factory=list)
+    # What put it ahead of the next seat in a knockout, if points did not.
+    ahead_by: close_calls.Ground | None = None
 
     @property
     def bot(self) -> Bot:
@@ -217,8 +220,8 @@ def round_views(season: Season) -> list[RoundView]:
     ]
 
 
-# A bot, its points and score, whether it goes on, and its figures in each tie-break set.
-_SeatResult = tuple[int, float, int, bool, list[Figures]]
+# A bot, its points and score, and the rest of a `TableSeat`.
+_SeatResult = tuple[int, float, int, bool, list[Figures], close_calls.Ground | None]
 
 
 def _results_by_table(season: league.Season) -> dict[tuple[int, int], list[_SeatResult]]:
@@ -235,6 +238,7 @@ def _table_results(season: league.Season, number: int, table: int) -> list[_Seat
     tally = tallies(season, played.sets[table][:regular])
     extra = [tallies(season, [each]) for each in played.sets[table][regular:]]
     order, going_on = FORMATS[season.format].table_outcome(season, number, table)
+    calls = close_calls.at_table(season, number, table)
     return [
         (
             bot,
@@ -242,6 +246,7 @@ def _table_results(season: league.Season, number: int, table: int) -> list[_Seat
             tally[bot].score,
             bot in going_on,
             [Figures(each[bot].points / UNIT, each[bot].score) for each in extra],
+            calls[bot].ground if bot in calls else None,
         )
         for bot in order
     ]

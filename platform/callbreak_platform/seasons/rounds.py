@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from callbreak_arena.league import gauntlet
 from callbreak_arena.league import season as league
+from callbreak_arena.league.close_calls import for_title
 from callbreak_arena.league.standings import standings
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.house import table_fillers
@@ -29,6 +30,7 @@ from callbreak_platform.matches.actions import (
 )
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.places import place_last
+from callbreak_platform.seasons import close_calls
 from callbreak_platform.seasons.baselines import baseline_versions
 from callbreak_platform.seasons.locking import locked, move_to
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
@@ -98,7 +100,9 @@ def _next_step(season: Season) -> _Step:
 
 def work_out_final_standings(season: Season) -> None:
     """Once all is played, and before the lock is taken, so that `crown` finds them ready."""
-    cached(season, list(season.season_rounds.all()), standings)
+    rounds = list(season.season_rounds.all())
+    cached(season, rounds, standings)
+    cached(season, rounds, for_title)
 
 
 def _take(season: Season, step: _Step) -> None:
@@ -206,6 +210,7 @@ def show(*played: Round) -> None:
     for each in played:
         each.shown = True
         each.save()
+        close_calls.log_places(each.season, close_calls.for_going_on(each, range(len(each.tables))))
     place_disqualified_last(played[0].season)
     announce(played[0].season)
 
@@ -224,6 +229,8 @@ def finish_if_all_shown(season: Season) -> None:
 
 def crown(season: Season) -> None:
     """Does all that follows from a finished season's standings."""
-    if season.has_champion:
-        season.champions.set([row.bot for row in standings_of(season) if row.rank == 1])
+    champions = {row.bot for row in standings_of(season) if row.rank == 1}
+    if season.has_champion and champions != set(season.champions.values_list("pk", flat=True)):
+        season.champions.set(champions)
+        close_calls.log_title(season)
     admit_to_later_seasons(season)

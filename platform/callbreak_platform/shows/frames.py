@@ -4,18 +4,16 @@ It has no card that is still in a hand, no seed, no id of a set or match, and no
 includes tie-breaks. Bots are ids, which get their names when the frame is read.
 """
 
-from typing import Any
+import msgspec
 
-from callbreak_arena.league.scoring import UNIT, tallies
-from callbreak_arena.league.season import SetResults
+from callbreak_arena.league import season as league
 from callbreak_arena.rules import points
 from callbreak_platform.matches.models import Seat
+from callbreak_platform.seasons.close_calls import for_going_on
 from callbreak_platform.seasons.results import as_values
+from callbreak_platform.shows.boards import Json, board_so_far
 from callbreak_platform.shows.programme import Beat, Programme
 
-Json = dict[str, Any]
-
-BOARD_ROWS = 8
 _OF_A_TURN = ("seat", "call", "card", "winner", "made", "broken", "stand_in")
 
 
@@ -37,14 +35,20 @@ def frame_at(programme: Programme, step: int, earlier: Json | None = None) -> Js
     sets_before, sets = (0, 1) if frame["tie_break"] else (billed.set - 1, regular)
     frame |= {"match": 4 * sets_before + billed.number + 1, "matches": 4 * sets}
     # A large season's standings take seconds, and they move only between matches.
-    kept = earlier["board"] if earlier and earlier["counted"] == frame["counted"] else None
-    frame["board"] = kept or _board(programme, place, is_over, frame["seats"])
+    if earlier and earlier["counted"] == frame["counted"]:
+        frame |= {key: earlier[key] for key in ("board", "board_kind") if key in earlier}
+    else:
+        watched = _watched(programme, place + is_over)
+        frame |= board_so_far(watched, billed.table, billed.set, frame["seats"])
     if beat.deal:
         frame["deal"] = _deal(programme.story(place), beat) | {"of": season.rules.rounds}
     if beat.scene == "result":
         frame["result"] = [_result(seat) for seat in sorted(seats, key=_place)]
     if beat.scene == "verdict":
-        frame["going_on"] = _going_on(programme, billed.table)
+        values, number = _whole_round(programme), programme.round.number
+        frame["going_on"] = season.pairing.table_outcome(values, number, billed.table)[1]
+        for call in for_going_on(programme.round, [billed.table]):
+            frame["close_call"] = msgspec.to_builtins(call)
     return frame
 
 
@@ -72,44 +76,20 @@ def _deal(story: Json, beat: Beat) -> Json:
     return deal
 
 
-def _going_on(programme: Programme, table: int) -> list[int]:
+def _whole_round(programme: Programme) -> league.Season:
     season, number = programme.round.season, programme.round.number
-    values = as_values(season, list(season.season_rounds.filter(number__lte=number)))
-    return season.pairing.table_outcome(values, number, table)[1]
+    return as_values(season, list(season.season_rounds.filter(number__lte=number)))
 
 
-def _board(programme: Programme, place: int, is_over: bool, seated: list[int]) -> list[Json]:
-    """From the matches that have been watched to their end. A knockout or a leg has one table."""
-    season, billed = programme.round.season, programme.matches[place]
-    values = as_values(
-        season, list(season.season_rounds.filter(number__lte=programme.round.number))
-    )
-    *earlier_rounds, this_round = values.rounds
-    watched: dict[tuple[int, int], SetResults] = {}
-    for each in programme.matches[: place + is_over]:
-        result = this_round.sets[each.table][each.set - 1][each.number]
-        watched.setdefault((each.table, each.set), []).append(result)
-    if season.pairing.eliminates or programme.round.leg:
-        regular = range(1, values.sets_in(programme.round.number) + 1)
-        numbers = regular if billed.set in regular else [billed.set]
-        sets = [watched[billed.table, n] for n in numbers if (billed.table, n) in watched]
-        bots = this_round.tables[billed.table]
-    else:
-        sets = [each for played in earlier_rounds for table in played.sets for each in table]
-        sets += watched.values()
-        bots = [entry.bot for entry in values.entries if entry.state == "playing"]
-    tally = tallies(values, sets)
-    ranks: dict[object, int] = {}
-    rows = [
-        {
-            "bot": bot,
-            "rank": ranks.setdefault(tally[bot].merit, n),
-            "points": round(tally[bot].points / UNIT, 2),
-            "score": points(tally[bot].score),
-        }
-        for n, bot in enumerate(sorted(bots, key=lambda bot: tally[bot].merit, reverse=True), 1)
-    ]
-    # The leaders, and whoever is at the table.
-    others = [row["bot"] for row in rows if row["bot"] not in seated]
-    wanted = {*seated, *others[: BOARD_ROWS - (len(rows) - len(others))]}
-    return [row for row in rows if row["bot"] in wanted]
+def _watched(programme: Programme, count: int) -> league.Season:
+    """The season after so many of this round's matches."""
+    values = _whole_round(programme)
+    played = values.rounds[-1].sets
+    watched: list[list[league.SetResults]] = [[[] for _ in table] for table in played]
+    for each in programme.matches[:count]:
+        watched[each.table][each.set - 1].append(played[each.table][each.set - 1][each.number])
+    if programme.round.leg:
+        # A strength comes from whole sets, in which each bot has had every hand.
+        watched = [[each for each in table if len(each) == 4] for table in watched]
+    values.rounds[-1].sets = watched
+    return values

@@ -5,10 +5,12 @@ from collections.abc import Collection
 import msgspec
 from django.db.models import QuerySet
 
+from callbreak_arena.league.close_calls import CloseCall
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.seasons.close_calls import place_in_words, title_in_words
 from callbreak_platform.seasons.models import Round, Season
-from callbreak_platform.seasons.results import standings_of
-from callbreak_platform.shows.frames import BOARD_ROWS, Json
+from callbreak_platform.seasons.results import cached, shown_rounds, standings_of
+from callbreak_platform.shows.boards import BOARD_ROWS, Json, deciding_board
 from callbreak_platform.shows.models import Show
 from callbreak_platform.shows.programme import SECONDS
 
@@ -51,6 +53,8 @@ def screen(season: Season) -> Json:
         frame: Json = show.frame | {"round": show.round.number, "step": show.step}
         frame |= {"leg": show.round.leg}
         frame |= {"playing": show.playing, "speed": show.speed, "seconds": seconds_of(show)}
+        if call := frame.pop("close_call", None):
+            frame["note"] = place_in_words(CloseCall(**call))
     else:
         frame = _between_shows(Season.objects.get(pk=season.pk))
     bots = {*frame.get("seats", []), *frame.get("champions", [])}
@@ -62,23 +66,28 @@ def screen(season: Season) -> Json:
 def _between_shows(season: Season) -> Json:
     """From public facts alone."""
     revealed = season.season_rounds.filter(private=True, shown=True).last()
-    ranked = (
-        [row for row in standings_of(season) if row.rank and row.matches]
-        if season.has_begun
-        else []
-    )
-    board = [
-        {"bot": row.bot, "rank": row.rank, "points": round(row.points, 2), "score": row.score}
-        for row in ranked[:BOARD_ROWS]
-    ]
+    board = _board(season)
     if season.status == Season.Status.FINISHED:
         champions = list(season.champions.order_by("pk").values_list("pk", flat=True)[:BOARD_ROWS])
         entries = season.entries.filter(bot__in=champions).select_related("roster", "bot__team")
         teams = {str(entry.bot_id): entry.team_name for entry in entries}
-        return {"scene": "champion", "champions": champions, "teams": teams, "board": board}
+        note = title_in_words(season)
+        return {"scene": "champion", "champions": champions, "teams": teams, "note": note} | board
     scene = "cancelled" if season.ended_at else "interval" if revealed else "lobby"
     last = {"round": revealed and revealed.number, "leg": revealed and revealed.leg}
-    return {"scene": scene, "board": board} | last
+    return {"scene": scene} | board | last
+
+
+def _board(season: Season) -> Json:
+    if deciding := cached(season, shown_rounds(season), deciding_board):
+        return deciding
+    standings = standings_of(season) if season.has_begun else []
+    ranked = [row for row in standings if row.rank and row.matches]
+    rows = [
+        {"bot": row.bot, "rank": row.rank, "points": round(row.points, 2), "score": row.score}
+        for row in ranked[:BOARD_ROWS]
+    ]
+    return {"board_kind": "standings", "board": rows}
 
 
 def show_revisions(keys: Collection[str]) -> dict[str, str]:

@@ -60,3 +60,17 @@ def test_a_line_outlives_its_author_without_their_name(league):
     league.season.log.create(kind="paused", user=league.authors[0].user)
     remove_person(league.authors[0].user)
     assert league.log.endswith("a deleted account: Paused it.")
+
+
+@pytest.mark.parametrize(("split", "count"), [({"groups": 1}, 1), ({"divisions": 2}, 2)])
+def test_going_on_up_or_down_by_lot_is_logged(league, split, count):
+    gauntlet = {"format": "gauntlet", "baselines": ["house:simple"]}
+    league.open(4, ["simple"], **gauntlet, **split).do("start").play()
+    assert league.log.count("gets the higher place by lot") == count
+
+
+def test_the_list_gives_a_deadline_only_to_a_season_that_has_one(league, visitor):
+    league.open(2).do("start")
+    assert "deadline" not in visitor.page("/seasons/").lower()
+    league.open(deadline="2999-01-01T00:00Z")
+    assert "Deadline <time" in visitor.page("/seasons/")

@@ -234,6 +234,11 @@ class TableSeatSerializer(serializers.Serializer[queries.TableSeat]):
     goes_on = serializers.BooleanField()
     state = serializers.ChoiceField(Entry.State.choices, source="entry.state")
     tie_breaks = FiguresSerializer(many=True, help_text="They are not in `points` and `score`.")
+    ahead_by = serializers.CharField(
+        allow_null=True,
+        help_text="In a knockout, what put it ahead of the next seat if points did not: `score`, "
+        "`tie_break`, `seed` or `lot`.",
+    )
 
 
 class TableSerializer(serializers.Serializer[queries.TableView]):

@@ -22,6 +22,7 @@ from callbreak_platform.pages.shortcuts import (
 )
 from callbreak_platform.seasons import actions, entering, queries
 from callbreak_platform.seasons.baselines import labels
+from callbreak_platform.seasons.close_calls import title_in_words
 from callbreak_platform.seasons.forecast import forecast
 from callbreak_platform.seasons.log_values import as_html
 from callbreak_platform.seasons.models import Entry, Season
@@ -134,6 +135,7 @@ def _render(
     request: HttpRequest, tab: str, season: Season, mark: str, **context: Any
 ) -> HttpResponse:
     context |= {"season": season, "mark": mark, "tab": tab, "progress": queries.progress(season)}
+    context["title_note"] = title_in_words(season)
     context["baselines"] = list(labels(season).values())
     if season.divisions and season.status == Season.Status.FINISHED:
         context["next_season"] = next_season_of(season)
