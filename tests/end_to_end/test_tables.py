@@ -1,8 +1,9 @@
-"""A live table on a real site, whose parts are killed in mid-trick."""
+"""A live table on a real site, which is restarted or has its parts killed in mid-trick."""
 
 import os
 import signal
-from contextlib import suppress
+import sqlite3
+from contextlib import closing, suppress
 
 import httpx
 import pytest
@@ -53,3 +54,32 @@ def test_killing_any_part_in_mid_trick_loses_no_move_and_blames_no_bot(new_site)
     (worker,) = [pid for pid in children(new_site.process.pid) if "g worker" in command_of(pid)]
     niceness = {pid: os.getpriority(os.PRIO_PROCESS, pid) for pid in (worker, *children(worker))}
     assert max(niceness.values()) > niceness[worker], "A slot must yield to the tables."
+
+
+def a_minute_passes(site):
+    (file,) = (site.folder / "data").glob("*.sqlite3")
+    with closing(sqlite3.connect(file, timeout=60)) as database, database:
+        database.execute("UPDATE tables_table SET due_at = datetime(due_at, '-60 seconds')")
+
+
+def test_a_move_made_during_a_restart_counts_and_then_the_clock_runs_again(new_site):
+    api = new_site.start().api()
+    host = api.tell("tables/", {"seats": ["me", "house:steady", "open", "house:steady"]})
+    friend = api.tell("tables/join/", {"invitation": host["invitation"], "name": "Mina"})
+    path = f"tables/{host['id']}/"
+    api.headers["X-Seat-Key"] = host["key"]
+    before = api.json(path)
+    key = (host if before["request"] else friend)["key"]
+    new_site.stop()
+    a_minute_passes(new_site)
+    api = new_site.start().api()
+    api.headers["X-Seat-Key"] = key
+
+    def stand_in_moves():
+        return sum(seat["stand_in_moves"] for seat in api.json(path)["seats"])
+
+    wait_for(lambda: stand_in_moves() or api.json(path)["clock"]["seconds_left"])
+    api.tell(f"{path}moves/", {"turn": before["turn"], "call": 5})
+    assert stand_in_moves() == 0
+    # Each web process gives a fresh turn as it starts, and one may be slower than the other.
+    wait_for(lambda: a_minute_passes(new_site) or stand_in_moves())

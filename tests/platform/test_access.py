@@ -93,6 +93,7 @@ ACCESS = [
     (NOBODY, "get", "table-replay table-story api-table-detail api-table-replay"),
     (NOBODY, "post", """
         api-table-moves api-table-start api-table-back api-table-leave api-table-again
+        api-table-free
     """),
     (SIGNED_IN, "get", "identity confirm-address api-identity"),
     (SIGNED_IN, "post", "identity confirm-address disconnect api-identity api-address"),

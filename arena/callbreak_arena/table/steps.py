@@ -1,6 +1,6 @@
 """A live match is its rules, limits, seed and steps. Store those, and any process can go on.
 
-    game = rebuild(rules, limits, seed, steps)
+    game = Game(rules, seed, limits=limits)     # and `take` each stored step
     step = person_step(game, call=3)            # or house_step(game, "steady"), or a TableBot's
     take(game, step)                            # and store it as step number `turn`, from 0
 
@@ -8,16 +8,15 @@
 `len(game.moves)` is the table's `turn`. At the end, `game.record(names)` is a replay that verifies.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
 from callbreak_arena.game import Game, Move
 from callbreak_arena.house import HOUSE_BOTS, PREFIX, STAND_IN
 from callbreak_arena.house.strategy import Strategy
-from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import FaultKind
-from callbreak_arena.rules import SEATS, TRICKS, IllegalMoveError, Rules
+from callbreak_arena.rules import SEATS, TRICKS, IllegalMoveError
 from callbreak_arena.rules.cards import read_card
 from callbreak_arena.table.reasons import why_not
 
@@ -42,13 +41,6 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True):
     ms: float | None = None
     stand_in: bool = False
     fault: StepFault | None = None
-
-
-def rebuild(rules: Rules, limits: Limits, seed: str, steps: Iterable[Step]) -> Game:
-    game = Game(rules, seed, limits=limits)
-    for step in steps:
-        take(game, step)
-    return game
 
 
 def take(game: Game, step: Step) -> None:

@@ -1,7 +1,9 @@
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from statistics import fmean
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import QuerySet
 from django.utils.crypto import constant_time_compare
 
 from callbreak_arena.rules import points
@@ -60,30 +62,30 @@ class HeadToHead:
     margin: float
 
 
-def records_of(user: User, bot: Bot | None = None) -> list[HeadToHead]:
+def records_of(user: User) -> list[HeadToHead]:
     """Without matches on known cards or with a hint, or that either side left to the stand-in."""
-    # One `filter`, so that all of it speaks of the same one of the table's seats: the person's.
-    rivals = Sitter.objects.filter(
-        Q(bot=bot) if bot else Q(),
-        table__sitters__user=user,
-        table__sitters__absence="",
-        table__status=Table.Status.FINISHED,
-        table__same_cards_as=None,
-        table__had_hint=False,
-        bot__voided=False,
-        absence="",
-    )
-    place = F("table__sitters__place")
-    rows = rivals.values_list("bot", "bot__name").annotate(
-        matches=Count("pk"),
-        ahead=Count("pk", filter=Q(place__gt=place)),
-        behind=Count("pk", filter=Q(place__lt=place)),
-        lead=Sum(F("table__sitters__total") - F("total")),
-    )
-    return [
-        HeadToHead(pk, name, matches, ahead, behind, round(lead / matches / 10, 1))
-        for pk, name, matches, ahead, behind, lead in rows.order_by("-matches", "bot__name")
-    ]
+    # Only the person's own tables are asked for. Given a bot or a status too, the database may
+    # start from that index, and go through the whole site's seats.
+    own = Sitter.objects.filter(user=user, absence="", total__isnull=False)
+    seats = Sitter.objects.filter(table__in=own.values("table"), absence="").order_by()
+    own_totals, theirs = {}, defaultdict[int, dict[int, list[int]]](dict)
+    for table, person, bot, total, same_cards, hint in seats.values_list(
+        "table", "user", "bot", "total", "table__same_cards_as", "table__had_hint"
+    ):
+        if person == user.pk:
+            own_totals[table] = total or 0
+        elif bot and not same_cards and not hint:
+            theirs[bot].setdefault(table, []).append(total or 0)
+    records = []
+    for bot, name in Bot.objects.filter(pk__in=list(theirs), voided=False).values_list(
+        "pk", "name"
+    ):
+        leads = [own_totals[table] - fmean(totals) for table, totals in theirs[bot].items()]
+        ahead, behind = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
+        records.append(
+            HeadToHead(bot, name, len(leads), ahead, behind, round(fmean(leads) / 10, 1))
+        )
+    return sorted(records, key=lambda record: (-record.matches, record.name))
 
 
 @dataclass(frozen=True)

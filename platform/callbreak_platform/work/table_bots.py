@@ -16,6 +16,7 @@ from callbreak_platform.tables.live import WAIT_FOR_WORKER, LiveTable, change, l
 from callbreak_platform.tables.logs import keep_log
 from callbreak_platform.tables.models import Sitter, Table
 from callbreak_platform.tables.upkeep import give_way
+from callbreak_platform.turns import Payer
 from callbreak_platform.work.table_search import search_step
 
 # A table that has waited this long for `house:search` gets the stand-in's move for that turn.
@@ -24,21 +25,20 @@ SEARCH_SECONDS = 5
 logger = logging.getLogger(__name__)
 
 
+def payer_of(table: Table) -> Payer:
+    return table.opened_from, table.opened_by
+
+
 class HostedTable:
     def __init__(
-        self,
-        table_id: int,
-        worker: str,
-        programs: int,
-        on_end: Callable[[], None],
-        up_since: float = 0,
+        self, table: Table, worker: str, on_end: Callable[[], None], up_since: float = 0
     ) -> None:
-        self.programs = programs
+        self.programs, self.payer = table.programs, payer_of(table)
         self.news = threading.Event()
         # The last that it has seen.
         self.revision = -1
         self.ended = False
-        self._id, self._worker, self._on_end = table_id, worker, on_end
+        self._id, self._worker, self._on_end = table.pk, worker, on_end
         # The end of the last outage, by the monotonic clock. No wait counts from before it.
         self._up_since = up_since
         self._bots: dict[int, TableBot] = {}
@@ -121,7 +121,7 @@ class HostedTable:
     def _search(self, live: LiveTable) -> Step:
         waited = WAIT_FOR_WORKER - ((live.table.due_at or live.now) - live.now)
         is_late = min(waited.total_seconds(), time.monotonic() - self._up_since) > SEARCH_SECONDS
-        return stand_in_step(live.game) if is_late else search_step(live.game)
+        return stand_in_step(live.game) if is_late else search_step(live.game, self.payer)
 
     def _keep_logs(self, live: LiveTable) -> None:
         while self._bots:

@@ -11,22 +11,20 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from django.db import Error, connection
-from redis import RedisError
 
+from callbreak_platform import changes
 from callbreak_platform.accounts.models import SiteSettings
-from callbreak_platform.changes import CHANNEL
 from callbreak_platform.jobs.leases import RENEW_SECONDS
 from callbreak_platform.jobs.workers import own_job_abilities
-from callbreak_platform.redis_client import redis_client
 from callbreak_platform.tables.live import WORK_TOPIC
 from callbreak_platform.tables.models import Table
 from callbreak_platform.tables.queries import unclaimed
-from callbreak_platform.work.table_bots import HostedTable
+from callbreak_platform.work.table_bots import HostedTable, payer_of
+from callbreak_platform.work.table_search import SEARCHES
 
-# They share one process for their searches. The rest wait, or go to another worker.
-TABLES_WITHOUT_PROGRAMS = 4
-# It looks this often although no message has come, which is how it works while Redis is away.
-LOOK_SECONDS = 1
+# Tables with no uploaded bot. They share one process. The rest wait, or go to another worker.
+SEARCHING, SEARCHING_PER_PERSON = 4, 2
+RETRY_SECONDS = 1
 
 logger = logging.getLogger(__name__)
 
@@ -49,53 +47,43 @@ class TableHost:
         for pk, hosted in self._hosted.items():
             if revisions.get(pk) != hosted.revision:
                 hosted.news.set()
-        for pk, programs, needs in unclaimed().values_list("pk", "programs", "needs"):
-            fits = pk not in self._hosted and self._has_room(programs, needs)
-            if fits and unclaimed().filter(pk=pk).take(self._worker):
-                self._hosted[pk] = HostedTable(
-                    pk, self._worker, programs, self.news.set, self.up_since
-                )
-                threading.Thread(target=self._hosted[pk].run, daemon=True).start()
+        waiting = unclaimed().only("programs", "needs", "opened_from", "opened_by")
+        for table in SEARCHES.in_order(waiting, payer_of):
+            fits = table.pk not in self._hosted and self._has_room(table)
+            if fits and unclaimed().filter(pk=table.pk).take(self._worker):
+                hosted = HostedTable(table, self._worker, self.news.set, self.up_since)
+                self._hosted[table.pk] = hosted
+                threading.Thread(target=hosted.run, daemon=True).start()
 
-    def _has_room(self, programs: int, needs: str) -> bool:
-        counts = [each.programs for each in self._hosted.values()]
-        if not programs:
-            return counts.count(0) < TABLES_WITHOUT_PROGRAMS
-        can_run = {*needs.split()} <= {*self.abilities}
-        return can_run and sum(counts) + programs <= SiteSettings.current().table_bots_per_worker
+    def _has_room(self, table: Table) -> bool:
+        if not table.programs:
+            payers = [each.payer for each in self._hosted.values() if not each.programs]
+            return len(payers) < SEARCHING and payers.count(payer_of(table)) < SEARCHING_PER_PERSON
+        programs = table.programs + sum(each.programs for each in self._hosted.values())
+        can_run = {*table.needs.split()} <= {*self.abilities}
+        return can_run and programs <= SiteSettings.current().table_bots_per_worker
 
 
 def run_table_host(worker: str) -> None:
     host = TableHost(worker, own_job_abilities())
-    hearing = threading.Event()
-    threading.Thread(target=_listen, args=[host.news, hearing], daemon=True).start()
+    threading.Thread(target=_listen, args=[host.news], daemon=True).start()
     with suppress(Error):  # Or else the leases lapse.
         # The last process of this name may have been killed.
         Table.objects.filter(status=Table.Status.PLAYING, worker=worker).release(worker="")
     while True:
         host.news.clear()
-        wait = RENEW_SECONDS if hearing.is_set() else min(RENEW_SECONDS, LOOK_SECONDS)
+        wait = RENEW_SECONDS
         try:
             host.abilities = own_job_abilities()
             host.look()
         except Error as error:
             logger.warning("The database is away: %s", error)
             connection.close()
-            wait, host.up_since = min(wait, LOOK_SECONDS), time.monotonic()
+            wait, host.up_since = RETRY_SECONDS, time.monotonic()
         host.news.wait(wait)
 
 
-def _listen(news: threading.Event, hearing: threading.Event) -> None:
-    while client := redis_client():
-        with suppress(RedisError, OSError), client.pubsub() as messages:  # type: ignore[no-untyped-call]
-            messages.subscribe(CHANNEL)
-            while True:
-                message = messages.get_message(timeout=60)
-                if message and message["type"] == "subscribe":
-                    hearing.set()
-                    news.set()  # Anything may have changed before it.
-                elif message and message["data"] == WORK_TOPIC.encode():
-                    news.set()
-        hearing.clear()
-        news.set()
-        time.sleep(LOOK_SECONDS)
+def _listen(news: threading.Event) -> None:
+    for topic in changes.listen():
+        if topic in (None, WORK_TOPIC):
+            news.set()

@@ -5,19 +5,19 @@ pipe, because a pool's named semaphores would outlive a worker that is killed.
 """
 
 import multiprocessing
-import threading
 from contextlib import suppress
 from functools import cache
 from multiprocessing.connection import Connection
 
 from callbreak_arena.game import Game
 from callbreak_arena.table.steps import Step, house_step
+from callbreak_platform.turns import Payer, Turns
 
-_asking = threading.Lock()
+SEARCHES = Turns()
 
 
-def search_step(game: Game) -> Step:
-    with _asking:
+def search_step(game: Game, payer: Payer) -> Step:
+    with SEARCHES.take(payer):
         try:
             return _ask(game)
         except (EOFError, OSError):

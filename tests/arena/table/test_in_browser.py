@@ -150,7 +150,6 @@ def test_bots_cards_come_one_by_one_and_a_tap_hurries_them(server, new_page):
         card(page, first_legal(server.table)["card"]).dblclick()
     answer.value.finished()
     assert len(looks) == 1, "It polled during the hour in which its only person was to move."
-    page.wait_for_timeout(300)
     expect(trick).to_have_count(lying + 1)
     # A tap does nothing until the page has read the answer.
     give_up = time.monotonic() + 30

@@ -6,6 +6,7 @@ import os
 import signal
 import time
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +21,7 @@ from callbreak_arena.table.program import TableBot
 from callbreak_arena.table.steps import house_step, take
 from callbreak_sandbox.errors import SandboxError
 from tests.arena.table.tables import HOUSE, play_on
+from tests.live_site import wait_for
 from tests.processes import command_of, descendants
 
 RULES, SEAT, SEED = Rules(rounds=2), 1, "waiting"
@@ -96,18 +98,23 @@ def test_a_turn_that_is_asked_for_twice_is_sent_once(build):
         assert len(heard(program.log())) == 2
 
 
+def bot_processes():
+    return [pid for pid in descendants(os.getpid()) if command_of(pid).endswith("bot.py ")]
+
+
 def test_it_is_paused_while_a_person_thinks(build):
     spin = "threading.Thread(target=lambda: all(iter(lambda: 1, 0)), daemon=True).start()"
-    each = "print('used', time.process_time(), file=sys.stderr, flush=True)"
     table = Table()
-    with table.seat(build(start=spin, each=each)) as program:
+
+    def is_stopped(pid):
+        threads = [file.read_text() for file in Path(f"/proc/{pid}/task").glob("*/status")]
+        return len(threads) > 1 and all("(stopped)" in each for each in threads)
+
+    with table.seat(build(start=spin)) as program:
         table.play(program, until=4)
-        time.sleep(0.8)
+        wait_for(lambda: any(map(is_stopped, bot_processes())), seconds=30)
         table.play(program, until=8)
-        *_, before, after = (
-            float(line.split()[1]) for line in program.log().splitlines() if line[:4] == "used"
-        )
-    assert after - before < 0.2
+    assert table.stand_in_steps() == 0
 
 
 WORKS_OUT_OF_TURN = """
@@ -125,11 +132,10 @@ def test_one_that_is_somehow_woken_to_work_is_stopped_while_a_person_thinks(buil
         assert table.stand_in_steps() == 0
         while "=== fault ===" not in program.log():
             assert time.monotonic() < give_up
-            for pid in descendants(os.getpid()):
-                if command_of(pid).endswith("bot.py "):
-                    with suppress(ProcessLookupError):
-                        os.kill(pid, signal.SIGWINCH)
-                        os.kill(pid, signal.SIGCONT)  # No bot can do this for itself.
+            for pid in bot_processes():
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGWINCH)
+                    os.kill(pid, signal.SIGCONT)  # No bot can do this for itself.
             time.sleep(0.05)
         table.play(program, until=8)
     assert [fault.kind for fault in table.game.faults] == ["timeout"]

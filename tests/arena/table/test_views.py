@@ -10,11 +10,18 @@ import pytest
 
 from callbreak_arena.game import Game
 from callbreak_arena.house.search import choice
-from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.replays.verify import verify
 from callbreak_arena.rules import PRESETS, SEATS, Deal, IllegalMoveError, Rules
+from callbreak_arena.rules.outcomes import settled_calls
 from callbreak_arena.table.reasons import why_not
-from callbreak_arena.table.steps import Step, StepFault, house_step, person_step, rebuild
+from callbreak_arena.table.steps import (
+    Step,
+    StepFault,
+    house_step,
+    person_step,
+    stand_in_moves,
+    take,
+)
 from callbreak_arena.table.view import prizes, seat_view
 from callbreak_arena.table.wire import Sitter, table_state
 from tests.arena.table.tables import game_after, steps_of
@@ -48,6 +55,28 @@ def test_the_recent_deals_hold_the_latest_moves_under_their_turns():
         assert len(told) >= min(4, len(movers))
         assert all(len(deal["dealt"]) == 13 for deal in recent)
         movers.append(game.turn)
+
+
+def test_each_of_the_stand_ins_moves_is_laid_to_its_own_seat():
+    game, movers = Game(Rules(rounds=2), "a-secret-seed"), []
+    for _ in steps_of(game, timid(random.Random(1))):
+        movers.append(game.turn)
+        steps = [Step(move, stand_in=True) for move in game.moves]
+        assert stand_in_moves(game, steps) == dict(enumerate(movers[:-1]))
+    assert any(redeal.reason == "low_calls" for redeal in game.redeals)
+
+
+def test_a_call_is_made_or_broken_at_the_trick_that_settles_it():
+    winners = [0, 0, 1, *[2] * 10]
+    settled = list(settled_calls([2, 2, 8, 12], winners, Rules()))
+    assert {trick: each for trick, each in enumerate(settled, start=1) if each} == {
+        2: {"made": [0], "broken": [3]},
+        11: {"made": [2]},
+        13: {"broken": [1]},
+    }
+    view = seat_view(game_after(56), 0)
+    made = [seat for move in view["recent"][-1]["moves"] for seat in move.get("made", [])]
+    assert [seat in made for seat in SEATS] == view["sheet"][0]["made"]
 
 
 def test_a_waiting_table_shows_no_cards():
@@ -96,7 +125,9 @@ def test_stored_steps_rebuild_a_match_whose_replay_verifies():
     steps[2] = Step(steps[2].move, stand_in=True, fault=StepFault("crash", "ended", at_start=True))
     steps[3] = Step(steps[3].move, ms=1.5)
     stored = json.loads(json.dumps(msgspec.to_builtins(steps)))
-    game = rebuild(rules, Limits(), "stored", msgspec.convert(stored, list[Step]))
+    game = Game(rules, "stored")
+    for step in msgspec.convert(stored, list[Step]):
+        take(game, step)
     verify(game.record())
     assert [(fault.kind, fault.round) for fault in game.faults] == [("crash", None)]
 

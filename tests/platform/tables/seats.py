@@ -14,6 +14,7 @@ from callbreak_platform.work.table_bots import HostedTable
 from tests.platform.factories import Person
 
 ALONE = ["me", "house:steady", "house:simple", "house:greedy"]
+TWO = ["me", "house:steady", "open", "house:simple"]
 ONE_ROUND = {"rounds": 1}
 
 
@@ -82,9 +83,9 @@ def sit(person, seats=ALONE, **more):
 class Worker:
     """A worker's part in one table, on the test's own thread."""
 
-    def __init__(self, seat, name="here"):
+    def __init__(self, seat, name="here", **options):
         self._id, self._name = seat.id, name
-        self._hosted = HostedTable(seat.id, name, 1, lambda: None)
+        self._hosted = HostedTable(seat.live().table, name, lambda: None, **options)
 
     def __enter__(self):
         return self

@@ -11,13 +11,11 @@ from callbreak_arena.rules import DECK
 from callbreak_platform.budget.costs import Cost
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import MatchSet
-from callbreak_platform.tables.models import Table
+from callbreak_platform.tables.models import Sitter, Table
 from callbreak_platform.tables.queries import table_revisions
 from tests.platform.factories import Person, queue_ladder_set, set_limit, work_off
 from tests.platform.forms import Form, at_once
-from tests.platform.tables.seats import ALONE, Seat, ask, play_on, run_clocks, sit
-
-TWO = ["me", "house:steady", "open", "house:simple"]
+from tests.platform.tables.seats import ALONE, TWO, Seat, ask, play_on, sit
 
 
 def test_a_guest_plays_a_match_whose_replay_verifies_and_that_touches_no_ladder(visitor):
@@ -152,35 +150,6 @@ def test_seats_that_make_no_table_are_refused(asha, seats):
     assert not Table.objects.exists()
 
 
-def test_alone_there_is_no_clock(visitor):
-    seat = sit(visitor)
-    before = seat.state()
-    seat.age(hours=5)
-    run_clocks()
-    assert before["clock"] is None
-    assert seat.state() == before
-
-
-def test_the_stand_in_plays_for_someone_who_is_away_until_they_are_back(visitor):
-    host = sit(visitor, TWO)
-    slow, other = sorted([host, host.invite("Mina")], key=lambda seat: not seat.next_move())
-    late = slow.next_move()
-    host.age(seconds=10)
-    run_clocks()
-    assert 0 < other.state()["clock"]["seconds_left"] <= 30
-    host.age(seconds=31)
-    run_clocks()
-    assert other.state()["seats"][slow.seat]["away"]
-    assert [other.move() for _ in range(3)] == [True] * 3
-    assert other.state()["clock"] is None
-    assert slow.post("back").json()["clock"]["seconds_left"] == 40
-    assert slow.post("moves", **late).status_code == 409
-    other.move()
-    assert slow.next_move() or other.move()
-    play_on(slow, other)
-    assert decode_replay(slow.get("replay/").content).faults == []
-
-
 def test_a_match_goes_on_when_one_leaves_and_is_abandoned_when_all_have(visitor):
     host = sit(visitor, TWO)
     friend = host.invite("Mina")
@@ -198,8 +167,11 @@ def test_play_again_brings_friends_to_one_new_table_with_new_cards(visitor):
     play_on(host, friend)
     again = [Seat(friend.post("again"))]
     assert "waiting at a new table" in host.state()["ending"]["note"]
+    assert friend.state()["ending"]["note"] == ""
+    mark = host.state()["mark"]
     again += [Seat(seat.post("again")) for seat in (friend, host)]
     assert host.state()["ending"]["note"] == ""
+    assert host.state()["mark"] != mark, "Or no browser would learn that the wait is over."
     assert [(each.id, each.seat) for each in again] == [(again[0].id, n) for n in (2, 2, 0)]
     assert again[0].state()["status"] == "playing"
     assert again[0].live().table.seed != host.live().table.seed
@@ -229,6 +201,15 @@ def test_a_signed_in_person_has_a_record_against_each_bot(asha, bikram):
         lead = sum(each.totals[0] - each.totals[n] for each in replays) / 2
         assert row["margin"] == pytest.approx(lead, abs=0.06)
     assert "Your record" in asha.page("/play/")
+
+
+def test_a_bot_with_three_seats_is_met_once_and_has_their_average(asha):
+    play_on(seat := sit(asha, ["me", *["house:steady"] * 3]))
+    for number, total in enumerate([40, 50, 45, -35]):
+        Sitter.objects.filter(seat=number).update(total=total)
+    (row,) = asha.rows("tables/record/")
+    assert (row["matches"], row["ahead"], row["behind"], row["margin"]) == (1, 1, 0, 2.0)
+    assert "house:steady: 1 ahead, 0 behind" in seat.state()["ending"]["note"]
 
 
 def test_the_same_cards_are_the_matchs_own_and_end_beside_each_bots_score(visitor, in_process):

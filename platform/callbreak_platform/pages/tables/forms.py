@@ -17,6 +17,7 @@ STRENGTHS = [
     (PREFIX + name, f"{_LEVELS.get(name, 'Champion')} ({PREFIX}{name})") for name in HOUSE_BOTS
 ]
 AS_THEY_SAT = "same"
+_VERSION_LABELS = {False: "Version {number}", True: "Version {number}, held"}
 
 
 def _name_field(*, required: bool) -> forms.CharField:
@@ -79,7 +80,7 @@ class AgainstBotForm(RulesForm):
         self._bot_id = bot_id
         if versions:
             self.fields["version"].choices = [  # type: ignore[attr-defined]
-                (each.number, f"Version {each.number}{', held' if each.held else ''}")
+                (each.number, _VERSION_LABELS[each.held].format(number=each.number))
                 for each in versions
             ]
         else:

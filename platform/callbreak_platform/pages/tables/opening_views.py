@@ -125,7 +125,7 @@ def play_bot(request: HttpRequest, bot_id: int) -> HttpResponse:
         bot=bot,
         form=form,
         own=own,
-        records=queries.records_of(user, bot) if user else [],
+        records=[each for each in queries.records_of(user) if each.bot == bot.pk] if user else [],
         logs=queries.logs_for(user).filter(bot=bot) if user else [],
     )
 

@@ -1,5 +1,7 @@
 """A table's page, and its replay."""
 
+from collections import Counter
+
 import msgspec
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRefresh
 
 from callbreak_arena import viewer
+from callbreak_arena.table.steps import stand_in_moves
 from callbreak_platform.pages.reviews.context import review_state
 from callbreak_platform.reviews.queries import reviews_of_table
 from callbreak_platform.tables import actions, queries
@@ -58,10 +61,22 @@ def replay_page(request: HttpRequest, table_id: int) -> HttpResponse:
     review = review_state(reviews_of_table(table_id), [sitter.seat for sitter in own])
     if request.headers.get("HX-Request") and not review.is_waiting:
         return HttpResponseClientRefresh()
-    context = {"table": live.table, "comparison": queries.comparison(live), "review": review}
+    stood_in = Counter(stand_in_moves(live.game, live.steps).values())
+    context = {
+        "table": live.table,
+        "sitters": [(sitter, stood_in[sitter.seat]) for sitter in live.sitters],
+        "comparison": queries.comparison(live),
+        "review": review,
+    }
     return render(request, "tables/replay.html", context)
 
 
 def story(request: HttpRequest, table_id: int) -> HttpResponse:
-    told = viewer.story(_shared(request, table_id).replay())
+    live = _shared(request, table_id)
+    told = viewer.story(live.replay())
+    # A replay knows the stand-in only after a fault.
+    turns = [turn for each in told["rounds"] for deal in each["deals"] for turn in deal["turns"]]
+    for turn, step in zip(turns, live.steps, strict=True):
+        if step.stand_in:
+            turn["stand_in"] = True
     return HttpResponse(msgspec.json.encode(told), "application/json")
