@@ -179,3 +179,12 @@ def test_a_bot_that_is_taken_away_gives_way_and_the_match_stays_whole(asha, bikr
     verify(replay)
     assert replay.faults == []
     assert ask(bikram, against(bot)).status_code == 400
+
+
+def test_one_persons_tables_leave_room_at_the_champion_for_anothers(asha, bikram, monkeypatch):
+    monkeypatch.setattr(table_bots.HostedTable, "run", lambda self: None)
+    seats = [sit(each, ["me", *["house:search"] * 3]) for each in [asha] * 4 + [bikram]]
+    play_on(*seats)
+    TableHost("here", []).look()
+    assert [seat.live().table.worker for seat in seats].count("here") == 3
+    assert seats[-1].live().table.worker == "here"
