@@ -1,5 +1,7 @@
-"""The files of replays that commands are given."""
+"""The replays that commands are given: a file of them, or a site's match."""
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -16,8 +18,22 @@ game_option = click.option(
 )
 
 
-def chosen_replay(file: Path, game: int | None) -> Replay:
-    replays = read_replays(file)
+def is_on_a_site(match: str) -> bool:
+    """A link, or a number that no file has for its name."""
+    return "://" in match or bool(re.fullmatch(r"[0-9]{1,18}", match) and not Path(match).is_file())
+
+
+def replays_in(match: str, address: str | None) -> Iterator[Replay]:
+    if not is_on_a_site(match):
+        return read_replays(Path(match))
+    # Imported late, so that work on a file starts without the HTTP client.
+    from callbreak_cli.remote.matches import fetch_match
+
+    return iter([fetch_match(match, address)[1]])
+
+
+def chosen_replay(match: str, game: int | None, address: str | None = None) -> Replay:
+    replays = replays_in(match, address)
     if game is None:
         first = next(replays)
         if next(replays, None):
@@ -27,4 +43,4 @@ def chosen_replay(file: Path, game: int | None) -> Replay:
     for count, replay in enumerate(replays, start=1):
         if count == game:
             return replay
-    raise InputError(f"There is no game {game} in {file}: it holds {count}.")
+    raise InputError(f"There is no game {game} in {match}: it holds {count}.")

@@ -240,7 +240,7 @@ REST_FRAMEWORK = {
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "callbreak_platform.api.shortcuts.OneAnswerNegotiation",
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_FILTER_BACKENDS": ["callbreak_platform.api.shortcuts.ListFilters"],
     "DEFAULT_PAGINATION_CLASS": "callbreak_platform.api.shortcuts.Pagination",
     "DEFAULT_THROTTLE_CLASSES": ["callbreak_platform.api.throttle.Throttle"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

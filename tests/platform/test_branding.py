@@ -3,8 +3,10 @@ from xml.etree import ElementTree
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.html import strip_tags
 from PIL import Image, PngImagePlugin
 
+from callbreak_platform.branding.logos import clean_logo
 from callbreak_platform.markup import as_html, as_words
 from tests.platform.seasons.league import League
 
@@ -112,3 +114,47 @@ def test_only_a_seasons_description_can_change_after_its_start(organiser, visito
     assert "<strong>bold</strong> &lt;script" in visitor.page(f"/{league.path}")
     assert "Changed its description" in league.log
     assert organiser.patch(league.path, {"description": "", "rounds": 9}).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("![The *hall*](/hall.png)", '<a href="/hall.png">The hall</a>'),
+        ("![](/hall.png)", '<a href="/hall.png">/hall.png</a>'),
+        ("[![Sponsor](/logo.png)](/home/)", '<a href="/home/">Sponsor</a>'),
+    ],
+)
+def test_a_picture_becomes_one_link(text, html):
+    assert as_html(text) == f"<p>{html}</p>\n"
+    assert as_words(text) == strip_tags(html)
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind", "colour", "options", "stored"),
+    [
+        ("I;16", "PNG", 0x4000, {}, (64, 64, 64, 255)),
+        ("I;16", "PNG", 0x4000, {"transparency": 0x4000}, (64, 64, 64, 0)),
+        ("I;16", "PNG", 0x4000, {"transparency": 0x4001}, (64, 64, 64, 255)),
+        ("L", "PNG", 64, {"transparency": 64}, (64, 64, 64, 0)),
+        ("LA", "PNG", (64, 128), {}, (64, 64, 64, 128)),
+        ("1", "PNG", 0, {}, (0, 0, 0, 255)),
+        ("RGB", "PNG", (1, 2, 3), {"transparency": (1, 2, 3)}, (1, 2, 3, 0)),
+        ("P", "GIF", (200, 0, 0), {}, (200, 0, 0, 255)),
+        ("CMYK", "JPEG", (0, 255, 255, 0), {"quality": 100}, (255, 0, 0, 255)),
+    ],
+)
+def test_a_logo_keeps_its_colour_however_it_was_saved(mode, kind, colour, options, stored):
+    file = io.BytesIO()
+    Image.new(mode, (8, 8), colour).save(file, kind, **options)
+    file.seek(0)
+    assert Image.open(io.BytesIO(clean_logo(file))).getpixel((4, 4)) == stored
+
+
+def test_the_front_page_leads_to_the_season_that_a_newcomer_can_enter(organiser, visitor):
+    qualifier = League(organiser).open(name="Qualifier")
+    League(organiser).open(name="Final", qualify_from={"season": qualifier.id, "top": 4})
+    League(organiser).open(name="Masters", by_invitation=True)
+    League(organiser).open(name="Next year", opens_at="2900-01-01T00:00Z")
+    assert f'href="/{qualifier.path}">Enter a bot' in visitor.page("/")
+    qualifier.do("cancel")
+    assert "Enter a bot" not in visitor.page("/")

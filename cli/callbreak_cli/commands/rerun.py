@@ -19,7 +19,7 @@ from callbreak_cli.differences import differences, printed_at, turn_name
 from callbreak_cli.options import ready_bots, sandbox_option
 from callbreak_cli.progress import with_progress
 from callbreak_cli.remote.options import site_option
-from callbreak_cli.replay_choice import chosen_replay, game_option
+from callbreak_cli.replay_choice import chosen_replay, game_option, is_on_a_site
 from callbreak_cli.score_sheet import end_of_log, seat_names, what_and_when
 from callbreak_cli.terminal import printable
 from callbreak_sandbox.running import watching
@@ -98,7 +98,7 @@ def command(
 
 
 def _open_match(match: str, game: int | None, address: str | None) -> tuple[Replay, list[int]]:
-    if "://" in match or (re.fullmatch(r"[0-9]{1,18}", match) and not Path(match).is_file()):
+    if is_on_a_site(match):
         # Imported late, so that a file's rerun starts without the HTTP client.
         from callbreak_cli.remote.matches import add_parameters, fetch_match, own_seats
 
@@ -106,7 +106,7 @@ def _open_match(match: str, game: int | None, address: str | None) -> tuple[Repl
         own = own_seats(site, replay)
         add_parameters(site, replay, own)
     else:
-        replay, own = chosen_replay(Path(match), game), []
+        replay, own = chosen_replay(match, game), []
     try:
         verify(replay)
     except DiscrepancyError as error:

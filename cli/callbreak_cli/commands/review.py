@@ -1,15 +1,15 @@
 import itertools
 import json
 import shlex
-from pathlib import Path
 
 import click
 
 from callbreak_arena.errors import InputError
-from callbreak_arena.replays.files import read_replays
 from callbreak_arena.review.report import Report, report
 from callbreak_arena.review.verdicts import KIND_WORDS, PARTS
 from callbreak_cli.options import jobs_option
+from callbreak_cli.remote.options import site_option
+from callbreak_cli.replay_choice import replays_in
 from callbreak_cli.reviewing import SeatToReview, no_such_seat, reviewed, seats_to_review
 from callbreak_cli.score_sheet import table
 from callbreak_cli.terminal import printable
@@ -18,7 +18,7 @@ MAX_MATCHES = 10_000
 
 
 @click.command("review")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("match")
 @click.option("--seat", "which", metavar="N|NAME", required=True, help="0 to 3, or a bot's name.")
 @click.option(
     "--games",
@@ -28,35 +28,41 @@ MAX_MATCHES = 10_000
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @jobs_option
-def command(file: Path, which: str, games: int | None, as_json: bool, jobs: int | None) -> None:
-    """Say where a seat lost points, over all the replays in FILE.
+@site_option
+def command(
+    match: str, which: str, games: int | None, as_json: bool, jobs: int | None, address: str | None
+) -> None:
+    """Say where a seat lost points, over all the replays in MATCH.
 
+    MATCH is a replay file, a match's link, or its number on the site that you signed in to.
     Each call and card is judged from only what the seat could know, so bad luck is no mistake.
     A match takes about a second.
 
     \b
     callbreak review games.jsonl --seat mybot
+    callbreak review https://arena.example.org/matches/12/ --seat mybot
     """
-    seats = _seats(file, which, games)
+    seats = _seats(match, address, which, games)
     found = report(
         (seat.game, verdicts) for verdicts, seat in zip(reviewed(seats, jobs), seats, strict=True)
     )
     if as_json:
         click.echo(json.dumps(found.plain()))
     else:
-        click.echo(printable(f"{_losses(found)}\n\n{_worst(found, file)}"))
+        source = [match, "--site", address] if address else [match]
+        click.echo(printable(f"{_losses(found)}\n\n{_worst(found, source)}"))
 
 
-def _seats(file: Path, which: str, games: int | None) -> list[SeatToReview]:
+def _seats(match: str, address: str | None, which: str, games: int | None) -> list[SeatToReview]:
     seats, replay = [], None
-    for game, replay in enumerate(itertools.islice(read_replays(file), games), start=1):
+    for game, replay in enumerate(itertools.islice(replays_in(match, address), games), start=1):
         seats += seats_to_review(replay, game, which)
         if len(seats) > MAX_MATCHES:
             raise InputError(
                 f"A review takes at most {MAX_MATCHES:,} matches. Choose fewer with --games."
             )
     if replay is None:
-        raise InputError(f"{file} holds no replay.")
+        raise InputError(f"{match} holds no replay.")
     if not seats:
         raise no_such_seat(which, replay)
     return seats
@@ -76,7 +82,7 @@ def _losses(found: Report) -> str:
     return f"{over}:\n\n{table(rows)}\n\n{note}"
 
 
-def _worst(found: Report, file: Path) -> str:
+def _worst(found: Report, source: list[str]) -> str:
     if not found.worst:
         return "No decision was clearly a mistake."
     rows = [["Game", "Turn", "Chose", "Better", "Lost", "Link"]]
@@ -86,7 +92,7 @@ def _worst(found: Report, file: Path) -> str:
             [str(game), turn, str(each.chose), str(each.best), f"{each.loss:.2f}", each.link]
         )
     game, first = found.worst[0]
-    view = ["callbreak", "view", str(file), "--game", str(game), "--review", str(first.seat)]
+    view = ["callbreak", "view", *source, "--game", str(game), "--review", str(first.seat)]
     return (
         f"The worst decisions:\n\n{table(rows)}\n\n"
         f'To see the first: {shlex.join(view)} --at "{first.link}"'

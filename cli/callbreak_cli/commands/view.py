@@ -10,12 +10,13 @@ from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.review.report import seat_review
 from callbreak_arena.viewer import standalone_page
-from callbreak_cli.replay_choice import chosen_replay, game_option
+from callbreak_cli.remote.options import site_option
+from callbreak_cli.replay_choice import chosen_replay, game_option, is_on_a_site
 from callbreak_cli.terminal import printable
 
 
 @click.command("view")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("match")
 @click.option(
     "--out",
     metavar="PAGE.html",
@@ -33,11 +34,18 @@ from callbreak_cli.terminal import printable
     "--at", metavar="LINK", default="", help='Open at a link, such as "#round=2&trick=7".'
 )
 @game_option
+@site_option
 def command(
-    file: Path, out: Path | None, reviewed: tuple[str, ...], at: str, game: int | None
+    match: str,
+    out: Path | None,
+    reviewed: tuple[str, ...],
+    at: str,
+    game: int | None,
+    address: str | None,
 ) -> None:
-    """Watch the replay in FILE in a browser.
+    """Watch MATCH in a browser.
 
+    MATCH is a replay file, a match's link, or its number on the site that you signed in to.
     The page is one file that needs no network, so it can be sent to anyone.
     """
     link = at.strip().removeprefix("#")
@@ -45,12 +53,12 @@ def command(
         raise InputError('--at takes a link such as "#round=2&trick=7". Put it in quotes.')
     if link and out:
         raise InputError("--at opens a browser, so it does not go with --out.")
-    replay = chosen_replay(file, game)
+    replay = chosen_replay(match, game, address)
     page = standalone_page(replay, _reviews(replay, game or 1, reviewed)).encode()
     if out is None:
         _open_in_browser(page, link)
         return
-    if out.exists() and out.samefile(file):
+    if out.exists() and not is_on_a_site(match) and out.samefile(match):
         raise InputError(f"--out {out} would overwrite the replay. Give the page another name.")
     if out.is_file() and out.stat().st_size and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out would overwrite {out}, which is no page. Give it a new name.")

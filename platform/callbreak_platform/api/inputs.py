@@ -6,6 +6,8 @@ from typing import Any
 from django import forms
 from rest_framework import serializers
 
+from callbreak_platform.web.filters import IdField, IdsField
+
 
 @cache
 def serializer_of(form: type[forms.Form]) -> type[serializers.Serializer[None]]:
@@ -18,6 +20,8 @@ def serializer_of(form: type[forms.Form]) -> type[serializers.Serializer[None]]:
 def _field(field: forms.Field) -> serializers.Field[Any, Any, Any, Any]:
     options: dict[str, Any] = {"required": field.required, "help_text": field.help_text or None}
     match field:
+        case IdsField():
+            return serializers.ListField(child=_field(IdField()), **options)
         case forms.BooleanField():
             return serializers.BooleanField(default=False, **options)
         case forms.ChoiceField():

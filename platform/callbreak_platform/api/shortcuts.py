@@ -1,28 +1,47 @@
 """What all API endpoints share."""
 
-from collections.abc import Iterable, Mapping
-from typing import IO, Any, TypeVar
+import re
+from collections.abc import Collection, Iterable, Mapping
+from typing import IO, Any
 
 import msgspec
 from django.conf import settings
+from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import negotiation, pagination, parsers, permissions
-from rest_framework.exceptions import NotAuthenticated, ParseError
+from rest_framework.exceptions import NotAuthenticated, ParseError, ValidationError
+from rest_framework.fields import ListField
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from callbreak_platform.accounts.models import User
+from callbreak_platform.web.filters import misfits
 
-Row = TypeVar("Row")
-
+PAGING = ("page", "page_size")
 REPLAY_LINES = {(200, "application/jsonl"): OpenApiTypes.STR}
+
+
+class ListFilters(DjangoFilterBackend):  # type: ignore[misc]
+    """A view's filters are for its own list, and not for the lists under one of its rows."""
+
+    def get_filterset_class(self, view: Any, queryset: Any = None) -> Any:
+        is_list = getattr(view, "action", None) == "list"
+        return getattr(view, "filterset_class", None) if is_list else None
 
 
 class Pagination(pagination.PageNumberPagination):
     page_size = 100
     page_size_query_param = "page_size"
     max_page_size = 500
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> Any:
+        filters = ListFilters().get_filterset_class(view)
+        _require_understood(request, [*(filters.base_filters if filters else ()), *PAGING])
+        size = request.query_params.get("page_size")
+        if size and not re.fullmatch("[1-9][0-9]{0,17}", size):
+            raise ParseError("page_size takes a whole number, from 1.")
+        return super().paginate_queryset(queryset, request, view)
 
 
 class StaffOrReadOnly(permissions.IsAuthenticatedOrReadOnly):
@@ -61,12 +80,6 @@ class OneAnswerNegotiation(negotiation.DefaultContentNegotiation):
         return renderer, renderer.media_type
 
 
-def paged(view: Any, rows: list[Row]) -> list[Row]:
-    """The page that was asked for, of rows that are not a query."""
-    page: list[Row] = view.paginate_queryset(rows)
-    return page
-
-
 def page_response(view: Any, rows: Iterable[Any], serializer: type[Any]) -> Response:
     page = view.paginate_queryset(rows)
     response: Response = view.get_paginated_response(serializer(page, many=True).data)
@@ -90,8 +103,21 @@ def validated(request: Request, serializer: type[Any], **options: Any) -> dict[s
 
 
 def asked(request: Request, serializer: type[Any]) -> dict[str, Any]:
-    """The request's query string, as the serializer reads it."""
-    return _read(serializer(data=request.query_params))
+    """The request's query string, as the serializer reads it. An empty filter is no filter."""
+    fields = serializer().fields
+    lists = [name for name in fields if isinstance(fields[name], ListField)]
+    _require_understood(request, fields, lists)
+    query = request.query_params.copy()
+    for name in lists:
+        query.setlist(name, [value for value in query.getlist(name) if value])
+    return _read(serializer(data=query))
+
+
+def _require_understood(
+    request: Request, known: Collection[str], lists: Collection[str] = ()
+) -> None:
+    if problems := misfits(request.query_params, known, lists):
+        raise ValidationError({name[:60]: [problem] for name, problem in problems.items()})
 
 
 def _read(serializer: Any) -> dict[str, Any]:

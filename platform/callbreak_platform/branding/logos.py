@@ -20,7 +20,7 @@ def clean_logo(file: IO[bytes]) -> bytes:
     try:
         with Image.open(io.BytesIO(sent), formats=["PNG", "JPEG", "WEBP", "GIF"]) as image:
             is_small = image.width * image.height <= MAX_PIXELS
-            picture = ImageOps.exif_transpose(image).convert("RGBA") if is_small else None
+            picture = _in_rgba(ImageOps.exif_transpose(image)) if is_small else None
     except Image.DecompressionBombError:
         picture = None
     except (OSError, ValueError, SyntaxError):
@@ -32,3 +32,13 @@ def clean_logo(file: IO[bytes]) -> bytes:
     stored = io.BytesIO()
     picture.save(stored, "PNG")
     return stored.getvalue()
+
+
+def _in_rgba(image: Image.Image) -> Image.Image:
+    """Pillow would clip 16-bit grey to 8 bits, and so make it white. This scales it."""
+    if not image.mode.startswith("I"):
+        return image.convert("RGBA")
+    levels, clear = image.convert("I"), image.info.get("transparency")
+    grey = levels.point([level >> 8 for level in range(1 << 16)], "L")
+    alpha = levels.point([0 if level == clear else 255 for level in range(1 << 16)], "L")
+    return Image.merge("RGBA", [grey, grey, grey, alpha])

@@ -1,10 +1,11 @@
 """The leaderboard, with what it does not know yet."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet, Window
+from django.db.models.functions import Lead, RowNumber
 
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.ladder.models import Ladder, Standing
@@ -17,14 +18,15 @@ class Place(NamedTuple):
     bot: int
     version: int
     standing_id: int
-    # Whether it has been shown to be stronger than the next bot down. None for the last.
-    clear_of_next: bool | None
+    # The standing of the next bot down. None for the last.
+    next_id: int | None
 
 
 @dataclass(frozen=True)
 class LeaderboardRow:
     rank: int
     standing: Standing
+    # Whether it has been shown to be stronger than the next bot down. None for the last.
     clear_of_next: bool | None
 
 
@@ -56,41 +58,34 @@ def _listed(ladder: Ladder) -> QuerySet[Standing]:
     return standings if ladder.closed_at else standings.filter(bot__status=Bot.Status.ACTIVE)
 
 
-def places(ladder: Ladder, search: str = "") -> list[Place]:
-    """Every listed bot, best first. It reads only numbers, so it is cheap for a large field."""
-    numbers = _listed(ladder).values_list(
-        "mu", "sigma", "gap_errors", "bot__key", "bot", "version", "pk"
+def places(ladder: Ladder, search: str = "", **conditions: object) -> QuerySet[Any, Place]:
+    """The listed bots, best first. Each keeps its rank among all, whatever else is left out."""
+    # Every system shows `mu` and some multiple of `sigma`.
+    multiple = ladder.rating_system.restore(0, 1, 0, {}).shown
+    order = [(F("mu") + multiple * F("sigma")).desc(), F("bot__key")]
+    ranked = _listed(ladder).annotate(
+        rank=Window(RowNumber(), order_by=order),
+        standing_id=F("pk"),
+        next_id=Window(Lead("pk"), order_by=order),
     )
-    restore = ladder.rating_system.restore
-    order = sorted(
-        (
-            (restore(mu, sigma, version, dict(errors)), key, (bot, version, pk))
-            for mu, sigma, errors, key, bot, version, pk in numbers
-        ),
-        key=lambda row: (-row[0].shown, row[1]),
-    )
-    wanted = name_key(search)
-    return [
-        Place(
-            rank,
-            bot,
-            version,
-            pk,
-            rating.is_clearly_above(order[rank][0]) if rank < len(order) else None,
-        )
-        for rank, (rating, key, (bot, version, pk)) in enumerate(order, start=1)
-        if wanted in key
-    ]
+    if search:
+        conditions["bot__key__contains"] = name_key(search)
+    if conditions:
+        # No rank is 0, but a condition that names the rank is applied after the ranking.
+        ranked = ranked.filter(Q(**conditions) | Q(rank=0))
+    return ranked.order_by("rank").values_list(*Place._fields, named=True)
 
 
-def rows(page: Sequence[Place]) -> list[LeaderboardRow]:
+def rows(page: Iterable[Place]) -> list[LeaderboardRow]:
     """The rows for one page of places."""
-    standings = Standing.objects.select_related("bot__team", "version", "ladder").in_bulk(
-        [place.standing_id for place in page]
-    )
-    return [
-        LeaderboardRow(place.rank, standing, place.clear_of_next)
-        for place in page
-        # A rebuild may have replaced the standings since the places were read.
-        if (standing := standings.get(place.standing_id))
-    ]
+    page = list(page)
+    wanted = {pk for place in page for pk in (place.standing_id, place.next_id) if pk}
+    standings = Standing.objects.select_related("bot__team", "version", "ladder").in_bulk(wanted)
+
+    def row(place: Place) -> LeaderboardRow:
+        own, below = standings[place.standing_id], standings.get(place.next_id)
+        is_clear = own.rating.is_clearly_above(below.rating) if below else None
+        return LeaderboardRow(place.rank, own, is_clear)
+
+    # A rebuild may have replaced the standings since the places were read.
+    return [row(place) for place in page if place.standing_id in standings]

@@ -42,6 +42,7 @@ def find_matches(
     reader: Reader,
     *,
     bot: int | None = None,
+    rivals: Iterable[int] = (),
     team: int | None = None,
     set: int | None = None,
     among: QuerySet[Any] | None = None,
@@ -51,10 +52,10 @@ def find_matches(
 ) -> QuerySet[Match]:
     """Newest first. Trials are listed only when asked for. An outcome is the bot's or team's.
 
-    `among` is a query for the ids of sets, such as a season's.
+    `among` is a query for the ids of sets, such as a season's. `rivals` are bots that played too.
     """
     if outcome in ("wins", "losses") and bot is None and team is None:
-        raise InputError(f"Name a bot or a team, to see its {outcome}.")
+        raise InputError("Name a bot or a team, to see its wins or losses.")
     matches = secrecy.matches_for(reader)
     exact = {"set": set, "set__in": among, "pk__lt": before}
     matches = matches.filter(**{key: value for key, value in exact.items() if value is not None})
@@ -72,6 +73,8 @@ def find_matches(
         seats &= Q(bot__team=team)
     if seats:
         matches = matches.filter(Exists(Seat.objects.filter(seats, match=OuterRef("pk"))))
+    for rival in rivals:
+        matches = matches.filter(Exists(Seat.objects.filter(bot=rival, match=OuterRef("pk"))))
     return with_seats(matches.order_by("-pk"))
 
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.forms import BaseForm
@@ -20,6 +20,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
 from callbreak_platform.budget.errors import LimitError
+from callbreak_platform.web.filters import IdsField, is_tracking, misfits
 
 PAGE_SIZE = 50
 
@@ -127,9 +128,29 @@ def page_of(
 
 
 def filtered(request: HttpRequest, filters: type[Any], rows: QuerySet[Any]) -> QuerySet[Any]:
-    """By a FilterSet. A page's search box is `q`, and a value that makes no sense is ignored."""
-    found: QuerySet[Any] = filters({**request.GET.dict(), "search": request.GET.get("q")}, rows).qs
+    """By a FilterSet."""
+    found: QuerySet[Any] = filters(filters_asked(request, filters(None, rows).form), rows).qs
     return found
+
+
+def filters_asked(request: HttpRequest, form: BaseForm, *also: str) -> dict[str, Any]:
+    """The filters that can be used. The page says why any other is left out, in `left_out`.
+
+    A page calls `search` by the name `q`. `also` has the names that the view reads for itself.
+    """
+    fields = {"q" if name == "search" else name: each for name, each in form.fields.items()}
+    lists = [name for name, field in fields.items() if isinstance(field, IdsField)]
+    problems, values = misfits(request.GET, [*fields, *(also or ["page"])], lists), {}
+    for (name, field), key in zip(fields.items(), form.fields, strict=True):
+        sent = field.widget.value_from_datadict(request.GET, request.FILES, name)
+        try:
+            values[key] = field.clean(None if name in problems else sent)
+        except ValidationError:
+            values[key] = field.clean(None)
+            problems[name] = f"The filter {name} cannot take the value that the address has."
+    left_out = {problem for name, problem in problems.items() if not is_tracking(name)}
+    request.left_out = sorted(left_out)  # type: ignore[attr-defined]
+    return values
 
 
 def number_asked(request: HttpRequest, name: str) -> int | None:

@@ -1,11 +1,15 @@
 """How lists are narrowed down, on a page and in the API alike."""
 
+import re
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import django_filters
 from django import forms
 from django.db.models import Q, QuerySet
+from django.http import QueryDict
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.matches.latest import latest_matches
 from callbreak_platform.matches.models import MatchSet
@@ -15,10 +19,37 @@ from callbreak_platform.names import name_key
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.queries import set_ids
 
+# What social networks and mailing lists add to a link that is shared.
+_TRACKING = re.compile(r"(utm|mc|pk|mtm|_hs|_g).*|.*clid|igsh(id)?|ref(_src)?|si|trk")
+
+
+def is_tracking(name: str) -> bool:
+    return _TRACKING.fullmatch(name) is not None
+
+
+def misfits(query: QueryDict, known: Collection[str], lists: Collection[str]) -> dict[str, str]:
+    """Why each name that cannot be used cannot. Only those in `lists` may be repeated."""
+    problems = {}
+    for name, values in query.lists():
+        if name not in known:
+            problems[name] = f"The address has a filter that is not one of {', '.join(known)}."
+        elif len(values) > 1 and name not in lists:
+            problems[name] = f"The filter {name} takes one value, and the address has more."
+    return problems
+
 
 class IdField(forms.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(**{**options, "required": False, "min_value": 0, "max_value": 10**18})
+
+
+class IdsField(forms.Field):
+    """A filter that can be repeated."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: list[str] | None) -> list[int]:
+        return [IdField().clean(each) for each in value or () if each]
 
 
 class IdFilter(django_filters.NumberFilter):  # type: ignore[misc]
@@ -37,6 +68,10 @@ class BotFilter(NameFilter):
     team = IdFilter()
 
 
+class LeaderboardFilter(NameFilter):
+    ladder = IdFilter(help_text="By default the current one.")
+
+
 class UserFilter(NameFilter):
     def by_name(self, rows: QuerySet[Any], _: str, words: str) -> QuerySet[Any]:
         identity = Q(real_name__icontains=words) | Q(roll_number__icontains=words)
@@ -51,7 +86,10 @@ class SeasonFilter(django_filters.FilterSet):  # type: ignore[misc]
 class MatchFilterForm(forms.Form):
     """Not a FilterSet, since `latest_matches` has to choose the index itself."""
 
-    bot = IdField()
+    bot = IdsField(
+        required=False,
+        help_text="Repeat it for the matches that they all played. `outcome` is the first one's.",
+    )
     team = IdField()
     set = IdField()
     season = IdField()
@@ -61,12 +99,24 @@ class MatchFilterForm(forms.Form):
         choices=OUTCOMES, required=False, help_text="`wins` and `losses` need `bot` or `team`."
     )
     in_standings = forms.BooleanField(
-        required=False, help_text="With `season`: only the matches that its standings count."
+        required=False,
+        widget=forms.HiddenInput,
+        help_text="With `season`: only the matches that its standings count.",
     )
 
 
 def filtered_matches(
-    reader: Reader, count: int, season: int | None = None, in_standings: bool = False, **others: Any
+    reader: Reader,
+    count: int,
+    bot: Sequence[int] = (),
+    season: int | None = None,
+    in_standings: bool = False,
+    **others: Any,
 ) -> list[MatchRow]:
+    if len(bot) > 4:
+        raise InputError("A match has four bots, so name at most four.")
+    if in_standings and season is None:
+        raise InputError("Name a season, to see the matches that its standings count.")
     among = None if season is None else set_ids(season, in_standings=in_standings)
-    return latest_matches(reader, count, among=among, **others)
+    first = bot[0] if bot else None
+    return latest_matches(reader, count, bot=first, rivals=bot[1:], among=among, **others)

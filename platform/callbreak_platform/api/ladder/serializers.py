@@ -21,11 +21,6 @@ class RowSerializer(serializers.Serializer[LeaderboardRow]):
     )
 
 
-class LeaderboardFilterSerializer(serializers.Serializer[None]):
-    ladder = serializers.IntegerField(required=False, help_text="By default the current one.")
-    search = serializers.CharField(default="", allow_blank=True)
-
-
 class LadderSerializer(serializers.ModelSerializer[Ladder]):
     rules = RulesField(required=False, help_text="By default, as they are.")
     limits = LimitsField(required=False, help_text="By default, as they are.")

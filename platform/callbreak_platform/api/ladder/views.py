@@ -2,6 +2,7 @@ from typing import Any
 
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django_filters.utils import translate_validation
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import viewsets
 from rest_framework.decorators import action
@@ -14,7 +15,6 @@ from callbreak_platform.api.shortcuts import (
     REPLAY_LINES,
     StaffOrReadOnly,
     asked,
-    paged,
     signed_in,
     validated,
 )
@@ -24,22 +24,25 @@ from callbreak_platform.ladder.challenges import challenge
 from callbreak_platform.ladder.counting import rated_sets
 from callbreak_platform.ladder.models import Ladder, Standing
 from callbreak_platform.web.downloads import replays_download
+from callbreak_platform.web.filters import LeaderboardFilter
 
 
 class LeaderboardViewSet(viewsets.GenericViewSet[Any]):
     queryset = Standing.objects.none()
     serializer_class = serializers.RowSerializer
+    filterset_class = LeaderboardFilter
 
-    @extend_schema(parameters=[serializers.LeaderboardFilterSerializer])
     def list(self, request: Request) -> Response:
         """The bots that have played a rated set, best first.
 
         `rating` is `mu` less 3 `sigma` under TrueSkill, and `mu` itself under points.
         """
-        filters = asked(request, serializers.LeaderboardFilterSerializer)
-        ladder = get_object_or_404(queries.chosen_ladder(filters.get("ladder")))
-        page = paged(self, queries.places(ladder, filters["search"]))
-        rows = self.get_serializer(queries.rows(page), many=True)
+        filters = LeaderboardFilter(request.query_params, self.queryset).form
+        if not filters.is_valid():
+            raise translate_validation(filters.errors)
+        ladder = get_object_or_404(queries.chosen_ladder(filters.cleaned_data["ladder"]))
+        page = self.paginate_queryset(queries.places(ladder, filters.cleaned_data["search"]))
+        rows = self.get_serializer(queries.rows(page or []), many=True)
         return self.get_paginated_response(rows.data)
 
 

@@ -40,7 +40,7 @@ class Rival:
 
 
 @dataclass(frozen=True)
-class Record:
+class BotRecord:
     standing: Standing
     rank: int | None
     chart: Chart
@@ -51,7 +51,7 @@ class Record:
     rivals: list[Rival]
 
 
-def bot_record(bot: Bot, ladder: Ladder) -> Record | None:
+def bot_record(bot: Bot, ladder: Ladder) -> BotRecord | None:
     """Of its newest version that has played a rated set. None until one has."""
     standings = standings_of(ladder, bot=bot)
     if not standings:
@@ -66,9 +66,9 @@ def bot_record(bot: Bot, ladder: Ladder) -> Record | None:
     # With the bot in the query, SQLite would read all of its seats and not just these sets'.
     seats = Seat.objects.filter(match__set__in=recent).values_list("bot", "fault")
     faults = Counter(fault for holder, fault in seats if fault and holder == bot.pk)
-    return Record(
+    return BotRecord(
         standing=standings[-1],
-        rank=next((p.rank for p in places(ladder) if p.bot == bot.pk), None),
+        rank=next((place.rank for place in places(ladder, bot=bot.pk)), None),
         chart=rating_chart(bot, ladder, sum(standing.sets for standing in standings)),
         sets=len(recent),
         faults=dict(sorted(faults.items())),

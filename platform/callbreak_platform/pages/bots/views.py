@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.forms import BaseForm
+from django.forms import BaseForm, ChoiceField, Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -23,6 +23,7 @@ from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
     filtered,
+    filters_asked,
     login_required,
     page_of,
     posted,
@@ -39,6 +40,10 @@ RECENT_MATCHES = 8
 VERSIONS_ON_A_PAGE = 5
 BOTS_ON_A_PAGE = 20
 MAX_TITLES = 5
+
+
+class OutcomeForm(Form):
+    outcome = ChoiceField(choices=OUTCOMES, required=False)
 
 
 def bot_list(request: HttpRequest) -> HttpResponse:
@@ -82,7 +87,8 @@ def my_bots(request: UserRequest) -> HttpResponse:
             return redirect("my-bots" if request.headers.get("HX-Request") else bot)
     team, outcome = request.user.team, _outcome_asked(request)
     page = page_of(request, with_newest_version(team.bots.order_by("-pk")), BOTS_ON_A_PAGE)
-    place_of, closed = {place.bot: place for place in places(Ladder.current())}, ClosedSeasons()
+    place_of = {place.bot: place for place in places(Ladder.current(), bot__team=team.pk)}
+    closed = ClosedSeasons()
     context = {
         "page": page,
         "bots": [
@@ -121,8 +127,7 @@ def _latest(request: HttpRequest, outcome: str, **whose: int) -> list[MatchRow]:
 
 
 def _outcome_asked(request: HttpRequest) -> str:
-    outcome = request.GET.get("outcome", "")
-    return outcome if outcome in OUTCOMES else ""
+    return str(filters_asked(request, OutcomeForm())["outcome"])
 
 
 def _upload_form(form: BaseForm) -> dict[str, Any]:

@@ -1,4 +1,3 @@
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -17,6 +16,8 @@ from callbreak_platform.seasons import queries
 from callbreak_platform.seasons.entering import entry_problem
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.work.health import health_problem
+
+MAX_CANDIDATES = 20
 
 
 @revalidated
@@ -46,20 +47,28 @@ def _this_season() -> dict[str, object]:
     return {
         "season": season,
         "progress": season and queries.progress(season),
-        "entry_problem": season and entry_problem(season),
+        "entry_count": season and season.playing_entries().count(),
+        "takes_entries": season and not any(_hurdles(season)),
     }
 
 
 def _current_season() -> Season | None:
-    """One in play, or else one that takes entries, or else the last to have finished."""
-    seasons = Season.objects.annotate(
-        entry_count=Count("entries", filter=Q(entries__state="playing"))
-    ).order_by("-pk")
+    """One in play, or else one that takes entries, or else the last to have finished.
+
+    Nobody can enter a season that others qualify for, so its qualifier comes first.
+    """
+    seasons = Season.objects.filter(part_of=None).order_by("-pk")
+    waiting = seasons.filter(status__in=Season.NOT_BEGUN)[:MAX_CANDIDATES]
     return (
         seasons.filter(status__in=Season.UNDER_WAY).first()
-        or seasons.filter(status__in=Season.NOT_BEGUN).first()
+        or min(waiting, key=_hurdles, default=None)
         or seasons.filter(status=Season.Status.FINISHED).first()
     )
+
+
+def _hurdles(season: Season) -> tuple[bool, bool, bool]:
+    """What keeps a newcomer out, the worst first."""
+    return season.qualify_from_id is not None, bool(entry_problem(season)), season.by_invitation
 
 
 @never_cache

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from callbreak_platform.bots.actions import require_own
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.ladder import actions, challenges, queries
-from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.ladder.models import Ladder, Standing
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.pages.ladder.forms import ChallengeForm, LadderForm
 from callbreak_platform.pages.scale import Scale
@@ -13,13 +13,14 @@ from callbreak_platform.pages.shared_parts import revalidated, shared_part
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
+    filters_asked,
     login_required,
-    number_asked,
     page_of,
     posted,
     refusal_shown_on,
     staff_only,
 )
+from callbreak_platform.web.filters import LeaderboardFilter
 from callbreak_platform.workflows import sanctions
 
 REBUILDING = "The ratings are being worked out again without it."
@@ -27,11 +28,12 @@ REBUILDING = "The ratings are being worked out again without it."
 
 @revalidated
 def leaderboard_page(request: HttpRequest) -> HttpResponse:
-    ladder = get_object_or_404(queries.chosen_ladder(number_asked(request, "ladder")))
+    filters = filters_asked(request, LeaderboardFilter(None, Standing.objects.none()).form)
+    ladder = get_object_or_404(queries.chosen_ladder(filters["ladder"]))
 
     def table() -> dict[str, object]:
-        page = page_of(request, queries.places(ladder, request.GET.get("q", "")))
-        rows = queries.rows(list(page))
+        page = page_of(request, queries.places(ladder, filters["search"]))
+        rows = queries.rows(page)
         return {"page": page, "rows": rows, "scale": Scale.of_ratings(rows)}
 
     context = {

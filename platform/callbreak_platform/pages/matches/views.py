@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 import msgspec
+from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Sum
@@ -39,6 +40,7 @@ from callbreak_platform.pages.shortcuts import (
     PAGE_SIZE,
     UserRequest,
     button,
+    filters_asked,
     go_back,
     page_of,
     staff_only,
@@ -51,7 +53,7 @@ from callbreak_platform.web.filters import MatchFilterForm, filtered_matches
 
 MAX_NAMESAKES = 8
 ROUNDS_ON_A_PAGE = 5
-GONE = "There is no such {}. One that is dropped before it has been played is not kept."
+NOT_KEPT = "One that is dropped before it has been played is not kept."
 
 
 def _reader(request: HttpRequest) -> secrecy.Reader:
@@ -63,13 +65,17 @@ def _must_ask_first(request: HttpRequest, match_set: MatchSet) -> bool:
     return request.user.is_staff and match_set.is_held_back and "private" not in request.GET
 
 
+class SearchForm(MatchFilterForm):
+    search = forms.CharField(required=False)
+
+
 def match_list(request: HttpRequest) -> HttpResponse:
-    form = MatchFilterForm(request.GET)
-    form.is_valid()  # A value that makes no sense is ignored.
-    filters = form.cleaned_data
-    named = _bots_named(search) if (search := request.GET.get("q", "").strip()) else None
+    filters = filters_asked(request, SearchForm(), "private")
+    chosen, search = filters["bot"], filters.pop("search")
+    named = _bots_named(search) if search else None
     if named:
-        filters["bot"] = named[0].pk
+        filters["bot"] = [*chosen, named[0].pk]
+    bots = Bot.objects.in_bulk(filters["bot"][:4])
     rows, problem = [], None
     try:
         rows = [] if named == [] else filtered_matches(_reader(request), PAGE_SIZE + 1, **filters)
@@ -79,10 +85,13 @@ def match_list(request: HttpRequest) -> HttpResponse:
         "problem": problem,
         "matches": rows[:PAGE_SIZE],
         "older": rows[PAGE_SIZE - 1].id if len(rows) > PAGE_SIZE else None,
-        "bot": Bot.objects.filter(pk=filters.get("bot") or 0).first(),
-        "team": Team.objects.filter(pk=filters.get("team") or 0).first(),
-        "season": Season.objects.filter(pk=filters.get("season") or 0).first(),
+        "filters": filters,
+        "chosen": chosen,
+        "bots": [(pk, bots.get(pk)) for pk in filters["bot"]],
+        "team": Team.objects.filter(pk=filters["team"]).first(),
+        "season": Season.objects.filter(pk=filters["season"]).first(),
         "named": named,
+        "namesakes": [(bot, [*chosen, bot.pk]) for bot in (named or [])[1:]],
         "kinds": MatchSet.Kind,
         "outcomes": OUTCOMES,
     }
@@ -102,7 +111,7 @@ def _bots_named(search: str) -> list[Bot]:
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     match = with_seats(secrecy.matches_for(request.user)).filter(pk=match_id).first()
     if match is None:
-        raise Http404(GONE.format("match"))
+        raise Http404(f"There is no such match. {NOT_KEPT}")
     if _must_ask_first(request, match.set):
         return render(request, "matches/held_back.html", {"name": match})
     row = rows_for(request.user, [match])[0]
@@ -148,7 +157,7 @@ def _for_viewer(tell: Callable[[], object]) -> HttpResponse:
 def set_page(request: HttpRequest, set_id: int) -> HttpResponse:
     match_set = secrecy.sets_for(request.user).filter(pk=set_id).first()
     if match_set is None:
-        raise Http404(GONE.format("set"))
+        raise Http404(f"There is no such set. {NOT_KEPT}")
     if _must_ask_first(request, match_set):
         return render(request, "matches/held_back.html", {"name": match_set})
     status = secrecy.status_for(request.user, match_set)
