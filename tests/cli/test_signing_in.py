@@ -171,3 +171,15 @@ def test_a_bot_with_only_held_versions_says_how_to_put_it_on_the_ladder(site):
     callbreak("login", home.url, typed="secret")
     assert "and is held" in callbreak("submit", write_bot("mine.py"), "--hold").stdout
     assert "run: callbreak activate mine 2" in callbreak("versions", "mine").stdout
+
+
+def test_a_short_limit_is_waited_for_and_a_long_one_is_told(site):
+    def refusal(seconds):
+        return 429, {"detail": "Your team has had enough."}, ("Retry-After", seconds)
+
+    home = site({**BOTS, "/api/v1/challenges/": [refusal("0"), (201, {"id": 7}), refusal("5400")]})
+    callbreak("login", home.url, typed="secret1\n")
+    waited, refused = callbreak("challenge", "mine"), callbreak("challenge", "mine")
+    assert (waited.exit_code, waited.stdout) == (0, f"{home.url}/sets/7/\n")
+    assert refused.exit_code != 0
+    assert "Your team has had enough. Time to wait: 1:30:00." in refused.stderr

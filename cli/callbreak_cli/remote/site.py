@@ -1,17 +1,24 @@
 """Requests to one site's API, with its failures turned into messages."""
 
 import ipaddress
+import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any, TypeVar
 
+import click
 import httpx
 import msgspec
 
 from callbreak_arena.errors import InputError
 from callbreak_cli.remote.sign_ins import chosen_site, token_for
+from callbreak_cli.terminal import printable
 
 MAX_ANSWER_BYTES = 16 * 1024 * 1024
+# A limit that ends within this many seconds is waited for, this many times.
+_LONGEST_WAIT_S, _WAITS = 60, 6
 _TIMEOUT = httpx.Timeout(120, connect=15)
 
 Shape = TypeVar("Shape")
@@ -19,6 +26,12 @@ Shape = TypeVar("Shape")
 
 class SiteUnavailableError(InputError):
     """The same request may well work in a moment."""
+
+
+class _LimitError(SiteUnavailableError):
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds
 
 
 class Site:
@@ -56,6 +69,17 @@ class Site:
             yield from response.iter_bytes()
 
     def _answer(self, method: str, path: str, shape: type[Shape], **options: Any) -> Shape:
+        for _ in range(_WAITS):
+            try:
+                return self._ask(method, path, shape, **options)
+            except _LimitError as error:
+                if error.seconds > _LONGEST_WAIT_S:
+                    raise
+                click.echo(f"{printable(str(error))} Waiting, to send it again.", err=True)
+                time.sleep(error.seconds)
+        return self._ask(method, path, shape, **options)
+
+    def _ask(self, method: str, path: str, shape: type[Shape], **options: Any) -> Shape:
         with self._response(method, path, **options) as response:
             try:
                 return msgspec.json.decode(self._read(response), type=shape)
@@ -102,8 +126,13 @@ class Site:
             trouble = "does not take your token" if self._token else "needs you to sign in"
             return InputError(f"{self.address} {trouble}. Run: callbreak login {self.address}")
         words = _words(self._read(response)) or f"{status} {response.reason_phrase}"
+        message, wait = f"{self.address} says: {words[:2000]}", response.headers.get("Retry-After")
+        if status == 429 and wait and re.fullmatch("[0-9]{1,7}", wait):
+            return _LimitError(
+                f"{message} Time to wait: {timedelta(seconds=int(wait))}.", int(wait)
+            )
         kind = SiteUnavailableError if status == 429 or status >= 500 else InputError
-        return kind(f"{self.address} says: {words[:2000]}")
+        return kind(message)
 
     def _stranger(self) -> InputError:
         return InputError(f"{self.address} does not answer as a Call Break Arena does.")

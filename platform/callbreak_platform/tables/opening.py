@@ -79,7 +79,8 @@ def open_table(
     if table.rules.rounds > limits.MAX_ROUNDS:
         raise InputError(f"A match at a table has at most {limits.MAX_ROUNDS} rounds.")
     with transaction.atomic():
-        lock("opening a table", player.person_hash)  # So that a double click finds its twin.
+        if once:
+            lock("opening a table", player.person_hash)
         limits.require_play_on(SiteSettings.current())
         sitters = [_sitter(player, choice, name) for choice in seats]
         own = seats.index(ME)
