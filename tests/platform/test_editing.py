@@ -18,6 +18,7 @@ EDITS = {
     "/organise/people/{person}/": ("roll_number", "078", "079", {"real_name": "Asha Rai"}),
     "/announcements/{announcement}/change/": ("text", "", "At six.", {"title": "Final"}),
     "/seasons/{season}/description/": ("description", "The *last* one", "The first", {}),
+    "/seasons/{season}/change/": ("season-scoring", "score", "prize", {"season-name": "Cup"}),
     "/organise/ladder/": ("round_ms", "4000", "5000", {"system": "points"}),
     "/admin/accounts/user/{person}/change/": ("roll_number", "078", "079", {"real_name": "Asha"}),
 }

@@ -42,8 +42,10 @@ def verify_source(source: EarlierResults, earlier: Verified) -> None:
     file, split = earlier.file, earlier.file.split
     if split and (source.top is None or _is_own_knockout(source, file)):
         orders = _orders(earlier.parts[: len(file.parts) - _has_knockout(file)], source.out)
+        expect("the bots that were passed over", source.passed_over, [])
     else:
-        orders = [stages.finishing_order(earlier.season, _standings_then(earlier, source.out))]
+        order = stages.finishing_order(earlier.season, _standings_then(earlier, source.out))
+        orders = [[bot for bot in order if bot not in source.passed_over]]
     expect("who went on", source.orders, [order[: source.top] for order in orders])
 
 

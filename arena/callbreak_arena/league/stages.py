@@ -38,6 +38,8 @@ class EarlierResults(Struct, frozen=True):
     top: Count | None
     # The state of each entry that had left it. A later disqualification changes nothing here.
     out: dict[int, str]
+    # Bots that qualified, but withdrew or could not play. Their places went to the next best.
+    passed_over: list[int] = []
 
 
 def part_seed(master_seed: str, number: int) -> str:

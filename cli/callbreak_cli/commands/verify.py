@@ -76,3 +76,6 @@ def _verify_who_went_on(season: SeasonFile, given: list[Verified]) -> None:
     except DiscrepancyError as error:
         raise DiscrepancyError(f"The step {link} does not hold: {error}") from None
     click.echo(printable(f"The right bots went on {link}."))
+    for entry in earlier.file.entries:
+        if entry.bot in source.passed_over:
+            click.echo(printable(f"The file says that {entry.name} qualified and did not play."))

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User, is_insider
+from callbreak_platform.bots.models import Bot
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.actions import drop_sets, jobs_of, reseat_set, retry_set
 from callbreak_platform.matches.models import MatchSet
@@ -15,6 +17,7 @@ from callbreak_platform.seasons import rounds
 from callbreak_platform.seasons.entering import enter_every_team, entry_problem, take_out
 from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Fixture, Season
+from callbreak_platform.seasons.qualifying import admit, give_up_place
 from callbreak_platform.seasons.starting import start
 
 Status = Season.Status
@@ -163,7 +166,8 @@ def withdraw(user: User, entry: Entry, reason: str = "") -> str:
         if not (is_open or user.is_staff):
             raise PermissionDenied("Once a season has started, only an organiser can withdraw.")
         if season.status in Season.NOT_BEGUN:
-            return take_out(user, season, entry, _checked(reason))
+            leave = give_up_place if season.qualify_from_id else take_out
+            return leave(user, season, entry, _checked(reason))
         _remove(user, season, entry, Entry.State.WITHDRAWN, "withdrew", reason)
     return f"Withdrew {entry.bot} of {entry.team_name}. Its matches stand for the others."
 
@@ -180,6 +184,7 @@ def withdraw_ownerless(entry: Entry) -> None:
     with locked(entry.season) as season:
         if season.status in Season.NOT_BEGUN:
             entry.delete()
+            admit(season)
         else:
             _remove(None, season, entry, Entry.State.WITHDRAWN, "withdrew_ownerless", "")
 
@@ -192,6 +197,23 @@ def disqualify(user: User, entry: Entry, reason: str = "") -> str:
     return f"Disqualified {entry.bot} of {entry.team_name}. It is last in every match it played."
 
 
+def entries_to_strike(bot: Bot) -> QuerySet[Entry]:
+    """Those that `strike_entries` would change."""
+    waiting = Q(season__status__in=Season.NOT_BEGUN, state=Entry.State.PLAYING)
+    played = Q(season__status__in=(*Season.UNDER_WAY, Status.FINISHED), version__isnull=False)
+    entries = Entry.objects.filter(waiting | played, bot=bot, season__part_of=None)
+    return entries.exclude(state=Entry.State.DISQUALIFIED).order_by("season_id")
+
+
+def strike_entries(user: User, bot: Bot) -> None:
+    """Disqualifies it wherever it has played, and withdraws it from seasons that have not begun."""
+    for entry in entries_to_strike(bot):
+        with locked(entry.season) as season:
+            # Leaving a qualifier takes it out of the final too.
+            if entries_to_strike(bot).filter(pk=entry.pk).exists():
+                (disqualify if season.has_begun else withdraw)(user, entry)
+
+
 def _remove(
     user: User | None, season: Season, entry: Entry, state: Entry.State, kind: str, reason: str
 ) -> None:
@@ -200,7 +222,9 @@ def _remove(
     if entry.version is None:
         raise InputError(f"{entry.bot} was out of the season before it began.")
     if entry.state == state or entry.state not in (Entry.State.PLAYING, Entry.State.WITHDRAWN):
-        raise InputError(f"{entry.bot} is {entry.get_state_display().lower()} already.")
+        if entry.state == Entry.State.WITHDRAWN:
+            raise InputError(f"{entry.bot} is withdrawn already.")
+        raise InputError(f"{entry.bot} is disqualified already.")
     # Once all is played it counts as leaving after the last round, so that who went on still holds.
     this_round = season.season_rounds.count() + season.all_played
     entry.left_in_round = entry.left_in_round or this_round

@@ -4,13 +4,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import Team
+from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.actions import lock_bot, retire, update_status
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.actions import void_sets_of
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.queries import unfinished_sets
 from callbreak_platform.reviews.actions import cancel_reviews
+from callbreak_platform.seasons.actions import strike_entries
 from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
 
 
@@ -32,12 +33,14 @@ def set_suspended(team: Team, *, suspended: bool) -> None:
 
 
 @transaction.atomic
-def void_bot(bot: Bot) -> None:
+def void_bot(user: User, bot: Bot, *, disqualify: bool = False) -> None:
     _require_not_house(bot.team)
     _cancel(Bot.objects.filter(pk=bot.pk))
     Bot.objects.filter(pk=bot.pk).update(voided=True)
     retire(bot)
     void_sets_of(bot)
+    if disqualify:
+        strike_entries(user, bot)
 
 
 def _require_not_house(team: Team) -> None:

@@ -35,7 +35,7 @@ class League:
 
     def do(self, act, **body):
         done = self.organiser.post(f"{self.path}{act}/", body)
-        assert done.status_code in (200, 204), done.text
+        assert done.status_code in (200, 201, 204), done.text
         return self
 
     def play(self, sets=None):

@@ -1,9 +1,11 @@
+import json
 import re
 from copy import copy
 
 import pytest
 
 from callbreak_arena.dealing import derive_seed
+from callbreak_platform.workflows.account_deletion import remove_person
 from tests.platform.forms import Form
 from tests.platform.seasons.league import forged, verdict
 from tests.platform.seasons.test_record import grades
@@ -53,6 +55,51 @@ def test_the_best_go_on_only_after_the_reveal_and_nobody_else_can(league, visito
     wrong = forged(second, lambda d: d["source"]["orders"][0].append(order[3]))
     assert "does not hold: who went on" in verdict(first, wrong)
     assert "did not qualify" in verdict(forged(second, lambda d: d["source"]["orders"][0].pop()))
+
+
+def qualifier_and_final(league):
+    league.open(4, rounds=1)
+    qualifying = {"season": league.id, "top": 2}
+    final = copy(league).open(name="Final", format="knockout", qualify_from=qualifying)
+    order = best_first(league.play().do("start").play())
+    return final, [next(bot for bot in league.bots if bot.pk == pk) for pk in order]
+
+
+def playing(season):
+    return {row["bot"]["id"] for row in season.rows("entries") if row["state"] == "playing"}
+
+
+def test_a_qualifier_that_withdraws_gives_its_place_to_the_next_best(league, tmp_path):
+    final, order = qualifier_and_final(league)
+    earlier = league.download(tmp_path).read_bytes()
+    author = league.authors[league.bots.index(order[0])]
+    author.post(f"{final.path}entries/{final.entry_of(order[0])}/withdraw/")
+    assert playing(final) == {order[1].pk, order[2].pk}
+    assert author.post(f"{final.path}entries/", {"bot": order[0].pk}).status_code == 400
+    remove_person(league.authors[league.bots.index(order[1])].user)
+    assert playing(final) == {order[2].pk, order[3].pk}
+
+    final.play().do("start").play()
+    first, second = league.download(tmp_path), final.download(tmp_path)
+    assert json.loads(first.read_bytes().splitlines()[0]) == json.loads(earlier.splitlines()[0])
+    assert "The right bots went on" in verdict(first, second)
+    assert f"{order[0].name} qualified and did not play" in verdict(first, second)
+    hidden = forged(second, lambda d: d["source"].pop("passed_over"))
+    assert "does not hold: who went on" in verdict(first, hidden)
+
+
+def test_voiding_disqualifies_only_when_asked_to(league, organiser):
+    final, order = qualifier_and_final(league)
+    organiser.post(f"bots/{order[3].pk}/void/")
+    assert len(playing(league)) == 4
+    open_to_all = copy(league).open(name="Open").do("entries", bot=order[0].pk)
+    assert "seasons: Autumn, Final, Open?" in organiser.page(order[0].get_absolute_url())
+    for _ in range(2):
+        assert organiser.post(f"bots/{order[0].pk}/void/", {"disqualify": True}).status_code == 200
+    assert league.log.count("organiser: Disqualified") == 1
+    assert (playing(final), playing(open_to_all)) == ({order[1].pk, order[2].pk}, set())
+    organiser.browser.post(f"/bots/{order[1].pk}/void/", {"disqualify": "1"})
+    assert playing(final) == {order[2].pk}  # The fourth is voided, so it does not move up.
 
 
 def test_a_replaced_name_leaves_the_list_of_those_who_went_on(league, organiser):

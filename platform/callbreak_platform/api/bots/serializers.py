@@ -75,3 +75,11 @@ NewVersionSerializer = serializer_of(NewVersionForm)
 
 class SourceFilterSerializer(serializers.Serializer[None]):
     version = serializers.IntegerField(required=False, help_text="By default the active one.")
+
+
+class VoidSerializer(serializers.Serializer[Any]):
+    disqualify = serializers.BooleanField(
+        default=False,
+        help_text="Also disqualifies it in every season that it has played, and withdraws it from "
+        "those that have not begun.",
+    )

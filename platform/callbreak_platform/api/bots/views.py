@@ -123,12 +123,12 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         actions.retire(bot)
         return self._answer(bot)
 
-    @extend_schema(request=None)
+    @extend_schema(request=serializers.VoidSerializer)
     @action(["post"], detail=True, permission_classes=[permissions.IsAdminUser])
     def void(self, request: Request, pk: int) -> Response:
         """Strikes the bot out and rebuilds the ladder without its sets, for staff."""
         bot = self.get_object()
-        void_bot(bot)
+        void_bot(signed_in(request), bot, **validated(request, serializers.VoidSerializer))
         return self._answer(bot)
 
     def _versions(self) -> QuerySet[Any]:

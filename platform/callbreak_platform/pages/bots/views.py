@@ -29,6 +29,7 @@ from callbreak_platform.pages.shortcuts import (
     posted,
     refusal_shown_on,
 )
+from callbreak_platform.seasons.actions import entries_to_strike
 from callbreak_platform.seasons.lateness import ClosedSeasons
 from callbreak_platform.web.filters import BotFilter
 from callbreak_platform.web.inputs import NewBotForm, NewVersionForm
@@ -72,6 +73,8 @@ def _bot_page(request: HttpRequest, bot: Bot, form: NewVersionForm) -> HttpRespo
         context["review"] = bot_review(request.user, bot)
         context["on_trial"] = bot.versions.filter(status__in=Version.UNDECIDED).exists()
         context["missed"] = ClosedSeasons().missed_by(bot.versions.all()[0])
+    if request.user.is_staff:
+        context["to_strike"] = [entry.season for entry in entries_to_strike(bot)]
     if context["own"] and not bot.voided:
         context |= _upload_form(form) | {"can_be_deleted": can_be_deleted(bot)}
     return render(request, "bots/bot.html", context)

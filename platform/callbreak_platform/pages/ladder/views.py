@@ -79,6 +79,7 @@ def void_set(request: UserRequest, set_id: int) -> HttpResponse:
 @staff_only
 @button
 def void_bot(request: UserRequest, bot_id: int) -> HttpResponse:
-    sanctions.void_bot(get_object_or_404(Bot, pk=bot_id))
+    bot = get_object_or_404(Bot, pk=bot_id)
+    sanctions.void_bot(request.user, bot, disqualify=request.POST.get("disqualify") == "1")
     messages.success(request, f"The bot is voided and retired. {REBUILDING}")
     return redirect("bot", bot_id)

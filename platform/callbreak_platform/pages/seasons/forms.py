@@ -9,6 +9,7 @@ from callbreak_platform.accounts.models import Team
 from callbreak_platform.seasons.baselines import find_baselines, labels
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.planning import SETTINGS, TIMES
+from callbreak_platform.web.editing import EditForm
 
 MOMENT = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 # They are out of sight in a simple season, so an empty one keeps its value.
@@ -35,7 +36,7 @@ def _in_own_zone() -> str:
     return f"In {timezone.get_current_timezone_name()} time."
 
 
-class SeasonForm(forms.ModelForm[Season]):
+class SeasonForm(EditForm, forms.ModelForm[Season]):
     """All but the rules and limits, which have a form of their own."""
 
     # The rules have a key called `rounds` too.

@@ -42,7 +42,7 @@ def plan(request: UserRequest, season_id: int | None = None) -> HttpResponse:
                 season.rules, season.baselines = settings["rules"], settings["baselines"]
                 context["forecast"] = forecast(season, expected)
             elif season_id:
-                planning.change_season(request.user, season, **settings)
+                planning.change_season(request.user, season, **form.changes, **conditions.changes)
                 messages.success(request, "The changes are saved.")
                 return redirect(season)
             else:
