@@ -21,6 +21,7 @@ import httpx
 
 from tests.live_site import LiveSite, wait_for
 from tests.processes import descendants
+from tests.services import free_port
 from tests.uploads import FIRST_LEGAL, zipped
 
 PAGES = ("/", "/leaderboard/", "/matches/", "/bots/1/", "/seasons/1/", "/api/v1/matches/")
@@ -48,15 +49,19 @@ def furnish(site: LiveSite) -> dict[str, bytes]:
 @contextmanager
 def web_server(site: LiveSite) -> Iterator[tuple[int, int]]:
     """With no worker, whose matches would be most of the noise. Gives its process and its port."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        command = [sys.executable, "-m", "callbreak_platform.hosting", "web"]
-        fd = listener.fileno()
-        server = subprocess.Popen([*command, str(fd)], env=site.environment, pass_fds=[fd])
+    port = free_port()
+    command = [sys.executable, "-m", "callbreak_platform.hosting", "web", "127.0.0.1", str(port)]
+    with subprocess.Popen(command, env=site.environment) as server:
         try:
-            yield server.pid, listener.getsockname()[1]
+            wait_for(lambda: answers(port))
+            yield server.pid, port
         finally:
             server.terminate()
-            server.wait()
+
+
+def answers(port: int) -> bool:
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 def page_seconds(*ports: int, rounds: int = 8) -> list[float]:

@@ -1,5 +1,6 @@
 """Django's settings. All that an operator can change comes from CALLBREAK_* variables."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -51,6 +52,7 @@ INSTALLED_APPS = [
     "callbreak_platform.likeness",
     "callbreak_platform.shows",
     "callbreak_platform.branding",
+    "callbreak_platform.idempotency",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -71,7 +73,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "callbreak_platform.middleware.requests.content_security_policy",
+    "callbreak_platform.middleware.content_security.content_security_policy",
     "callbreak_platform.middleware.compression.CompressionMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -81,15 +83,15 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "callbreak_platform.middleware.browser_errors.errors_for_readers",
-    "callbreak_platform.middleware.requests.refuse_unusable_requests",
+    "callbreak_platform.middleware.unusable_requests.refuse_unusable_requests",
     "callbreak_platform.middleware.outages.OutageMiddleware",
     "callbreak_platform.middleware.limits.LimitMiddleware",
-    "callbreak_platform.middleware.requests.readers_time_zone",
+    "callbreak_platform.middleware.time_zone.readers_time_zone",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "callbreak_platform.middleware.deleted_account.DeletedAccountMiddleware",
     "callbreak_platform.middleware.terms.TermsMiddleware",
-    "callbreak_platform.middleware.twins.act_once",
+    "callbreak_platform.middleware.idempotency.idempotency",
 ]
 ROOT_URLCONF = "callbreak_platform.urls"
 TEMPLATES = [
@@ -143,11 +145,12 @@ CACHES: dict[str, dict[str, object]] = {
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     },
-    # What each form came to. It has its own table, so that it cannot crowd those limits out.
-    "sent": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
-        "LOCATION": "sent_requests",
-        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    # Each web process has its own, so a page that is read often costs no trip to Redis.
+    "pages": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "pages",
+        "TIMEOUT": 1,
+        "OPTIONS": {"MAX_ENTRIES": 200},
     },
     "rates": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
@@ -256,7 +259,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
 }
 
-LOGGING = {
+LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},

@@ -1,6 +1,7 @@
 """Sends a page's form as a browser would: with its own fields, its cookies and a CSRF check."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from html.parser import HTMLParser
@@ -8,6 +9,8 @@ from html.parser import HTMLParser
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
+
+from callbreak_platform.web.asgi import TRY_AGAIN
 
 
 class _Forms(HTMLParser):
@@ -65,6 +68,12 @@ class Form:
         return browser
 
     def send(self, browser=None):
+        """Like the web server, it tries again while an equal request is running."""
+        while TRY_AGAIN in (answer := self.send_once(browser)).wsgi_request.META:
+            time.sleep(0.02)
+        return answer
+
+    def send_once(self, browser=None):
         fields = {
             name: SimpleUploadedFile("bot.py", value) if isinstance(value, bytes) else value
             for name, value in self.fields.items()

@@ -1,14 +1,10 @@
-import socket
-import threading
-
 import pytest
-import uvicorn
 from playwright.sync_api import expect
 
-from callbreak_platform.hosting.asgi import WRAPPERS, Handler
-from tests.live_site import wait_for
+from callbreak_platform.hosting.asgi import make_application
 from tests.platform.seasons.league import League
 from tests.platform.test_shows import final, skip, tick
+from tests.web_server.toy import serving
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("in_process")]
 
@@ -16,20 +12,8 @@ pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("in_process")]
 @pytest.fixture
 def address(transactional_db):
     """Django's own test server has no ASGI, and so no streams."""
-    # A new one, since its watcher belongs to the first event loop that it runs in.
-    application = Handler()
-    for wrap in reversed(WRAPPERS):
-        application = wrap(application)
-    server = uvicorn.Server(
-        uvicorn.Config(application, lifespan="off", log_config=None, timeout_graceful_shutdown=1)
-    )
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
-        wait_for(lambda: server.started)
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server.should_exit = True
-        thread.join()
+    with serving(make_application()) as port:
+        yield f"http://127.0.0.1:{port}"
 
 
 def test_an_open_page_hears_of_a_reveal_and_keeps_the_readers_own_row(address, new_page, organiser):

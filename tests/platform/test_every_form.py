@@ -231,7 +231,7 @@ def send_and_watch(form):
     writes = []
 
     def watch(execute, sql, *rest):
-        bookkeeping = re.search(r'"(sent_requests|cache|django_session)"|SET "last_login"', sql)
+        bookkeeping = re.search(r'"(\w+_sentrequest|cache|django_session)"|SET "last_login"', sql)
         if sql.startswith(("INSERT", "UPDATE", "DELETE")) and not bookkeeping:
             writes.append(sql)
         return execute(sql, *rest)

@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from callbreak_platform.hosting.connections import Connection
+from callbreak_platform.middleware import bodies
 from tests.live_site import LiveSite, wait_for
 from tests.services import free_port
 from tests.uploads import FIRST_LEGAL, zipped
@@ -107,20 +107,23 @@ def test_an_author_signs_in_uploads_and_downloads_beside_half_bodies(caddy, tmp_
 
 
 def test_events_come_through_as_they_happen(caddy, site):
-    with caddy.in_front_of(site.port) as browser:
-        with browser.stream("GET", "/api/events") as response:
-            lines = filter(None, response.iter_lines())
-            assert next(lines) == "data: first"
-            site.go_on.set()
-            assert next(lines) == "data: second"
-        assert wait_for(lambda: site.ended, 10) == ["events"]
+    with (
+        caddy.in_front_of(site.port) as browser,
+        browser.stream("GET", "/events/toy/1") as response,
+    ):
+        lines = filter(None, response.iter_lines())
+        assert next(lines) == "data: first"
+        site.revisions["1"] = "second"
+        assert next(lines) == "data: second"
 
 
 def test_half_a_body_is_given_up(caddy, site, monkeypatch):
-    monkeypatch.setattr(Connection, "body_seconds", 0.3)
+    refused, refuse = [], bodies.refuse
+    monkeypatch.setattr(bodies, "refuse", lambda *said: refused.append(said) or refuse(*said))
+    monkeypatch.setattr(bodies, "BODY_SECONDS", 0.3)
     with caddy.in_front_of(site.port) as browser:
         browser.get("/api/page")  # Caddy keeps this connection to the site, and uses it again.
         with caddy.connect(post(20_000) + bytes(10_000)) as client:
-            wait_for(lambda: not site.server.server_state.connections, 10)
+            wait_for(lambda: refused, 10)
             client.sendall(bytes(10_000))  # Caddy answers only once it has the whole body.
             assert re.match(rb"HTTP/1.1 (408|502)", client.recv(1000))

@@ -6,7 +6,7 @@ _IDEMPOTENCY_KEY = {
     "in": "header",
     "name": "Idempotency-Key",
     "schema": {"type": "string"},
-    "description": "With a token, a repeat gets the first answer and does not act again.",
+    "description": "A repeat gets the first answer and does not act again.",
 }
 
 

@@ -1,6 +1,5 @@
 """Runs one part of a site. `serve` starts each of its parts through here."""
 
-import socket
 import sys
 
 from callbreak_platform.startup import start_django
@@ -8,10 +7,10 @@ from callbreak_platform.startup import start_django
 if __name__ == "__main__":
     start_django()
     match sys.argv[1:]:
-        case ["web", socket_fd]:
+        case ["web", host, port]:
             from callbreak_platform.hosting.webserver import run_web_server
 
-            run_web_server(socket.socket(fileno=int(socket_fd)), processes=2)
+            run_web_server(host, int(port), processes=2)
         case ["worker", name, slots]:
             from callbreak_platform.work.worker import run_worker
 

@@ -15,14 +15,24 @@ Say = Callable[[str], None]
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 
 
-def listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+def reserve(host: str, port: int) -> socket.socket:
+    """Holds a free port for Granian, which by itself would share one that another site is using."""
+    reserved = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
-        return socket.create_server((host, port), family=family, backlog=1024)
+        reserved.bind((host, port))
     except (OSError, TypeError) as error:
+        reserved.close()
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise InputError(f"Port {port} is in use. Choose another with --port.") from None
         raise InputError(f"Cannot listen on {host}, port {port}: {error}") from None
+    return reserved
+
+
+def is_served(listener: socket.socket) -> bool:
+    with socket.socket(listener.family) as client:
+        client.settimeout(1)
+        return client.connect_ex(listener.getsockname()) == 0
 
 
 def _is_local(listener: socket.socket) -> bool:

@@ -4,8 +4,6 @@ import os
 import socket
 import threading
 
-from django.db import connection
-
 from callbreak_arena.errors import InputError
 from callbreak_platform.hosting import address
 from callbreak_platform.hosting.parts import keep_running, table_host
@@ -20,11 +18,11 @@ def web(host: str, port: int, processes: int, say: address.Say) -> None:
     from callbreak_platform.hosting.webserver import run_web_server
 
     _require("CALLBREAK_REDIS_URL", "CALLBREAK_SECRET_KEY")
-    listener = address.listen(host, port)
+    listener = address.reserve(host, port)
     migrate()
     address.announce(listener, say)
-    connection.close()  # From here on, this process only watches the ones that serve.
-    run_web_server(listener, processes)
+    host, port = listener.getsockname()[:2]
+    run_web_server(host, port, processes)
 
 
 def worker(slots: int) -> None:

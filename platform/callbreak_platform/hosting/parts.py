@@ -18,7 +18,6 @@ class Part:
     name: str
     command: Sequence[str]
     stop_signal: signal.Signals = signal.SIGTERM
-    pass_fds: Sequence[int] = ()
     process: subprocess.Popen[bytes] = field(init=False)
     started_at: float = field(init=False)
 
@@ -29,7 +28,6 @@ class Part:
             ["setpriv", "--pdeathsig", self.stop_signal.name.removeprefix("SIG"), *self.command],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # Celery's banners. Logs go to standard error.
-            pass_fds=self.pass_fds,
             process_group=0,
         )
         self.started_at = time.monotonic()

@@ -1,7 +1,7 @@
 """The whole site on one machine.
 
 serve --+-- redis-server    on a private Unix socket; holds only wake-ups, so saves nothing
-        +-- web             uvicorn, on the socket that serve has bound
+        +-- web             Granian, with two processes
         +-- worker          Celery, with one process for each slot
         +-- tables          the worker's bots at live tables, which take no slot
         +-- scheduler
@@ -42,7 +42,7 @@ def serve(host: str, port: int, slots: int, say: Say) -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda heard, _: signals.append(heard))
     with (
-        address.listen(host, port) as listener,
+        address.reserve(host, port) as listener,
         _only_server(),
         # Not in the data folder or TMPDIR, whose paths may be too long for a socket.
         scratch_folder(Path("/tmp")) as redis_folder,
@@ -86,9 +86,9 @@ def _redis(folder: Path) -> Part:
 
 def _own_parts(listener: socket.socket, slots: int) -> list[Part]:
     part = [sys.executable, "-P", "-m", "callbreak_platform.hosting"]
-    socket_fd = listener.fileno()
+    host, port = listener.getsockname()[:2]
     return [
-        Part("the web server", [*part, "web", str(socket_fd)], pass_fds=[socket_fd]),
+        Part("the web server", [*part, "web", host, str(port)]),
         # Killed outright, which loses nothing: Celery's own shutdown hangs if Redis has gone first.
         Part("the worker", [*part, "worker", WORKER, str(slots)], stop_signal=signal.SIGKILL),
         table_host(WORKER),
@@ -119,7 +119,7 @@ def _watch(parts: list[Part], listener: socket.socket, signals: list[int], say: 
     while not signals:
         _restart_the_dead(parts, say)
         # Not before it can play, so that whoever follows the address can upload at once.
-        if not announced and idle_part() is None:
+        if not announced and idle_part() is None and address.is_served(listener):
             address.announce(listener, say)
             if problem := site_abilities().problem:
                 say(f"Only the house bots play, and uploads are refused. {problem}")

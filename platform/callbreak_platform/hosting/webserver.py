@@ -1,48 +1,78 @@
-"""The web server: uvicorn, in several processes that share one socket."""
+"""The web server: Granian, in several processes that share one port."""
 
+import gc
 import multiprocessing
 import os
 import resource
-import signal
-import socket
+import threading
+from typing import Any
 
-import uvicorn
-from uvicorn.supervisors import Multiprocess
+from django.conf import settings
+from django.db import connections
+from django.urls import get_resolver
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
+from granian.log import LogLevels
+from granian.server import Server
 
-from callbreak_platform.hosting.connections import Connection
-from callbreak_platform.middleware.asgi import App
+from callbreak_platform.hosting.asgi import make_application
+from callbreak_platform.tables.clocks import start_clocks
+from callbreak_platform.web.asgi import App
+
+MOST_CONNECTIONS = 10_000
+SPARE_FILES = 200
+# For a request's address and headers, from when the connection opened or was last answered.
+HEAD_SECONDS = 20.0
+MAX_HEAD_BYTES = 64 * 1024
+# Then its processes are killed, since streams never end by themselves.
+STOP_SECONDS = 3
 
 
-def run_web_server(listener: socket.socket, processes: int) -> None:
-    os.environ["PYTHONSAFEPATH"] = "1"  # Its processes import nothing from the current folder.
+def run_web_server(host: str, port: int, processes: int) -> None:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))  # It starts at 1,024.
-    config = configuration("callbreak_platform.hosting.asgi:start_serving", processes)
-    config.factory = True
-    Multiprocess(config, [listener]).run()
-
-
-def configuration(application: App | str, processes: int) -> uvicorn.Config:
-    return uvicorn.Config(
-        application,
+    # The site is loaded once, and the processes share its memory, which the collector leaves alone.
+    multiprocessing.set_start_method("fork", force=True)
+    get_resolver().check()
+    connections.close_all()
+    gc.freeze()
+    server = Server(
+        "callbreak",
+        host,
+        port,
         workers=processes,
-        loop="uvloop",
-        http=Connection,
-        ws="none",
-        lifespan="off",
-        proxy_headers=False,  # The settings say which proxies to believe.
-        server_header=False,
-        access_log=False,
-        log_config=None,
-        log_level="error",  # Its warnings are about clients, who could fill the log with them.
-        timeout_graceful_shutdown=3,
-        timeout_worker_healthcheck=30,
-        callback_notify=_stop_if_orphaned,
-        timeout_notify=1,
+        respawn_failed_workers=True,
+        respawn_interval=0,
+        workers_kill_timeout=STOP_SECONDS,
+        log_dictconfig={**settings.LOGGING, "loggers": dict(settings.LOGGING["loggers"])},
+        **server_options(),
     )
+    server.serve(target_loader=_start_process, wrap_loader=False)
 
 
-async def _stop_if_orphaned() -> None:
-    parent = multiprocessing.parent_process()
-    if parent and not parent.is_alive():
-        signal.raise_signal(signal.SIGTERM)
+def server_options() -> dict[str, Any]:
+    open_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return {
+        "interface": Interfaces.ASGINL,
+        "http": HTTPModes.http1,
+        "websockets": False,
+        # A connection may have two files open: its socket, and an upload or a download.
+        "backpressure": min((open_files - SPARE_FILES) // 2, MOST_CONNECTIONS),
+        "http1_settings": HTTP1Settings(
+            header_read_timeout=int(HEAD_SECONDS * 1000), max_buffer_size=MAX_HEAD_BYTES
+        ),
+        # Its warnings are about clients, who could fill the log with them.
+        "log_level": LogLevels.error,
+    }
+
+
+def _start_process() -> App:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    start_clocks()
+    return make_application()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

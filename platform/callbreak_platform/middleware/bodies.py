@@ -1,125 +1,122 @@
-"""Limits on request bodies. Django stores a whole body before any of its middleware runs."""
+"""Limits on request bodies, which are stored whole before any of Django's middleware runs."""
 
 import asyncio
 from collections import Counter
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 
 from django.conf import settings
 
-from callbreak_platform.middleware.asgi import (
+from callbreak_platform.middleware.unusable_requests import MAX_REQUEST_BYTES
+from callbreak_platform.web.asgi import (
     App,
     Message,
     Receive,
     Scope,
     Send,
     header,
-    refuse_as_busy,
+    length_of,
+    no_body,
+    refuse,
     sender_of,
+    until_gone,
 )
-from callbreak_platform.middleware.requests import MAX_REQUEST_BYTES
 
+# A body starts with this much time, and each byte earns some back, up to the same amount.
+BODY_SECONDS = 60.0
+BYTES_A_SECOND = 1000
 MAX_STORED_BYTES = 1 << 30
-NO_ROOM = "Too many large uploads are arriving at once. Send yours again in a minute."
-
-
-def refuse_bodies_unread(app: App) -> App:
-    """Keeps back a body that `refuse_unusable_requests` will refuse from its headers alone."""
-
-    async def wrapper(scope: Scope, receive: Receive, send: Send) -> None:
-        length = int(header(scope, b"content-length") or 0)
-        if length <= MAX_REQUEST_BYTES and header(scope, b"transfer-encoding") is None:
-            return await app(scope, receive, send)
-        unsent: list[Message] = [{"type": "http.request"}]
-        answered = asyncio.Event()
-
-        async def receive_nothing() -> Message:
-            if unsent:
-                return unsent.pop()
-            await answered.wait()  # To read sooner would tell the client "100 Continue".
-            while (message := await receive())["type"] != "http.disconnect":
-                pass
-            return message
-
-        async def answer(message: Message) -> None:
-            await send(message)
-            answered.set()
-
-        return await app(scope, receive_nothing, answer)
-
-    return wrapper
+TOO_SLOW = 408, "The request's body arrived too slowly. Send it again."
+NO_ROOM = 503, "Too many large uploads are arriving at once. Send yours again in a minute."
 
 
 @dataclass(eq=False)
 class _Body:
     sender: str
+    # It has no time once the body is whole.
+    deadline: asyncio.Timeout
     size: int = 0
-    whole: bool = False
-    turned_away: asyncio.Future[None] = field(default_factory=asyncio.Future)
+    refusal: tuple[int, str] = TOO_SLOW
+
+    def end_at(self, when: float | None) -> None:
+        if self.deadline.when() is not None and not self.deadline.expired():
+            self.deadline.reschedule(when)
 
 
-class ShareDiskAmongBodies:
-    """When the bodies on disk pass their limit, the address that has sent most loses one.
-
-    To refuse the newest instead would let one person's stalled uploads keep everybody's out.
-    """
-
-    def __init__(self, app: App, most_bytes: int = MAX_STORED_BYTES) -> None:
+class LimitBodies:
+    def __init__(self, app: App) -> None:
         self.app = app
-        self.most_bytes = most_bytes
-        self.bodies: set[_Body] = set()
+        self.on_disk: set[_Body] = set()
         self.stored = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if int(header(scope, b"content-length") or 0) <= settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
-            return await self.app(scope, receive, send)
-        body = _Body(sender_of(scope))
+        if length_of(scope) > MAX_REQUEST_BYTES or header(scope, b"transfer-encoding"):
+            await self._refuse_unread(scope, receive, send)
+        elif length_of(scope):
+            await self._limit(scope, receive, send)
+        else:
+            await self.app(scope, receive, send)
+
+    async def _refuse_unread(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """`refuse_unusable_requests` words the refusal, from the headers alone."""
+        await self.app(scope, no_body(), send)
+        if not header(scope, b"expect"):
+            # A browser reads no answer until it has sent all.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(until_gone(receive), BODY_SECONDS)
+
+    async def _limit(self, scope: Scope, receive: Receive, send: Send) -> None:
+        body = _Body(sender_of(scope), asyncio.timeout(BODY_SECONDS))
+        if length_of(scope) > settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
+            self.on_disk.add(body)
 
         async def answer(message: Message) -> None:
+            body.end_at(None)
             self._release(body)  # The view has run, and the body's file is gone.
             await send(message)
 
-        self.bodies.add(body)
         try:
-            await self.app(scope, lambda: self._receive(body, receive), answer)
+            async with body.deadline:
+                await self.app(scope, lambda: self._receive(body, receive), answer)
+        except TimeoutError:
+            if not body.deadline.expired():
+                raise
+            await refuse(scope, send, *body.refusal)
         finally:
             self._release(body)
-        if body.turned_away.done():
-            await refuse_as_busy(scope, send, NO_ROOM)
-        return None
 
     async def _receive(self, body: _Body, receive: Receive) -> Message:
-        if body.whole:
-            return await receive()
-        arrival = asyncio.ensure_future(receive())
-        try:
-            either: list[asyncio.Future[Message] | asyncio.Future[None]] = [
-                arrival,
-                body.turned_away,
-            ]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            arrival.cancel()
-        if not body.turned_away.done():
-            self._count(body, len(arrival.result().get("body", b"")))
-        if body.turned_away.done():
-            return {"type": "http.disconnect"}
-        body.whole = not arrival.result().get("more_body")
-        return arrival.result()
-
-    def _count(self, body: _Body, size: int) -> None:
-        if body in self.bodies:
+        message = await receive()
+        size, due = len(message.get("body", b"")), body.deadline.when()
+        if not message.get("more_body"):
+            body.end_at(None)
+        elif due:
+            latest = asyncio.get_running_loop().time() + BODY_SECONDS
+            body.end_at(min(due + size / BYTES_A_SECOND, latest))
+        if body in self.on_disk:
             body.size += size
             self.stored += size
-        while self.stored > self.most_bytes:
+            self._make_room()
+        return message
+
+    def _make_room(self) -> None:
+        """The address that has sent most loses its largest unfinished body.
+
+        To refuse the newest instead would let one person's stalled uploads keep everybody's out.
+        """
+        while self.stored > MAX_STORED_BYTES:
             sent: Counter[str] = Counter()
-            for each in self.bodies:
+            for each in self.on_disk:
                 sent[each.sender] += each.size
-            unfinished = (each for each in self.bodies if not each.whole)
+            unfinished = [each for each in self.on_disk if each.deadline.when()]
+            if not unfinished:
+                return
             loser = max(unfinished, key=lambda each: (sent[each.sender], each.size))
             self._release(loser)
-            loser.turned_away.set_result(None)
+            loser.refusal = NO_ROOM
+            loser.end_at(0)
 
     def _release(self, body: _Body) -> None:
-        if body in self.bodies:
-            self.bodies.remove(body)
+        if body in self.on_disk:
+            self.on_disk.remove(body)
             self.stored -= body.size

@@ -6,8 +6,8 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from callbreak_platform.middleware import Handler
 from callbreak_platform.middleware.outages import outage_page
-from callbreak_platform.middleware.requests import Handler
 from callbreak_platform.pages.shortcuts import to_sign_in
 
 

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from callbreak_platform.budget.errors import LimitError
-from callbreak_platform.middleware.requests import Handler
+from callbreak_platform.middleware import Handler
 from callbreak_platform.pages.shortcuts import last_page, limit_met
 
 

@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 
-from callbreak_platform.middleware.asgi import App, Receive, Scope, Send, refuse_as_busy, sender_of
 from callbreak_platform.middleware.revisions import Revisions, Topic, Watcher
 from callbreak_platform.seasons.revisions import season_revisions
 from callbreak_platform.shows.queries import show_revisions
 from callbreak_platform.tables.queries import table_revisions
+from callbreak_platform.web.asgi import App, Receive, Scope, Send, refuse, sender_of, until_gone
 
 KINDS: dict[str, Revisions] = {
     "season": season_revisions,
@@ -50,7 +50,7 @@ class Streams:
         elif self._make_room_for(sender := sender_of(scope)):
             await self._serve(asked["topic"], sender, receive, send)
         else:
-            await refuse_as_busy(scope, send, "Too many pages are listening. Poll instead.")
+            await refuse(scope, send, 503, "Too many pages are listening. Poll instead.")
 
     def _make_room_for(self, sender: str) -> bool:
         """When all places are taken, the address that has most gives one up.
@@ -86,27 +86,20 @@ class Streams:
 
 async def _until_gone(receive: Receive) -> None:
     with suppress(TimeoutError):
-        async with asyncio.timeout(STREAM_SECONDS):
-            while (await receive())["type"] != "http.disconnect":
-                pass
+        await asyncio.wait_for(until_gone(receive), STREAM_SECONDS)
 
 
 async def _stream(topic: Topic, news: asyncio.Event, left: asyncio.Task[None], send: Send) -> None:
     await _wait_for(news)
-    if not topic.revision:
-        await send(
-            {"type": "http.response.start", "status": 503 if topic.revision is None else 404}
-        )
-    else:
-        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+    status = 503 if topic.revision is None else 200 if topic.revision else 404
+    headers = _HEADERS if topic.revision else []
+    await send({"type": "http.response.start", "status": status, "headers": headers})
     told = None
-    # The server cancels the open streams when it stops, which is no error.
-    with suppress(asyncio.CancelledError):
-        while topic.revision and not left.done():
-            line = b":\n\n" if topic.revision == told else f"data: {topic.revision}\n\n".encode()
-            told = topic.revision
-            await send({"type": "http.response.body", "body": line, "more_body": True})
-            await _wait_for(news)
+    while topic.revision and not left.done():
+        line = b":\n\n" if topic.revision == told else f"data: {topic.revision}\n\n".encode()
+        told = topic.revision
+        await send({"type": "http.response.body", "body": line, "more_body": True})
+        await _wait_for(news)
     await send({"type": "http.response.body"})
 
 

@@ -1,19 +1,15 @@
 """Asks for the site's terms before anything else, however the account was made."""
 
-from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
-from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS
-from rest_framework.request import Request
 
-from callbreak_platform.accounts.models import Visitor
-from callbreak_platform.api.authentication import TokenAuthentication
+from callbreak_platform.api.authentication import caller_of
 from callbreak_platform.branding.models import Branding
 from callbreak_platform.branding.queries import must_accept_terms
 
@@ -36,7 +32,11 @@ class TermsMiddleware(MiddlewareMixin):
             return None
         reads = request.method in SAFE_METHODS
         if request.path.startswith("/api/"):
-            if reads or not Branding.current().terms_id or not must_accept_terms(_caller(request)):
+            if (
+                reads
+                or not Branding.current().terms_id
+                or not must_accept_terms(caller_of(request))
+            ):
                 return None
             return JsonResponse({"detail": REFUSAL, "code": "terms_not_accepted"}, status=403)
         if (reads and "HX-Request" in request.headers) or not must_accept_terms(request.user):
@@ -45,10 +45,3 @@ class TermsMiddleware(MiddlewareMixin):
             return redirect(reverse("terms", query={"next": request.get_full_path()}))
         messages.info(request, "Nothing was done. Accept the terms, and then send it again.")
         return redirect("terms")
-
-
-def _caller(request: HttpRequest) -> Visitor:
-    with suppress(AuthenticationFailed):  # The endpoint itself refuses a bad token.
-        if found := TokenAuthentication().authenticate(cast(Request, request)):
-            return cast(Visitor, found[0])
-    return request.user

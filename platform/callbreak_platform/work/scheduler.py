@@ -12,6 +12,7 @@ from django.db import close_old_connections
 
 from callbreak_platform.accounts.delivery import forget_old_emails, send_emails
 from callbreak_platform.budget.ledger import forget_old_uses
+from callbreak_platform.idempotency.claims import forget_old_answers
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.wakeup import wake_a_worker
 from callbreak_platform.jobs.workers import forget_old_workers, set_aside_stranded_jobs
@@ -94,6 +95,7 @@ SLOW_DUTIES = (
     Duty(queue.forget_old_jobs, 3600),
     Duty(forget_old_emails, 3600),
     Duty(forget_old_uses, 600),
+    Duty(forget_old_answers, 600),
     Duty(forget_old_workers, 3600),
     Duty(SessionStore.clear_expired, 3600),
 )

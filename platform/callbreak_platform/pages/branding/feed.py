@@ -6,7 +6,7 @@ from django.utils.feedgenerator import Atom1Feed
 
 from callbreak_platform.branding.models import Announcement, Branding
 from callbreak_platform.markup import as_html
-from callbreak_platform.pages.shared_parts import revalidated
+from callbreak_platform.web.page_cache import revalidated
 
 FEED_LENGTH = 20
 

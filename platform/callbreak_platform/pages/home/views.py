@@ -10,11 +10,11 @@ from callbreak_platform.ladder.queries import places, rows
 from callbreak_platform.matches.queries import unfinished_sets
 from callbreak_platform.pages.home.showcase import showcase_match
 from callbreak_platform.pages.scale import Scale
-from callbreak_platform.pages.shared_parts import revalidated, shared_part
 from callbreak_platform.pages.shortcuts import UserRequest, staff_only
 from callbreak_platform.seasons import queries
 from callbreak_platform.seasons.entering import entry_problem
 from callbreak_platform.seasons.models import Season
+from callbreak_platform.web.page_cache import revalidated, shared_part
 from callbreak_platform.work.health import health_problem
 
 MAX_CANDIDATES = 20

@@ -9,7 +9,6 @@ from callbreak_platform.ladder.models import Ladder, Standing
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.pages.ladder.forms import ChallengeForm, LadderForm
 from callbreak_platform.pages.scale import Scale
-from callbreak_platform.pages.shared_parts import revalidated, shared_part
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
@@ -21,6 +20,7 @@ from callbreak_platform.pages.shortcuts import (
     staff_only,
 )
 from callbreak_platform.web.filters import LeaderboardFilter
+from callbreak_platform.web.page_cache import revalidated, shared_part
 from callbreak_platform.workflows import sanctions
 
 REBUILDING = "The ratings are being worked out again without it."

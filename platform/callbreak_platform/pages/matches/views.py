@@ -35,7 +35,6 @@ from callbreak_platform.matches.results import (
 from callbreak_platform.names import name_key
 from callbreak_platform.pages.matches.comparison import hands_of_round
 from callbreak_platform.pages.reviews.context import review_state
-from callbreak_platform.pages.shared_parts import revalidated
 from callbreak_platform.pages.shortcuts import (
     PAGE_SIZE,
     UserRequest,
@@ -50,6 +49,7 @@ from callbreak_platform.seasons.actions import play_again
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.web.downloads import finished_match
 from callbreak_platform.web.filters import MatchFilterForm, filtered_matches
+from callbreak_platform.web.page_cache import revalidated
 
 MAX_NAMESAKES = 8
 ROUNDS_ON_A_PAGE = 5

@@ -11,7 +11,6 @@ from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.pages.scale import Scale
-from callbreak_platform.pages.shared_parts import revalidated, shared_part
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
@@ -32,6 +31,7 @@ from callbreak_platform.seasons.rounds import unfinished_sets
 from callbreak_platform.shows.queries import round_to_show
 from callbreak_platform.web import season_exports
 from callbreak_platform.web.filters import SeasonFilter
+from callbreak_platform.web.page_cache import revalidated, shared_part
 
 LATEST_CHAMPIONS = 4
 

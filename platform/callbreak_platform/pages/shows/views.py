@@ -5,11 +5,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.pages.shared_parts import revalidated
 from callbreak_platform.pages.shortcuts import UserRequest, button, staff_only
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.shows import actions, queries
 from callbreak_platform.shows.models import SPEEDS
+from callbreak_platform.web.page_cache import revalidated
 from callbreak_platform.web.show_inputs import ShowRoundForm, SkipForm
 
 

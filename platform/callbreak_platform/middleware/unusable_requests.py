@@ -1,19 +1,13 @@
+"""Refuses a request that no view could use, and keeps the API's refusals in JSON."""
+
 import re
-import zoneinfo
-from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.utils import timezone
 
+from callbreak_platform.middleware import Handler
 from callbreak_sandbox.uploads import MAX_PACKED_BYTES
 
-Handler = Callable[[HttpRequest], HttpResponse]
-
-POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
-)
 # An upload, and room for the form around it.
 MAX_REQUEST_BYTES = MAX_PACKED_BYTES + 100_000
 _API_REFUSALS = {
@@ -22,30 +16,7 @@ _API_REFUSALS = {
 }
 
 
-def content_security_policy(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        response["Content-Security-Policy"] = POLICY
-        return response
-
-    return middleware
-
-
-def readers_time_zone(get_response: Handler) -> Handler:
-    """Times are shown and typed in the zone that the reader's browser has left in a cookie."""
-    zones = zoneinfo.available_timezones()
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        zone = request.COOKIES.get("zone")
-        with timezone.override(zone if zone in zones else None):
-            return get_response(request)
-
-    return middleware
-
-
 def refuse_unusable_requests(get_response: Handler) -> Handler:
-    """Refuses, before its body is stored anywhere, a request that no view could use."""
-
     def middleware(request: HttpRequest) -> HttpResponse:
         problem = _problem(request)
         if request.path.startswith("/api/"):

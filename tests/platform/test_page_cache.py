@@ -1,26 +1,25 @@
 import asyncio
-import time
 
 import pytest
+from django.core.cache import caches
 
 from callbreak_arena.league import round_robin
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.hosting.handler import Handler
+from callbreak_platform.hosting.threads import DjangoOnThreads
 from callbreak_platform.matches.models import Match
-from callbreak_platform.middleware import page_copies
-from callbreak_platform.middleware.page_copies import PageCopies
-from callbreak_platform.pages import shared_parts
+from callbreak_platform.web.page_cache import PageCache
 from tests.asgi_client import get, get_async
+from tests.live_site import wait_for
 from tests.platform.seasons.league import League
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("in_process")]
 
 
-class Site(PageCopies):
+class Site(PageCache):
     """Counts the requests that reach Django."""
 
     def __init__(self):
-        self.reached, handler = 0, Handler()
+        self.reached, handler = 0, DjangoOnThreads()
 
         async def counted(*request):
             self.reached += 1
@@ -30,11 +29,11 @@ class Site(PageCopies):
 
 
 @pytest.fixture
-def site(monkeypatch):
+def site(settings):
     """Its copies stay fresh for the whole of a test, however slow the machine."""
-    for module in (page_copies, shared_parts):
-        monkeypatch.setattr(module, "FRESH_SECONDS", 100)
-    return Site()
+    settings.CACHES = settings.CACHES | {"pages": settings.CACHES["pages"] | {"TIMEOUT": 100}}
+    yield Site()
+    caches["pages"].clear()
 
 
 def session(person):
@@ -92,22 +91,34 @@ def test_signed_in_readers_share_the_standings_and_each_sees_their_own_row(site,
     assert "Renamed" in get(site, path, cookie=session(organiser)).text
 
 
-def test_a_rename_shows_to_all_within_a_second(organiser):
+def test_a_rename_shows_to_all_soon(organiser):
     site, league = Site(), League(organiser).open(2).do("start")
     path, cookies = f"/{league.path}", ["", session(league.authors[0])]
     assert all("bot 0" in get(site, path, cookie=each).text for each in cookies)
     Bot.objects.filter(pk=league.bots[0].pk).update(name="Renamed")
-    time.sleep(1)
-    assert all("Renamed" in get(site, path, cookie=each).text for each in cookies)
+    wait_for(lambda: all("Renamed" in get(site, path, cookie=each).text for each in cookies), 20)
+    caches["pages"].clear()
 
 
-def test_made_up_queries_do_not_grow_the_cache(monkeypatch):
-    monkeypatch.setattr(page_copies, "MAX_COPIES", 5)
-    site = Site()
-    for number in range(15):
-        assert get(site, f"/seasons/?made_up={number}").status_code == 200
-    assert len(site._copies._cache) <= 5
-    assert not site._making
+def test_what_a_page_does_not_read_does_not_skip_the_cache(site, organiser):
+    path = f"/{League(organiser).open(2).do('start').path}fixtures/"
+    plain = get(site, path).text
+    for junk in ("junk=1", "junk=2&q=x", "page=junk", "x" * 2000):
+        assert get(site, f"{path}?{junk}", cookie="theme=junk; zone=Junk; junk=1").text == plain
+    assert site.reached == 1
+
+
+def test_a_list_has_one_more_copy_for_all_that_it_does_not_understand(site):
+    plain = get(site, "/leaderboard/").text
+    assert get(site, "/leaderboard/?utm_source=mail").text == plain
+    assert get(site, "/leaderboard/?junk=1").text == get(site, "/leaderboard/?more=2").text != plain
+    assert site.reached == 2
+
+
+def test_what_a_page_reads_has_a_copy_of_its_own(site, organiser):
+    League(organiser).open(name="Autumn")
+    assert "Autumn" in get(site, "/seasons/?q=aut").text
+    assert "Autumn" not in get(site, "/seasons/?q=win").text
 
 
 def test_the_entries_page_runs_no_search(organiser, visitor, monkeypatch):

@@ -1,15 +1,20 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
-from django.core.cache import caches
 from django.db import OperationalError, connection
+from django.utils import timezone
 
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.middleware import once, twins
+from callbreak_platform.idempotency import claims
+from callbreak_platform.idempotency.models import SentRequest
+from callbreak_platform.middleware import idempotency
 from callbreak_platform.seasons.models import Season
+from callbreak_platform.tables.models import Table
 from callbreak_platform.workflows import account_deletion
+from tests.live_site import wait_for
 from tests.platform.factories import Person
 from tests.platform.forms import Form, at_once, signed_in_as
 
@@ -23,26 +28,35 @@ def sign_up(name="chandra"):
 def test_a_late_resend_does_nothing_signs_nobody_in_and_says_so(monkeypatch):
     form = sign_up()
     form.send()
-    monkeypatch.setattr(twins, "TWIN_SECONDS", -1)
+    monkeypatch.setattr(idempotency, "DOUBLE_CLICK_SECONDS", -1)
     late = form.send().client
-    assert twins.SENT_BEFORE in late.get("/").text
+    assert idempotency.SENT_BEFORE in late.get("/").text
     assert (signed_in_as(late), User.objects.count()) == (None, 1)
 
 
-def test_a_twin_from_another_browser_is_not_signed_in():
+def test_a_repeat_from_another_browser_is_not_signed_in():
     form = sign_up()
     form.send()
     assert signed_in_as(form.send(sign_up().browser()).client) is None
 
 
-def test_a_twin_is_not_signed_in_once_the_password_has_changed():
+def test_a_repeat_that_another_site_sends_is_refused_and_not_signed_in():
+    form = sign_up()
+    form.send()
+    browser = form.browser()
+    browser.defaults["HTTP_ORIGIN"] = "https://other.example"
+    assert form.send(browser).status_code == 403
+    assert signed_in_as(browser) is None
+
+
+def test_a_repeat_is_not_signed_in_once_the_password_has_changed():
     form = sign_up()
     form.send()
     User.objects.update(password="another")
     assert signed_in_as(form.send().client) is None
 
 
-def test_a_twin_that_has_the_firsts_cookies_passes_and_shows_its_message_once():
+def test_a_repeat_that_has_the_firsts_cookies_passes_and_shows_its_message_once():
     form = sign_up()
     browser = form.send().client
     assert browser.get(form.send(browser).url).text.count("signed in as chandra") == 1
@@ -65,21 +79,63 @@ def test_a_new_token_is_shown_once_and_is_nowhere_in_the_database(asha):
     assert asha.user.tokens.count() == 2
 
 
-def test_a_twin_that_cannot_wait_for_the_first_does_nothing(asha, monkeypatch):
-    monkeypatch.setattr(once, "WAIT_SECONDS", 0.1)
-    monkeypatch.setattr(twins, "content_digest", lambda _: "same")
-    with once.turn_at("same"):
-        browser = Form(asha, "/account/", "/account/tokens/").send().client
-    assert twins.STILL_BUSY in browser.get("/account/").text
+def test_a_repeat_does_not_wait_for_the_first_and_acts_once_a_dead_claim_lapses(asha):
+    form = Form(asha, "/account/", "/account/tokens/")
+    form.send()
+    # As a process leaves it that is killed before it has acted.
+    asha.user.tokens.latest("pk").delete()
+    SentRequest.objects.update(answer="")
+    assert "still working" in form.send_once().text
     assert asha.user.tokens.count() == 1
+    SentRequest.objects.update(expires_at=timezone.now() - timedelta(hours=1))
+    assert form.send_once().status_code == 302
+    assert asha.user.tokens.count() == 2
 
 
-def test_old_outcomes_leave_the_database():
-    caches["sent"].set("old", {}, -5)
+@pytest.mark.django_db(transaction=True)
+def test_a_claim_is_short_and_is_renewed_while_its_request_runs(settings):
+    settings.LEASE_SECONDS = 1
+    with claims.Claim("same").held():
+        first = SentRequest.objects.get().expires_at
+        assert first <= timezone.now() + timedelta(seconds=1)
+        wait_for(lambda: SentRequest.objects.get().expires_at > first, 20)
+    assert not SentRequest.objects.exists()
+
+
+def test_old_answers_leave_the_database():
     sign_up().send()
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT COUNT(*) FROM sent_requests")
-        assert cursor.fetchone() == (1,)
+    SentRequest.objects.update(expires_at=timezone.now() - timedelta(hours=1))
+    sign_up("dipa").send()
+    claims.forget_old_answers()
+    assert SentRequest.objects.count() == 1
+
+
+def open_table(person, key):
+    asked = {"seats": ["me", "open", "open", "open"], "name": "Gita"}
+    return person.api.post("/api/v1/tables/", asked, "json", headers={"Idempotency-Key": key})
+
+
+def test_a_guest_opens_one_table_and_the_seats_key_is_not_readable_in_the_database(visitor):
+    first, second = (open_table(visitor, "a key of 16 or more") for _ in range(2))
+    assert (second.status_code, second.json()) == (201, first.json())
+    assert open_table(visitor, "guessable").status_code == 400
+    assert Table.objects.count() == 1
+    assert first.json()["key"] not in str(SentRequest.objects.values_list()[0])
+
+
+def test_an_account_pushes_out_only_its_own_keys(asha, organiser, monkeypatch):
+    monkeypatch.setattr(claims, "KEPT_FOR_ONE_OWNER", 2)
+    first = open_table(asha, "a").json()
+    for key in "abc":
+        assert open_table(organiser, key).status_code == 201
+    assert SentRequest.objects.count() == 3
+    assert open_table(asha, "a").json() == first
+
+
+def test_a_revoked_token_gets_no_stored_answer(asha):
+    assert open_table(asha, "a").status_code == 201
+    asha.user.tokens.all().delete()
+    assert open_table(asha, "a").status_code == 401
 
 
 def test_an_outage_is_still_a_503():

@@ -1,0 +1,56 @@
+"""Decides which of the waiting requests get a thread.
+
+A request passes through a few lines, from the narrowest to the widest, and each lets only some go
+on at once. So however many requests one person sends, few of them stand ahead of anyone else's.
+"""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from weakref import WeakValueDictionary
+
+from callbreak_platform.web.asgi import Scope, header, sender_of
+
+THREADS = 12
+# A whole classroom may share one address.
+THREADS_FOR_ONE_ADDRESS = 8
+# A kind of page is such as /matches/N/. A rush on one does not hold up the others.
+THREADS_FOR_ONE_KIND = 4
+THREADS_FOR_ONE_PERSON_AND_KIND = 2
+# Python runs one thread at a time, and an upload waits for its turn again after every query. Beside
+# many readers it would take so long that it could miss a deadline.
+READS_BESIDE_A_RUSH = 2
+
+
+class Admission:
+    def __init__(self) -> None:
+        self._lines: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
+        self._writes = 0
+
+    @asynccontextmanager
+    async def turn(self, scope: Scope) -> AsyncIterator[None]:
+        kind, address = re.sub(r"\d+", "", scope["path"]), sender_of(scope)
+        # Nobody has checked these yet, so they only tell apart those who share an address.
+        person = header(scope, b"authorization") or header(scope, b"cookie")
+        is_write = scope["method"] not in ("GET", "HEAD")
+        async with AsyncExitStack() as places:
+
+            async def pass_line(width: int, *name: object) -> None:
+                line = self._lines.setdefault(name, asyncio.Semaphore(width))
+                await places.enter_async_context(line)
+
+            await pass_line(THREADS_FOR_ONE_PERSON_AND_KIND, "person", address, person, kind)
+            if is_write:
+                self._writes += 1
+                places.callback(self._end_write)
+            await pass_line(THREADS_FOR_ONE_KIND, "address and kind", address, kind)
+            await pass_line(THREADS_FOR_ONE_ADDRESS, "address", address)
+            await pass_line(THREADS_FOR_ONE_KIND, "kind", kind)
+            if not is_write and self._writes > THREADS_FOR_ONE_KIND:
+                await pass_line(READS_BESIDE_A_RUSH, "reads")
+            await pass_line(THREADS, "all")
+            yield
+
+    def _end_write(self) -> None:
+        self._writes -= 1

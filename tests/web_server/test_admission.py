@@ -1,0 +1,86 @@
+import asyncio
+from collections import Counter
+
+from callbreak_platform.middleware.admission import Admission
+
+
+class Crowd:
+    """Requests that keep their threads until they are ended."""
+
+    def __init__(self):
+        self.admission, self.running, self.tasks = Admission(), [], []
+
+    async def send(self, who, paths, method="GET"):
+        """`who` is a person at an address, as in "asha@home". Gives how many of theirs run."""
+        person, address = who.split("@")
+        scope = {
+            "method": method,
+            "client": (address, 1),
+            "headers": [(b"cookie", person.encode())],
+        }
+        self.tasks += [
+            asyncio.create_task(self._run(who, scope | {"path": each})) for each in paths
+        ]
+        return (await self._settled())[who]
+
+    async def end(self, count):
+        for task in self.tasks[:count]:
+            task.cancel()
+        del self.tasks[:count]
+        return await self._settled()
+
+    async def _run(self, who, scope):
+        async with self.admission.turn(scope):
+            self.running.append(who)
+            try:
+                await asyncio.Event().wait()
+            finally:
+                self.running.remove(who)
+
+    async def _settled(self):
+        for _ in range(50):  # Nothing here waits for anything but another task's step.
+            await asyncio.sleep(0)
+        return Counter(self.running)
+
+
+def test_one_persons_flood_holds_up_nobody_at_that_address_or_another():
+    async def story(crowd):
+        assert await crowd.send("greedy@school", [f"/bots/{n}/" for n in range(99)], "POST") == 2
+        assert await crowd.send("asha@school", ["/bots/1/"], "POST") == 1
+        assert await crowd.send("bimal@home", ["/bots/1/"], "POST") == 1
+
+    asyncio.run(story(Crowd()))
+
+
+def test_an_address_that_poses_as_many_people_leaves_threads_to_others():
+    async def story(crowd):
+        for n in range(20):
+            await crowd.send(f"{n}@greedy", "abcdefgh")
+        assert len(crowd.running) == 8
+        assert await crowd.send("asha@home", "stuvwxyz") == 4
+
+    asyncio.run(story(Crowd()))
+
+
+def test_a_rush_on_one_kind_of_page_is_served_in_turn_and_holds_up_no_other():
+    async def story(crowd):
+        for n in range(20):
+            await crowd.send(f"{n}@school", [f"/matches/{n}/"])
+        assert await crowd.send("asha@school", ["/"]) == 1
+        assert await crowd.send("bimal@home", ["/matches/1/"]) == 0
+        assert (await crowd.end(1))["bimal@home"] == 1
+
+    asyncio.run(story(Crowd()))
+
+
+def test_while_uploads_queue_up_only_a_few_reads_run_and_afterwards_all_do():
+    async def story(crowd):
+        for n in range(9):
+            await crowd.send(f"{n}@school", ["/bots/"], "POST")
+        assert await crowd.send("asha@home", "abcdef") == 2
+        await crowd.end(15)
+        assert await crowd.send("asha@home", "abcdef") == 6
+        await crowd.end(6)
+        assert not crowd.admission._lines
+
+    asyncio.run(story(Crowd()))
