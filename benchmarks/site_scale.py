@@ -2,6 +2,7 @@
 
 The two take turns, so that whatever else the machine does weighs on both alike.
 With `--system points`, their ladders are rated in points.
+With `--every-page`, it opens every page and list, on a site and on one ten times larger.
 """
 
 import os
@@ -22,6 +23,7 @@ from tests.processes import children
 from tests.services import Postgres
 
 SIZES = {"small": (100, 2_500), "large": (1_000, 250_000)}  # Bots, and sets of four matches.
+TENFOLD = {"small": (200, 1_000), "large": (2_000, 10_000)}
 PAGES = {
     "The leaderboard": "/leaderboard/",
     "A bot's page": "/bots/{bot}/",
@@ -54,11 +56,28 @@ def set_column_defaults() -> None:
                     editor.execute(f"ALTER TABLE {column} SET DEFAULT %s", [default])
 
 
-def measure(postgres: Postgres, system: str) -> None:
+def fill(bots: int, sets: int, every_page: bool) -> None:
+    from django.db import connection, transaction
+
+    from benchmarks.site_pages import add_people_and_seasons
+
+    set_column_defaults()
+    sql = Path(__file__).with_suffix(".sql").read_text()
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")  # No checks of keys.
+        cursor.execute(sql.replace(":bots", str(bots)).replace(":sets", str(sets)))
+    if every_page:
+        add_people_and_seasons(bots)
+    connection.cursor().execute("VACUUM ANALYZE")
+    connection.cursor().execute("CHECKPOINT")
+
+
+def measure(postgres: Postgres, system: str, every_page: bool) -> None:
     from django.core.management import call_command
     from django.db import connection, transaction
     from django.test import Client
 
+    from benchmarks.site_pages import measure_pages
     from callbreak_arena.protocol.limits import Limits
     from callbreak_arena.referee.bots import house_bot
     from callbreak_arena.referee.play import play_set
@@ -96,22 +115,20 @@ def measure(postgres: Postgres, system: str) -> None:
         with timing("Taking in a result", size), recording(job, match_set, entrants, played):
             count_set(match_set, entrants)
 
-    for size, (bots, sets) in SIZES.items():
+    for size, (bots, sets) in (TENFOLD if every_page else SIZES).items():
         connection.cursor().execute(f"CREATE DATABASE {size}")
         use(size)
         call_command("migrate", verbosity=0)
         prepare_site()
         Ladder.objects.update(system=system)
         one_set("setting up", table_fillers())
-        set_column_defaults()
-        sql = Path(__file__).with_suffix(".sql").read_text()
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET LOCAL session_replication_role = replica")  # No checks of keys.
-            cursor.execute(sql.replace(":bots", str(bots)).replace(":sets", str(sets)))
-        connection.cursor().execute("VACUUM ANALYZE")
-        connection.cursor().execute("CHECKPOINT")
+        fill(bots, sets, every_page)
         with timing(FIRST_UPDATE, size, time.process_time):
             rebuild_outdated()
+
+    if every_page:
+        measure_pages(list(TENFOLD), use)
+        return
 
     rng, browser = random.Random(0), Client(headers={"host": "localhost"})
     for size in [*SIZES] * TURNS:
@@ -133,7 +150,10 @@ def measure(postgres: Postgres, system: str) -> None:
             time.sleep(1)
             with timing(UPDATE, size, time.process_time):
                 rebuild_outdated()
+    report(times, system)
 
+
+def report(times: dict[tuple[str, str], list[float]], system: str) -> None:
     updates = [] if SYSTEMS[system].apply_set else [FIRST_UPDATE, UPDATE]
     for what in [*PAGES, "Taking in a result", "Database time for a set", *updates]:
         small, large = (median(times[what, size]) for size in SIZES)
@@ -142,11 +162,12 @@ def measure(postgres: Postgres, system: str) -> None:
 
 @click.command()
 @click.option("--system", type=click.Choice(list(SYSTEMS)), default=DEFAULT_SYSTEM.name)
-def main(system: str) -> None:
+@click.option("--every-page", is_flag=True)
+def main(system: str, every_page: bool) -> None:
     with Postgres("-c", "max_wal_size=4GB") as postgres, tempfile.TemporaryDirectory() as folder:
         os.environ.update(CALLBREAK_DATA=folder, CALLBREAK_DATABASE_URL=postgres.url)
         start_django()
-        measure(postgres, system)
+        measure(postgres, system, every_page)
 
 
 if __name__ == "__main__":

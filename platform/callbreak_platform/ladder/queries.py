@@ -62,7 +62,7 @@ def places(ladder: Ladder, search: str = "", **conditions: object) -> QuerySet[A
     """The listed bots, best first. Each keeps its rank among all, whatever else is left out."""
     # Every system shows `mu` and some multiple of `sigma`.
     multiple = ladder.rating_system.restore(0, 1, 0, {}).shown
-    order = [(F("mu") + multiple * F("sigma")).desc(), F("bot__key")]
+    order = [(F("mu") + multiple * F("sigma")).desc(), F("bot__key").asc()]
     ranked = _listed(ladder).annotate(
         rank=Window(RowNumber(), order_by=order),
         standing_id=F("pk"),
