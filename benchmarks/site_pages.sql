@@ -12,8 +12,8 @@ INSERT INTO seasons_fixture (set_id, round_id, "table", number) SELECT id, round
 
 INSERT INTO matches_match (set_id, number) SELECT id, n FROM played, generate_series(0, 3) n;
 
-INSERT INTO matches_seat (match_id, number, bot_id, version_id, total, place, counted_total, counted_place)
-SELECT m.id, seat, bot, bot, total, 1 + seat, total, 1 + seat
+INSERT INTO matches_seat (match_id, number, bot_id, version_id, total, place, fault, counted_total, counted_place)
+SELECT m.id, seat, bot, bot, total, 1 + seat, '', total, 1 + seat
 FROM played JOIN matches_match m ON m.set_id = played.id, generate_series(0, 3) seat,
     LATERAL (SELECT (bots ->> ((seat + m.number) % 4))::int) b (bot),
     LATERAL (SELECT abs(hashint4(bot + m.id::int) % 150)) t (total);
