@@ -1,11 +1,11 @@
 """Every page and list on two sites: python -m benchmarks.site_scale --every-page
 
 It finds the addresses among the site's routes, so a new page is measured too. An organiser opens
-them, since nothing that an organiser sees comes from a shared copy.
+them, since nothing that an organiser sees comes from a shared copy. The time is the processor's, in
+the site and in the database.
 """
 
 import re
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -20,11 +20,11 @@ from callbreak_platform.branding.models import Announcement
 from callbreak_platform.seasons.models import Entry, LogEntry, Round, Season
 from tests.platform.test_access import own_routes
 
-ROUNDS, TURNS, REPEATS, TARGET = 3, 3, 3, 1.5
+ROUNDS, TURNS, REPEATS, TARGET = 3, 2, 3, 1.5
 FINISHED, OPEN = 1, 2
 # The first of the made-up teams, bots and people has the id 100.
 IDS = {"match": 1, "matche": 1, "set": 1, "ladder": 1, "announcement": 1, "season": FINISHED}
-# Their answer is a whole file, which grows with what it holds. The last two have no rows.
+# Their answer is a whole file, which grows with what it holds.
 LEFT_OUT = re.compile(r"replays/|download/|grades/|sources/|\.csv|schema/|docs/|callback/")
 MORE = [
     *(f"/seasons/{OPEN}/{tab}" for tab in ("", "change/")),
@@ -75,7 +75,7 @@ def addresses() -> Iterator[str]:
     yield from MORE
 
 
-def measure_pages(sizes: list[str], use: Callable[[str], None]) -> None:
+def measure_pages(sizes: list[str], use: Callable[[str], None], clock: Callable[[], float]) -> None:
     browsers = {size: Client(headers={"host": "localhost"}) for size in sizes}
     for size, browser in browsers.items():
         use(size)
@@ -86,9 +86,9 @@ def measure_pages(sizes: list[str], use: Callable[[str], None]) -> None:
     for size in sizes * TURNS:
         use(size)
         for path in paths * REPEATS:
-            start = time.monotonic()
+            start = clock()
             answer = browsers[size].get(path)
-            times[path, size].append(1000 * (time.monotonic() - start))
+            times[path, size].append(1000 * (clock() - start))
             assert answer.status_code == 200, path
             lengths[path, size] = len(answer.content) // 1000
 

@@ -5,8 +5,8 @@ SELECT nextval('matches_matchset_id_seq') AS id, r.id AS round_id, n - 1 AS numb
 FROM seasons_round r, jsonb_array_elements(r.tables) WITH ORDINALITY t (bots, n);
 
 INSERT INTO matches_matchset (id, stored_rules, stored_limits, kind, visibility, seed, replays, logs, created_at, finished_at)
-SELECT played.id, stored_rules, stored_limits, 'season', visibility, seed, replays, '', now(), now()
-FROM played, matches_matchset first WHERE first.id = 1;
+SELECT played.id, stored_rules, stored_limits, 'season', visibility, seed, replays, '', at, at
+FROM played, (SELECT now() - interval '1 day') t (at), matches_matchset first WHERE first.id = 1;
 
 INSERT INTO seasons_fixture (set_id, round_id, "table", number) SELECT id, round_id, number, 1 FROM played;
 

@@ -127,7 +127,7 @@ def measure(postgres: Postgres, system: str, every_page: bool) -> None:
             rebuild_outdated()
 
     if every_page:
-        measure_pages(list(TENFOLD), use)
+        measure_pages(list(TENFOLD), use, lambda: time.process_time() + database_seconds(postgres))
         return
 
     rng, browser = random.Random(0), Client(headers={"host": "localhost"})

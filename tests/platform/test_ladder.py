@@ -220,3 +220,12 @@ def test_faults_are_shown_and_the_stand_in_earns_no_calls(asha, visitor):
     assert "4 \N{MULTIPLICATION SIGN} gave a bad reply" in visitor.page(f"/bots/{bot.pk}/")
     assert len(visitor.rows("matches/", bot=bot.pk, outcome="faults")) == 4
     assert visitor.rows("matches/", bot=bot.pk, outcome="wins") == []
+
+
+def test_a_challenges_opponents_are_named(asha, bikram, in_process):
+    bot, rival = asha.active_bot("first"), bikram.active_bot("Old Rival")
+    page = f"/bots/{bot.pk}/challenge/"
+    for name in ("nobody", "first", "a\0"):
+        assert asha.browser.post(page, {"version": 1, "first": name}).status_code == 200
+    assert asha.browser.post(page, {"version": 1, "second": " old  RIVAL"}).status_code == 302
+    assert rival.entrants.filter(set__kind="challenge").exists()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, cast
 from urllib.parse import urlsplit
 
 from django.contrib import messages
@@ -20,6 +20,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
 from callbreak_platform.budget.errors import LimitError
+from callbreak_platform.lazy_rows import LazyRows
 from callbreak_platform.web.filters import IdsField, is_tracking, misfits
 
 PAGE_SIZE = 50
@@ -122,9 +123,9 @@ def refusal_shown_on(form: BaseForm) -> Iterator[None]:
 
 
 def page_of(
-    request: HttpRequest, rows: QuerySet[Any] | list[Any], size: int = PAGE_SIZE
+    request: HttpRequest, rows: QuerySet[Any] | list[Any] | LazyRows[Any], size: int = PAGE_SIZE
 ) -> Page[Any]:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+    return Paginator(cast(Any, rows), size).get_page(request.GET.get("page"))
 
 
 def filtered(request: HttpRequest, filters: type[Any], rows: QuerySet[Any]) -> QuerySet[Any]:

@@ -40,9 +40,13 @@ def in_time(season: Season) -> Q:
     return Q(created_at__lt=season.closes_at) | Q(Exists(extension)) | Q(Exists(roster))
 
 
-def choices(season: Season, team: int | None = None) -> dict[int, Choice]:
-    """By the id of each entry's bot: one team's, or all."""
+def choices(
+    season: Season, team: int | None = None, among: list[int] | None = None
+) -> dict[int, Choice]:
+    """By the id of each entry's bot: one team's, those `among` some bots, or all."""
     entries = season.playing_entries()
+    if among is not None:
+        entries = entries.filter(bot__in=among)
     if team is not None:
         entries = entries.filter(bot__team=team)
     bots = list(entries.values_list("bot", flat=True))

@@ -1,7 +1,10 @@
 """A season as its pages and endpoints show it. Nothing here comes from a round not yet shown."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -16,8 +19,9 @@ from callbreak_arena.league.gauntlet import Margin
 from callbreak_arena.league.scoring import UNIT, tallies
 from callbreak_arena.league.stages import moves
 from callbreak_arena.league.standings import Standing
-from callbreak_platform.accounts.models import User, Visitor
+from callbreak_platform.accounts.models import Visitor, is_insider
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.lazy_rows import LazyRows
 from callbreak_platform.seasons import checks
 from callbreak_platform.seasons.baselines import labels
 from callbreak_platform.seasons.models import Entry, Fixture, Round, Season
@@ -79,8 +83,10 @@ class TableView:
 class RoundView:
     number: int
     shown: bool
+    # All of them, or those on one page.
     tables: list[TableView]
     leg: int | None
+    has_one_table: bool
 
 
 @dataclass(frozen=True)
@@ -110,29 +116,36 @@ def set_ids(season_id: int, *, in_standings: bool = False) -> QuerySet[Any]:
     return fixtures.values("set")
 
 
-def _entries(season: Season) -> dict[int, Entry]:
-    entries = season.entries.select_related("bot__team", "version", "roster")
-    return {each.bot_id: each for each in entries}
+def _entries(season: Season) -> QuerySet[Entry]:
+    return season.entries.select_related("bot__team", "version", "roster")
 
 
-def standings_rows(season: Season) -> list[StandingsRow]:
+def _entries_of(season: Season, bots: Iterable[int]) -> dict[int, Entry]:
+    return {each.bot_id: each for each in _entries(season).filter(bot__in=set(bots))}
+
+
+def standings_rows(season: Season) -> LazyRows[StandingsRow]:
     """An entry has no rank until one of its matches has been shown."""
-    entries, names = _entries(season), labels(season)
+    names = labels(season)
     chances = {chance.bot: chance for chance in chances_of(season)}
 
     def margins(standing: Standing) -> list[tuple[str, Margin | None]]:
         over = {margin.baseline: margin for margin in standing.baselines}
         return [(name, over.get(bot)) for bot, name in names.items()]
 
-    return [
-        StandingsRow(
-            entries[each.bot],
-            each if each.matches else msgspec.structs.replace(each, rank=None),
-            margins(each),
-            chances.get(each.bot),
-        )
-        for each in standings_of(season)
-    ]
+    def rows(standings: list[Standing]) -> list[StandingsRow]:
+        entries = _entries_of(season, (each.bot for each in standings))
+        return [
+            StandingsRow(
+                entries[each.bot],
+                each if each.matches else msgspec.structs.replace(each, rank=None),
+                margins(each),
+                chances.get(each.bot),
+            )
+            for each in standings
+        ]
+
+    return LazyRows(standings_of(season), rows)
 
 
 def decider_view(season: Season) -> DeciderView | None:
@@ -170,11 +183,15 @@ def part_views(whole: Season) -> list[PartView]:
     return [view(part) for part in parts]
 
 
-def entry_rows(visitor: Visitor, season: Season) -> list[EntryRow]:
-    chosen = {}
-    if season.status in Season.NOT_BEGUN and isinstance(visitor, User):
-        chosen = checks.choices(season, None if visitor.is_staff else visitor.team_id)
-    return [EntryRow(entry, chosen.get(bot)) for bot, entry in _entries(season).items()]
+def entry_rows(visitor: Visitor, season: Season, **conditions: object) -> LazyRows[EntryRow]:
+    def rows(entries: list[Entry]) -> list[EntryRow]:
+        chosen = {}
+        if season.status in Season.NOT_BEGUN:
+            own = [each.bot_id for each in entries if is_insider(visitor, each.bot.team_id)]
+            chosen = checks.choices(season, among=own) if own else {}
+        return [EntryRow(entry, chosen.get(entry.bot_id)) for entry in entries]
+
+    return LazyRows(_entries(season).filter(**conditions), rows)
 
 
 def _round_in_play(season: Season) -> Round | None:
@@ -195,12 +212,36 @@ def progress(season: Season) -> Progress | None:
     return Progress(in_play.number, **counts, leg=in_play.leg)
 
 
-def round_views(season: Season) -> list[RoundView]:
-    """The rounds that have been shown, then the tables of the one in play."""
-    shown, in_play, entries = shown_rounds(season), _round_in_play(season), _entries(season)
-    results = cached(season, shown, _results_by_table)
+def _visible_rounds(season: Season) -> list[Round]:
+    """Those that have been shown, then the one in play."""
+    return [*shown_rounds(season), *filter(None, [_round_in_play(season)])]
+
+
+def _tables_of(rounds: Iterable[Round]) -> list[tuple[Round, int]]:
+    return [(each, table) for each in rounds for table in range(len(each.tables))]
+
+
+def round_views(season: Season) -> LazyRows[RoundView]:
+    """Paged by rounds, the first one first."""
+    rounds = _visible_rounds(season)
+    return LazyRows(rounds, lambda page: _round_views(season, rounds, _tables_of(page)))
+
+
+def latest_tables(season: Season) -> LazyRows[RoundView]:
+    """Paged by tables, the last round first. A page gives the rounds that its tables are in."""
+    rounds = _visible_rounds(season)
+    return LazyRows(_tables_of(rounds[::-1]), lambda page: _round_views(season, rounds, page))
+
+
+def _round_views(
+    season: Season, rounds: Sequence[Round], tables: Sequence[tuple[Round, int]]
+) -> list[RoundView]:
+    results = cached(season, [each for each in rounds if each.shown], _results_by_table)
+    entries = _entries_of(season, (bot for each, table in tables for bot in each.tables[table]))
     sets = defaultdict(list)
-    fixtures = Fixture.objects.filter(round__season=season).exclude(set__visibility="hidden")
+    fixtures = Fixture.objects.exclude(set__visibility="hidden").filter(
+        round__in={each.pk for each, _ in tables}, table__in={table for _, table in tables}
+    )
     for round_id, table, set_id in fixtures.values_list("round", "table", "set"):
         sets[round_id, table].append(set_id)
 
@@ -213,10 +254,11 @@ def round_views(season: Season) -> list[RoundView]:
         RoundView(
             each.number,
             each.shown,
-            [TableView(n + 1, seats(each, n), sets[each.pk, n]) for n in range(len(each.tables))],
+            [TableView(n + 1, seats(each, n), sets[each.pk, n]) for _, n in on_page],
             season.leg_of(each.number),
+            len(each.tables) == 1,
         )
-        for each in [*shown, *filter(None, [in_play])]
+        for each, on_page in groupby(tables, key=itemgetter(0))
     ]
 
 

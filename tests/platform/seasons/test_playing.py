@@ -17,6 +17,7 @@ from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Fixture, Season
 from callbreak_platform.work.scheduler import move_seasons_on
 from tests.platform.factories import claim, play_ladder, streamed, work_off, work_on
+from tests.platform.seasons.league import League
 
 FORMATS = ["round_robin", "swiss", "knockout"]
 
@@ -320,3 +321,20 @@ def test_a_new_site_plays_one_exhibition_in_which_house_bots_are_ranked(league, 
     decider = league.organiser.get(f"{league.path}decider/").json()
     assert (decider["sets"] in (4, 8, 12), decider["winner"]) == (True, rows[0]["bot"])
     assert verify(download()).exit_code == 0
+
+
+@pytest.mark.parametrize("season_format", ["swiss", "knockout"])
+def test_the_pages_of_fixtures_hold_every_table_once(
+    organiser, visitor, monkeypatch, season_format
+):
+    monkeypatch.setattr("callbreak_platform.pages.seasons.views.TABLES_ON_A_PAGE", 2)
+    league = League(organiser).open(8, format=season_format).play().do("start").play()
+    rounds = visitor.rows(f"{league.path}fixtures/")
+    tables = [table for each in reversed(rounds) for table in each["tables"]]
+    for start in range(0, len(tables), 2):
+        page = visitor.page(f"/{league.path}fixtures/", page=start // 2 + 1)
+        on_page = {pk for table in tables[start : start + 2] for pk in table["sets"]}
+        assert {int(pk) for pk in re.findall(r'href="/sets/(\d+)/', page)} == on_page
+        assert (">Final<" in page) == (season_format == "knockout" and start == 0)
+    assert len(tables) > 2
+    assert visitor.rows(f"{league.path}fixtures/", page_size=1, page=2) == rounds[1:2]

@@ -33,7 +33,7 @@ def person_page(request: UserRequest, user_id: int) -> HttpResponse:
         "person": person,
         "form": form,
         "keeping": seasons_that_keep(person),
-        "team_names": Team.objects.exclude(members=None).order_by("key").values_list("name"),
+        "team_names": Team.objects.exclude(members=None).order_by("key").values_list("name")[:200],
     }
     return render(request, "accounts/person.html", context)
 

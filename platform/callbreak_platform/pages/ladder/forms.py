@@ -5,7 +5,10 @@ from django import forms
 from callbreak_arena.ladder.systems import SYSTEMS
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.ladder.models import Ladder
+from callbreak_platform.names import name_key
 from callbreak_platform.web.rules_fields import ConditionsForm
+
+MAX_SUGGESTIONS = 200
 
 
 class LadderForm(ConditionsForm):
@@ -28,6 +31,16 @@ def _label(version: Version, bot: Bot) -> str:
     return f"Version {version.number}: {state}{origin}"
 
 
+class OpponentField(forms.ModelChoiceField[Bot]):
+    """A bot's name, since a site can have too many bots for a menu."""
+
+    widget = forms.TextInput({"list": "opponents", "placeholder": "a house bot"})
+    default_error_messages = {"invalid_choice": "No other bot on the ladder has that name."}
+
+    def to_python(self, value: Any) -> Bot | None:
+        return super().to_python(name_key(" ".join((value or "").split())))
+
+
 class ChallengeForm(forms.Form):
     def __init__(self, data: Any, bot: Bot) -> None:
         super().__init__(data)
@@ -39,9 +52,10 @@ class ChallengeForm(forms.Form):
         )
         others = Bot.objects.filter(status=Bot.Status.ACTIVE).exclude(pk=bot.pk).order_by("key")
         for label in ("First opponent", "Second opponent", "Third opponent"):
-            self.fields[label.split()[0].lower()] = forms.ModelChoiceField(
-                others, label=label, required=False, empty_label="a house bot"
+            self.fields[label.split()[0].lower()] = OpponentField(
+                others, label=label, required=False, to_field_name="key"
             )
+        self.suggestions = others.values_list("name", flat=True)[:MAX_SUGGESTIONS]
 
     def opponents(self) -> list[Bot]:
         return [value for value in self.cleaned_data.values() if isinstance(value, Bot)]

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -28,6 +29,7 @@ FOLDS = {
         *FOLDED_NUMBERS,
     ),
 }
+SEASONS_OFFERED = 100
 HOUSE = [PREFIX + name for name in HOUSE_BOTS]
 TEAMS = Team.objects.filter(is_house=False).order_by("key").prefetch_related("members")
 
@@ -60,12 +62,12 @@ class SeasonForm(EditForm, forms.ModelForm[Season]):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["seeded_from"].empty_label = "the ladder"  # type: ignore[attr-defined]
         earlier = Season.objects.exclude(status=Season.Status.CANCELLED).exclude(
             pk=self.instance.pk
         )
         self.fields["qualify_from"].queryset = earlier  # type: ignore[attr-defined]
-        self.fields["qualify_from"].empty_label = "no season"  # type: ignore[attr-defined]
+        self._offer_latest("seeded_from", "the ladder")
+        self._offer_latest("qualify_from", "no season")
         self.fields["description"].help_text = "It takes Markdown. You can edit it at any time."
         names = labels(self.instance).values()
         self.initial["house_baselines"] = [name for name in names if name in HOUSE]
@@ -74,6 +76,12 @@ class SeasonForm(EditForm, forms.ModelForm[Season]):
             self.fields[key].required = False
         for key in TIMES:
             self.fields[key].help_text = f"Optional. {_in_own_zone()}"
+
+    def _offer_latest(self, name: str, none: str) -> None:
+        field: Any = self.fields[name]
+        seasons = field.queryset.values_list("pk", "name")
+        offered = dict([*seasons[:SEASONS_OFFERED], *seasons.filter(pk=self[name].initial)])
+        field.widget.choices = [("", none), *offered.items()]
 
     @property
     def unfolded(self) -> set[str]:
@@ -103,19 +111,18 @@ class SeasonForm(EditForm, forms.ModelForm[Season]):
         return settings
 
 
-class TeamField(forms.ModelChoiceField[Team]):
-    def label_from_instance(self, team: Team) -> str:
-        return team.name_for_staff
-
-
 class InvitationsForm(forms.Form):
     teams = forms.ModelMultipleChoiceField(TEAMS, error_messages={"required": "Tick a team first."})
 
 
 class ExtensionForm(forms.Form):
-    team = TeamField(TEAMS, empty_label="Choose a team")
+    team = forms.ModelChoiceField(TEAMS)
     until = forms.DateTimeField(widget=MOMENT)
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["until"].help_text = _in_own_zone()
+
+    def offer(self, teams: Iterable[Team]) -> None:
+        choices = [(team.pk, team.name_for_staff) for team in teams]
+        self.fields["team"].widget.choices = [("", "Choose a team"), *choices]

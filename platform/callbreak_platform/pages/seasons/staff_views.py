@@ -1,6 +1,7 @@
 """The organiser's pages."""
 
 from django.contrib import messages
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -11,8 +12,10 @@ from callbreak_platform.pages.seasons.forms import TEAMS, ExtensionForm, Invitat
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
+    filtered,
     go_back,
     number_asked,
+    page_of,
     posted,
     refusal_shown_on,
     staff_only,
@@ -22,7 +25,10 @@ from callbreak_platform.seasons import actions, admission, planning
 from callbreak_platform.seasons.forecast import forecast
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.next_season import open_next_season
+from callbreak_platform.web.filters import NameFilter
 from callbreak_platform.web.rules_fields import ConditionsForm
+
+TEAMS_ON_A_PAGE = 200
 
 
 @staff_only
@@ -101,8 +107,11 @@ def extensions(request: UserRequest, season_id: int) -> HttpResponse:
         with refusal_shown_on(form):
             messages.success(request, admission.extend(request.user, season, **form.cleaned_data))
             return redirect("season-extensions", season_id)
+    teams = page_of(request, filtered(request, NameFilter, TEAMS), TEAMS_ON_A_PAGE)
+    form.offer(teams)
     rows = season.extensions.prefetch_related("team__members")
     context = {"season": season, "form": form, "extensions": rows, "now": timezone.now()}
+    context["page"] = teams
     return render(request, "seasons/extensions.html", context)
 
 
@@ -121,12 +130,15 @@ def invitations(request: UserRequest, season_id: int) -> HttpResponse:
         with refusal_shown_on(form):
             messages.success(request, admission.invite(request.user, season, **form.cleaned_data))
             return redirect("season-invitations", season_id)
-    teams = TEAMS.filter(pk__in=season.invited.all())
+    found, invited = filtered(request, NameFilter, TEAMS), season.invited.filter(pk=OuterRef("pk"))
+    ordered = found.annotate(is_invited=Exists(invited)).order_by("-is_invited", "key")
+    page = page_of(request, ordered, TEAMS_ON_A_PAGE)
     context = {
         "season": season,
         "form": form,
-        "teams": teams,
-        "others": TEAMS.exclude(pk__in=teams),
+        "page": page,
+        "teams": [team for team in page if team.is_invited],
+        "others": [team for team in page if not team.is_invited],
     }
     return render(request, "seasons/invitations.html", context)
 

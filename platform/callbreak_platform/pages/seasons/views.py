@@ -34,6 +34,8 @@ from callbreak_platform.web.filters import SeasonFilter
 from callbreak_platform.web.page_cache import revalidated, shared_part
 
 LATEST_CHAMPIONS = 4
+# The last six rounds of a knockout have 32, 16, 8, 4, 2 and 1.
+TABLES_ON_A_PAGE = 63
 
 
 def season_list(request: HttpRequest) -> HttpResponse:
@@ -98,9 +100,8 @@ def entries(request: HttpRequest, season_id: int) -> HttpResponse:
         context["is_invited"] = user.is_staff or season.invited.filter(pk=user.team_id).exists()
         if (closes := season.closes_for(user.team_id)) != season.closes_at:
             context["own_deadline"] = closes
-        context["own"] = [
-            row for row in rows if row.choice and row.entry.bot.team_id == user.team_id
-        ]
+        own = queries.entry_rows(user, season, bot__team=user.team_id)
+        context["own"] = [row for row in own if row.choice]
         bots = user.team.bots.filter(status__in=entering.ENTERABLE)
         if season.qualify_from_id:
             bots = bots.filter(pk__in=season.source.orders[0] if season.source else [])
@@ -111,12 +112,13 @@ def entries(request: HttpRequest, season_id: int) -> HttpResponse:
 @revalidated
 def fixtures(request: HttpRequest, season_id: int) -> HttpResponse:
     season, mark = _season(season_id)
-    rounds = queries.round_views(season)
-    if season.pairing.eliminates:
-        last = 0 if season.ended_at else season.planned_rounds or 0
-        to_come = range(len(rounds) + 1, last + 1)
-        return _render(request, "bracket", season, mark, rounds=rounds, to_come=to_come)
-    return _render(request, "fixtures", season, mark, page=page_of(request, rounds[::-1], size=5))
+    page = page_of(request, queries.latest_tables(season), TABLES_ON_A_PAGE)
+    if not season.pairing.eliminates:
+        return _render(request, "fixtures", season, mark, page=page)
+    rounds = list(page)[::-1]
+    last = 0 if season.ended_at or page.has_previous() else season.planned_rounds or 0
+    to_come = range(rounds[-1].number + 1 if rounds else 1, last + 1)
+    return _render(request, "bracket", season, mark, page=page, rounds=rounds, to_come=to_come)
 
 
 @revalidated
