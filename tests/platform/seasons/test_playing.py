@@ -325,7 +325,7 @@ def test_a_new_site_plays_one_exhibition_in_which_house_bots_are_ranked(league, 
 
 @pytest.mark.parametrize("season_format", ["swiss", "knockout"])
 def test_the_pages_of_fixtures_hold_every_table_once(
-    organiser, visitor, monkeypatch, season_format
+    organiser, visitor, in_process, monkeypatch, season_format
 ):
     monkeypatch.setattr("callbreak_platform.pages.seasons.views.TABLES_ON_A_PAGE", 2)
     league = League(organiser).open(8, format=season_format).play().do("start").play()
