@@ -104,7 +104,7 @@ def measure(site: LiveSite, accounts: list[Api], name: str, options: argparse.Na
     other, greedy = actor(0), [actor(1) for _ in range(options.connections)]
     repeated = at_many_tables(SEARCH_TABLES // len(greedy)) if name == "search" else action
     # A team can have 10 jobs waiting, and 10 s a minute for the checks of its uploads.
-    tries = 4 if name in ("upload", "challenge", "zeros", "search") else 15
+    tries = 4 if name in ("upload", "challenge", "zeros", "search") else 12
     rest()
     seconds_for(action, other, 1)
     alone = statistics.median(seconds_for(action, other, tries))

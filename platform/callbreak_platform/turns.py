@@ -4,6 +4,7 @@ There is one rule. Whoever has used the least goes first, and among equals one p
 request goes before another's second.
 """
 
+import math
 import threading
 import time
 from collections import Counter, deque
@@ -17,8 +18,6 @@ Key = TypeVar("Key", bound=Hashable)
 # A group and then one of its members, such as an address and a person there. The groups share
 # first, so that pretending to be many people gains nothing against other addresses.
 Payer = tuple[object, ...]
-
-REMEMBERED_SECONDS = 30
 
 
 def in_turn(
@@ -36,6 +35,34 @@ def in_turn(
     return [item for _, item in sorted(places, key=lambda place: place[0])]
 
 
+class RecentUse:
+    """How long each payer, and each group, has been served lately. It has no lock of its own."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        # When each turn ended, whose it was, and how many microseconds it took.
+        self._turns: deque[tuple[float, Payer, int]] = deque()
+        self._sums: Counter[Payer] = Counter()
+
+    def add(self, payer: Payer, seconds: float) -> None:
+        now, took = time.monotonic(), math.ceil(seconds * 1e6)
+        self._turns.append((now, payer, took))
+        self._sums.update(dict.fromkeys(_groups(payer), took))
+        while self._turns[0][0] < now - self._seconds:
+            _, payer, took = self._turns.popleft()
+            for group in _groups(payer):
+                self._sums[group] -= took
+                if not self._sums[group]:
+                    del self._sums[group]
+
+    def of(self, payer: Payer) -> list[float]:
+        """In seconds: its group's, and then its own."""
+        return [self._sums[group] / 1e6 for group in _groups(payer)]
+
+    def last(self, payer: Payer) -> float:
+        return next((took / 1e6 for _, whose, took in reversed(self._turns) if whose == payer), 0)
+
+
 @dataclass(eq=False)
 class _Ticket:
     payer: Payer
@@ -49,10 +76,7 @@ class Turns:
         self._changed = threading.Condition()
         self._waiting: list[_Ticket] = []
         self._running: list[Payer] = []
-        # When each turn ended, whose it was, and how many microseconds it took.
-        self._recent: deque[tuple[float, Payer, int]] = deque()
-        # Their sum for each group.
-        self._used: Counter[Payer] = Counter()
+        self._use = RecentUse(seconds=30)
 
     @contextmanager
     def take(self, payer: Payer) -> Iterator[None]:
@@ -67,19 +91,21 @@ class Turns:
         try:
             yield
         finally:
-            self._end(payer, began)
+            with self._changed:
+                self._running.remove(payer)
+                self._use.add(payer, time.monotonic() - began)
+                self._changed.notify_all()
 
     def in_order(self, waiting: Iterable[Item], payer_of: Callable[[Item], Payer]) -> list[Item]:
         """As they would be served, by what their payers have used here lately."""
+        waiting = list(waiting)  # A query must not run under the lock.
         with self._changed:
-            used, running = self._used.copy(), self._running.copy()
-        return in_turn(waiting, payer_of, lambda payer: [used[g] for g in _groups(payer)], running)
+            return in_turn(waiting, payer_of, self._use.of, self._running)
 
     def backlog(self, payer: Payer) -> float:
         """How many seconds this payer's waiting turns will take, if each is like its last."""
         with self._changed:
-            last = next((took for _, whose, took in reversed(self._recent) if whose == payer), 0)
-            return last / 1e6 * sum(ticket.payer == payer for ticket in self._waiting)
+            return self._use.last(payer) * sum(ticket.payer == payer for ticket in self._waiting)
 
     def _next(self) -> _Ticket | None:
         if len(self._running) >= self._at_once:
@@ -87,18 +113,6 @@ class Turns:
         served = {payer[0] for payer in self._running}
         free = [ticket for ticket in self._waiting if ticket.payer[0] not in served]
         return next(iter(self.in_order(free, lambda ticket: ticket.payer)), None)
-
-    def _end(self, payer: Payer, began: float) -> None:
-        now = time.monotonic()
-        took = round((now - began) * 1e6)
-        with self._changed:
-            self._running.remove(payer)
-            self._recent.append((now, payer, took))
-            self._used.update(dict.fromkeys(_groups(payer), took))
-            while self._recent[0][0] < now - REMEMBERED_SECONDS:
-                _, payer, took = self._recent.popleft()
-                self._used -= Counter(dict.fromkeys(_groups(payer), took))
-            self._changed.notify_all()
 
 
 def _groups(payer: Payer) -> list[Payer]:

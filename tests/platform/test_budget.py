@@ -151,7 +151,8 @@ def test_leaving_a_team_brings_no_fresh_uploads(asha, bikram):
     User.objects.filter(pk=bikram.user.pk).update(team=asha.user.team, is_captain=False)
     assert [bikram.upload("first").status_code, asha.upload("second").status_code] == [201, 429]
     assert bikram.post("teams/mine/leave/").status_code < 300
-    assert bikram.upload("third").status_code == 429
+    # It is refused before the site spends time on finding that it holds no bot.
+    assert bikram.upload("third", do.zeros(10), "bot.zip").status_code == 429
 
 
 @pytest.mark.parametrize("age", [{"minutes": 11}, {"hours": 25}])

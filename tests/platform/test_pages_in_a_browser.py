@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.seasons.models import Season
 from tests.browser import DESKTOP, PHONE, assert_accessible, assert_fits_width, wait_for_viewer
 from tests.platform.factories import queue_ladder_set, work_off
@@ -157,6 +158,19 @@ def test_a_common_file_name_is_left_free_and_one_file_can_be_uploaded_twice(brow
         expect(page.locator("[data-chosen]")).to_contain_text("Drop a file")
         assert bot.versions.count() == versions
         work_off()
+
+
+def test_an_upload_past_the_limit_says_why_and_keeps_its_file_and_name(browse, asha):
+    SiteSettings.objects.update(uploads_per_hour=1)
+    asha.upload("first")
+    page = browse(asha, expected_errors=["429"])
+    page.goto("/bots/mine/")
+    page.set_input_files("[type=file]", {"name": "peak.py", "mimeType": "", "buffer": b"# simple"})
+    page.get_by_label("Name").fill("Machhapuchhre")
+    page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_role("alert")).to_contain_text("limit of uploads")
+    expect(page.get_by_label("Name")).to_have_value("Machhapuchhre")
+    expect(page.locator("[data-chosen]")).to_contain_text("peak.py")
 
 
 def test_a_match_that_is_dropped_stops_saying_that_it_is_coming(browse, visitor):

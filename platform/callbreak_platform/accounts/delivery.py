@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.db.models import Case, F, When
 from django.utils import timezone
+from django.utils.translation import ngettext
 
 from callbreak_platform.accounts.links import address_link, password_link
 from callbreak_platform.accounts.models import OutgoingEmail, User
@@ -81,10 +82,14 @@ def _words(message: OutgoingEmail, user: User) -> tuple[str, str]:
         case OutgoingEmail.Kind.INVITATION:
             days = message.details["days"]
             link = site + password_link(user, timedelta(days=days))
+            advice = ngettext(
+                "Set your password here. The link works once, within {days} day.",
+                "Set your password here. The link works once, within {days} days.",
+                days,
+            ).format(days=days)
             return "Your account is ready", (
                 f"An organiser has made an account for you. Your username is {user.username}\n\n"
-                f"Set your password here. The link works once, within {days} "
-                f"{'day' if days == 1 else 'days'}.\n\n{link}\n"
+                f"{advice}\n\n{link}\n"
             )
         case OutgoingEmail.Kind.ADDRESS:
             # It goes to any address that is typed, so it holds no words of the sender's.

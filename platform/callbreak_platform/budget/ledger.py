@@ -29,22 +29,24 @@ def spend_each(
     wanted = [_keys(cost, payers) for payers in requests]
     keys = {key for each in wanted for key in each}
     lock(cost.name, *keys)
-    used, most = _used(keys), {limit: limit.now() for limit in cost.limits}
-    refusals: list[LimitError | None] = []
-    uses = []
+    used, most = _used(keys), _most(cost)
+    refusals, uses = [], []
     for limits in wanted:
-        excess = {key: used[key] + amount - most[limit] for key, limit in limits.items()}
-        waits = {key: _wait(key, limits[key], over) for key, over in excess.items() if over > 0}
-        if waits:
-            longest = max(waits, key=waits.__getitem__)
-            refusals.append(limits[longest].error(waits[longest]))
+        refusals.append(refusal := _refusal(limits, most, used, amount))
+        if refusal:
             continue
-        refusals.append(None)
         for key, limit in limits.items():
             used[key] += amount
             uses.append(Use(key=key, amount=amount, counts_until=timezone.now() + limit.period))
     Use.objects.bulk_create(uses)
     return refusals
+
+
+def require_left(cost: Cost, **payers: object) -> None:
+    """Refuses early, before the work that leads up to `spend`. It spends nothing."""
+    limits = _keys(cost, payers)
+    if refusal := _refusal(limits, _most(cost), _used(limits), 1):
+        raise refusal
 
 
 def left(cost: Cost, **payers: object) -> int:
@@ -73,6 +75,20 @@ def _keys(cost: Cost, payers: dict[str, object]) -> dict[str, Limit]:
 def _used(keys: Collection[str]) -> Counter[str]:
     uses = Use.objects.filter(key__in=keys, counts_until__gt=timezone.now())
     return Counter(dict(uses.values_list("key").annotate(Sum("amount"))))
+
+
+def _most(cost: Cost) -> dict[Limit, int]:
+    return {limit: limit.now() for limit in cost.limits}
+
+
+def _refusal(
+    limits: dict[str, Limit], most: dict[Limit, int], used: Counter[str], amount: int
+) -> LimitError | None:
+    """Of the limit that lasts longest, so that `Retry-After` is enough for all."""
+    excess = {key: used[key] + amount - most[limit] for key, limit in limits.items()}
+    waits = {key: _wait(key, limits[key], over) for key, over in excess.items() if over > 0}
+    longest = max(waits, key=waits.__getitem__, default=None)
+    return limits[longest].error(waits[longest]) if longest else None
 
 
 def _wait(key: str, limit: Limit, excess: int) -> timedelta:

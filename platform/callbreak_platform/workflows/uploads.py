@@ -92,6 +92,7 @@ def _stored(user: User, file: UploadedFile) -> Iterator[dict[str, Any]]:
     abilities = site_abilities()
     abilities.require_uploads()
     _require_room(user.team, file.size or 0)
+    ledger.require_left(Cost.UPLOAD, team=user.team_id, person=user.pk)
     with metered(Cost.UPLOAD_SECONDS, _checks, (user.team_id,), team=user.team_id, person=user.pk):
         source = _inspect(file)
     abilities.require_language(source.language)
