@@ -3,6 +3,7 @@ import re
 import pytest
 
 from callbreak_platform.accounts.models import SiteSettings, Team, User
+from callbreak_platform.bots.models import Bot
 from tests.platform.factories import Person
 
 SIGN_UP = {"username": "chandra", "password1": "spades are trump", "password2": "spades are trump"}
@@ -138,3 +139,13 @@ def test_the_headers_sign_up_leads_back_to_an_invitation(asha, visitor):
     for page in (visitor.page(link), visitor.page("/accounts/login/", next=link)):
         header = page.partition("</header>")[0]
         assert f'"/accounts/signup/?next={link.replace("/", "%2F")}">Sign up' in header
+
+
+def test_a_founder_who_is_removed_takes_the_bots_that_they_made_alone(asha, bikram):
+    asha.upload("alone")
+    bikram.post("teams/join/", {"invitation": asha.user.team.invitation})
+    asha.upload("together")
+    asha.post("teams/mine/hand-over/", {"member": bikram.user.pk})
+    bikram.post("teams/mine/remove/", {"member": asha.user.pk})
+    owners = dict(Bot.objects.values_list("name", "team__members__username"))
+    assert (owners["alone"], owners["together"]) == ("asha", "bikram")

@@ -65,7 +65,7 @@ class ImportMixin:
         data, encoding = fields["file"].read(MAX_BYTES + 1), fields.get("encoding", "")
         lines = read_class_list(data, encoding)
         with transaction.atomic():
-            people = import_people(lines, preview=preview)
+            people = import_people(lines, preview=preview, extensions=fields.get("extensions", ""))
             users = [each.user for each in people]
             if fields["mail"] and not preview:
                 invite(users, days)

@@ -15,7 +15,13 @@ from callbreak_platform.api.shortcuts import signed_in, validated
 from callbreak_platform.api.teams import SuspensionSerializer
 from callbreak_platform.web.filters import UserFilter
 from callbreak_platform.web.inputs import SITE_SETTINGS_FIELDS, NewUserForm
-from callbreak_platform.web.people import LINK_DAYS, CorrectionForm, InvitingForm, full_link
+from callbreak_platform.web.people import (
+    LINK_DAYS,
+    CorrectionForm,
+    InvitingForm,
+    MovingForm,
+    full_link,
+)
 from callbreak_platform.workflows import teams
 from callbreak_platform.workflows.account_deletion import remove_person
 
@@ -104,7 +110,7 @@ CorrectionSerializer = serializer_of(CorrectionForm)
 InvitingSerializer = serializer_of(InvitingForm)
 
 
-class AssignmentSerializer(serializers.Serializer[None]):
+class AssignmentSerializer(serializer_of(MovingForm)):  # type: ignore[misc]
     team = serializers.CharField(help_text="A team's name. A new name makes a new team.")
 
 

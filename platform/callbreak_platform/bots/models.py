@@ -2,6 +2,7 @@ import json
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.names import MAX_NAME_LENGTH
@@ -26,7 +27,7 @@ class Bot(models.Model):
     active_version = models.OneToOneField("Version", models.PROTECT, null=True, related_name="+")
     # Staff have struck it out: no set that it played in is rated, and it cannot come back.
     voided = models.BooleanField(default=False)
-    # Who had it before they joined its team. It goes with them if they leave.
+    # Who had it when they were a team of one. It goes with them if they leave.
     brought_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     former_names = models.JSONField(default=list, editable=False)
     # An organiser chose its name, so only an organiser can change it.
@@ -72,7 +73,8 @@ class Version(models.Model):
     copy_of = models.PositiveIntegerField(
         null=True, help_text="The number of the version that was made active again as this one."
     )
-    created_at = models.DateTimeField(auto_now_add=True)
+    # When the upload arrived, which on a busy site is before it was stored.
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["-pk"]

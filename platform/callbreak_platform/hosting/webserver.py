@@ -16,6 +16,7 @@ from granian.log import LogLevels
 from granian.server import Server
 
 from callbreak_platform.hosting.asgi import make_application
+from callbreak_platform.middleware.arrivals import StampArrivals
 from callbreak_platform.tables.clocks import start_clocks
 from callbreak_platform.web.asgi import App
 
@@ -69,7 +70,9 @@ def server_options() -> dict[str, Any]:
 def _start_process() -> App:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     start_clocks()
-    return make_application()
+    application = StampArrivals(make_application())
+    application.start_reporting()
+    return application
 
 
 def _end_with_parent() -> None:

@@ -35,9 +35,15 @@ def in_time(season: Season) -> Q:
     if season.closes_at is None:
         return Q()
     uploaded = OuterRef("created_at")
-    extension = season.extensions.filter(team=OuterRef("bot__team"), until__gt=uploaded)
-    roster = season.rosters.filter(bots=OuterRef("bot"), extended_until__gt=uploaded)
-    return Q(created_at__lt=season.closes_at) | Q(Exists(extension)) | Q(Exists(roster))
+    extension = season.extensions.filter(
+        user__team=OuterRef("bot__team"), roster_frozen=False, until__gt=uploaded
+    )
+    roster = season.rosters.filter(bots=OuterRef("bot"), is_open=False)
+    return (
+        Q(created_at__lt=season.closes_at)
+        | Q(Exists(roster.filter(extended_until__gt=uploaded)))
+        | Q(Exists(extension), ~Exists(roster))
+    )
 
 
 def choices(

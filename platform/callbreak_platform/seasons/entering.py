@@ -1,34 +1,34 @@
 """Entering bots in a season, and taking them out again before it starts."""
 
 from django.core.exceptions import PermissionDenied
-from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User, is_insider
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.seasons.arrivals import arrived_at
 from callbreak_platform.seasons.baselines import baseline_bots
 from callbreak_platform.seasons.checks import check_entries, in_time
 from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import require_room
-from callbreak_platform.seasons.rosters import match_rosters_to_dates, roster_ids
+from callbreak_platform.seasons.rosters import match_rosters_to_dates, open_teams, roster_ids
 
 ENTERABLE = (Bot.Status.ACTIVE, Bot.Status.PENDING)
 
 
 def entry_problem(season: Season, team: int | None = None) -> str | None:
-    """Why it takes no entries now, if it does not. A team may have an extension."""
-    now = timezone.now()
-    closes = season.closes_for(team) if team else None
-    if season.status in Season.NOT_BEGUN and season.has_closed and closes and now < closes:
+    """Why it took no entries when the request arrived, if so. A team may have an extension."""
+    now, closes = arrived_at(), season.closes_for(team)
+    has_closed = closes is not None and closes <= now
+    if season.status == Season.Status.OPEN:
+        if season.opens_at and now < season.opens_at:
+            return "This season's entries are not open yet."
+        return "The deadline for entries has passed." if has_closed else None
+    if season.status == Season.Status.STARTING and not has_closed:
         return None
-    if season.status != Season.Status.OPEN:
-        return f"This season is {season.status}, so its entries are closed."
-    if season.opens_at and now < season.opens_at:
-        return "This season's entries are not open yet."
-    if season.has_closed:
-        return "The deadline for entries has passed."
-    return None
+    if season.status == Season.Status.CANCELLED:
+        return "This season was cancelled, so its entries are closed."
+    return "This season has started, so its entries are closed."
 
 
 def enter(user: User, season: Season, bot: Bot) -> Entry:
@@ -38,31 +38,38 @@ def enter(user: User, season: Season, bot: Bot) -> Entry:
     if bot.team.is_house:
         raise InputError("House bots fill short tables, and cannot be entered.")
     if bot.status not in ENTERABLE:
-        raise InputError(f"{bot.name} is {bot.status}. Upload a version that passes its trial.")
+        raise InputError(f"{bot.name} is not active. Upload a version that passes its trial.")
     with locked(season) as season:
         if problem := entry_problem(season, bot.team_id):
             raise InputError(problem)
         _require_a_place(user, season, bot)
-        if bot.pk in baseline_bots(season):
-            raise InputError(f"{bot.name} is a baseline of this season, so it cannot be entered.")
-        if season.playing_entries().filter(bot=bot).exists():
-            raise InputError(f"{bot.name} is entered already.")
-        if season.entries.filter(bot=bot).exists():
-            raise InputError(f"{bot.name} was taken out of this season for good.")
-        if not season.qualify_from_id and (
-            season.playing_entries().filter(bot__team=bot.team_id).count()
-            >= season.entries_per_team
-        ):
-            raise InputError(
-                f"A team can have {season.entries_per_team} of this season's entries, and "
-                f"{bot.team} has that many. Withdraw one first."
-            )
+        _require_enterable(season, bot)
         require_room(season, season.playing_entries().count() + 1)
         if bot.team_id != user.team_id:
             log(season, user, "entered", bot=bot)
         entry = season.entries.create(bot=bot)
+        season.stayed_out.remove(bot.team_id)
         check_entries(season, bot.team_id)
         return entry
+
+
+def _require_enterable(season: Season, bot: Bot) -> None:
+    if bot.pk in baseline_bots(season):
+        raise InputError(f"{bot.name} is a baseline of this season, so it cannot be entered.")
+    if season.playing_entries().filter(bot=bot).exists():
+        raise InputError(f"{bot.name} is entered already.")
+    if season.entries.filter(bot=bot).exists():
+        raise InputError(f"{bot.name} was taken out of this season for good.")
+    if bot.pk in roster_ids(season):
+        raise InputError(
+            f"{bot.name} was not in this team at the deadline, so the extension is not for it."
+        )
+    own = season.playing_entries().filter(bot__team=bot.team_id, roster=None)
+    if not season.qualify_from_id and own.count() >= season.entries_per_team:
+        raise InputError(
+            f"A team can have {season.entries_per_team} of this season's entries, and "
+            f"{bot.team} has that many. Withdraw one first."
+        )
 
 
 def _require_a_place(user: User, season: Season, bot: Bot) -> None:
@@ -79,40 +86,63 @@ def _require_a_place(user: User, season: Season, bot: Bot) -> None:
 
 
 def enter_every_team(user: User, season: Season) -> str:
-    """It works after the deadline too, for the teams and uploads as they were then."""
+    """It works after the deadline too, for the teams and uploads as they were then.
+
+    Teams that upload later, and still in time, are entered when play begins.
+    """
     with locked(season) as season:
         require_status(season, "entered", *Season.NOT_BEGUN)
         if season.qualify_from:
             raise InputError(f"Only the best of {season.qualify_from} can play in this season.")
         match_rosters_to_dates(season)
-        bots, roster_of = bots_to_enter(season), roster_ids(season)
+        season.enters_every_team = True
+        season.save(update_fields=["enters_every_team"])
+        season.stayed_out.clear()
+        bots = bots_to_enter(season)
         require_room(season, season.playing_entries().count() + len(bots))
-        Entry.objects.bulk_create(
-            Entry(season=season, bot_id=bot, roster_id=roster_of.get(bot)) for bot in bots
+        return _enter_all(user, season, bots)
+
+
+def enter_the_rest(season: Season) -> None:
+    """After "Enter every team", once every upload is in. The caller holds the lock."""
+    bots = bots_to_enter(season) if season.enters_every_team else []
+    room = season.pairing.max_entries - season.playing_entries().count()
+    if bots[:room]:
+        _enter_all(None, season, bots[:room])
+    for bot in Bot.objects.filter(pk__in=bots[room:]):
+        season.entries.create(
+            bot=bot, roster_id=roster_ids(season).get(bot.pk), state=Entry.State.LEFT_OUT
         )
-        text = log(season, user, "entered_all", count=len(bots))
-        check_entries(season)
-        return text
+        log(season, None, "left_out_no_room", bot=bot)
+
+
+def _enter_all(user: User | None, season: Season, bots: list[int]) -> str:
+    roster_of = roster_ids(season)
+    Entry.objects.bulk_create(
+        Entry(season=season, bot_id=bot, roster_id=roster_of.get(bot)) for bot in bots
+    )
+    check_entries(season)
+    return log(season, user, "entered_all", count=len(bots))
 
 
 def bots_to_enter(season: Season) -> list[int]:
     """For each team with no entry: the bot with its latest passing upload, or else one on trial.
 
-    An entry that was taken out counts as an entry here.
+    An entry that was taken out counts as an entry here. One whose every upload failed does not.
     """
     if season.qualify_from_id:
         return []
-    # A team whose entries have closed is known by its roster.
-    team_of = {bot: ("roster", pk) for bot, pk in roster_ids(season).items()}
     still_open = Bot.objects.filter(team__is_house=False)
     if season.rosters_frozen:
-        extended = season.extensions.filter(roster_frozen=False)
-        still_open = still_open.filter(team__in=extended.values("team"))
-    team_of |= {bot: ("team", pk) for bot, pk in still_open.values_list("pk", "team")}
-    entered = {team_of.get(bot) for bot in season.entries.values_list("bot", flat=True)}
+        still_open = still_open.filter(team__in=list(open_teams(season)))
+    team_of = {bot: ("team", pk) for bot, pk in still_open.values_list("pk", "team")}
+    # A team whose entries have closed is known by its roster.
+    team_of |= {bot: ("roster", pk) for bot, pk in roster_ids(season).items()}
+    entries = season.entries.exclude(state=Entry.State.PLAYING, bot__status=Bot.Status.REJECTED)
+    entered = {team_of.get(bot) for bot in entries.values_list("bot", flat=True)}
     uploads = Version.objects.filter(bot__status__in=ENTERABLE, held=False).order_by("pk")
     uploads = uploads.exclude(bot__in=baseline_bots(season))
-    uploads = uploads.filter(in_time(season))
+    uploads = uploads.filter(in_time(season)).exclude(bot__team__in=season.stayed_out.all())
     if season.by_invitation:
         uploads = uploads.filter(bot__team__in=season.invited.all())
     latest = {
@@ -132,8 +162,11 @@ def take_out(user: User, season: Season, entry: Entry, reason: str) -> str:
     playing = season.playing_entries().filter(pk=entry.pk)
     if not playing.exists():
         raise InputError(f"{entry.bot.name} is withdrawn already.")
-    if entry.bot.team_id == user.team_id and not entry_problem(season, user.team_id):
+    is_own = entry.bot.team_id == user.team_id and playing.filter(roster=None).exists()
+    if is_own and not entry_problem(season, user.team_id):
         playing.delete()
+        if season.enters_every_team:
+            season.stayed_out.add(user.team_id)
         return f"Withdrew {entry.bot.name}. You can enter it again until the entries close."
     playing.update(state=Entry.State.WITHDRAWN)
     log(season, user, "withdrew_early", reason, bot=entry.bot)

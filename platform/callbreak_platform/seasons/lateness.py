@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from callbreak_platform.bots.models import Version
+from callbreak_platform.seasons.checks import in_time
 from callbreak_platform.seasons.models import Entry, Season
 
 
@@ -11,28 +12,42 @@ class ClosedSeasons:
 
     def __init__(self) -> None:
         unended = Season.objects.exclude(status__in=Season.ENDED).filter(part_of=None)
-        unended = unended.prefetch_related("extensions")
         self._seasons = [season for season in unended if season.has_closed]
-        self._playing: defaultdict[int, dict[int, int | None]] = defaultdict(dict)
-        entries = Entry.objects.filter(season__in=self._seasons, state=Entry.State.PLAYING)
-        for season, bot, number in entries.values_list("season", "bot", "version__number"):
-            self._playing[season][bot] = number
+        self._by_team: defaultdict[int, dict[Season, set[int]]] = defaultdict(dict)
 
     def missed_by(self, version: Version) -> list[str]:
-        """A sentence for each. Before the start, an organiser can still enter any bot."""
+        """A sentence for each one that its team could have played in."""
         if version.held or version.status == Version.Status.REJECTED:
             return []
         return [
             self._words(version, season)
             for season in self._seasons
-            if (closed := season.closes_for(version.bot.team_id))
-            and closed <= version.created_at
-            and (version.bot_id in self._playing[season.pk] or not season.has_begun)
+            if version.pk in self._late(season, version.bot.team_id)
         ]
 
+    def _late(self, season: Season, team: int) -> set[int]:
+        if season not in self._by_team[team]:
+            late = Version.objects.filter(bot__team=team).exclude(in_time(season))
+            ids = late.values_list("pk", flat=True) if _is_for(season, team) else []
+            self._by_team[team][season] = set(ids)
+        return self._by_team[team][season]
+
     def _words(self, version: Version, season: Season) -> str:
-        instead = self._playing[season.pk].get(version.bot_id)
-        return (
+        missed = (
             f"Version {version.number} came after the entries of {season.name} closed, so it "
-            f"misses that season.{f' Version {instead} plays there.' if instead else ''}"
+            "misses that season."
         )
+        playing = season.playing_entries().filter(bot=version.bot_id)
+        if instead := playing.values_list("version__number", flat=True).first():
+            return f"{missed} Version {instead} plays there."
+        return missed
+
+
+def _is_for(season: Season, team: int) -> bool:
+    entries = Entry.objects.filter(season=season)
+    if entries.filter(bot__team=team).exists():
+        return True
+    if season.by_invitation:
+        return season.invited.filter(pk=team).exists()
+    is_exhibition = entries.filter(bot__team__is_house=True).exists()
+    return not (season.qualify_from_id or is_exhibition)

@@ -37,6 +37,7 @@ SENTENCES: dict[str, Any] = {
     "left_out_qualifier": _(
         "Left out %(bot)s, which qualified but is a baseline or has no author."
     ),
+    "left_out_no_room": _("Left out %(bot)s, because the season was full."),
     "left_out_voided": _("Left out %(bot)s, which an organiser had voided."),
     "left_out_no_version": _("Left out %(bot)s, which had no passing version in time."),
     "withdrew_early": _("Withdrew %(bot)s before the start."),
@@ -53,6 +54,7 @@ SENTENCES: dict[str, Any] = {
         "%(count)s.",
         "least",
     ),
+    "reopened_by_change": _("Opened it again, because its dates or its qualifier changed."),
     "began_exhibition": _("Play began."),
     "began": ngettext_lazy(
         "Play began, with %(count)s entry. Rounds planned: %(rounds)s.",

@@ -3,7 +3,6 @@ from datetime import datetime, timedelta
 import msgspec
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from callbreak_arena.dealing import new_seed
@@ -12,6 +11,7 @@ from callbreak_arena.league.stages import EarlierResults
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.jobs import clock
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.names import MAX_NAME_LENGTH
 from callbreak_platform.seasons.options import SeasonOptions
@@ -37,6 +37,9 @@ class Season(SeasonOptions):
     ENDED = (Status.FINISHED, Status.CANCELLED)
 
     invited = models.ManyToManyField(Team, related_name="+")
+    # "Enter every team" was pressed. It holds until play begins, but not for a team that withdrew.
+    enters_every_team = models.BooleanField(default=False)
+    stayed_out = models.ManyToManyField(Team, related_name="+")
     # A season keeps to its end the rules of counting that it began under.
     fault_rule = models.CharField(max_length=20, default=FAULT_RULE)
     tie_breaks = models.CharField(max_length=10, default="apart")
@@ -122,17 +125,17 @@ class Season(SeasonOptions):
 
     @property
     def has_closed(self) -> bool:
-        return self.closes_at is not None and self.closes_at <= timezone.now()
+        return self.closes_at is not None and self.closes_at <= clock.now()
 
     def closes_for(self, team: int | None) -> datetime | None:
         """A team with an extension has a time of its own."""
-        own = [each.until for each in self.extensions.all() if each.team_id == team]
-        return self.closes_at and max([self.closes_at, *own])
+        own = self.extensions.filter(user__team=team, roster_frozen=False) if team else []
+        return self.closes_at and max([self.closes_at, *(each.until for each in own)])
 
     @property
     def extended_until(self) -> datetime | None:
         """When the last extension ends, if one is still running."""
-        running = self.extensions.filter(until__gt=timezone.now())
+        running = self.extensions.filter(until__gt=clock.now())
         return max(running.values_list("until", flat=True), default=None)
 
     @property
@@ -145,19 +148,19 @@ class Season(SeasonOptions):
 
 
 class Extension(models.Model):
-    """One team's own deadline. No set of the season is dealt until the last has passed."""
+    """One person's own deadline. No set of the season is dealt until the last has passed."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="extensions")
-    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
     until = models.DateTimeField()
     roster_frozen = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["until", "pk"]
-        constraints = [models.UniqueConstraint(fields=["season", "team"], name="one_extension")]
+        constraints = [models.UniqueConstraint(fields=["season", "user"], name="one_extension")]
 
     def __str__(self) -> str:
-        return f"The extension of {self.team} in {self.season}"
+        return f"The extension of {self.user} in {self.season}"
 
 
 class Roster(models.Model):
@@ -168,6 +171,8 @@ class Roster(models.Model):
     bots = models.ManyToManyField(Bot, related_name="+")
     # The end of the team's extension. It goes with the bots if they change teams later.
     extended_until = models.DateTimeField(null=True)
+    # Its bots got more time after the deadline. It only remembers who had left their team by then.
+    is_open = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"{self.team_name} in {self.season}"
@@ -176,6 +181,8 @@ class Roster(models.Model):
 class Member(models.Model):
     roster = models.ForeignKey(Roster, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # The roster was frozen at the end of an extension that this person had been given.
+    has_extension = models.BooleanField(default=False)
     # Copied when the account is deleted, and kept for the season's `keep_days`.
     username = models.CharField(max_length=150)
     real_name = models.CharField(max_length=150)
@@ -223,6 +230,17 @@ class Entry(models.Model):
     @property
     def team_name(self) -> str:
         return self.roster.team_name if self.roster else self.bot.team.name
+
+
+class WebProcess(models.Model):
+    """What one web process last reported. See `arrivals.py`."""
+
+    name = models.CharField(max_length=32, primary_key=True)
+    answered_until = models.DateTimeField()
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class EntryCheck(models.Model):

@@ -15,12 +15,14 @@ from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.names import clean_name
 from callbreak_platform.seasons.baselines import check_baselines
 from callbreak_platform.seasons.checks import check_entries
-from callbreak_platform.seasons.locking import locked, log, require_status
+from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.qualifying import admit, check_qualifying
 from callbreak_platform.seasons.rosters import match_rosters_to_dates
 
 TIMES = ("opens_at", "deadline", "starts_at")
+# These would have no effect on a season that has been started, so they open it again.
+REOPENING = {"deadline", "starts_at", "qualify_from"}
 YEARS = range(2000, 3000)
 COPIED = (
     "description",
@@ -64,10 +66,13 @@ def change_season(user: User, season: Season, **settings: Any) -> Season:
     with locked(season) as season:
         if settings.keys() == {"description"}:
             return _describe(user, season, settings["description"])
-        require_status(season, "changed", Season.Status.OPEN)
+        require_status(season, "changed", *Season.NOT_BEGUN)
         changes = {key: new for key, new in settings.items() if _differs(getattr(season, key), new)}
         before = {key: getattr(season, key) for key in changes}
         _apply(season, changes)
+        if season.status == Season.Status.STARTING and changes.keys() & REOPENING:
+            season.started_at = None
+            move_to(season, Season.Status.OPEN, user, "reopened_by_change")
         match_rosters_to_dates(season)
         if changes.keys() & {"rules", "limits", "withhold_house_bots"}:
             drop_sets(MatchSet.objects.filter(entry_check__season=season))

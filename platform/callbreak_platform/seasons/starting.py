@@ -2,30 +2,25 @@
 
 from typing import NamedTuple
 
-from django.utils import timezone
-
 from callbreak_arena.errors import InputError
 from callbreak_arena.league import season as league
 from callbreak_arena.league.season import SCHEDULE_RULE
 from callbreak_arena.league.stages import EarlierResults
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import User
+from callbreak_platform.jobs import clock
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.ladder.queries import places
 from callbreak_platform.seasons import checks
+from callbreak_platform.seasons.entering import enter_the_rest
 from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.parts import DrawnPart, draw_parts, open_part
 from callbreak_platform.seasons.qualifying import admit
 from callbreak_platform.seasons.results import as_source, as_values, standings_of
-from callbreak_platform.seasons.rosters import match_rosters_to_dates
+from callbreak_platform.seasons.rosters import match_rosters_to_dates, open_teams
 from callbreak_platform.seasons.rounds import draw_tables, open_round
 from callbreak_platform.times import for_reader
-
-
-def _too_few(season: Season) -> str:
-    one = season.pairing.min_entries == 1
-    return f"A season needs at least {'one entry' if one else 'two entries'}"
 
 
 def start(user: User | None, season: Season) -> str:
@@ -34,8 +29,12 @@ def start(user: User | None, season: Season) -> str:
         if season.awaits_qualifiers:
             raise InputError(f"Its entries come from {season.qualify_from}, which has not ended.")
         if (count := season.playing_entries().count()) < season.pairing.min_entries:
-            raise InputError(f"{_too_few(season)}, and this one has {count}.")
-        season.started_at = timezone.now()
+            raise InputError(
+                f"A season needs at least one entry, and this one has {count}."
+                if season.pairing.min_entries == 1
+                else f"A season needs at least two entries, and this one has {count}."
+            )
+        season.started_at = clock.now()
         move_to(season, Season.Status.STARTING, user, "started")
         match_rosters_to_dates(season)
     if until := season.extended_until:
@@ -45,7 +44,7 @@ def start(user: User | None, season: Season) -> str:
             "teams with an extension."
         )
     if _begin_once_checked(season).status == Season.Status.OPEN:
-        return f"It could not start, and is open again. {_too_few(season)} with a passing version."
+        return "It could not start, and is open again. Too few entries have a passing version."
     return f"Started it with {count} entries. Later uploads do not count."
 
 
@@ -63,13 +62,14 @@ def prepare(season: Season) -> None:
         if season.status == Season.Status.OPEN and _is_due(season):
             season.started_at = season.starts_at
             move_to(season, Season.Status.STARTING, None, "started_on_time")
+        if season.status == Season.Status.STARTING:
             match_rosters_to_dates(season)
-    if season.status == Season.Status.STARTING and not season.extended_until:
+    if season.status == Season.Status.STARTING:
         _begin_once_checked(season)
 
 
 def _is_due(season: Season) -> bool:
-    return season.starts_at is not None and season.starts_at <= timezone.now()
+    return season.starts_at is not None and season.starts_at <= clock.now()
 
 
 class _Draw(NamedTuple):
@@ -79,16 +79,24 @@ class _Draw(NamedTuple):
     source: EarlierResults | None
 
 
+def _is_all_in(season: Season) -> bool:
+    """Whether all that was sent in time has been stored, and every roster is frozen."""
+    is_starting = season.status == Season.Status.STARTING
+    return is_starting and season.rosters_frozen and not open_teams(season)
+
+
 def _begin_once_checked(season: Season) -> Season:
-    """The first round is drawn with no lock. If the field changes meanwhile, it is drawn again
-    on the scheduler's next turn."""
-    started_at, expected = season.started_at, _field(checks.choices(season, None))
-    least = season.pairing.min_entries
+    """The first round is drawn with no lock. If the field or the settings change meanwhile, it is
+    drawn again on the scheduler's next turn."""
+    with locked(season) as season:
+        if not _is_all_in(season):
+            return season
+        enter_the_rest(season)
+        lines = season.log.count()  # Every change of its settings adds one.
+    expected, least = _field(checks.choices(season, None)), season.pairing.min_entries
     draw = _draw(season, expected) if expected and len(expected) >= least else None
     with locked(season) as season:
-        is_same = season.status == Season.Status.STARTING and season.started_at == started_at
-        if is_same and not season.extended_until:
-            match_rosters_to_dates(season)
+        if _is_all_in(season) and season.log.count() == lines:
             chosen = checks.check_entries(season)
             playable = _field(chosen)
             if playable is not None and len(playable) < least:

@@ -12,6 +12,7 @@ from callbreak_platform.accounts.class_list import MAX_BYTES, MAX_PEOPLE
 from callbreak_platform.accounts.encodings import ENCODINGS
 from callbreak_platform.accounts.links import LINK_LIFE, MAX_LINK_DAYS, password_link
 from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.seasons.extensions import OnMove
 from callbreak_platform.web.editing import EditForm
 from callbreak_platform.web.inputs import PasswordForm
 
@@ -30,7 +31,15 @@ class InvitingForm(forms.Form):
     )
 
 
-class ClassListForm(InvitingForm):
+class MovingForm(forms.Form):
+    extensions = forms.ChoiceField(
+        label="If an extension would give new teammates more time",
+        choices=[("", "Ask me"), *OnMove.choices],
+        required=False,
+    )
+
+
+class ClassListForm(InvitingForm, MovingForm):
     file = forms.FileField(
         help_text=f"CSV, with up to {MAX_PEOPLE:,} people and {MAX_BYTES >> 20} MB."
     )

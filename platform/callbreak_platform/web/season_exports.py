@@ -4,6 +4,7 @@ import csv
 import shutil
 import tempfile
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import cast
 
@@ -18,8 +19,9 @@ from callbreak_arena.rules import FaultRule
 from callbreak_platform.accounts.models import User
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.baselines import baseline_versions, labels
+from callbreak_platform.seasons.credit import Person, counted_work
 from callbreak_platform.seasons.log_values import with_time_and_author
-from callbreak_platform.seasons.models import Entry, Member, Season
+from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.queries import StandingsRow, standings_rows
 from callbreak_platform.seasons.results import (
     as_values,
@@ -28,7 +30,6 @@ from callbreak_platform.seasons.results import (
     frozen_entries,
     standings_of,
 )
-from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.web.downloads import attachment, open_as_stream, replays_download
 
 FIGURES = ("points", "score", "matches", "wins", "faults", "mean", "margin")
@@ -94,41 +95,37 @@ def standings_csv(season: Season) -> HttpResponse:
 
 
 def grade_sheet(season: Season) -> HttpResponse:
-    """A line for each member of an entry's roster, then one for everybody else."""
-    freeze_due_rosters()
+    """A line for each person that an entry counts for, then one for everybody else."""
+    counted, authors = counted_work(season), defaultdict(list)
+    for person, works in counted.items():
+        for work in works:
+            authors[work.entry.pk].append(person)
     results = {row.entry.pk: row for row in standings_rows(season)}
     entries = season.entries.select_related("version", "roster", "bot__team")
-    entries = entries.prefetch_related("roster__members__user", "bot__team__members")
+    versions = {work.entry.pk: work.version for works in counted.values() for work in works}
     rows: list[list[Cell]] = []
-    entered, parts = set(), _last_parts(season)
+    parts = _last_parts(season)
     for entry in sorted(entries, key=lambda entry: entry.team_name.casefold()):
-        row, people = results.get(entry.pk), _authors(entry)
-        version = entry.version.number if entry.version else None
+        row, version = results.get(entry.pk), versions.get(entry.pk, entry.version)
         rank = row.standing.rank if row else None
-        result = [entry.bot.name, version, _state(season, entry), rank, *_figures(row)]
-        result += _margins(season, row) + ([parts.get(entry.bot_id)] if parts else [])
-        # It keeps its line when nothing is left of its authors.
-        for person in [_person(each) for each in people] or [[None] * 3]:
-            rows.append([entry.team_name, *person, *result])
-        entered.update(people)
+        result = [entry.bot.name, version.number if version else None, _state(season, entry), rank]
+        result += _figures(row) + _margins(season, row)
+        result += [parts.get(entry.bot_id)] if parts else []
+        # It keeps its line when it counts for nobody.
+        for names in [_person(each) for each in authors[entry.pk]] or [[None] * 3]:
+            rows.append([entry.team_name, *names, *result])
     absent = [None, None, "did not enter", None, *_figures(None), *_margins(season, None)]
     absent += [None] if parts else []
     others = User.objects.filter(is_participant=True).select_related("team")
     for user in others.order_by("team__key", "pk"):
-        if user not in entered:
+        if user not in counted:
             rows.append([user.team.name, *_person(user), *absent])
     header = ["team", "username", "real name", "roll number", "bot", "version", "state", "rank"]
     header += [*FIGURES, *_margin_headers(season), *(["part"] if parts else [])]
     return _spreadsheet(f"season-{season.pk}-grades.csv", [header, *rows])
 
 
-def _authors(entry: Entry) -> list[User | Member]:
-    if entry.roster is None:
-        return list(entry.bot.team.members.all())
-    return [member.user or member for member in entry.roster.members.all()]
-
-
-def _person(person: User | Member) -> list[Cell]:
+def _person(person: Person) -> list[Cell]:
     return [person.username, person.real_name, person.roll_number]
 
 

@@ -11,7 +11,8 @@ from django.core.files.storage import default_storage
 from django.db.models import Q
 from django.db.models.functions import Now
 
-from callbreak_platform.jobs.models import HostFailure, Job, LaneShare
+from callbreak_platform.jobs.clock import database_time
+from callbreak_platform.jobs.models import HostFailure, Job
 from callbreak_platform.jobs.workers import live_slots, live_workers, site_abilities
 from callbreak_platform.outages import OUTAGES
 from callbreak_platform.storage import MARKER
@@ -27,17 +28,12 @@ _SCHEDULER = "scheduler-is-alive"
 
 def report_scheduler_alive() -> None:
     # With no expiry, since that would go by two machines' own clocks.
-    cache.set(_SCHEDULER, _database_time(), timeout=None)
+    cache.set(_SCHEDULER, database_time(), timeout=None)
 
 
 def scheduler_is_alive() -> bool:
     reported = cache.get(_SCHEDULER)
-    return isinstance(reported, datetime) and _database_time() - reported < SCHEDULER_SILENCE
-
-
-def _database_time() -> datetime:
-    now: datetime = LaneShare.objects.values_list(Now(), flat=True)[0]
-    return now
+    return isinstance(reported, datetime) and database_time() - reported < SCHEDULER_SILENCE
 
 
 def idle_part() -> str | None:

@@ -13,7 +13,7 @@ from django.db import close_old_connections
 from callbreak_platform.accounts.delivery import forget_old_emails, send_emails
 from callbreak_platform.budget.ledger import forget_old_uses
 from callbreak_platform.idempotency.claims import forget_old_answers
-from callbreak_platform.jobs import queue
+from callbreak_platform.jobs import clock, queue
 from callbreak_platform.jobs.wakeup import wake_a_worker
 from callbreak_platform.jobs.workers import forget_old_workers, set_aside_stranded_jobs
 from callbreak_platform.ladder.counting import rebuild_outdated
@@ -72,6 +72,7 @@ def wake_for_waiting_jobs() -> None:
 
 QUICK_DUTIES = (
     Duty(report_scheduler_alive, 5),
+    Duty(clock.set_clock, 5),
     Duty(queue.requeue_lapsed),
     Duty(hold_exhibition, 3600),
     Duty(freeze_due_rosters),

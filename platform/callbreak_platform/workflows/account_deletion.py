@@ -14,6 +14,7 @@ from callbreak_platform.bots.actions import retire
 from callbreak_platform.bots.models import Version
 from callbreak_platform.locks import lock
 from callbreak_platform.seasons.actions import withdraw_ownerless
+from callbreak_platform.seasons.extensions import moving_people
 from callbreak_platform.seasons.models import Entry, Member, Roster, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters, keeps_work
 from callbreak_platform.tables.upkeep import forget_person
@@ -36,10 +37,11 @@ def delete_account(user: User, password: str) -> None:
     user.require_password(password)
     lock(ORGANISERS)
     lock(ACCOUNTS)
-    team = lock_team(user)
-    if team.members.count() > 1:
-        require_not_captain(user)
-    _delete(user, team)
+    with moving_people():
+        team = lock_team(user)
+        if team.members.count() > 1:
+            require_not_captain(user)
+        _delete(user, team)
 
 
 @transaction.atomic
@@ -47,11 +49,12 @@ def remove_person(user: User) -> None:
     """An organiser deletes the account. A captain's place goes to a teammate."""
     lock_as_participant(user)
     lock(ACCOUNTS)
-    team = lock_team(user)
-    if has_teammates := team.members.count() > 1:
-        team.invitation = new_invitation()  # Or they could come back with a new account.
-        team.save()
-    _delete(user, team)
+    with moving_people():
+        team = lock_team(user)
+        if has_teammates := team.members.count() > 1:
+            team.invitation = new_invitation()  # Or they could come back with a new account.
+            team.save()
+        _delete(user, team)
     if has_teammates:
         appoint_captains([team])
 

@@ -13,16 +13,25 @@ from callbreak_platform.accounts.matching import Listed, match_lines
 from callbreak_platform.accounts.models import ACCOUNTS, ROLL_NUMBERS, SiteSettings, Team, User
 from callbreak_platform.locks import lock
 from callbreak_platform.names import MAX_NAME_LENGTH, name_key
-from callbreak_platform.seasons.rosters import freeze_due_rosters
+from callbreak_platform.seasons.extensions import moving_people
+from callbreak_platform.seasons.models import Season
 from callbreak_platform.workflows import teams
 
 
 @transaction.atomic
-def import_people(lines: list[Line], *, preview: bool = False) -> list[Listed]:
+def import_people(
+    lines: list[Line], *, preview: bool = False, extensions: str = ""
+) -> list[Listed]:
     """A preview does the same work and takes it back, so it cannot differ from the real thing."""
     lock(ACCOUNTS)
     lock(ROLL_NUMBERS)
-    freeze_due_rosters()
+    with moving_people(extensions):
+        people = _import(lines)
+    transaction.set_rollback(preview)
+    return people
+
+
+def _import(lines: list[Line]) -> list[Listed]:
     all_teams = list(Team.objects.select_for_update(no_key=True).order_by("pk"))
     people = match_lines(lines)
     changed = [each for each in people if each.applies]
@@ -36,7 +45,6 @@ def import_people(lines: list[Line], *, preview: bool = False) -> list[Listed]:
     _move([(each, team_of[each.line.number]) for each in old if each.line.group])
     teams.appoint_captains(list(team_of.values()))
     _require_room(changed)
-    transaction.set_rollback(preview)
     return people
 
 
@@ -90,6 +98,7 @@ def _move(moves: list[tuple[Listed, Team]]) -> None:
     homes = Team.objects.filter(pk__in=[each.user.team_id for each, _ in moves])
     # Most have nothing to bring along, and a class of those is moved in a few queries.
     bare = homes.filter(bots=None, challenges=None)
+    bare = bare.exclude(pk__in=Season.invited.through.objects.values("team"))
     quick, problems = set(bare.values_list("pk", flat=True)), []
     at_once = []
     for each, team in moves:

@@ -8,6 +8,7 @@ from callbreak_platform import locks
 from callbreak_platform.accounts.look_alikes import refuse_look_alike_of
 from callbreak_platform.accounts.models import ACCOUNTS, SiteSettings, Team, User, new_invitation
 from callbreak_platform.names import clean_name, name_key, with_former
+from callbreak_platform.seasons.extensions import moving_people
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 
@@ -36,7 +37,7 @@ def _as_captain(user: User) -> Team:
     return team
 
 
-@transaction.atomic
+@moving_people()
 def join(user: User, team: Team) -> None:
     """Someone who was a team of one brings their bots along."""
     old = lock_team(user, team)
@@ -55,7 +56,7 @@ def join(user: User, team: Team) -> None:
 
 
 @transaction.atomic
-def assign(user: User, team: str) -> None:
+def assign(user: User, team: str, extensions: str = "") -> None:
     """An organiser puts them in the team of that name, which is made if there is none."""
     name = clean_name(team)
     locks.lock(ACCOUNTS)
@@ -65,15 +66,16 @@ def assign(user: User, team: str) -> None:
     if chosen and not chosen.members.exists():
         raise InputError(f"Nobody can join {chosen}. Choose another name.")
     refuse_look_alike_of(Team.objects.all(), name)
-    lock_team(user, *filter(None, [chosen]))
-    chosen = chosen or Team.objects.create(name=name)
-    _require_room(chosen)
-    transfer(user, chosen)
+    with moving_people(extensions):
+        lock_team(user, *filter(None, [chosen]))
+        chosen = chosen or Team.objects.create(name=name)
+        _require_room(chosen)
+        transfer(user, chosen)
     appoint_captains([chosen])
 
 
 def transfer(user: User, team: Team) -> None:
-    """As if they left and then joined. The caller holds both locks, and has frozen the rosters."""
+    """As if they left and then joined. The caller holds both locks, inside `moving_people`."""
     old = Team.objects.get(pk=user.team_id)
     is_alone = old.members.count() == 1
     moving = old.bots.all() if is_alone else old.bots.filter(brought_by=user)
@@ -82,7 +84,10 @@ def transfer(user: User, team: Team) -> None:
             f"{user} and {team} both have a bot entered in a season. Withdraw one, or wait for "
             "the season to end."
         )
-    if not is_alone:
+    if is_alone:
+        for season in Season.objects.filter(invited=old, status__in=Season.NOT_BEGUN):
+            season.invited.add(team)
+    else:
         moving.update(team=team)
     _enter(user, old, team)
     if not is_alone:
@@ -119,16 +124,20 @@ def _enter(user: User, old: Team, team: Team) -> None:
         old.delete()
 
 
-@transaction.atomic
+@moving_people()
 def leave(user: User) -> None:
-    """They take the bots that they brought. The others stay with the team."""
+    """They take the bots that they brought or made alone. The others stay with the team."""
+    _leave(user)
+
+
+def _leave(user: User) -> None:
     old = lock_team(user)
     old.require_not_suspended()
     if old.members.count() == 1:
         raise InputError("You are the only member of your team.")
     require_not_captain(user)
     _move(user, Team.named_after(user.username), is_captain=True)
-    old.bots.filter(brought_by=user).update(team=user.team, brought_by=None)
+    old.bots.filter(brought_by=user).update(team=user.team)
 
 
 @transaction.atomic
@@ -139,11 +148,11 @@ def hand_over(user: User, member: User) -> None:
         _move(each, team, is_captain=each == member)
 
 
-@transaction.atomic
+@moving_people()
 def remove(user: User, member: User) -> None:
     _as_captain(user)
     _require_teammate(user, member)
-    leave(member)
+    _leave(member)
     renew_invitation(user)  # Or they could come straight back.
 
 

@@ -26,6 +26,7 @@ from callbreak_platform.budget.meter import metered
 from callbreak_platform.jobs.queue import jobs_waiting_for
 from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.names import name_key
+from callbreak_platform.seasons.arrivals import arrived_at
 from callbreak_platform.turns import Turns
 from callbreak_platform.workflows.trials import queue_trial
 from callbreak_sandbox.scratch import scratch_folder
@@ -43,7 +44,8 @@ def create_bot(user: User, name: str, file: UploadedFile, *, hold: bool = False)
     refuse_look_alike_of(Bot.objects.all(), name)
     try:
         with _stored(user, file) as upload, transaction.atomic():
-            bot = Bot.objects.create(team=user.team, name=name, key=name_key(name))
+            alone = user if user.team.members.count() == 1 else None
+            bot = user.team.bots.create(name=name, key=name_key(name), brought_by=alone)
             return _add_version(user, bot, held=hold, **upload).bot
     except IntegrityError:
         _refuse_taken_name(name, user)
@@ -152,7 +154,11 @@ def _add_version(user: User, bot: Bot, **upload: Any) -> Version:
         raise InputError(f"An organiser has voided {bot.name}, so it takes no new versions.")
     last = bot.versions.aggregate(last=Max("number", default=0))["last"]
     version = Version.objects.create(
-        bot=bot, number=last + 1, message="Waiting for its build and trial match.", **upload
+        bot=bot,
+        number=last + 1,
+        created_at=arrived_at(),
+        message="Waiting for its build and trial match.",
+        **upload,
     )
     queue_trial(version)
     update_status(bot)

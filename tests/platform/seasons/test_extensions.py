@@ -1,7 +1,11 @@
+from base64 import urlsafe_b64encode
 from datetime import timedelta
 
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from callbreak_platform.accounts.models import Team
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Extension
 from tests.platform.factories import Person
@@ -80,3 +84,120 @@ def test_an_organiser_chooses_a_team_by_its_members_real_names(league, asha):
     league.open(by_invitation=True, deadline="2900-01-01T00:00Z")
     for page in ("extensions", "invitations"):
         assert "asha (First Student 007)</" in league.organiser.page(f"/{league.path}{page}/")
+
+
+def assign(league, person, team, **answer):
+    return league.organiser.post(f"users/{person.user.pk}/team/", {"team": team, **answer})
+
+
+def time_runs_out():
+    Extension.objects.update(until=timezone.now())
+
+
+def test_an_extension_follows_its_person_to_a_new_team(league):
+    ill, bot = league.open(2, rounds=1).authors[0], league.bots[0]
+    pass_the_deadline()
+    extend(league, ill)
+    assert assign(league, ill, "Himal").status_code == 200
+    assert "misses" not in ill.upload_version(bot, b"# greedy").text
+    assert [row["team"] for row in ill.rows(f"{league.path}extensions/")] == [
+        Team.objects.get(name="Himal").pk
+    ]
+    time_runs_out()
+    line = grades(league.play().do("start").play())["author0"]
+    assert (line["team"], line["version"]) == ("Himal", "2")
+
+
+@pytest.mark.parametrize(("answer", "version", "bot"), [("share", "3", "bot 0"), ("end", "2", "")])
+def test_the_organiser_is_asked_before_teammates_get_more_time(league, asha, answer, version, bot):
+    ill, browser = league.open(2, rounds=1).authors[0], league.organiser.browser
+    pass_the_deadline()
+    extend(league, ill)
+    ill.upload_version(league.bots[0], b"# greedy")
+    assert "would give more time to: asha" in assign(league, ill, "asha").text
+    address = f"/organise/people/{ill.user.pk}/do/team/"
+    assert "Share the extension?" in browser.post(address, {"team": "asha"}).text
+    assert browser.post(address, {"team": "asha", "extensions": answer}).status_code == 302
+    assert ("misses" in asha.upload_version(league.bots[0], b"# simple").text) == (answer == "end")
+    time_runs_out()
+    lines = grades(league.play().do("start").play())
+    assert (lines["author0"]["version"], lines["asha"]["bot"]) == (version, bot)
+
+
+def test_a_class_list_asks_before_a_group_shares_an_extension(league, asha, bikram):
+    league.open(deadline="2900-01-01T00:00Z")
+    extend(league, asha, hours=24 * 365 * 900)
+    data, page = b"Username,Group\nasha,Himal\nbikram,Himal\n", "/organise/people/import/"
+    api, browser = league.organiser.api, league.organiser.browser
+    refused = api.post("/api/v1/users/import/", {"file": SimpleUploadedFile("a.csv", data)})
+    assert "would give more time to: bikram" in refused.text
+    previewed = {"previewed": urlsafe_b64encode(data).decode()}
+    assert "would give more time to: bikram" in browser.post(page, previewed).text
+    assert not Team.objects.filter(name="Himal").exists()
+    assert browser.post(page, previewed | {"extensions": "share"}).status_code == 302
+    assert len(bikram.rows(f"{league.path}extensions/")) == 1
+
+
+def test_joining_an_extended_team_and_leaving_it_earns_no_extension(league, asha):
+    league.open(2)
+    pass_the_deadline()
+    extend(league, league.authors[0])
+    join(asha, league.authors[0])
+    asha.post("teams/mine/leave/")
+    assert "misses that season" in asha.upload("late").text
+
+
+def test_enter_every_team_holds_for_a_first_bot_that_comes_later_but_in_time(league, asha, bikram):
+    league.open(3, rounds=1).do("enter-all")
+    league.authors[2].post(f"{league.path}entries/{league.entry_of(league.bots[2])}/withdraw/")
+    pass_the_deadline()
+    extend(league, asha)
+    league.do("start")
+    for each in (asha, bikram):
+        each.active_bot(each.user.username)
+    time_runs_out()
+    lines = grades(league.play())
+    states = [lines[name]["state"] for name in ("asha", "bikram", "author2")]
+    assert states == ["finished", "did not enter", "did not enter"]
+
+
+def test_a_member_of_a_team_that_is_entered_later_has_one_line(league, asha, bikram):
+    league.open(2, rounds=1)
+    join(bikram, asha)
+    asha.active_bot("not entered")
+    pass_the_deadline()
+    extend(league, league.authors[0])
+    join(bikram, league.authors[0])
+    time_runs_out()
+    sheet = league.do("enter-all").do("start").play().organiser.get(f"{league.path}grades/").text
+    assert (sheet.count(",bikram,"), grades(league)["bikram"]["bot"]) == (1, "not entered")
+
+
+def test_an_extension_for_their_old_team_does_not_cost_a_leaver_the_grade(league, asha):
+    league.open(2, rounds=1)
+    join(asha, league.authors[0])
+    pass_the_deadline()
+    asha.post("teams/mine/leave/")
+    extend(league, league.authors[0])
+    time_runs_out()
+    assert grades(league.do("start"))["asha"]["bot"] == "bot 0"
+
+
+def test_a_late_first_bot_or_one_with_a_new_name_is_told_that_it_missed(league, asha):
+    league.open(2).do("start").do("pause")
+    for person in (asha, league.authors[0]):
+        assert "Autumn closed, so it misses" in person.upload(f"{person.user}'s late bot").text
+
+
+def test_a_season_that_waits_for_an_extension_can_be_changed(league, asha):
+    league.open(2, rounds=1)
+    pass_the_deadline()
+    extend(league, asha)
+    organiser = league.do("start").organiser
+    assert f"/{league.path}change/" in organiser.page(f"/{league.path}")
+    changed = organiser.patch(league.path, {"rounds": 2}).json()
+    assert (changed["rounds"], changed["status"]) == (2, "starting")
+    assert (
+        organiser.patch(league.path, {"deadline": "2900-01-01T00:00Z"}).json()["status"] == "open"
+    )
+    assert not league.season.rosters_frozen

@@ -18,6 +18,7 @@ from callbreak_platform.api.shortcuts import (
     validated,
 )
 from callbreak_platform.seasons import actions, admission, planning, queries
+from callbreak_platform.seasons.extensions import by_team, extend
 from callbreak_platform.seasons.forecast import forecast
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.next_season import open_next_season
@@ -102,8 +103,8 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     @action(detail=True, permission_classes=[permissions.IsAuthenticated, StaffOrReadOnly])
     def extensions(self, request: Request, pk: int) -> Response:
         """Your own team's extension. Staff get every team's."""
-        user, rows = signed_in(request), self.get_object().extensions.all()
-        rows = rows if user.is_staff else rows.filter(team=user.team_id)
+        user, rows = signed_in(request), by_team(self.get_object())
+        rows = [row for row in rows if user.is_staff or row["team"] == user.team]
         return page_response(self, rows, serializers.ExtensionSerializer)
 
     @extend_schema(request=serializers.ExtensionSerializer, responses={204: None})
@@ -111,7 +112,7 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     def extend(self, request: Request, pk: int) -> Response:
         """Gives one team a deadline of its own, for staff. Play waits for it."""
         fields = validated(request, serializers.ExtensionSerializer)
-        admission.extend(signed_in(request), self.get_object(), **fields)
+        extend(signed_in(request), self.get_object(), **fields)
         return Response(status=204)
 
     @extend_schema(responses=serializers.SeasonInvitationSerializer(many=True))

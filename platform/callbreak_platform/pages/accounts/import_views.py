@@ -21,6 +21,7 @@ from callbreak_platform.accounts.encodings import readings
 from callbreak_platform.accounts.models import User
 from callbreak_platform.mail import invite
 from callbreak_platform.pages.shortcuts import UserRequest, posted, refusal_shown_on, staff_only
+from callbreak_platform.seasons.extensions import OnMove, UnansweredError
 from callbreak_platform.web.downloads import attachment
 from callbreak_platform.web.people import LINK_DAYS, SHEET_COLUMNS, ClassListForm, sheet_rows
 from callbreak_platform.workflows.class_import import import_people
@@ -35,6 +36,8 @@ def class_list(request: UserRequest) -> HttpResponse:
     form = ClassListForm(posted(request), files)
     if not settings.SENDS_MAIL:
         del form.fields["mail"]
+    if not previewed:
+        del form.fields["extensions"]  # The preview asks, if it has to.
     if form.is_valid():
         with refusal_shown_on(form):
             return _take(
@@ -55,14 +58,20 @@ def _carried(text: str) -> SimpleUploadedFile:
 def _take(request: UserRequest, fields: dict[str, Any], *, preview: bool) -> HttpResponse:
     data, days = fields["file"].read(MAX_BYTES + 1), fields["days"] or LINK_DAYS
     lines = read_class_list(data, fields["encoding"])
+    question = ""
     with transaction.atomic():
-        people = import_people(lines, preview=preview)
+        try:
+            people = import_people(lines, preview=preview, extensions=fields.get("extensions", ""))
+        except UnansweredError as error:
+            preview, question = True, str(error)
+            people = import_people(lines, preview=True, extensions=OnMove.SHARE)
         users = [each.user for each in people]
         mailed = invite(users, days) if fields.get("mail") and not preview else None
     new = sum(each.is_new for each in people)
     if preview:
         carried = urlsafe_b64encode(data).decode()
         context = {**fields, "days": days, "people": people, "new": new, "previewed": carried}
+        context |= {"question": question, "answers": OnMove.choices}
         context["readings"] = readings(data, fields["encoding"])
         return render(request, "accounts/class_preview.html", context)
     until = time.time() + timedelta(days=days).total_seconds()

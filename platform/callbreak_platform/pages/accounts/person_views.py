@@ -14,6 +14,7 @@ from callbreak_platform.pages.shortcuts import (
     refusal_shown_on,
     staff_only,
 )
+from callbreak_platform.seasons.extensions import OnMove, UnansweredError
 from callbreak_platform.web.people import LINK_DAYS, CorrectionForm
 from callbreak_platform.workflows import renaming, teams
 from callbreak_platform.workflows.account_deletion import remove_person, seasons_that_keep
@@ -44,12 +45,17 @@ def act(request: UserRequest, user_id: int, name: str) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
     match name:
         case "team":
-            teams.assign(person, request.POST.get("team", ""))
+            team = request.POST.get("team", "")
+            try:
+                teams.assign(person, team, request.POST.get("extensions", ""))
+            except UnansweredError as question:
+                asked = {"question": question, "answers": OnMove.choices, "team": team}
+                return render(request, "accounts/assign.html", asked | {"person_id": user_id})
             done = f"{person} is now in the team {person.team}."
         case "suspend":
             suspended = "lift" not in request.POST
             actions.set_suspended(person, suspended=suspended)
-            done = f"{person} {'is suspended' if suspended else 'can sign in again'}."
+            done = f"{person} is suspended." if suspended else f"{person} can sign in again."
         case "invite":
             invite_one(person, LINK_DAYS)
             done = f"An invitation is on its way to {person.email}."

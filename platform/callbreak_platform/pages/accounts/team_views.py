@@ -52,7 +52,7 @@ def act(request: UserRequest, name: str) -> HttpResponse:
     match name:
         case "leave":
             teams.leave(user)
-            done = "You have left the team, with any bots that you brought to it."
+            done = "You have left the team, with any bots that you brought or made alone."
         case "rename":
             teams.rename(user, request.POST.get("name", ""))
             done = "The team has its new name."
@@ -64,7 +64,7 @@ def act(request: UserRequest, name: str) -> HttpResponse:
             done = f"{member} is the captain now."
         case "remove":
             teams.remove(user, member := _member(request))
-            done = f"{member} has left, with any bots that they brought. The team has a new link."
+            done = f"{member} has left, with their own bots. The team has a new link."
         case _:
             raise Http404
     messages.success(request, done)

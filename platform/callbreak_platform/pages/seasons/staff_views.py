@@ -22,6 +22,7 @@ from callbreak_platform.pages.shortcuts import (
     whole_number,
 )
 from callbreak_platform.seasons import actions, admission, planning
+from callbreak_platform.seasons.extensions import by_team, extend
 from callbreak_platform.seasons.forecast import forecast
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.next_season import open_next_season
@@ -105,11 +106,11 @@ def extensions(request: UserRequest, season_id: int) -> HttpResponse:
     season, form = get_object_or_404(Season, pk=season_id), ExtensionForm(posted(request))
     if form.is_valid():
         with refusal_shown_on(form):
-            messages.success(request, admission.extend(request.user, season, **form.cleaned_data))
+            messages.success(request, extend(request.user, season, **form.cleaned_data))
             return redirect("season-extensions", season_id)
     teams = page_of(request, filtered(request, NameFilter, TEAMS), TEAMS_ON_A_PAGE)
     form.offer(teams)
-    rows = season.extensions.prefetch_related("team__members")
+    rows = by_team(season)
     context = {"season": season, "form": form, "extensions": rows, "now": timezone.now()}
     context["page"] = teams
     return render(request, "seasons/extensions.html", context)
@@ -119,7 +120,7 @@ def extensions(request: UserRequest, season_id: int) -> HttpResponse:
 @button
 def end_extension(request: UserRequest, season_id: int, team_id: int) -> HttpResponse:
     season, team = get_object_or_404(Season, pk=season_id), get_object_or_404(Team, pk=team_id)
-    messages.success(request, admission.extend(request.user, season, team, None))
+    messages.success(request, extend(request.user, season, team, None))
     return redirect("season-extensions", season_id)
 
 
