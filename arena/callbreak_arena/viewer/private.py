@@ -53,7 +53,7 @@ def _parts(replay: Replay, walked: list[Decision], seat: int, log: str) -> list[
     round_ends = {one.round: turn for turn, one in enumerate(walked, start=1)}
     for place, text in printed.items():
         if place.request == "fault":
-            parts.append({"kind": "fault", "turn": last_asked, "words": _in_words(text)})
+            parts.append({"kind": "fault", "turn": last_asked} | _closing(text))
         elif place.request == "round_end" and place.round in round_ends:
             parts.append({"kind": "round_end", "turn": round_ends[place.round], "log": text})
         else:
@@ -62,13 +62,14 @@ def _parts(replay: Replay, walked: list[Decision], seat: int, log: str) -> list[
     return sorted(parts, key=lambda part: (part["turn"], part["kind"] != "round_end"))
 
 
-def _in_words(closing_words: str) -> list[str]:
-    """The referee's lines, without the kind's code or the request, which has a place of its own."""
+def _closing(closing_words: str) -> Json:
+    """The fault's kind and the referee's lines, less the request, which has a place of its own."""
     first, *rest = closing_words.splitlines() or [""]
     kind, _, message = first.partition(": ")
+    lines = [line for line in rest if not line.startswith("The request was: ")]
     if kind in FAULT_WORDS:
-        first = f"The bot {FAULT_WORDS[kind]}: {message}"
-    return [first, *(line for line in rest if not line.startswith("The request was: "))]
+        return {"fault": kind, "words": [message, *lines]}
+    return {"words": [first, *lines]}
 
 
 def _asked(kind: str, turn: int, request: Message, text: str) -> Json:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from callbreak_arena.errors import InputError
-from callbreak_arena.protocol.replay import FAULT_WORDS, Fault, Redeal, Replay, RoundRecord
+from callbreak_arena.protocol.replay import Fault, Redeal, Replay, RoundRecord
 from callbreak_arena.replays.decisions import Decision, decisions
 from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_arena.rules import (
@@ -73,17 +73,13 @@ def _deal(hands: Hands, turns: list[Json]) -> Json:
 
 
 def _redeal(redeal: Redeal, rules: Rules) -> Json:
-    """The words follow the seats' names, where there are any."""
     if redeal.reason == "low_calls":
-        total = sum(redeal.calls or [])
-        words = f"The calls add up to {total}, and {rules.min_call_total} are needed"
-        return {"seats": [], "words": words}
+        figures = {"total": sum(redeal.calls or []), "needed": rules.min_call_total}
+        return {"reason": redeal.reason, "seats": []} | figures
     no_spade = redeal.reason == "no_spade"
     this_rule = replace(rules, redeal_no_spade=no_spade, redeal_no_face=not no_spade)
-    return {
-        "seats": [seat for seat in SEATS if redeal_reason([redeal.hands[seat]], this_rule)],
-        "words": "got no spade" if no_spade else "got no jack, queen, king or ace",
-    }
+    seats = [seat for seat in SEATS if redeal_reason([redeal.hands[seat]], this_rule)]
+    return {"reason": redeal.reason, "seats": seats}
 
 
 def _turn(decision: Decision, rules: Rules) -> Json:
@@ -106,7 +102,7 @@ def _turn(decision: Decision, rules: Rules) -> Json:
 
 
 def _fault(fault: Fault) -> Json:
-    return {"seat": fault.seat, "title": FAULT_WORDS[fault.kind], "message": fault.message}
+    return {"seat": fault.seat, "kind": fault.kind, "message": fault.message}
 
 
 def _mark_tricks(turns: list[Json], record: RoundRecord, rules: Rules) -> None:

@@ -1,6 +1,5 @@
 """The table in Chromium, on a phone's screen."""
 
-import time
 from contextlib import nullcontext
 
 import pytest
@@ -9,16 +8,21 @@ from playwright.sync_api import expect
 from callbreak_arena.table.wire import Clock, Compared, Ending, Invitation, Sitter, table_state
 from tests.arena.table.tables import first_legal, game_after, play_on, serving
 from tests.browser import assert_accessible, assert_fits_width
+from tests.live_site import wait_for as wait_until
 
 pytestmark = pytest.mark.browser
 
 SMALL_PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
+NOW = "performance.now()"
 FASTEST = """localStorage["callbreak-table"] ??= '{"speed": "Fastest"}'"""
 FRIENDS = [
     Sitter("<b>Asha</b>", "person"),
     Sitter("Bibek", "person"),
     Sitter("house:steady", "bot"),
 ]
+COUNT_ANSWERS = """const read = Response.prototype.json;
+window.answersRead = 0;
+Response.prototype.json = function () { return read.call(this).finally(() => answersRead++) }"""
 # For each card, the side of the largest square in which a finger hits that card alone.
 ROOM = """() => [...document.querySelectorAll(".pl-card")].map(card => {
     const {x, y} = card.getBoundingClientRect();
@@ -102,7 +106,7 @@ def test_every_card_is_easy_to_hit_and_a_slip_plays_none(server, sit):
     )
     expect(card(page, second)).to_have_attribute("aria-pressed", "true")
     assert server.table.state() == before
-    page.wait_for_timeout(150)
+    page.wait_for_function("since => performance.now() > since + 150", arg=page.evaluate(NOW))
     with page.expect_response("**/moves/"):
         card(page, second).tap()
     assert second not in server.table.state()["view"]["hand"]
@@ -139,6 +143,7 @@ def test_bots_cards_come_one_by_one_and_a_tap_hurries_them(server, new_page):
     play_on(server.table, 1)
     page = new_page(**SMALL_PHONE, reduced_motion="reduce")
     page.clock.install(time=0)
+    page.add_init_script(COUNT_ANSWERS)
     looks = []
     page.on("request", lambda request: request.url.endswith("/table/") and looks.append(request))
     page.goto(server.address)
@@ -150,11 +155,9 @@ def test_bots_cards_come_one_by_one_and_a_tap_hurries_them(server, new_page):
         card(page, first_legal(server.table)["card"]).dblclick()
     answer.value.finished()
     assert len(looks) == 1, "It polled during the hour in which its only person was to move."
+    wait_until(lambda: page.evaluate("answersRead") == 2)
     expect(trick).to_have_count(lying + 1)
-    # A tap does nothing until the page has read the answer.
-    give_up = time.monotonic() + 30
-    while trick.count() == lying + 1 and time.monotonic() < give_up:
-        page.locator(".cb-felt").tap()
+    page.locator(".cb-felt").tap()
     expect(trick).to_have_count(lying + 2)
     page.clock.run_for(650)
     expect(trick).to_have_count(lying + 3)

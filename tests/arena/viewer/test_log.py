@@ -110,7 +110,8 @@ def test_a_cut_log_a_lost_log_and_a_silent_bot_are_told_apart(page, watch, long_
 def test_the_referees_closing_words_hold_no_code_and_no_request(replay):
     log = '=== fault ===\nbad_reply: said no\nA hint.\nThe request was: {"type":"play"}\n'
     (seat,) = private_story(replay, {2: log})["seats"]
-    assert seat["parts"][-1]["words"] == ["The bot gave a bad reply: said no", "A hint."]
+    closing = seat["parts"][-1]
+    assert (closing["fault"], closing["words"]) == ("bad_reply", ["said no", "A hint."])
 
 
 @pytest.mark.browser

@@ -178,7 +178,7 @@ def test_the_sheet_plates_and_times_are_the_replays(page, watch, replay):
     record = replay.rounds[0]
     for seat in range(4):
         plate = page.locator(f".cb-plate[data-seat='{seat}']").text_content()
-        assert f"call {record.calls[seat]}won {record.won[seat]}" in plate
+        assert f"won {record.won[seat]} of {record.calls[seat]}" in plate
         assert ("made" if record.scores[seat] > 0 else "broken") in plate
         assert ("dealer" in plate) == (seat == record.dealer)
     expect(page.locator(".cb-moves [aria-current]")).to_contain_text(

@@ -46,7 +46,7 @@ export function keepLinksInStep(player, links) {
 export function followAddress(player) {
   const follow = () => {
     const target = readLink(location.hash, player.positions);
-    if (target) player.open(target);
+    if (target) player.change({ ...target, playing: false });
   };
   follow();
   addEventListener("hashchange", follow);

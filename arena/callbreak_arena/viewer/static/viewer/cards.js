@@ -1,6 +1,7 @@
 // Cards as elements, and the ways in which they move.
 
 import { html, setAttribute, svg } from "./elements.js";
+import { say } from "./say.js";
 import { cardName } from "./words.js";
 
 // The single page carries the art inside it, and the site serves it beside this file.
@@ -11,20 +12,25 @@ const EASE = "cubic-bezier(.2, .7, .3, 1)";
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-export function cardElement() {
+export function cardElement(attributes = {}) {
   const face = svg("use", { href: `${ART}#card-back` });
   const picture = svg("svg", { viewBox: "0 0 100 140" }, face, svg("use"));
-  return html("div", { class: "playing-card" }, picture);
+  return html("div", { class: "playing-card", ...attributes }, picture);
+}
+
+export function cardFace(card, attributes = {}) {
+  return showFace(cardElement(attributes), card);
 }
 
 /** Shows a card's face, or the back for null. A back says nothing of the card. */
-export function showFace(element, card, note = "") {
+export function showFace(element, card, label = "{card}", values = {}) {
   const [face, strip] = element.firstChild.children;
   setAttribute(face, "href", `${ART}#card-${card ?? "back"}`);
   setAttribute(strip, "href", card && `${ART}#strip-${card[1]}`);
   setAttribute(element, "data-card", card);
   setAttribute(element, "role", card && "img");
-  setAttribute(element, "aria-label", card && cardName(card) + note);
+  setAttribute(element, "aria-label", card && say(label, { card: cardName(card), ...values }));
+  return element;
 }
 
 /** The offset from an element's middle to a box's, and the scale that makes it as wide. */

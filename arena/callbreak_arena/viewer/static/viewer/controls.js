@@ -1,12 +1,12 @@
 // Buttons, menus and keys.
 
 import { linkTo } from "./address.js";
-import { copyButton, html, setAttribute, svg } from "./elements.js";
+import { button, copyButton, dropDown, html, setAttribute, svg } from "./elements.js";
 import { stepToMark } from "./marks.js";
 import { SPEEDS } from "./player.js";
 import { STOPS } from "./positions.js";
-import { rememberSuspense } from "./suspense.js";
-import { SEATS } from "./words.js";
+import { noSpoilers } from "./preferences.js";
+import { SEATS, seatText } from "./words.js";
 
 const ICONS = {
   play: "M8 5v14l11-7Z",
@@ -15,6 +15,8 @@ const ICONS = {
   trick: "m6 6 6 6-6 6m7-12 6 6-6 6",
   round: "m7 6 6 6-6 6M17 6v12",
 };
+const BACK = { round: "Previous round", trick: "Previous trick", card: "Previous card" };
+const FORTH = { card: "Next card", trick: "Next trick", round: "Next round" };
 const KEY_HELP = [
   ["← →", "card"],
   ["Shift ← →", "trick"],
@@ -30,8 +32,7 @@ function icon(name) {
 }
 
 export function playButton(player) {
-  const element = html("button", { type: "button", class: "cb-play", click: () => player.toggle() });
-  element.append(icon("play"));
+  const element = button(icon("play"), () => player.toggle(), { class: "cb-play" });
   const draw = () => {
     setAttribute(element, "aria-label", player.playing ? "Pause" : "Play");
     setAttribute(element.querySelector("path"), "d", ICONS[player.playing ? "pause" : "play"]);
@@ -41,17 +42,14 @@ export function playButton(player) {
 
 export function stepButtons(player) {
   const play = playButton(player);
-  const button = (direction) => (stop) => {
-    const attributes = {
-      type: "button",
-      class: direction < 0 ? "cb-step cb-back" : "cb-step",
-      "aria-label": `${direction < 0 ? "Previous" : "Next"} ${stop}`,
-      click: () => player.step(STOPS[stop], direction),
+  const stepper =
+    (direction, kind) =>
+    ([stop, label]) => {
+      const click = () => player.step(STOPS[stop], direction);
+      return button([icon(stop), html("small", {}, stop)], click, { class: kind, "aria-label": label });
     };
-    return html("button", attributes, icon(stop), html("small", {}, stop));
-  };
-  const back = ["round", "trick", "card"].map(button(-1));
-  const forth = ["card", "trick", "round"].map(button(1));
+  const back = Object.entries(BACK).map(stepper(-1, "cb-step cb-back"));
+  const forth = Object.entries(FORTH).map(stepper(1, "cb-step"));
   const draw = () => {
     play.draw();
     for (const one of back) setAttribute(one, "aria-disabled", player.index === 0);
@@ -61,16 +59,10 @@ export function stepButtons(player) {
 }
 
 export function menus(player) {
-  const menu = (label, choices, choose) =>
-    html(
-      "select",
-      { "aria-label": label, change: ({ target }) => choose(JSON.parse(target.value)) },
-      choices.map(([value, text]) => html("option", { value: String(value) }, text)),
-    );
   const speeds = SPEEDS.map((speed) => [speed, `${speed}×`]);
-  const views = SEATS.map((seat) => [seat, `Seat ${seat}: ${player.story.names[seat]}`]);
-  const speed = menu("Speed", speeds, (value) => player.setSpeed(value));
-  const view = menu("View", [[null, "All hands open"], ...views], (seat) => player.viewFrom(seat));
+  const views = SEATS.map((seat) => [seat, seatText(player.story, seat)]);
+  const speed = dropDown("Speed", speeds, (speed) => player.change({ speed }));
+  const view = dropDown("View", [[null, "All hands open"], ...views], (seat) => player.change({ seat }));
   const draw = () => {
     speed.value = player.speed;
     view.value = String(player.seat);
@@ -80,28 +72,24 @@ export function menus(player) {
 
 export function sharing(player, { downloadUrl, pageUrl }) {
   const link = () => new URL(linkTo(player.position, player.seat), location.href).href;
-  const keys = KEY_HELP.map(([key, meaning]) => html("li", {}, html("kbd", {}, key), ` ${meaning}`));
-  const suspense = html("input", {
-    type: "checkbox",
-    checked: player.suspense,
-    change: () => {
-      rememberSuspense(suspense.checked);
-      player.keepSuspense(suspense.checked);
-    },
-  });
+  const keys = KEY_HELP.map(([key, meaning]) => html("li", {}, html("kbd", {}, key), " ", meaning));
+  const change = ({ target }) => {
+    noSpoilers.set(target.checked);
+    player.change({ suspense: target.checked });
+  };
   return html(
     "div",
     { class: "cb-sharing" },
     copyButton("Copy link", link),
     downloadUrl && html("a", { href: downloadUrl, download: "replay.json" }, "Download replay"),
     pageUrl && html("a", { href: pageUrl }, "Save as a page"),
-    html("label", {}, suspense, "No spoilers"),
+    html("label", {}, html("input", { type: "checkbox", checked: player.suspense, change }), "No spoilers"),
     html("details", {}, html("summary", {}, "Keys"), html("ul", {}, keys)),
   );
 }
 
 export function listenToKeys(player, root) {
-  const changeSpeed = (by) => player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + by] ?? player.speed);
+  const changeSpeed = (by) => player.change({ speed: SPEEDS[SPEEDS.indexOf(player.speed) + by] ?? player.speed });
   const actions = {
     ArrowLeft: (shift) => player.step(shift ? STOPS.trick : STOPS.card, -1),
     ArrowRight: (shift) => player.step(shift ? STOPS.trick : STOPS.card, 1),
@@ -118,11 +106,11 @@ export function listenToKeys(player, root) {
   };
   // What a mouse or a finger has pressed would otherwise keep Space and the page keys for itself.
   root.addEventListener("click", ({ detail }) => {
-    const focused = document.activeElement;
+    const focused = /** @type {HTMLElement} */ (document.activeElement);
     if (detail > 0 && !focused.matches("select, .cb-log")) focused.blur();
   });
   document.addEventListener("keydown", (event) => {
-    const { target } = event;
+    const target = /** @type {HTMLElement} */ (event.target);
     const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
     if (!Object.hasOwn(actions, key) || event.altKey || event.ctrlKey || event.metaKey) return;
     // Fields, and the rest of the page, keep the keys that they have a use for.

@@ -9,7 +9,10 @@ function filled(element, attributes, children) {
   return element;
 }
 
-/** A function among the attributes listens for the event of that name. */
+/**
+ * A function among the attributes listens for the event of that name.
+ * @type {<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes?: object, ...children: unknown[]) => HTMLElementTagNameMap[Tag]}
+ */
 export function html(tag, attributes = {}, ...children) {
   return filled(document.createElement(tag), attributes, children);
 }
@@ -29,40 +32,56 @@ export function setAttribute(element, name, value) {
   else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
 }
 
+/** Sets an attribute data-NAME for each value. */
+export function setData(element, values) {
+  for (const [name, value] of Object.entries(values)) setAttribute(element, `data-${name}`, value);
+}
+
+const drawnKeys = new WeakMap();
+
+/** Fills an element only if `key` has changed, so that news never moves the focus or a finger's target. */
+export function redraw(element, key, children) {
+  const text = JSON.stringify([key]);
+  if (drawnKeys.get(element) === text) return false;
+  drawnKeys.set(element, text);
+  fill(element, children());
+  return true;
+}
+
+export function button(label, click, attributes = {}) {
+  return html("button", { type: "button", click, ...attributes }, label);
+}
+
+/** `choices` are pairs of a JSON value and its text. */
+export function dropDown(label, choices, choose) {
+  const options = choices.map(([value, text]) => html("option", { value: String(value) }, text));
+  return html("select", { "aria-label": label, change: ({ target }) => choose(JSON.parse(target.value)) }, options);
+}
+
+export function gridRow(cells, attributes = {}) {
+  const others = cells.slice(1).map((cell) => html("td", {}, cell));
+  return html("tr", attributes, html("th", { scope: "row" }, cells[0]), others);
+}
+
 export function panel(title, ...children) {
   return html("section", { class: "cb-panel", "aria-label": title }, html("h2", {}, title), children);
 }
 
-/** Scrolls a box to one of its rows, and leaves the page where it is. */
-export function reveal(box, row) {
-  box.scrollTop = row.offsetTop - Math.max(box.clientHeight - row.offsetHeight, 0) / 2;
-}
-
-/** Says whether the text was copied. `navigator.clipboard` is missing over plain HTTP. */
-function copyText(text) {
+export function copyButton(label, text) {
   const write = (event) => {
-    event.clipboardData.setData("text/plain", text);
+    event.clipboardData.setData("text/plain", text());
     event.preventDefault();
   };
-  const focused = document.activeElement;
-  // Safari copies only while something is selected.
-  const field = html("textarea", { class: "cb-unseen", readonly: true, copy: write }, text);
-  focused.after(field);
-  field.select();
-  const copied = document.execCommand("copy");
-  field.remove();
-  focused.focus({ preventScroll: true });
-  return copied;
-}
-
-export function copyButton(label, text) {
-  const button = html("button", { type: "button", "aria-live": "polite", click }, label);
-  let timer;
-  function click() {
-    button.focus({ preventScroll: true });
-    button.textContent = copyText(text()) ? "Copied" : "Could not copy";
-    clearTimeout(timer);
-    timer = setTimeout(() => (button.textContent = label), 1500);
-  }
-  return button;
+  // `navigator.clipboard` is missing over plain HTTP, and Safari copies only while something is selected.
+  const copy = () => {
+    const field = html("textarea", { class: "cb-unseen", readonly: true, copy: write }, text());
+    element.after(field);
+    field.select();
+    element.textContent = document.execCommand("copy") ? "Copied" : "Could not copy";
+    field.remove();
+    element.focus({ preventScroll: true });
+    setTimeout(() => fill(element, label), 1500);
+  };
+  const element = button(label, copy, { "aria-live": "polite" });
+  return element;
 }

@@ -1,7 +1,8 @@
 // For a bot's own team: the request that it got last, and what it printed after it.
 
-import { copyButton, fill, html, panel } from "./elements.js";
-import { cardText, positionText, seatName } from "./words.js";
+import { copyButton, dropDown, fill, html, panel } from "./elements.js";
+import { say } from "./say.js";
+import { cardText, faultText, positionText, seatName, seatText } from "./words.js";
 
 const EARLIER_PARTS = 14;
 const WHY_MISSING = {
@@ -14,23 +15,24 @@ const WHY_MISSING = {
 function placed(parts, positions) {
   const afterTurn = positions.filter((position) => position.turn);
   const places = {
-    start: () => [0, () => "Start"],
+    start: () => [0, "Start"],
     turn: (turn) => {
       const position = afterTurn[turn];
       const { card, call, fault } = position.turn;
-      const answer = () => (fault ? "fault" : card ? cardText(card) : `called ${call}`);
+      const sentence = fault ? "{place}: fault" : card ? "{place}: {card}" : "{place}: called {call}";
+      const heading = say(sentence, { place: positionText(position), card: card && cardText(card), call });
       // It shows while the bot's legal cards do, since it explains the choice among them.
       // A fault is not told before it happens.
       const before = positions[position.index - 1];
       const early = !fault && before.index > 0 && before.turn?.winner === undefined;
-      return [(early ? before : position).index, () => [positionText(position), ": ", answer()]];
+      return [(early ? before : position).index, heading];
     },
     round_end: (turn) => {
       const { index, number } = afterTurn[turn - 1];
-      return [index + 1, () => `After round ${number}`];
+      return [index + 1, say("After round {number}", { number })];
     },
-    end: () => [positions.length - 1, () => "After the match"],
-    fault: () => [0, () => "The referee adds"],
+    end: () => [positions.length - 1, "After the match"],
+    fault: () => [0, "The referee adds"],
   };
   let from = 0;
   return parts.map((part) => {
@@ -40,26 +42,10 @@ function placed(parts, positions) {
   });
 }
 
-function entry({ heading, log, words, missing }) {
-  const note = WHY_MISSING[missing] ?? (!log && !words && "Nothing printed.");
-  return html(
-    "div",
-    {},
-    html("p", {}, heading()),
-    note && html("p", { class: "cb-muted" }, note),
-    words?.map((line) => html("p", {}, line)),
-    log && html("pre", {}, log),
-  );
-}
-
-/** The seat's name, or a menu for someone who may read several logs. */
-function logOwner(story, seats, choose) {
-  if (seats.length === 1) return seatName(story, seats[0].seat);
-  return html(
-    "select",
-    { "aria-label": "Whose log", change: ({ target }) => choose(Number(target.value)) },
-    seats.map(({ seat }) => html("option", { value: seat }, `Seat ${seat}: ${story.names[seat]}`)),
-  );
+function entry({ heading, log, fault, words = [], missing }) {
+  const note = WHY_MISSING[missing] ?? (!log && !words.length && "Nothing printed.");
+  const lines = [heading, fault && faultText(fault, "The bot"), ...words].map((line) => line && html("p", {}, line));
+  return html("div", {}, lines, note && html("p", { class: "cb-muted" }, note), log && html("pre", {}, log));
 }
 
 /** It shows the log of the seat whose view is taken, if it has that one, until another is chosen. */
@@ -69,10 +55,10 @@ export function logPanel(player, seats) {
   const request = html("pre");
   let chosen = seats[0].seat;
   let view = null;
-  let shown;
+  let shown, current;
 
   const draw = () => {
-    if (player.seat !== view && logs.has(player.seat)) chosen = owner.value = player.seat;
+    if (player.seat !== view && logs.has(player.seat)) chosen = whose.value = player.seat;
     view = player.seat;
     const soFar = logs.get(chosen).filter((part) => part.from <= player.index);
     if (soFar.at(-1) === shown) return;
@@ -81,23 +67,22 @@ export function logPanel(player, seats) {
     const printed = soFar.filter((part) => part.log || part.words || part === asked);
     const listed = printed.slice(Math.max(printed.indexOf(asked) - EARLIER_PARTS, 0));
     fill(box, listed.map(entry));
-    box.ariaLabel = `What seat ${chosen} printed`;
-    box.children[listed.indexOf(asked)].ariaCurrent = "true";
+    box.ariaLabel = say("What seat {seat} printed", { seat: chosen });
+    current = box.children[listed.indexOf(asked)];
+    current.ariaCurrent = "true";
     showCurrent();
     request.textContent = asked.request;
   };
-  const showCurrent = () => (box.scrollTop = box.querySelector("[aria-current]").offsetTop);
+  const showCurrent = () => (box.scrollTop = current.offsetTop);
 
-  const owner = logOwner(player.story, seats, (seat) => {
+  const choose = (seat) => {
     chosen = seat;
     draw();
-  });
+  };
+  const choices = seats.map(({ seat }) => [seat, seatText(player.story, seat)]);
+  const whose = dropDown("Whose log", choices, choose);
+  const owner = seats.length > 1 ? whose : seatName(player.story, chosen);
   const copy = copyButton("Copy request", () => request.textContent);
-  const element = panel(
-    "Log",
-    box,
-    html("p", { class: "cb-owner" }, owner, copy),
-    html("details", {}, html("summary", {}, "The exact request"), request),
-  );
-  return { element, draw, showCurrent };
+  const exact = html("details", {}, html("summary", {}, "The exact request"), request);
+  return { element: panel("Log", box, html("p", { class: "cb-owner" }, owner, copy), exact), draw, showCurrent };
 }

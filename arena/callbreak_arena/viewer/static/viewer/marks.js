@@ -1,7 +1,8 @@
 // The broken calls, faults and mistakes along the timeline, as buttons.
 
-import { fill, html, setAttribute, svg } from "./elements.js";
-import { positionText, scoreText } from "./words.js";
+import { button, fill, html, setAttribute, svg } from "./elements.js";
+import { say } from "./say.js";
+import { faultText, positionText, scoreText } from "./words.js";
 
 // More marks than this are drawn thinner, and are reached by their keys and not by Tab.
 const MOST_UNCROWDED = 30;
@@ -24,35 +25,23 @@ function knownMarks(player, marks) {
 }
 
 function markPicture({ broken, faults, mistake }) {
-  const crosses = broken.map((seat, at) =>
-    svg("path", {
-      class: `cb-broken-mark cb-seat-${seat}`,
-      d: "m-4 15 8 8m0-8-8 8",
-      transform: `translate(0 ${-7 * at})`,
-    }),
-  );
-  const warning = svg(
-    "g",
-    { class: "cb-fault-mark" },
-    svg("path", { d: "M0 9 8 24H-8Z" }),
-    svg("path", { d: "M0 15v3.500m0 3v0" }),
-  );
+  const cross = (seat, at) =>
+    svg("path", { class: `cb-broken-mark cb-seat-${seat}`, d: `m-4 ${15 - 7 * at} 8 8m0-8-8 8` });
+  const triangle = ["M0 9 8 24H-8Z", "M0 15v3.500m0 3v0"].map((d) => svg("path", { d }));
+  const warning = faults.length > 0 && svg("g", { class: "cb-fault-mark" }, triangle);
   // A bar, as tall as the loss is large.
-  const height = mistake && Math.min(6 + 7 * mistake.loss, 24);
-  const bar =
-    mistake &&
-    svg("rect", { class: `cb-mistake-mark cb-seat-${mistake.seat}`, x: -1.5, y: 26 - height, width: 3, height });
-  const attributes = { viewBox: "-14 0 28 28", "aria-hidden": true };
-  return svg("svg", attributes, bar, crosses, faults.length > 0 && warning);
+  const d = mistake && `M-1.5 26h3v-${Math.min(6 + 7 * mistake.loss, 24)}h-3Z`;
+  const bar = mistake && svg("path", { class: `cb-mistake-mark cb-seat-${mistake.seat}`, d });
+  return svg("svg", { viewBox: "-14 0 28 28", "aria-hidden": true }, bar, broken.map(cross), warning);
 }
 
-function markLabel({ story, positions }, { index, broken, faults, mistake }) {
+function markLabel({ story: { names }, positions }, { index, broken, faults, mistake }) {
   const events = [
-    ...faults.map(({ seat, title }) => `${story.names[seat]} ${title}`),
-    ...broken.map((seat) => `the call of ${story.names[seat]} is broken`),
-    ...(mistake ? [`a mistake of ${story.names[mistake.seat]} loses ${scoreText(mistake.loss)}`] : []),
+    ...faults.map(({ seat, kind }) => faultText(kind, names[seat])),
+    ...broken.map((seat) => say("The call of {name} is broken.", { name: names[seat] })),
+    mistake && say("A mistake of {name} loses {loss}.", { name: names[mistake.seat], loss: scoreText(mistake.loss) }),
   ];
-  return `${positionText(positions[index])}: ${events.join(", and ")}`;
+  return say("{place}: {events}", { place: positionText(positions[index]), events: events.join(" ").trim() });
 }
 
 export function markButtons(player) {
@@ -67,12 +56,10 @@ export function markButtons(player) {
     return knownMarks(player, marks).sort((one, other) => distance(one) - distance(other))[0];
   };
   const buttons = marks.map((mark) => {
-    const label = markLabel(player, mark);
-    const click = ({ detail, clientX }) => player.goTo((detail ? nearest(clientX) : mark).index);
-    const attributes = { type: "button", title: label, tabindex: crowded && -1, click };
-    const button = html("button", attributes, markPicture(mark));
-    button.style.left = `${100 * along(mark)}%`;
-    return button;
+    const click = ({ detail, clientX }) => player.pointTo((detail ? nearest(clientX) : mark).index);
+    const each = button(markPicture(mark), click, { title: markLabel(player, mark), tabindex: crowded && -1 });
+    each.style.left = `${100 * along(mark)}%`;
+    return each;
   });
   const element = html("div", { class: "cb-marks", "data-crowded": crowded }, buttons);
   const legend = html("span", { class: "cb-muted", "aria-hidden": true });
@@ -85,10 +72,10 @@ export function markButtons(player) {
     const known = knownMarks(player, marks);
     if (known.length === shown) return;
     shown = known.length;
-    buttons.forEach((button, at) => setAttribute(button, "hidden", at >= shown));
+    for (const [at, each] of buttons.entries()) setAttribute(each, "hidden", at >= shown);
     fill(
       legend,
-      known.some((mark) => mark.broken.length) && brokenKey,
+      known.some((mark) => mark.broken.length > 0) && brokenKey,
       known.some((mark) => mark.faults.length) && faultKey,
       known.some((mark) => mark.mistake) && mistakeKey,
     );

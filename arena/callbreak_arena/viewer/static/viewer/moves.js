@@ -1,20 +1,15 @@
 // The current deal's calls and cards, each with the time that it took.
 
-import { fill, html, panel, setAttribute } from "./elements.js";
+import { button, fill, gridRow, html, panel, setAttribute, setData } from "./elements.js";
 import { seatHeadings } from "./scores.js";
-import { SEATS, cardText, timeText } from "./words.js";
+import { moveText } from "./verdicts.js";
+import { SEATS, timeText } from "./words.js";
 
-function moveCell(turn, won, goTo) {
+function moveButton(turn, won, click) {
   const time = turn.ms === undefined ? "" : timeText(turn.ms);
-  const note = turn.fault ? "fault" : turn.stand_in ? "stand-in" : time;
-  const button = html(
-    "button",
-    { type: "button", tabindex: -1, click: goTo, "data-wins": won, "data-fault": Boolean(turn.fault) },
-    turn.card ? cardText(turn.card) : html("b", {}, turn.call),
-    won && html("span", { class: "cb-unseen" }, "wins"),
-    html("small", {}, note),
-  );
-  return html("td", {}, button);
+  const note = html("small", {}, turn.fault ? "fault" : turn.stand_in ? "stand-in" : time);
+  const label = [moveText(turn.card ?? turn.call), won && html("span", { class: "cb-unseen" }, "wins"), note];
+  return button(label, click, { tabindex: -1, "data-wins": won, "data-fault": Boolean(turn.fault) });
 }
 
 export function moveList(player) {
@@ -22,17 +17,15 @@ export function moveList(player) {
   let shown;
   let cells = [];
 
-  const build = ({ deal, dealtAt }) => {
-    const { turns } = deal;
-    cells = turns.map((turn, at) =>
-      moveCell(turn, turns[at - (at % 4) + 3].winner === turn.seat, () => player.goTo(dealtAt + at + 1)),
-    );
+  const build = ({ deal: { turns }, dealtAt }) => {
+    const wins = (at) => turns[at - (at % 4) + 3].winner === turns[at].seat;
+    const buttons = turns.map((turn, at) => moveButton(turn, wins(at), () => player.pointTo(dealtAt + at + 1)));
     const rows = Array.from({ length: turns.length / 4 }, (_, trick) => {
-      const bySeat = SEATS.map((seat) => cells[4 * trick + ((seat - turns[4 * trick].seat + 4) % 4)]);
-      return html("tr", {}, html("th", { scope: "row" }, trick || "Call"), bySeat);
+      const bySeat = SEATS.map((seat) => buttons[4 * trick + ((seat - turns[4 * trick].seat + 4) % 4)]);
+      return gridRow([trick || "Call", ...bySeat]);
     });
-    const none = html("tr", {}, html("td", { colspan: 5 }, "Thrown in before anyone called."));
-    fill(body, rows.length ? rows : none);
+    cells = buttons.map((each) => each.parentNode);
+    fill(body, rows.length ? rows : html("tr", {}, html("td", { colspan: 5 }, "Thrown in before anyone called.")));
   };
 
   const table = html("table", { class: "cb-moves" }, seatHeadings(player.story, "Trick"), body);
@@ -40,9 +33,9 @@ export function moveList(player) {
     const { position, seat } = player;
     if (shown !== position.deal) build(position);
     shown = position.deal;
-    setAttribute(table, "data-hides-future", seat !== null || player.suspense);
+    setData(table, { "hides-future": seat !== null || player.suspense });
     cells.forEach((cell, at) => {
-      setAttribute(cell, "data-to-come", at >= position.step);
+      setData(cell, { "to-come": at >= position.step });
       setAttribute(cell, "aria-current", at === position.step - 1 && !position.scored);
     });
   };

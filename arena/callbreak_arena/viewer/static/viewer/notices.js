@@ -1,15 +1,26 @@
 // What is said about a position: on the felt, under the table, and about a fault.
 
-import { fill, html, setAttribute } from "./elements.js";
+import { fill, html, redraw, setData } from "./elements.js";
 import { isFresh } from "./positions.js";
-import { SEATS, cardText, placeText, scoreText, seatName, timeText, withCards, wrappingName } from "./words.js";
+import { say, sayCount, sayList } from "./say.js";
+import { faultText, placeText, SEATS, scoreText, seatName, timeText, turnText, withCards } from "./words.js";
 
-function listed(story, seats) {
-  return seats.map((seat, at) => [at > 0 && " and ", seatName(story, seat)]);
+const namesOf = (story, seats) => sayList(seats.map((seat) => seatName(story, seat)));
+
+function redealWords(story, { reason, seats, total, needed }) {
+  const names = namesOf(story, seats);
+  if (reason === "no_spade") return say("{names} got no spade.", { names });
+  if (reason === "no_face") return say("{names} got no jack, queen, king or ace.", { names });
+  return say("The calls add up to {total}, and {needed} are needed.", { total, needed });
 }
 
-function redealWords(story, { seats, words }) {
-  return [listed(story, seats), ` ${words}.`];
+function noticeRow(story, seat, note, points) {
+  return html("li", {}, seatName(story, seat), html("span", {}, note), html("span", {}, scoreText(points)));
+}
+
+export function roundScores(story, { calls, won, scores }) {
+  const rows = SEATS.map((seat) => noticeRow(story, seat, `${calls[seat]}/${won[seat]}`, scores[seat]));
+  return html("ul", {}, rows);
 }
 
 /** A redeal, a round's scores or the result, for the middle of the table. Otherwise null. */
@@ -18,73 +29,52 @@ export function noticeAt({ story, position, atEnd }) {
   const heading = (text) => html("strong", {}, text);
   if (deal.redeal && !next) return [heading("Redeal"), html("p", {}, redealWords(story, deal.redeal))];
   if (!scored) return null;
-  const row = (seat, ...figures) =>
-    html(
-      "li",
-      {},
-      wrappingName(story, seat),
-      figures.map((figure) => html("span", {}, figure)),
-    );
-  if (!atEnd) {
-    const rows = SEATS.map((seat) =>
-      row(seat, `${round.calls[seat]}/${round.won[seat]}`, scoreText(round.scores[seat])),
-    );
-    return [heading(`Round ${number}`), html("ul", {}, rows)];
-  }
+  if (!atEnd) return [heading(say("Round {number}", { number })), roundScores(story, round)];
+  const { places, faulted, counted } = story;
   const rows = [...SEATS]
-    .sort((one, other) => story.places[one] - story.places[other])
-    .map((seat) => {
-      const place = story.faulted.includes(seat) ? "fault" : placeText(story.places[seat]);
-      return row(seat, place, scoreText(story.counted[seat]));
-    });
-  const why = story.faulted.length > 0 && html("small", {}, "A fault lowers the total that counts.");
+    .sort((one, other) => places[one] - places[other])
+    .map((seat) => noticeRow(story, seat, faulted.includes(seat) ? "fault" : placeText(places[seat]), counted[seat]));
+  const why = faulted.length > 0 && html("small", {}, "A fault lowers the total that counts.");
   return [heading("Result"), html("ul", {}, rows), why];
 }
 
 function whatHappened({ story, position }) {
   const { round, number, turn, scored, attempt } = position;
-  if (scored) return `Round ${number} is over.`;
-  if (!turn) return [seatName(story, round.dealer), attempt ? " deals again." : " deals."];
-  const name = seatName(story, turn.seat);
-  const mover = turn.fault
-    ? [name, html("b", { class: "cb-bad" }, ` ${turn.fault.title}.`), " The stand-in"]
-    : [turn.stand_in && "The stand-in for ", name];
+  if (scored) return say("Round {number} is over.", { number });
+  if (!turn) return say(attempt ? "{name} deals again." : "{name} deals.", { name: seatName(story, round.dealer) });
+  const name = () => seatName(story, turn.seat);
   return [
-    mover,
-    turn.card ? [" plays ", cardText(turn.card)] : ` calls ${turn.call}`,
-    turn.ms !== undefined && html("span", { class: "cb-muted" }, ` in ${timeText(turn.ms)}`),
-    ".",
+    turn.fault && [html("b", { class: "cb-bad" }, faultText(turn.fault.kind, name())), " "],
+    turnText(turn, name()),
+    turn.ms !== undefined && [" ", html("span", { class: "cb-muted" }, timeText(turn.ms))],
+  ];
+}
+
+function trickWords(story, { winner, made = [], broken = [] }) {
+  const settled = (seats, kind, sentence) =>
+    seats.length > 0 && [" ", html("b", { class: kind }, say(sentence, { names: namesOf(story, seats) }))];
+  return [
+    say("{name} wins the trick.", { name: seatName(story, winner) }),
+    settled(made, "cb-good", "Made: {names}."),
+    settled(broken, "cb-bad", "Broken: {names}."),
   ];
 }
 
 function whatFollows({ story, position, seat, atEnd }) {
-  const { deal, turn, next } = position;
-  if (turn?.winner !== undefined) {
-    const makes = turn.made?.includes(turn.winner);
-    const settled = (seats, words, kind) =>
-      seats?.length > 0 && [" ", html("b", { class: kind }, words), " ", listed(story, seats), "."];
-    return [
-      seatName(story, turn.winner),
-      makes ? [" wins, and ", html("b", { class: "cb-good" }, "makes its call.")] : " wins the trick.",
-      settled(
-        turn.made?.filter((one) => one !== turn.winner),
-        "Made:",
-        "cb-good",
-      ),
-      settled(turn.broken, "Broken:", "cb-bad"),
-    ];
-  }
+  const { deal, turn, next, number } = position;
+  if (turn?.winner !== undefined) return trickWords(story, turn);
   if (next) {
+    const values = { name: seatName(story, next.seat), duty: withCards(next.duty) };
     // The reason would give away a hand that this view hides.
-    const known = seat === null || seat === next.seat;
-    const reason = known && [": ", withCards(next.duty)];
-    return [seatName(story, next.seat), next.card ? " to play" : " to call", reason, "."];
+    if (seat !== null && seat !== next.seat) return say(next.card ? "{name} to play." : "{name} to call.", values);
+    return say(next.card ? "{name} to play: {duty}." : "{name} to call: {duty}.", values);
   }
-  if (deal.redeal) return ["Redeal: ", redealWords(story, deal.redeal)];
-  if (!atEnd) return [seatName(story, story.rounds[position.number].dealer), " deals next."];
+  if (deal.redeal) return [redealWords(story, deal.redeal), " ", "The cards are dealt again."];
+  if (!atEnd) return say("{name} deals next.", { name: seatName(story, story.rounds[number].dealer) });
   const winners = SEATS.filter((one) => story.places[one] === 1 && !story.faulted.includes(one));
   if (winners.length === 0) return "Every bot faulted, so nobody wins.";
-  return [listed(story, winners), winners.length > 1 ? " share the match." : " wins the match."];
+  const names = namesOf(story, winners);
+  return sayCount(winners.length, "{names} wins the match.", "{names} share the match.", { names });
 }
 
 export function commentary(player) {
@@ -99,26 +89,17 @@ export function commentary(player) {
 
 export function faultNotice(player) {
   const element = html("div", { class: "cb-faults", role: "status" });
-  let shown;
+  const notice = ({ seat, kind, message }) => {
+    const title = html("strong", {}, say("Fault: {fault}", { fault: faultText(kind, seatName(player.story, seat)) }));
+    const cause = message && html("span", { class: "cb-message" }, message);
+    return html("p", {}, title, " ", cause, " ", "The stand-in plays this seat from here on.");
+  };
   const draw = () => {
-    const { story, position, faults } = player;
-    const here = faults.filter((fault) => isFresh(fault, position));
-    const seats = here.map((fault) => fault.seat).join();
+    const here = player.faults.filter((fault) => isFresh(fault, player.position));
     // It lies on the table, away from the hand of a seat that it speaks of.
     const opposite = ((player.seat ?? 0) + 2) % 4;
-    setAttribute(element, "data-low", here.length === 1 && here[0].seat === opposite);
-    if (seats === shown) return;
-    shown = seats;
-    const notices = here.map(({ seat, title, message }) =>
-      html(
-        "p",
-        {},
-        html("strong", {}, "Fault: ", seatName(story, seat), ` ${title}. `),
-        message && html("span", { class: "cb-message" }, message),
-        " The stand-in plays this seat from here on.",
-      ),
-    );
-    fill(element, notices);
+    setData(element, { low: here.length === 1 && here[0].seat === opposite });
+    redraw(element, here, () => here.map(notice));
   };
   return { element, draw };
 }

@@ -20,6 +20,7 @@ export class Player {
   loops = false;
   /** Whether what is still to come is kept out of sight. */
   suspense = false;
+  showTable = () => {};
   #watchers = [];
   #timer;
 
@@ -41,40 +42,31 @@ export class Player {
     this.#watchers.push(watcher);
   }
 
-  open({ index, seat }) {
-    this.#change({ index, seat, playing: false });
+  goTo(index) {
+    this.change({ index, playing: false });
   }
 
-  goTo(index) {
-    this.#change({ index, playing: false });
+  /** For a press on something that may be far from the table. */
+  pointTo(index) {
+    this.goTo(index);
+    this.showTable();
   }
 
   step(stop, direction) {
     this.goTo(stepFrom(this.positions, this.index, stop, direction));
   }
 
-  viewFrom(seat) {
-    this.#change({ seat });
-  }
-
-  keepSuspense(suspense) {
-    this.#change({ suspense });
-  }
-
-  setSpeed(speed) {
-    this.#change({ speed });
-  }
-
   toggle() {
-    this.#change({ playing: !this.playing, index: this.atEnd && !this.playing ? 0 : this.index });
+    this.change({ playing: !this.playing, index: this.atEnd && !this.playing ? 0 : this.index });
   }
 
   #advance() {
     const index = (this.index + 1) % this.positions.length;
-    this.#change({ index, playing: this.loops || index < this.positions.length - 1 });
+    this.change({ index, playing: this.loops || index < this.positions.length - 1 });
   }
 
-  #change(changes) {
+  /** @param {Partial<Player>} changes */
+  change(changes) {
     Object.assign(this, changes);
     clearTimeout(this.#timer);
     if (this.playing) {

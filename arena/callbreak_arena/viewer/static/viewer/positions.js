@@ -4,6 +4,17 @@
 import { SEATS } from "./words.js";
 
 /**
+ * @typedef {object} Turn A call or a card. A trick's last card has its winner, and the calls that it settled.
+ * @property {number} seat
+ * @property {number} [call]
+ * @property {string} [card]
+ * @property {boolean} [stand_in]
+ * @property {number} [winner]
+ * @property {number[]} [made]
+ * @property {number[]} [broken]
+ */
+
+/**
  * A position is the table after `step` turns of a deal. `turn` is the last of them and `next` the
  * one to come. `card` counts the cards of the trick.
  */
@@ -24,19 +35,14 @@ export function listPositions(story) {
   return positions;
 }
 
-/** What each seat holds and has done, and the turns whose calls or cards lie in the middle. */
-export function tableAt(story, { round, number, deal, step, scored }) {
-  const turns = deal.turns.slice(0, step);
-  const gone = new Set(turns.map((turn) => turn.card));
-  const totals = scored ? round.totals : story.rounds[number - 2]?.totals;
-  const seats = SEATS.map((seat) => ({
-    hand: deal.hands[seat].filter((card) => !gone.has(card)),
-    call: turns.find((turn) => turn.seat === seat)?.call,
-    won: turns.filter((turn) => turn.winner === seat).length,
-    outcome: ["made", "broken"].find((key) => turns.some((turn) => turn[key]?.includes(seat))),
-    total: totals?.[seat] ?? 0,
-  }));
-  return { seats, middle: scored ? [] : turns.slice(step - 1 - ((step - 1) % 4)) };
+/** By seat: its call, the tricks that it has won, and whether its call is made or broken yet. */
+export function tally(/** @type {Turn[]} */ turns) {
+  const outcome = (seat) => ["made", "broken"].find((key) => turns.some((turn) => turn[key]?.includes(seat)));
+  return {
+    calls: SEATS.map((seat) => turns.find((turn) => turn.seat === seat)?.call),
+    won: SEATS.map((seat) => turns.filter((turn) => turn.winner === seat).length),
+    outcomes: SEATS.map(outcome),
+  };
 }
 
 /** Each fault, with the index of the position at which it happened. */

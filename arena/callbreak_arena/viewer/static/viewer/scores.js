@@ -1,47 +1,37 @@
 // The score sheet and the chart of totals. With no spoilers, they fill in round by round.
 
-import { html, panel, reveal, setAttribute, svg } from "./elements.js";
+import { button, gridRow, html, panel, redraw, setAttribute, setData, svg } from "./elements.js";
 import { STOPS } from "./positions.js";
-import { SEATS, placeText, scoreText, wrappingName } from "./words.js";
+import { say } from "./say.js";
+import { placeText, SEATS, scoreText, seatName } from "./words.js";
 
 const CHART = { width: 320, height: 150, left: 34, right: 292, top: 12, bottom: 128 };
 const LABEL_HEIGHT = 15;
 
 export function seatHeadings(story, corner) {
-  const names = SEATS.map((seat) => html("th", { scope: "col" }, wrappingName(story, seat)));
+  const names = SEATS.map((seat) => html("th", { scope: "col" }, seatName(story, seat)));
   const first = html("th", { scope: "col" }, html("span", { class: "cb-unseen" }, corner));
   return html("thead", {}, html("tr", {}, first, names));
 }
 
 /** A missed call's figures are a button, which opens the trick that broke the call. */
 function scoreCell(player, number, seat, breaks) {
-  const round = player.story.rounds[number - 1];
-  const figures = [
-    html("small", {}, `${round.calls[seat]}/${round.won[seat]}`),
-    " ",
-    html("b", {}, scoreText(round.scores[seat])),
-  ];
-  if (round.made[seat]) return html("td", {}, figures);
+  const { calls, won, made, scores } = player.story.rounds[number - 1];
+  const figures = [html("small", {}, `${calls[seat]}/${won[seat]}`), " ", html("b", {}, scoreText(scores[seat]))];
+  if (made[seat]) return html("td", {}, figures);
   const broke = breaks.find((one) => one.number === number && one.turn.broken.includes(seat));
   const click = (event) => {
     event.stopPropagation();
-    player.goTo(broke.index);
+    player.pointTo(broke.index);
   };
-  const attributes = { type: "button", title: `Broken in trick ${broke.trick}`, click };
-  return html("td", { class: "cb-missed" }, html("button", attributes, figures));
+  return html("td", { class: "cb-missed" }, button(figures, click, { title: say("Broken in trick {trick}", broke) }));
 }
 
 /** The sum of each column. After a fault the places follow the counted totals, in a second row. */
 function totalRows({ rounds, counted, places, faulted }) {
-  const row = (label, cell) =>
-    html(
-      "tr",
-      {},
-      html("th", { scope: "row" }, label),
-      SEATS.map((seat) => html("td", {}, cell(seat))),
-    );
+  const row = (label, cell) => gridRow([label, ...SEATS.map(cell)]);
   const placed = (seat) => {
-    const place = placeText(places[seat]) + (faulted.includes(seat) ? ", fault" : "");
+    const place = say(faulted.includes(seat) ? "{place}, fault" : "{place}", { place: placeText(places[seat]) });
     return [html("b", {}, scoreText(counted[seat])), " ", html("small", {}, place)];
   };
   if (!faulted.length) return row("Total", placed);
@@ -71,15 +61,15 @@ function spread(heights) {
   return moved;
 }
 
-/** Of the first `known` rounds, on an axis that has room for them all. */
-function chart({ rounds }, known) {
+/** Of the first `known` rounds, on an axis that has room for them all. The round `current` is shaded. */
+function chart({ rounds }, known, current) {
   const { width, height, left, right, top, bottom } = CHART;
   const totals = [[0, 0, 0, 0], ...rounds.slice(0, known).map((round) => round.totals)];
   const levels = ticks(Math.min(...totals.flat()), Math.max(...totals.flat()));
   const x = (number) => left + ((right - left) * number) / rounds.length;
   const y = (total) => bottom - ((bottom - top) * (total - levels[0])) / (levels.at(-1) - levels[0]);
   const labels = spread(totals.at(-1).map(y));
-  const band = svg("rect", { class: "cb-band", y: top, width: x(1) - left, height: bottom - top });
+  const band = svg("rect", { class: "cb-band", x: x(current - 1), y: top, width: x(1) - left, height: bottom - top });
   const grid = levels.map((level) => [
     svg("path", { class: level ? "cb-level" : "cb-zero", d: `M${left} ${y(level)}H${right}` }),
     svg("text", { x: left - 6, y: y(level), "text-anchor": "end" }, String(level).replace("-", "−")),
@@ -98,8 +88,7 @@ function chart({ rounds }, known) {
   );
   const label = "Chart of the totals after each round";
   const attributes = { class: "cb-chart", viewBox: `0 0 ${width} ${height}`, role: "img" };
-  const element = svg("svg", { ...attributes, "aria-label": label }, band, grid, numbers, lines);
-  return { element, mark: (number) => setAttribute(band, "x", x(number - 1)) };
+  return svg("svg", { ...attributes, "aria-label": label }, band, grid, numbers, lines);
 }
 
 export function scoreSheet(player) {
@@ -107,37 +96,29 @@ export function scoreSheet(player) {
   const breaks = positions.filter(({ turn }) => turn?.broken);
   const rows = positions.filter(STOPS.round).map(({ number, index }) => {
     // The round keys do the same, so a long match need not be tabbed through.
-    const button = html("button", { type: "button", tabindex: -1 }, number);
+    const opener = button(number, null, { tabindex: -1 });
     const cells = SEATS.map((seat) => scoreCell(player, number, seat, breaks));
-    return html("tr", { click: () => player.goTo(index) }, html("th", { scope: "row" }, button), cells);
+    return html("tr", { click: () => player.pointTo(index) }, html("th", { scope: "row" }, opener), cells);
   });
   const foot = html("tfoot", {}, totalRows(story));
+  const sheet = html("table", { class: "cb-sheet" }, seatHeadings(story, "Round"), html("tbody", {}, rows), foot);
   const box = html(
     "div",
     { class: "cb-scroll", tabindex: 0, role: "group", "aria-label": "Call/won, then score" },
-    html("table", { class: "cb-sheet" }, seatHeadings(story, "Round"), html("tbody", {}, rows), foot),
+    sheet,
   );
-  let known = rows.length;
-  let lines = chart(story, known);
-  let current;
-  const fillIn = (count) => {
-    const old = lines.element;
-    [known, lines] = [count, chart(story, count)];
-    old.replaceWith(lines.element);
-    lines.mark(player.position.number);
-    rows.forEach((row, at) => setAttribute(row, "data-to-come", at >= known));
-    setAttribute(foot, "data-to-come", known < rows.length);
-  };
+  const picture = html("div");
   const draw = () => {
     const { number, scored } = player.position;
-    const count = player.suspense ? number - (scored ? 0 : 1) : rows.length;
-    if (count !== known) fillIn(count);
-    if (current === rows[number - 1]) return;
-    current?.removeAttribute("aria-current");
-    current = rows[number - 1];
-    current.setAttribute("aria-current", "true");
-    lines.mark(number);
-    reveal(box, current);
+    const known = player.suspense ? number - (scored ? 0 : 1) : rows.length;
+    if (!redraw(picture, [number, known], () => chart(story, known, number))) return;
+    setData(foot, { "to-come": known < rows.length });
+    rows.forEach((row, at) => {
+      setData(row, { "to-come": at >= known });
+      setAttribute(row, "aria-current", at === number - 1);
+    });
+    // Unlike scrollIntoView, this leaves the page where it is.
+    box.scrollTop = rows[number - 1].offsetTop - (box.clientHeight - rows[number - 1].offsetHeight) / 2;
   };
-  return { element: panel("Score sheet", box, lines.element), draw };
+  return { element: panel("Score sheet", box, picture), draw };
 }

@@ -1,177 +1,161 @@
-// The table: four hands, four name plates, and the calls or the trick in the middle.
+// The card table of the viewer, the show and play: name plates, hands, and the calls or the trick in the middle.
 
 import { cardElement, dealFrom, flyFrom, reducedMotion, showFace, sweepTo } from "./cards.js";
-import { fill, html, setAttribute } from "./elements.js";
-import { noticeAt } from "./notices.js";
-import { isFresh, tableAt } from "./positions.js";
-import { sideOf } from "./sides.js";
+import { fill, html, redraw, setAttribute, setData } from "./elements.js";
+import { tally } from "./positions.js";
+import { say } from "./say.js";
 import { showValue } from "./verdicts.js";
 import { SEATS, scoreText, seatName } from "./words.js";
 
-const MOVE_MS = 380;
+const SIDES = { clockwise: ["south", "west", "north", "east"], anticlockwise: ["south", "east", "north", "west"] };
 
-export class Table {
-  #player;
-  #shown = { index: -2 };
-  #hands;
-  #plates;
-  /** Thirteen cards for each seat, in the order of its hand as dealt. They serve every deal. */
-  #cards = SEATS.map(() => Array.from({ length: 13 }, cardElement));
-  #trick = html("div", { "data-area": "trick", role: "group", "aria-label": "The trick" });
-  #calls = html("div");
-  #gathered = html("div");
-  #notice = html("div", { class: "cb-notice" });
+/**
+ * @typedef {object} Scene What to draw. Lists of four are by seat.
+ * @property {string[]} names
+ * @property {"clockwise" | "anticlockwise"} direction
+ * @property {number} nearest The seat at the bottom
+ * @property {number} dealer
+ * @property {number[]} totals
+ * @property {import("./positions.js").Turn[]} turns The deal's calls and cards so far
+ * @property {number} [toMove]
+ * @property {string[][]} tags Such as "stand-in"
+ * @property {{cards: string[], open?: boolean, legal?: string[], verdict?: object}[]} [hands]
+ * @property {boolean} [cleared] The last calls or cards have left the middle
+ * @property {any} [notice] Children for a notice, which takes their place
+ * @property {number} ms How long a card takes to move, or 0 after a jump
+ * @property {(card: string) => DOMRect} [boxInHand] Where a card comes from, if its hand is drawn elsewhere
+ */
 
-  constructor(player) {
-    this.#player = player;
-    this.#hands = SEATS.map((seat) => {
-      const label = `Hand of seat ${seat}`;
-      return html("div", { "data-area": "hand", "data-seat": seat, role: "group", "aria-label": label });
-    });
-    this.#plates = SEATS.map((seat) => html("div", { class: "cb-plate", "data-seat": seat }));
-    const seats = SEATS.map((seat) => [this.#plates[seat], this.#hands[seat]]);
-    const middle = [this.#gathered, this.#trick, this.#calls, this.#notice];
-    this.element = html(
-      "div",
-      { class: "cb-table" },
-      html("div", { class: "cb-felt" }, html("div", { class: "cb-things" }, seats, middle)),
-    );
+export function cardTable() {
+  const group = (label, attributes) => html("div", { role: "group", "aria-label": label, ...attributes });
+  const plates = SEATS.map((seat) => group(null, { class: "cb-plate", "data-seat": seat }));
+  const hands = SEATS.map((seat) =>
+    group(say("Hand of seat {seat}", { seat }), { "data-area": "hand", "data-seat": seat }),
+  );
+  const trick = group("The trick", { "data-area": "trick" });
+  const [swept, calls, notice] = [html("div"), html("div"), html("div", { class: "cb-notice" })];
+  const things = html(
+    "div",
+    { class: "cb-things" },
+    SEATS.map((seat) => [plates[seat], hands[seat]]),
+  );
+  things.append(swept, trick, calls, notice);
+  const element = html("div", { class: "cb-table" }, html("div", { class: "cb-felt" }, things));
+  // A card keeps its element, from the hand to the trick and from deal to deal.
+  const elements = new Map();
+  const elementOf = (card) => elements.get(card) ?? elements.set(card, cardElement()).get(card);
+  /** @type {Scene} */
+  let scene;
+  let lying = [];
+  const sideOf = (seat) => SIDES[scene.direction][(seat - scene.nearest + 4) % 4];
+
+  /** @param {Scene} next */
+  function draw(next) {
+    const [before, earlier] = [lying, scene?.turns.length];
+    scene = next;
+    const { turns } = scene;
+    const ms = reducedMotion.matches || earlier === undefined ? 0 : scene.ms;
+    const middle = scene.cleared || scene.notice ? [] : turns.slice(-(turns.length % 4 || 4));
+    lying = middle.filter((turn) => turn.card);
+    const [come, gone] = [missingFrom(before, lying), missingFrom(lying, before)];
+    const [flier] = (ms && [come, gone].find((cards) => cards.length === 1)) || [];
+    const start = flier && startOf(flier);
+    if (!ms) for (const animation of element.getAnimations({ subtree: true })) animation.cancel();
+
+    setData(element, { moving: ms > 0 });
+    drawPlates(middle.at(-1));
+    for (const seat of SEATS) drawHand(seat, scene.hands?.[seat] ?? { cards: [] });
+    arrange(trick, lying.map(trickCard));
+    const called = middle.filter((turn) => turn.call);
+    redraw(calls, [called.map(({ seat, call }) => [seat, call]), sideOf(0)], () => called.map(callChip));
+    fill(notice, scene.notice);
+
+    if (flier && elementOf(flier.card).isConnected) flyFrom(elementOf(flier.card), start, ms);
+    if (ms && gone[3]?.winner !== undefined) sweep(gone[3].winner, 1.4 * ms);
+    if (ms && !turns.length && earlier > 1) deal(ms);
   }
 
-  draw() {
-    const { story, position, index, seat: viewer, speed } = this.#player;
-    if (index === this.#shown.index && viewer === this.#shown.viewer) return;
-    const distance = index - this.#shown.index;
-    const moves = Math.abs(distance) === 1 && !reducedMotion.matches;
-    const duration = MOVE_MS / Math.max(speed / 1.5, 1);
-    const previous = this.#shown.position;
-    this.#shown = { index, viewer, position };
-
-    for (const animation of this.element.getAnimations({ subtree: true })) animation.cancel();
-    setAttribute(this.element, "data-moving", moves);
-    const flier = moves && this.#cardOf(distance > 0 ? position : previous);
-    const start = flier && flier.getBoundingClientRect();
-    const winner = moves && distance > 0 ? previous.turn?.winner : undefined;
-
-    const { seats, middle } = tableAt(story, position);
-    const trick = middle.map((turn) => this.#cardOf({ ...position, turn })).filter(Boolean);
-    for (const seat of SEATS) {
-      this.#drawPlate(seat, seats[seat]);
-      this.#drawCards(seat, seats[seat].hand, middle);
-    }
-    this.#trick.replaceChildren(...trick);
-    const notice = noticeAt(this.#player);
-    fill(this.#notice, notice);
-    fill(this.#calls, notice ? [] : middle.filter((turn) => turn.call).map((turn) => this.#call(turn)));
-
-    if (flier?.isConnected) flyFrom(flier, start, duration);
-    if (winner !== undefined) this.#gather(winner, duration * 1.4);
-    if (moves && distance > 0 && position.step === 0) this.#deal(duration);
+  function startOf({ seat, card }) {
+    if (elementOf(card).isConnected) return elementOf(card).getBoundingClientRect();
+    const { x, y, width, height } = plates[seat].getBoundingClientRect();
+    return scene.boxInHand?.(card) ?? new DOMRect(x + (width - height) / 2, y, height, height);
   }
 
-  #sideOf(seat) {
-    const { story, seat: viewer } = this.#player;
-    return sideOf(seat, viewer ?? 0, story.direction);
-  }
-
-  /** The element of the card that was played to reach a position, if one was. */
-  #cardOf({ turn, deal }) {
-    return turn?.card && this.#cards[turn.seat][deal.hands[turn.seat].indexOf(turn.card)];
-  }
-
-  #drawPlate(seat, { call, won, outcome, total }) {
-    const { story, position, index, faults } = this.#player;
-    const { round, turn, next } = position;
-    const plate = this.#plates[seat];
-    const tag = (kind, text) => html("span", { class: `cb-tag cb-${kind}` }, text);
-    const fault = faults.find((one) => one.seat === seat && one.index <= index);
-    setAttribute(plate, "data-side", this.#sideOf(seat));
-    setAttribute(plate, "data-active", (turn?.winner ?? next?.seat) === seat);
-    setAttribute(plate, "data-outcome", outcome);
-    setAttribute(plate, "data-settled-now", Boolean(turn?.[outcome]?.includes(seat)));
-    const figure = (word, value) => html("span", {}, `${word} `, html("b", {}, value));
-    fill(
-      plate,
-      seatName(story, seat),
-      html(
-        "span",
-        { class: "cb-figures" },
-        figure("call", call ?? "–"),
-        figure("won", won),
-        html("span", { class: "cb-total", title: "Total so far" }, scoreText(total)),
-      ),
-      html(
-        "span",
-        { class: "cb-tags" },
-        fault && (isFresh(fault, position) ? tag("fault", "fault") : tag("stand-in", "stand-in")),
-        outcome && tag(outcome, outcome),
-        round.dealer === seat && tag("dealer", "dealer"),
-      ),
-    );
-  }
-
-  #drawCards(seat, hand, middle) {
-    const { position, seat: viewer } = this.#player;
-    const { deal, turn, next } = position;
-    const open = viewer === null || viewer === seat;
-    // A finished trick is left to be looked at. Its winner may lead any card anyway.
-    const choosing = open && next?.seat === seat && turn?.winner === undefined;
-    const legal = choosing ? next.legal : undefined;
-    const played = middle.find((one) => one.seat === seat && one.card);
-    // The choice that has just been made, or else the one to come.
-    const weighed = open && (turn?.seat === seat ? turn : choosing && next);
-    const holder = this.#hands[seat];
-    setAttribute(holder, "data-side", this.#sideOf(seat));
-
-    deal.hands[seat].forEach((card, at) => {
-      const element = this.#cards[seat][at];
-      const place = hand.indexOf(card);
-      const inTrick = card === played?.card;
-      const wins = inTrick && turn.winner === seat;
-      const allowed = place >= 0 && legal ? legal.includes(card) : null;
-      setAttribute(element, "data-legal", allowed === null ? null : String(allowed));
-      setAttribute(element, "data-side", inTrick && this.#sideOf(seat));
-      setAttribute(element, "data-seat", inTrick && seat);
-      setAttribute(element, "data-wins", wins);
-      setAttribute(element, "data-stand-in", inTrick && played.stand_in);
-      showValue(element, card, weighed?.verdict);
-      if (inTrick) {
-        showFace(element, card, `, from seat ${seat}${wins ? ", wins" : ""}`);
-      } else if (place >= 0) {
-        showFace(element, open ? card : null, allowed ? ", legal" : "");
-        element.style.setProperty("--place", place - (hand.length - 1) / 2);
-        if (element.parentNode !== holder) this.#putInHand(holder, element, at, seat);
-      } else {
-        element.remove();
-      }
+  function drawPlates(last) {
+    const { calls, won, outcomes } = tally(scene.turns);
+    plates.forEach((plate, seat) => {
+      const [outcome, active] = [outcomes[seat], (last?.winner ?? scene.toMove) === seat];
+      const tags = [...scene.tags[seat], outcome, scene.dealer === seat && "dealer"].filter(Boolean);
+      const figures = { call: calls[seat], won: won[seat], total: scene.totals[seat], tags };
+      setAttribute(plate, "aria-label", scene.names[seat]);
+      setData(plate, { side: sideOf(seat), active, outcome, settled: last?.[outcome]?.includes(seat) });
+      redraw(plate, [scene.names[seat], figures], () => [seatName(scene, seat), plateFigures(figures)]);
     });
   }
 
-  #putInHand(holder, element, at, seat) {
-    const later = this.#cards[seat].slice(at + 1).find((other) => other.parentNode === holder);
-    holder.insertBefore(element, later ?? null);
-  }
-
-  #call(turn) {
-    const latest = turn === this.#player.position.turn;
-    const attributes = { class: "cb-call", "data-side": this.#sideOf(turn.seat), "data-latest": latest };
-    return html("div", attributes, html("small", {}, "calls"), turn.call);
-  }
-
-  #gather(winner, duration) {
-    const backs = SEATS.map((seat) => {
-      const back = cardElement();
-      setAttribute(back, "data-side", this.#sideOf(seat));
-      return back;
+  function drawHand(seat, { cards, open = false, legal = null, verdict = null }) {
+    const held = cards.map((card, place) => {
+      const face = elementOf(card);
+      const allowed = legal?.includes(card);
+      showFace(face, open ? card : null, allowed ? "{card}, legal" : "{card}");
+      showValue(face, card, verdict);
+      setData(face, { legal: legal && String(allowed), side: null, seat: null, wins: null, "stand-in": null });
+      face.style.setProperty("--place", place - (cards.length - 1) / 2);
+      return face;
     });
-    fill(this.#gathered, backs);
-    const box = this.#plates[winner].getBoundingClientRect();
-    for (const back of backs) sweepTo(back, box, duration);
+    hands[seat].hidden = !cards.length;
+    setData(hands[seat], { side: sideOf(seat) });
+    arrange(hands[seat], held);
   }
 
-  #deal(duration) {
-    const { dealer } = this.#player.position.round;
-    const order = this.#cards[0].flatMap((_, at) => SEATS.map((step) => this.#cards[(dealer + 1 + step) % 4][at]));
-    dealFrom(order, this.#plates[dealer].getBoundingClientRect(), duration);
+  function trickCard({ seat, card, stand_in }) {
+    const [face, wins] = [elementOf(card), lying.at(-1).winner === seat];
+    showFace(face, card, wins ? "{card}, from {name}, wins" : "{card}, from {name}", { name: scene.names[seat] });
+    showValue(face, card, scene.hands?.[seat].verdict);
+    setData(face, { legal: null, side: sideOf(seat), seat, wins, "stand-in": stand_in });
+    return face;
   }
+
+  function callChip({ seat, call = 0, stand_in = false }) {
+    const chip = html("div", { class: "cb-call" }, html("small", {}, "calls"), call);
+    setData(chip, { side: sideOf(seat), "stand-in": stand_in });
+    return chip;
+  }
+
+  function sweep(winner, ms) {
+    const backs = SEATS.map((seat) => cardElement({ "data-side": sideOf(seat) }));
+    fill(swept, backs);
+    for (const back of backs) sweepTo(back, plates[winner].getBoundingClientRect(), ms);
+  }
+
+  function deal(ms) {
+    const inTurn = SEATS.map((step) => hands[(scene.dealer + 1 + step) % 4].children);
+    const order = [...inTurn[0]].flatMap((_, at) => inTurn.map((cards) => cards[at]));
+    dealFrom(order, plates[scene.dealer].getBoundingClientRect(), ms);
+  }
+
+  return { element, plates, draw };
+}
+
+function plateFigures({ call, won, total, tags }) {
+  const bold = (number) => html("b", {}, number);
+  const tricks = call ? say("won {won} of {call}", { won: bold(won), call: bold(call) }) : "no call yet";
+  const sum = html("span", { class: "cb-total", role: "group", "aria-label": "Total so far" }, scoreText(total));
+  const marks = tags.map((tag) => html("span", { class: `cb-tag cb-${tag}` }, tag));
+  return [
+    html("span", { class: "cb-figures" }, html("span", {}, tricks), sum),
+    html("span", { class: "cb-tags" }, marks),
+  ];
+}
+
+function missingFrom(turns, others) {
+  return others.filter(({ card }) => !turns.some((turn) => turn.card === card));
+}
+
+/** Moves only the cards that must move, since one that is put in again loses its transition. */
+function arrange(holder, cards) {
+  for (const child of [...holder.children]) if (!cards.includes(child)) child.remove();
+  cards.forEach((card, at) => {
+    if (holder.children[at] !== card) holder.insertBefore(card, holder.children[at] ?? null);
+  });
 }

@@ -8,10 +8,11 @@ import { logPanel } from "./log.js";
 import { moveList } from "./moves.js";
 import { commentary, faultNotice } from "./notices.js";
 import { Player } from "./player.js";
+import { noSpoilers } from "./preferences.js";
 import { reviewPanel, verdictLine } from "./review.js";
+import { say } from "./say.js";
+import { replayTable } from "./scene.js";
 import { scoreSheet } from "./scores.js";
-import { wantsSuspense } from "./suspense.js";
-import { Table } from "./table.js";
 import { timeline } from "./timeline.js";
 import { addReview } from "./verdicts.js";
 import { positionText } from "./words.js";
@@ -28,19 +29,20 @@ async function load(url) {
   });
   if (response.ok) return response.json();
   const refusal = await response.json().catch(() => null);
-  throw new LoadError(refusal?.detail ?? `The site answered with status ${response.status}.`);
+  throw new LoadError(refusal?.detail ?? say("The site answered with status {status}.", response));
 }
 
 function problem(what, error) {
   const cause = error instanceof LoadError ? error.message : "Its data is damaged.";
-  return html("p", { class: "cb-problem", role: "alert" }, html("strong", {}, what), ` ${cause}`);
+  return html("p", { class: "cb-problem", role: "alert" }, html("strong", {}, what), " ", cause);
 }
 
 /** A part has an `element`, and a `draw` that brings it up to the player's position. */
 function keepDrawn(player, parts) {
-  const draw = () => parts.forEach((part) => part.draw());
-  player.watch(draw);
-  draw();
+  for (const part of parts) {
+    player.watch(part.draw);
+    part.draw();
+  }
 }
 
 /** For a part that nobody reads during a drag: it follows steps at once, and jumps after a rest. */
@@ -57,7 +59,7 @@ function unhurried(player, part) {
 }
 
 function mountShowcase(root, player) {
-  const [table, play] = [new Table(player), playButton(player)];
+  const [table, play] = [replayTable(player), playButton(player)];
   const place = html("span");
   fill(root, table.element, html("p", { class: "cb-showcase-bar" }, play.element, place));
   keepDrawn(player, [table, play, { draw: () => fill(place, positionText(player.position)) }]);
@@ -68,10 +70,10 @@ function mountShowcase(root, player) {
 }
 
 function mountViewer(root, player) {
-  player.suspense = "suspense" in root.dataset || wantsSuspense();
+  player.suspense = "suspense" in root.dataset || noSpoilers.get();
   followAddress(player);
   const under = [stepButtons(player), commentary(player), timeline(player), menus(player)];
-  const [table, faults] = [new Table(player), faultNotice(player)];
+  const [table, faults] = [replayTable(player), faultNotice(player)];
   const panels = [scoreSheet(player), moveList(player)].map((part) => unhurried(player, part));
   if (player.story.reviews?.length) {
     under.splice(1, 0, verdictLine(player));
@@ -87,6 +89,9 @@ function mountViewer(root, player) {
   fill(root, html("div", { class: "cb-layout" }, stage, side));
   keepDrawn(player, [table, faults, ...under, ...panels, links]);
   listenToKeys(player, root);
+  player.showTable = () => scene.scrollIntoView({ block: "nearest" });
+  // On its side, a phone has room for the table and its controls, but not for what the page puts above them.
+  if (matchMedia("(max-height: 500px)").matches) player.showTable();
 }
 
 /** Keeps the log in sight with the table: beside it where there is room, and else just under it. */

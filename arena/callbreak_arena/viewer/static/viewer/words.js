@@ -1,16 +1,26 @@
-// How cards, seats, scores and times are written.
+// How cards, moves, seats, scores and times are written.
 
 import { html } from "./elements.js";
+import { say } from "./say.js";
 
-const SUIT_WORDS = { S: "spades", H: "hearts", C: "clubs", D: "diamonds" };
+const SUIT_WORDS = { S: "{rank} of spades", H: "{rank} of hearts", C: "{rank} of clubs", D: "{rank} of diamonds" };
 const SUIT_SIGNS = { S: "♠", H: "♥", C: "♣", D: "♦" };
 const RANK_WORDS = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
+const FAULTS = {
+  timeout: "{name} ran out of time.",
+  crash: "{name} crashed.",
+  bad_reply: "{name} gave a bad reply.",
+  illegal: "{name} made an illegal move.",
+  memory: "{name} used too much memory.",
+  output: "{name} printed too much.",
+};
 
 export const SEATS = [0, 1, 2, 3];
 
-export function cardName([rank, suit]) {
-  return `${RANK_WORDS[rank] ?? rank} of ${SUIT_WORDS[suit]}`;
-}
+export const cardName = (card) => say(SUIT_WORDS[card[1]], { rank: RANK_WORDS[card[0]] ?? card[0] });
+export const faultText = (kind, name) => say(FAULTS[kind], { name });
+export const placeText = (place) => ["1st", "2nd", "3rd", "4th"][place - 1];
+export const seatText = ({ names }, seat) => say("Seat {seat}: {name}", { seat, name: names[seat] });
 
 export function cardText(card) {
   const [rank, suit] = card;
@@ -24,46 +34,39 @@ export function withCards(text) {
   return text.split(/\b([2-9TJQKA][SHCD])\b/).map((part, at) => (at % 2 ? cardText(part) : part));
 }
 
+/** `write` is `cardText` for the eye, or `cardName` for the ear. */
+export function turnText({ call, card, stand_in }, name, write = cardText) {
+  const values = { name, call, card: card && write(card) };
+  if (!stand_in) return say(card ? "{name} plays {card}." : "{name} calls {call}.", values);
+  return say(card ? "The stand-in for {name} plays {card}." : "The stand-in for {name} calls {call}.", values);
+}
+
+/** A name that runs from right to left must not turn its sentence round. "house:steady" breaks after its colon. */
+export function nameText(name) {
+  const pieces = name.split(/(?<=[:_./])/).map((piece) => [piece, html("wbr")]);
+  return html("bdi", {}, pieces);
+}
+
 /** The number tells seats apart where their names or colours do not. */
-function seatChip(seat) {
-  return html("span", { class: `cb-chip cb-seat-${seat}` }, seat);
-}
-
-export function seatName(story, seat, text = story.names[seat]) {
-  const attributes = { class: "cb-name", title: story.names[seat] };
-  return html("span", attributes, seatChip(seat), html("bdi", {}, text));
-}
-
-/** For a narrow column, where "house:steady" should break after its colon. */
-export function wrappingName(story, seat) {
-  const pieces = story.names[seat].split(/(?<=[:_./])/);
-  return seatName(
-    story,
-    seat,
-    pieces.map((piece) => [piece, html("wbr")]),
-  );
+export function seatName({ names }, seat, text = names[seat]) {
+  const chip = html("span", { class: `cb-chip cb-seat-${seat}` }, seat);
+  return html("span", { class: "cb-name", title: names[seat] }, chip, nameText(text));
 }
 
 export function scoreText(points) {
-  // An expected score of -0.04 is written as 0.0.
-  return points
-    .toFixed(1)
-    .replace(/^-(?=0\.0$)/, "")
-    .replace("-", "−");
+  const text = points.toFixed(1);
+  // An expected score can be -0.04.
+  return text === "-0.0" ? "0.0" : text.replace("-", "−");
 }
 
 export function timeText(ms) {
-  if (ms >= 1000) return `${(ms / 1000).toFixed(2)} s`;
-  return ms > 0 && ms < 0.1 ? "<0.1 ms" : `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
-}
-
-export function placeText(place) {
-  return ["1st", "2nd", "3rd", "4th"][place - 1];
+  if (ms >= 1000) return say("{seconds} s", { seconds: (ms / 1000).toFixed(2) });
+  return say("{ms} ms", { ms: ms > 0 && ms < 0.1 ? "<0.1" : ms.toFixed(ms < 10 ? 1 : 0) });
 }
 
 export function positionText({ number, deal, trick, step, scored }) {
-  if (scored) return `Round ${number}, scored`;
-  if (trick) return `Round ${number}, trick ${trick}`;
-  if (step) return `Round ${number}, calls`;
-  return `Round ${number}, ${deal.redeal ? "redeal" : "deal"}`;
+  if (scored) return say("Round {number}, scored", { number });
+  if (trick) return say("Round {number}, trick {trick}", { number, trick });
+  if (step) return say("Round {number}, calls", { number });
+  return say(deal.redeal ? "Round {number}, redeal" : "Round {number}, deal", { number });
 }

@@ -1,37 +1,41 @@
 // The standings. A row keeps its element, so it slides to its new place.
 
 import { reducedMotion } from "../viewer/cards.js";
-import { fill, html, setAttribute } from "../viewer/elements.js";
+import { fill, html, redraw, setAttribute, setData } from "../viewer/elements.js";
 import { scoreText } from "../viewer/words.js";
 
+const TITLES = { table: "This table", tie_break: "Tie-break", final: "The final", decider: "The decider" };
 const rows = new Map();
-let drawn;
+let before = { kind: null, board: [] };
 
-export function drawBoard(list, { board, names, seats = [] }) {
-  const wanted = JSON.stringify([board, names, seats]);
-  if (wanted === drawn) return;
-  drawn = wanted;
+export function drawBoard(heading, list, { scene, board, board_kind: kind = "standings", names, seats = [] }) {
+  // Points and scores do not count in a decider.
+  const columns = kind === "decider" ? ["strength"] : ["points", "score"];
+  const title = html("span", { id: "board-title" }, TITLES[kind] ?? "Standings");
+  redraw(heading, kind, () => [title, columns.map((column) => html("small", {}, column))]);
+  setData(document.body, { board: kind });
+  // Another kind of board has other figures, and the difference is no gain.
+  const earlier = scene === "result" && kind === before.kind ? before.board : [];
+  const drawRow = ({ bot, rank, points, score, strength }) => {
+    const row = rows.get(bot) ?? rows.set(bot, html("li")).get(bot);
+    const gain = Math.round(100 * (points - earlier.find((each) => each.bot === bot)?.points)) / 100;
+    const flash = gain > 0 && html("ins", { "aria-hidden": "true" }, `+${gain}`);
+    const figures =
+      kind === "decider"
+        ? html("b", {}, strengthText(strength))
+        : [html("b", {}, flash, points), html("small", {}, scoreText(score))];
+    setAttribute(row, "class", seats.includes(bot) && `cb-seat-${seats.indexOf(bot)}`);
+    setData(row, { leads: rank === 1 && board.some((other) => other.rank > 1) });
+    fill(row, html("span", { class: "rank" }, rank), html("bdi", {}, names[bot]), figures);
+    return row;
+  };
   const tops = new Map([...list.children].map((row) => [row, row.offsetTop]));
-  list.replaceChildren(
-    ...board.map(({ bot, rank, points, score }) => {
-      const row = rows.get(bot) ?? rows.set(bot, html("li")).get(bot);
-      const gain = tops.has(row) ? Math.round((points - row.dataset.points) * 100) / 100 : 0;
-      row.dataset.points = points;
-      setAttribute(row, "class", seats.includes(bot) && `cb-seat-${seats.indexOf(bot)}`);
-      setAttribute(row, "data-leads", rank === 1 && board.some((other) => other.rank > 1));
-      fill(
-        row,
-        html("span", { class: "rank" }, rank),
-        html("bdi", {}, names[bot]),
-        html("b", {}, gain > 0 && html("ins", { "aria-hidden": "true" }, `+${gain}`), points),
-        html("span", {}, scoreText(score)),
-      );
-      return row;
-    }),
-  );
-  if (reducedMotion.matches) return;
+  before = { kind, board };
+  if (!redraw(list, [kind, board, names, seats], () => board.map(drawRow)) || reducedMotion.matches) return;
   for (const [row, top] of tops) {
     const translate = [`0 ${top - row.offsetTop}px`, "0 0"];
     row.animate({ translate }, { duration: 900, delay: 500, fill: "backwards", easing: "ease-in-out" });
   }
 }
+
+const strengthText = (strength) => (strength > 0 ? "+" : "") + strength.toFixed(2).replace("-", "−");

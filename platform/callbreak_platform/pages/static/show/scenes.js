@@ -1,7 +1,8 @@
 // What stands in the table's place between deals.
 
-import { cardElement, showFace } from "../viewer/cards.js";
-import { fill, html, svg } from "../viewer/elements.js";
+import { cardFace } from "../viewer/cards.js";
+import { html, redraw, svg } from "../viewer/elements.js";
+import { say, sayCount } from "../viewer/say.js";
 import { placeText, scoreText } from "../viewer/words.js";
 
 const title = (text) => html("h2", {}, text);
@@ -9,36 +10,50 @@ const line = (text) => html("p", {}, text);
 
 /** Each child gets its number, by which it takes its turn to appear. */
 function numbered(element) {
-  [...element.children].forEach((child, at) => child.style.setProperty("--n", at));
+  for (const [at, child] of [...element.children].entries()) child.style.setProperty("--n", at);
   return element;
 }
 
 function fan(cards) {
-  const elements = cards.map((card) => {
-    const element = cardElement();
-    showFace(element, card);
-    return element;
-  });
+  const elements = cards.map((card) => cardFace(card));
   return numbered(html("div", { class: "fan", "aria-hidden": "true" }, elements));
 }
 
-function plates({ seats, names }, rows) {
-  const plate = ([bot, before, after]) =>
-    html(
-      "li",
-      { class: `cb-seat-${seats.indexOf(bot)}` },
-      before && html("span", {}, before),
-      html("bdi", {}, names[bot]),
-      after && html("b", {}, after),
-    );
+function plates({ seats = [], names }, rows) {
+  const plate = ({ bot, before = null, after = null }) => {
+    const parts = [before && html("span", {}, before), html("bdi", {}, names[bot]), after && html("b", {}, after)];
+    return html("li", { class: `cb-seat-${seats.indexOf(bot)}` }, parts);
+  };
   return numbered(html("ul", {}, rows.map(plate)));
+}
+
+const bare = (bot) => ({ bot });
+
+function placed({ bot, place, total, fault }) {
+  return {
+    bot,
+    before: placeText(place),
+    after: say(fault ? "fault, {total}" : "{total}", { total: scoreText(total) }),
+  };
+}
+
+function crowning({ champions, names, teams }) {
+  // A group has none.
+  if (!champions.length) return [fan(SPADES), line("All is played")];
+  const winner = (bot) => {
+    const element = html("div", {}, title(html("bdi", {}, names[bot])), line(html("bdi", {}, teams[bot])));
+    element.style.setProperty("--letters", names[bot].length);
+    return element;
+  };
+  const winners = html("div", { class: "champions" }, champions.map(winner));
+  return [confetti(), crown(), line(sayCount(champions.length, "Champion", "Joint champions")), winners];
 }
 
 function confetti() {
   const pieces = Array.from({ length: 48 }, (_, at) => {
     const piece = html("i", {}, `${"♠♥♣♦"[at % 4]}\ufe0e`);
-    piece.style.setProperty("--x", Math.random());
-    piece.style.setProperty("--late", Math.random());
+    piece.style.setProperty("--x", String(Math.random()));
+    piece.style.setProperty("--late", String(Math.random()));
     return piece;
   });
   return html("div", { class: "confetti", "aria-hidden": "true" }, pieces);
@@ -52,53 +67,27 @@ function crown() {
 const SPADES = ["TS", "JS", "QS", "KS", "AS"];
 const SCENES = {
   lobby: () => [fan(SPADES), title("The show begins soon"), line("Spades are always trump.")],
-  interval: ({ round, leg }) => [
+  interval: (frame) => [
     fan(SPADES),
-    title(leg ? `That was leg ${leg} of the decider` : `That was round ${round}`),
+    title(say(frame.leg ? "That was leg {leg} of the decider" : "That was round {round}", frame)),
     line("There is more to come."),
   ],
   cancelled: () => [title("This season was cancelled")],
   seats: (frame) => [
     frame.tie_break > 0 && line("It is a tie, so they play on."),
-    title(`${frame.tie_break ? "Tie-break match" : "Match"} ${frame.match}`),
-    plates(
-      frame,
-      frame.seats.map((bot) => [bot]),
-    ),
+    title(say(frame.tie_break ? "Tie-break match {match}" : "Match {match}", frame)),
+    plates(frame, frame.seats.map(bare)),
   ],
-  result: (frame) => [
-    title(`Result of match ${frame.match}`),
-    plates(
-      frame,
-      frame.result.map(({ bot, place, total, fault }) => [
-        bot,
-        placeText(place),
-        `${fault ? "fault, " : ""}${scoreText(total)}`,
-      ]),
-    ),
-  ],
-  verdict: (frame) => [
-    title("Through to the next round"),
-    plates(
-      frame,
-      frame.going_on.map((bot) => [bot]),
-    ),
-  ],
+  result: (frame) => [title(say("Result of match {match}", frame)), plates(frame, frame.result.map(placed))],
+  verdict: (frame) => [title("Through to the next round"), plates(frame, frame.going_on.map(bare))],
   wait: () => [fan(SPADES.map(() => null)), title("All the cards are played…")],
-  champion: ({ champions, names, teams }) => [
-    // A group has none.
-    champions.length > 0 ? [confetti(), crown()] : fan(SPADES),
-    line(["All is played", "Champion", "Joint champions"][Math.min(champions.length, 2)]),
-    champions.map((bot) => [title(html("bdi", {}, names[bot])), line(html("bdi", {}, teams[bot]))]),
-  ],
+  champion: crowning,
 };
 
-let drawn;
-
 export function drawCard(card, frame) {
-  const wanted = JSON.stringify([frame.scene, frame.round, frame.step, frame.champions, frame.names]);
-  if (wanted === drawn) return;
-  drawn = wanted;
-  document.body.toggleAttribute("data-dealt", Boolean(frame.deal));
-  fill(card, SCENES[frame.scene]?.(frame));
+  const { scene, round, step, champions, names, note } = frame;
+  redraw(card, [scene, round, step, champions, names, note], () => [
+    SCENES[scene]?.(frame),
+    note && html("p", { class: "note" }, note),
+  ]);
 }

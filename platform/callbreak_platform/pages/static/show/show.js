@@ -1,22 +1,25 @@
 // A season's show. The server sends one frame for each step, and this page only draws it.
 
+import { setData } from "../viewer/elements.js";
+import { listen } from "../viewer/listening.js";
+import { say } from "../viewer/say.js";
 import { drawBoard } from "./board.js";
 import { drawCard } from "./scenes.js";
-import { Stage } from "./stage.js";
+import { playOn, table } from "./stage.js";
 
 const POLL_MS = 1500;
 const $ = (id) => document.getElementById(id);
-const stage = new Stage($("stage"));
+const { events, frame: frameUrl } = document.body.dataset;
 let latest;
 
-function caption({ round, leg, table, tables, tie_break, match, matches, deal, seats }) {
-  if (!seats) return "";
+function caption(frame) {
+  if (!frame.seats) return "";
   const parts = [
-    leg ? `Decider, leg ${leg}` : `Round ${round}`,
-    tables > 1 && `Table ${table} of ${tables}`,
-    tie_break > 0 && `Tie-break ${tie_break}`,
-    `Match ${match} of ${matches}`,
-    deal && `Deal ${deal.number} of ${deal.of}`,
+    say(frame.leg ? "Decider, leg {leg}" : "Round {round}", frame),
+    frame.tables > 1 && say("Table {table} of {tables}", frame),
+    frame.tie_break > 0 && say("Tie-break {tie_break}", frame),
+    say("Match {match} of {matches}", frame),
+    frame.deal && say("Deal {number} of {of}", frame.deal),
   ];
   return parts.filter(Boolean).join(" · ");
 }
@@ -26,48 +29,36 @@ function draw(text) {
   $("state").textContent = frame.playing === false ? "Paused" : "";
   if (text === latest) return;
   latest = text;
-  document.body.dataset.scene = frame.scene;
+  setData(document.body, { scene: frame.scene, dealt: Boolean(frame.deal) });
   $("caption").textContent = caption(frame);
-  $("board-title").textContent = frame.tie_break ? "Tie-break" : "Standings";
-  stage.show(frame);
+  playOn(frame);
   drawCard($("card"), frame);
-  drawBoard($("board"), frame);
-  keepRemoteInStep(frame);
-}
-
-function keepRemoteInStep(frame) {
-  const remote = $("remote");
-  if (!remote?.dataset.round) return;
-  if (frame.seats) remote.querySelector("[name=step]").value = frame.step;
-  else setTimeout(() => location.reload(), POLL_MS);
-}
-
-// The stream brings the frames. While there is none, the page asks for them.
-let stream;
-function listen() {
-  if (!document.body.dataset.events) return;
-  stream = new EventSource(document.body.dataset.events);
-  stream.onmessage = ({ data }) => draw(data);
-  stream.onerror = () => stream.readyState === EventSource.CLOSED && setTimeout(listen, 15_000);
+  drawBoard($("board-title").parentNode, $("board"), frame);
+  // A skip names the step that the organiser saw, so that two presses skip once.
+  document.querySelector("#remote [name=step]")?.setAttribute("value", frame.step);
 }
 
 async function poll() {
-  const isQuiet = () => stream?.readyState !== EventSource.OPEN;
-  if (isQuiet() && !document.hidden) {
-    try {
-      const answer = await fetch(document.body.dataset.frame, { signal: AbortSignal.timeout(10_000) });
-      if (!answer.ok) throw new Error(answer.statusText);
-      const text = await answer.text();
-      if (isQuiet()) draw(text);
-    } catch {
-      $("state").textContent = "Connecting…";
-    }
+  try {
+    const answer = await fetch(frameUrl, { signal: AbortSignal.timeout(10_000) });
+    if (!answer.ok) throw new Error(answer.statusText);
+    const text = await answer.text();
+    if (!frames.isStreaming()) draw(text);
+  } catch {
+    if (!frames.isStreaming()) $("state").textContent = "Connecting…";
   }
-  setTimeout(poll, POLL_MS);
 }
 
-listen();
-setTimeout(poll, stream ? POLL_MS : 0);
+// The stream brings the frames. While there is none, the page asks for them.
+const frames = listen({
+  eventsUrl: () => events,
+  onEvent: draw,
+  poll,
+  pollMs: (streaming) => (streaming ? null : POLL_MS),
+});
+$("stage").prepend(table.element);
+if (events) frames.plan();
+else frames.pollNow();
 
 $("full-screen").onclick = () => document.documentElement.requestFullscreen();
 document.addEventListener("submit", (event) => {

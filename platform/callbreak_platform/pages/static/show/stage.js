@@ -1,74 +1,51 @@
-// Plays a frame's new calls and cards one by one, on the viewer's own table.
+// Plays a frame's new calls and cards one by one.
 
-import { Table } from "../viewer/table.js";
+import { roundScores } from "../viewer/notices.js";
+import { cardTable } from "../viewer/table.js";
 import { SEATS } from "../viewer/words.js";
 
-// A fifth seat sees no hand's faces, and has seat 0 at the bottom.
-const ONLOOKER = 4;
-// Which of a hand's 13 backs each play takes. The real order of a hand is never sent.
-const SLOTS = [6, 2, 9, 4, 11, 0, 7, 3, 10, 5, 12, 1, 8];
+const MOVE_MS = 380;
+// Further behind than this, as after a skip or a reload, the table goes straight to where the show is.
+const MOST_BEHIND = 8;
 
-export class Stage {
-  #player = { seat: ONLOOKER, atEnd: false };
-  #table = new Table(this.#player);
-  #deal;
-  #deals = 0;
-  #step = -1;
-  #timer;
+export const table = cardTable();
+let dealt, step, timer;
 
-  constructor(holder) {
-    holder.prepend(this.#table.element);
-  }
+export function playOn(frame) {
+  clearTimeout(timer);
+  if (!frame.deal) return;
+  const deal = [frame.round, frame.counted[0], frame.deal.number].join();
+  const last = frame.deal.turns.length + (frame.scene === "scores" ? 1 : 0);
+  if (deal !== dealt) [dealt, step] = [deal, -1];
+  const jumps = last - step > MOST_BEHIND || last < step;
+  if (jumps) step = last - 1;
+  const pause = (frame.seconds * 1000) / (last - step + 1.2);
+  const next = () => {
+    if (step >= last) return;
+    step += 1;
+    drawStep(frame, jumps ? 0 : MOVE_MS / Math.max(frame.speed / 1.5, 1));
+    timer = setTimeout(next, pause);
+  };
+  next();
+}
 
-  show(frame) {
-    clearTimeout(this.#timer);
-    if (!frame.deal) return;
-    const deal = [frame.round, frame.counted[0], frame.deal.number].join();
-    const last = frame.deal.turns.length + (frame.scene === "scores" ? 1 : 0);
-    if (deal !== this.#deal) {
-      this.#deal = deal;
-      this.#deals += 1;
-      this.#step = -1;
-    }
-    // After a skip or a reload, it goes straight to where the show is.
-    if (last - this.#step > 8 || last < this.#step) this.#step = last - 1;
-    const pause = (frame.seconds * 1000) / (last - this.#step + 1.2);
-    const next = () => {
-      if (this.#step >= last) return;
-      this.#draw(frame, ++this.#step);
-      this.#timer = setTimeout(next, pause);
-    };
-    next();
-  }
-
-  #draw({ deal, seats, names, direction, speed }, at) {
-    const { turns, number } = deal;
-    const step = Math.min(at, turns.length);
-    const rounds = [];
-    rounds[number - 2] = { totals: deal.before };
-    const hands = SEATS.map((seat) => {
-      const played = turns.filter((turn) => turn.seat === seat && turn.card);
-      return SLOTS.map((_, slot) => played[SLOTS.indexOf(slot)]?.card ?? `${seat}-${slot}`);
-    });
-    const index = this.#deals * 100 + at;
-    const turn = at > step ? undefined : turns[step - 1];
-    const stoodIn = turns.slice(0, step).filter((one) => one.stand_in);
-    Object.assign(this.#player, {
-      story: { names: seats.map((bot) => names[bot]), direction, rounds },
-      position: {
-        round: deal,
-        number,
-        deal: { hands, turns },
-        step,
-        index,
-        turn,
-        next: turns[step],
-        scored: at > step,
-      },
-      faults: stoodIn.map(({ seat }) => ({ seat, index: -1 })),
-      index,
-      speed,
-    });
-    this.#table.draw();
-  }
+function drawStep({ deal, seats, names: botNames, direction }, ms) {
+  const [turns, scored] = [deal.turns.slice(0, step), step > deal.turns.length];
+  const names = seats.map((bot) => botNames[bot]);
+  const bySeat = SEATS.map((seat) => turns.filter((turn) => turn.seat === seat));
+  // A frame has no card that is still in a hand, so each back gets a made-up name.
+  const backs = (own, seat) => Array.from({ length: 14 - Math.max(own.length, 1) }, (_, at) => `${seat}-${at}`);
+  table.draw({
+    names,
+    direction,
+    nearest: 0,
+    dealer: deal.dealer,
+    totals: scored ? deal.totals : deal.before,
+    turns,
+    toMove: deal.turns[step]?.seat,
+    tags: bySeat.map((own) => [own.at(-1)?.stand_in && "stand-in"]),
+    hands: bySeat.map((own, seat) => ({ cards: backs(own, seat) })),
+    notice: scored && roundScores({ names }, deal),
+    ms,
+  });
 }

@@ -1,20 +1,18 @@
 // The element #live fetches itself again through htmx. This keeps that out of the reader's way.
 
+import { listen } from "../viewer/listening.js";
+
 const FOCUSABLE = "a, button, input, select, summary, [tabindex]";
 // While the stream is open, polling is only for small news, such as how many sets have ended.
 const QUIET_MS = 8000;
 const live = () => document.getElementById("live");
-const isPoll = ({ detail }) => detail.requestConfig.verb === "get";
-const news = () => document.querySelector("[data-announce]")?.innerText;
+const news = () => document.querySelector("[data-announce]")?.textContent.replace(/\s+/g, " ").trim();
 
 let lastAnswer;
 let pressing = false;
 let before;
-let stream;
 // The latest mark from the stream, and the one that was known at the latest fetch.
-let heard;
-let fetchedAfter;
-let fetchedAt = 0;
+let heard, fetchedAfter;
 
 addEventListener("pointerdown", () => (pressing = true));
 for (const end of ["pointerup", "pointercancel", "blur", "contextmenu"]) {
@@ -44,15 +42,18 @@ function identity(element) {
 }
 
 function alike(wanted) {
-  return [...document.querySelectorAll(FOCUSABLE)].filter((one) => identity(one) === wanted);
+  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(FOCUSABLE)]).filter(
+    (one) => identity(one) === wanted,
+  );
 }
 
 function notePlace() {
-  const focused = identity(document.activeElement);
+  const active = /** @type {HTMLElement} */ (document.activeElement);
+  const focused = identity(active);
   const boxes = [...live().querySelectorAll("[tabindex]")];
   return {
     focused,
-    nth: alike(focused).indexOf(document.activeElement),
+    nth: alike(focused).indexOf(active),
     open: [...live().querySelectorAll("details[open]")].map(({ id }) => id),
     scrolls: boxes.map(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]),
     news: news(),
@@ -61,47 +62,37 @@ function notePlace() {
 
 function restorePlace({ focused, nth, open, scrolls, news: oldNews }) {
   for (const id of open) document.getElementById(id)?.setAttribute("open", "");
-  live()
-    .querySelectorAll("[tabindex]")
-    .forEach((box, at) => box.scrollTo(...(scrolls[at] ?? [0, 0])));
+  const boxes = live().querySelectorAll("[tabindex]");
+  for (const [at, box] of boxes.entries()) box.scrollTo(...(scrolls[at] ?? [0, 0]));
   if (document.activeElement === document.body) alike(focused)[nth]?.focus({ preventScroll: true });
   if (news() !== oldNews) document.getElementById("announcer").textContent = news() ?? "";
 }
 
+const fetchAgain = () => live()?.dispatchEvent(new Event("refresh"));
 /** Whether the site has told of a change that the page does not show yet. */
-const isBehind = () => heard !== undefined && heard !== live().dataset.mark;
+const isBehind = () => updates.isStreaming() && heard !== undefined && heard !== live().dataset.mark;
 
-/** Only a page in sight listens, because a browser opens few connections to one site. */
-function listen() {
-  const address = document.hidden ? undefined : live()?.dataset.events;
-  if (!address) {
-    stream?.close();
-    stream = heard = undefined;
-  } else if (!stream) {
-    stream = new EventSource(address);
-    stream.onerror = () => (heard = undefined);
-    stream.onmessage = ({ data }) => {
-      heard = data;
-      if (isBehind()) htmx.trigger(live(), "changed-on-site");
-    };
-  }
+function onEvent(mark) {
+  heard = mark;
+  if (isBehind()) fetchAgain();
 }
 
-listen();
-document.addEventListener("visibilitychange", listen);
+function pollMs(streaming) {
+  const wait = 1000 * Number(live()?.dataset.seconds);
+  if (!wait) return null;
+  return streaming && !isBehind() ? Math.max(wait, QUIET_MS) : wait;
+}
 
-document.addEventListener("htmx:configRequest", ({ detail }) => {
+const updates = listen({ eventsUrl: () => live()?.dataset.events, onEvent, poll: fetchAgain, pollMs });
+updates.plan();
+
+document.addEventListener("htmx:configRequest", (/** @type {any} */ { detail }) => {
   if (detail.elt !== live()) return;
-  if (heard) detail.headers["After-Change"] = heard;
+  fetchedAfter = heard;
+  updates.plan();
+  if (heard && updates.isStreaming()) detail.headers["After-Change"] = heard;
   // What is the same for all comes from the copy that strangers get, with no work for the site.
   if ("public" in live().dataset) detail.headers["Public-Copy"] = "1";
-});
-
-document.addEventListener("htmx:beforeRequest", (event) => {
-  if (!isPoll(event)) return;
-  const noNeed = heard && !isBehind() && Date.now() - fetchedAt < QUIET_MS;
-  if (document.hidden || noNeed) event.preventDefault();
-  else [fetchedAt, fetchedAfter] = [Date.now(), heard];
 });
 
 function markOwnRows() {
@@ -109,16 +100,15 @@ function markOwnRows() {
   for (const row of live().querySelectorAll(`tr[data-team="${team}"]`)) row.classList.add("own");
 }
 
-document.addEventListener("htmx:beforeSwap", (event) => {
-  const { xhr } = event.detail;
+document.addEventListener("htmx:beforeSwap", (/** @type {any} */ { detail }) => {
+  const { xhr, target, requestConfig } = detail;
   // Each answer has a CSRF token of its own, which is no news.
   const answer = xhr.responseText.replaceAll(/name="csrfmiddlewaretoken" value="\w+"/g, "");
-  // Neither an error page nor the sign-in page has the element.
-  const usable = xhr.status === 200 && answer.includes('id="live"');
-  if (!usable || !event.detail.target.isConnected || (isPoll(event) && (answer === lastAnswer || readerIsBusy()))) {
-    event.detail.shouldSwap = false;
-    return;
-  }
+  // Neither an error page nor the sign-in page has the element. A form that met a limit has, with the reason.
+  const usable = [200, 429].includes(xhr.status) && answer.includes('id="live"');
+  const unwanted = () => requestConfig.verb === "get" && (answer === lastAnswer || readerIsBusy());
+  detail.shouldSwap = usable && target.isConnected && !unwanted();
+  if (!detail.shouldSwap) return;
   lastAnswer = answer;
   before = notePlace();
 });
@@ -126,11 +116,11 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 document.addEventListener("htmx:afterSwap", () => {
   restorePlace(before);
   markOwnRows();
-  listen();
+  updates.plan();
   document.dispatchEvent(new Event("mount-viewers"));
 });
 
 // A change that came during a fetch was told to an element that has now been replaced.
 document.addEventListener("htmx:afterSettle", () => {
-  if (isBehind() && heard !== fetchedAfter) htmx.trigger(live(), "changed-on-site");
+  if (isBehind() && heard !== fetchedAfter) fetchAgain();
 });

@@ -33,10 +33,10 @@ if (root.dataset.zone !== zone) {
 const themeSwitch = document.getElementById("theme-switch");
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : systemIsDark.matches);
-themeSwitch.ariaPressed = isDark();
+themeSwitch.ariaPressed = String(isDark());
 themeSwitch.addEventListener("click", () => {
   root.dataset.theme = isDark() ? "light" : "dark";
-  themeSwitch.ariaPressed = isDark();
+  themeSwitch.ariaPressed = String(isDark());
   remember("theme", root.dataset.theme);
 });
 
@@ -45,7 +45,7 @@ const RESEND_AFTER_MS = 10_000;
 const onTheirWay = new Set();
 addEventListener("pageshow", () => onTheirWay.clear());
 document.addEventListener("submit", (event) => {
-  const form = event.target;
+  const form = /** @type {HTMLFormElement} */ (event.target);
   if (event.defaultPrevented) return;
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
   if (onTheirWay.has(form) || (question && !confirm(question))) return event.preventDefault();
@@ -54,23 +54,34 @@ document.addEventListener("submit", (event) => {
   setTimeout(() => onTheirWay.delete(form), RESEND_AFTER_MS);
 });
 
+function unfold(element) {
+  for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(element);
+}
+
 // A browser cannot point to a wrong field that is folded away, and would just not send the form.
-document.addEventListener(
-  "invalid",
-  ({ target }) => {
-    for (let fold = target; (fold = fold.parentElement.closest("details")); ) fold.open = true;
-  },
-  { capture: true },
-);
+document.addEventListener("invalid", ({ target }) => unfold(target), { capture: true });
+
+// A form that comes back with an error may be far down the page.
+/** @type {HTMLElement} */
+const firstError = document.querySelector(".errorlist, form .notice.error");
+if (firstError) {
+  unfold(firstError);
+  firstError.tabIndex = -1;
+  firstError.focus({ preventScroll: true });
+  firstError.scrollIntoView({ block: "center" });
+}
 
 // The server never sees the #fragment, which holds the place in a match.
-document.getElementById("sign-in")?.addEventListener("click", ({ currentTarget: link }) => {
+/** @type {HTMLAnchorElement} */
+const signIn = document.querySelector("#sign-in");
+signIn?.addEventListener("click", () => {
   if (!location.hash || location.pathname.startsWith("/accounts/")) return;
-  link.search = new URLSearchParams({ next: location.pathname + location.search + location.hash });
+  signIn.search = String(new URLSearchParams({ next: location.pathname + location.search + location.hash }));
 });
 
 // `navigator.clipboard` is missing over plain HTTP.
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const target = /** @type {HTMLElement} */ (event.target);
   if (!target.dataset.copy) return;
   getSelection().selectAllChildren(document.getElementById(target.dataset.copy));
   if (document.execCommand("copy")) target.textContent = "Copied";

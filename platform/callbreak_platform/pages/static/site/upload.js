@@ -1,5 +1,8 @@
 // The upload form: a file dropped anywhere on its page, and what goes wrong on the way.
 
+import { html } from "../viewer/elements.js";
+import { say } from "../viewer/say.js";
+
 const ONE_FILE = "Drop one file. For a folder or several files, make a .zip or .tar.gz of them first.";
 
 // A bot's name is unique on the site, and a whole class uploads files with these names.
@@ -11,6 +14,11 @@ function nameFor(file, maxLength) {
   return COMMON.test(stem) ? `${stem}-${10000 + Math.floor(Math.random() * 90000)}` : stem;
 }
 
+/** The site's own sentence on an error page. A proxy's page has none. */
+function reasonIn({ responseText }) {
+  return new DOMParser().parseFromString(responseText, "text/html").querySelector(".misdeal h1 + p")?.textContent;
+}
+
 function watchUploads(form) {
   const { file: input, name } = form.elements;
   const chosen = form.querySelector("[data-chosen]");
@@ -19,17 +27,15 @@ function watchUploads(form) {
   const refusal = () => document.getElementById("refusal");
   let suggestedName = "";
 
-  function refuse(text) {
-    const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert" });
-    notice.textContent = text;
-    refusal().replaceChildren(notice);
-  }
+  const refuse = (text) => refusal().replaceChildren(html("p", { class: "notice error", role: "alert" }, text));
 
   function showChoice() {
     const limit = Number(form.dataset.maxBytes);
     refusal().replaceChildren();
     if (input.files[0]?.size > limit) {
-      refuse(`${input.files[0].name} is too large: the limit is ${limit >> 20} MB packed.`);
+      refuse(
+        say("{file} is too large: the limit is {limit} MB packed.", { file: input.files[0].name, limit: limit >> 20 }),
+      );
       input.value = "";
     }
     const [file] = input.files;
@@ -61,17 +67,15 @@ function watchUploads(form) {
   form.addEventListener("htmx:xhr:progress", ({ detail: { loaded, total } }) => {
     if (total) Object.assign(progress, { hidden: false, max: total, value: loaded });
   });
-  // An upload past the team's limit comes back as the form, with the reason on it.
-  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    if (detail.requestConfig.elt === form && detail.xhr.status === 429) detail.shouldSwap = true;
-  });
   form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
     progress.hidden = true;
+    if (xhr.getResponseHeader("HX-Redirect")) return;
+    const hasForm = xhr.responseText.includes('id="live"');
     if (xhr.status === 0) {
       refuse("The file did not arrive. Check the connection, choose the file again, and retry.");
-    } else if (xhr.status !== 200 && xhr.status !== 429) {
-      refuse(`The site answered with status ${xhr.status}. Reload the page and try again.`);
-    } else if (!xhr.responseText.includes('id="live"')) {
+    } else if (xhr.status !== 200 && !hasForm) {
+      refuse(reasonIn(xhr) || say("The site answered with status {status}. Reload the page and try again.", xhr));
+    } else if (!hasForm) {
       refuse("You have been signed out. Reload the page to sign in again.");
     } else if (!refusal().hasChildNodes()) {
       form.reset();

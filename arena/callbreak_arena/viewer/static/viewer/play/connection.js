@@ -1,5 +1,7 @@
 // Keeps the table's state fresh, and gets each request through. `table/wire.py` has the format.
 
+import { listen } from "../listening.js";
+import { say } from "../say.js";
 import { isAlone } from "./parts.js";
 
 const POLL_MS = 1000;
@@ -9,159 +11,105 @@ const PATIENCE_MS = 10_000;
 const LONGEST_RETRY_MS = 5000;
 const GONE = [401, 403, 404, 410];
 
-export class Connection {
-  #settings;
-  #listener;
-  #state = null;
-  #stream = null;
-  #timer;
-  #failures = 0;
-  #looking = false;
-  #stale = false;
-  #ended = false;
-  #posts = 0;
-  #heardMark = null;
-  #changedAt = 0;
-  #endWait = () => {};
+export function connect({ url, eventsUrl, seatKey, csrfToken }, { onState, onNetwork, onGone }) {
+  let [state, heardMark] = [null, null];
+  let [failures, posts, changedAt] = [0, 0, 0];
+  let [looking, stale, ended] = [false, false, false];
+  const isOver = () => ended || state?.status === "abandoned";
+  const retryMs = () => Math.min(250 * 2 ** failures, LONGEST_RETRY_MS);
+  const news = listen({ eventsUrl: () => !isOver() && eventsUrl, onEvent: catchUp, poll: refresh, pollMs });
 
-  /** The listener has `onState(state)`, `onNetwork(works)` and `onGone(message)`. */
-  constructor(settings, listener) {
-    this.#settings = settings;
-    this.#listener = listener;
-    const wake = () => {
-      this.#listen();
-      this.#endWait();
-      if (!document.hidden) this.refresh();
-    };
-    document.addEventListener("visibilitychange", wake);
-    addEventListener("online", wake);
-    addEventListener("pageshow", (event) => event.persisted && wake());
+  function pollMs(streaming) {
+    if (isOver()) return null;
+    if (failures) return retryMs();
+    // Nothing can happen until this person moves. A move in another tab comes as an event, or a 409.
+    if ((state?.request || state?.status === "finished") && isAlone(state)) return null;
+    const slowly = Math.min(Math.max((performance.now() - changedAt) / 4, SLOW_POLL_MS), SLOWEST_POLL_MS);
+    const wait = streaming || state?.request || state?.status === "finished" ? slowly : POLL_MS;
+    return state?.clock ? Math.min(wait, Math.max(state.clock.seconds_left, 0) * 1000 + POLL_MS) : wait;
   }
 
-  async refresh() {
-    this.#stale = true;
-    if (this.#looking || this.#ended) return;
-    this.#looking = true;
-    while (this.#stale && !this.#ended) {
-      this.#stale = false;
-      const answer = await this.#request("");
-      if (answer?.ok) this.#accept(answer.body);
-      else if (GONE.includes(answer?.status)) this.#giveUp(answer.message);
+  async function refresh() {
+    stale = true;
+    if (looking) return;
+    looking = true;
+    while (stale && !ended) {
+      stale = false;
+      const answer = await request("");
+      ended = GONE.includes(answer?.status);
+      if (answer?.ok) accept(answer.body);
+      else if (ended) onGone(answer.message);
     }
-    this.#looking = false;
-    this.#listen();
-    this.#plan();
+    looking = false;
+    news.plan();
   }
 
-  /** One try. Gives {ok, status, body, message}, or null if the server could not be reached. */
-  async post(path, body = {}) {
-    this.#posts += 1;
-    const answer = await this.#request(path, body);
-    this.#posts -= 1;
-    if (answer?.ok && "view" in answer.body) this.#accept(answer.body);
-    else this.refresh();
-    this.#catchUp();
-    this.#plan();
+  /** One try. Gives {ok, status, body, message, isFinal}, or null if the server could not be reached. */
+  async function post(path, body = {}) {
+    posts += 1;
+    const answer = await request(path, body);
+    posts -= 1;
+    if (answer?.ok && "view" in answer.body) accept(answer.body);
+    else refresh();
+    catchUp();
+    news.plan();
     return answer;
   }
 
-  /** A move names its turn, so it counts once however often it is sent. Null unless refused. */
-  async send(move) {
-    while (this.#state.turn === move.turn && this.#state.status === "playing" && !this.#ended) {
-      const answer = await this.post("moves/", move);
+  /** A move names its turn, so it counts once however often it is sent. Gives the answer if it is refused. */
+  async function send(move) {
+    while (state.turn === move.turn && state.status === "playing" && !ended) {
+      const answer = await post("moves/", move);
       if (answer?.ok) break;
-      if (answer?.status === 409) return "";
-      if (answer && answer.status < 500 && answer.status !== 429) return answer.message;
+      if (answer?.isFinal) return answer;
       await new Promise((resolve) => {
-        this.#endWait = resolve;
-        setTimeout(resolve, Math.max(this.#retryMs(), POLL_MS));
+        addEventListener("online", resolve, { once: true });
+        setTimeout(resolve, Math.max(retryMs(), POLL_MS));
       });
     }
     return null;
   }
 
-  async #request(path, body) {
-    const { url, seatKey, csrfToken } = this.#settings;
+  async function request(path, body) {
     const headers = { Accept: "application/json", "X-Seat-Key": seatKey };
     if (body) headers["Content-Type"] = "application/json";
     if (body && csrfToken) headers["X-CSRFToken"] = csrfToken;
+    const sent = body && { method: "POST", body: JSON.stringify(body) };
     let answer = null;
     try {
-      const response = await fetch(url + path, {
-        method: body ? "POST" : "GET",
-        body: body && JSON.stringify(body),
-        headers,
-        cache: "no-store",
-        signal: AbortSignal.timeout(PATIENCE_MS),
-      });
+      const signal = AbortSignal.timeout(PATIENCE_MS);
+      const response = await fetch(url + path, { ...sent, headers, cache: "no-store", signal });
       const { ok, status } = response;
       // An error may come from a proxy, as a page.
       const parsed = await (ok && status !== 204 ? response.json() : response.json().catch(() => ({})));
-      const message = parsed.detail ?? `The server answered with error ${status}.`;
-      answer = { ok, status, body: parsed, message };
+      const message = parsed.detail ?? say("The server answered with error {status}.", { status });
+      // A site that is down or busy is soon back. A limit that asks for a longer wait must be told.
+      const isFinal =
+        (status < 500 && status !== 429) || 1000 * Number(response.headers.get("Retry-After")) > PATIENCE_MS;
+      answer = { ok, status, body: parsed, message, isFinal };
     } catch {
       // No network, no answer in time, or half an answer. All are tried again.
     }
-    const works = answer !== null && answer.status < 500;
-    this.#failures = works && answer.status !== 429 ? 0 : this.#failures + 1;
-    this.#listener.onNetwork(works);
+    const works = answer !== null && (answer.status < 500 || answer.isFinal);
+    failures = works && answer.status !== 429 ? 0 : failures + 1;
+    onNetwork(works);
     return answer;
   }
 
   /** The event for a move often comes before its answer, which then makes it old news. */
-  #catchUp() {
-    if (this.#posts || this.#heardMark === null) return;
-    if (this.#heardMark !== this.#state?.mark) this.refresh();
-    this.#heardMark = null;
+  function catchUp(mark = heardMark) {
+    heardMark = posts ? mark : null;
+    if (!posts && mark !== null && mark !== state?.mark) refresh();
   }
 
-  #accept(state) {
+  function accept(next) {
     // Answers can overtake each other.
-    if (Number(state.mark) < Number(this.#state?.mark)) return;
-    if (this.#state && state.turn < this.#state.turn && state.status !== "abandoned") return;
-    if (state.turn !== this.#state?.turn || state.mark !== this.#state.mark) this.#changedAt = performance.now();
-    this.#state = state;
-    this.#listener.onState(state);
+    if (Number(next.mark) < Number(state?.mark) || (next.turn < state?.turn && next.status !== "abandoned")) return;
+    if (next.turn !== state?.turn || next.mark !== state.mark) changedAt = performance.now();
+    state = next;
+    onState(state);
   }
 
-  #giveUp(message) {
-    this.#ended = true;
-    this.#listener.onGone(message);
-  }
-
-  #resting() {
-    return this.#ended || document.hidden || this.#state?.status === "abandoned";
-  }
-
-  /** A hidden tab gives up its stream, since a browser allows a site only six connections. */
-  #listen() {
-    if (this.#resting() || this.#stream?.readyState === EventSource.CLOSED) {
-      this.#stream?.close();
-      this.#stream = null;
-    } else if (!this.#stream && this.#settings.eventsUrl) {
-      this.#stream = new EventSource(this.#settings.eventsUrl);
-      this.#stream.onmessage = ({ data }) => {
-        this.#heardMark = data;
-        this.#catchUp();
-      };
-      this.#stream.onerror = () => this.#plan();
-    }
-  }
-
-  #retryMs() {
-    return Math.min(250 * 2 ** this.#failures, LONGEST_RETRY_MS);
-  }
-
-  #plan() {
-    clearTimeout(this.#timer);
-    const state = this.#state;
-    // Nothing can happen until this person moves. A move in another tab comes as an event, or a 409.
-    const keepsAllWaiting = state?.request && isAlone(state);
-    if (this.#resting() || ((state?.status === "finished" || keepsAllWaiting) && !this.#failures)) return;
-    const told = this.#stream?.readyState === EventSource.OPEN;
-    const slowly = Math.min(Math.max((performance.now() - this.#changedAt) / 4, SLOW_POLL_MS), SLOWEST_POLL_MS);
-    let wait = told || state?.request ? slowly : POLL_MS;
-    if (state?.clock) wait = Math.min(wait, Math.max(state.clock.seconds_left, 0) * 1000 + POLL_MS);
-    this.#timer = setTimeout(() => this.refresh(), this.#failures ? this.#retryMs() : wait);
-  }
+  refresh();
+  return { post, send };
 }

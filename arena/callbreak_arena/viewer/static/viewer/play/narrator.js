@@ -1,35 +1,32 @@
 // Says each move to a screen reader.
 
 import { html } from "../elements.js";
+import { say } from "../say.js";
 import { cardName } from "../words.js";
-import { does } from "./parts.js";
+import { moveWords, winnerWords } from "./parts.js";
 
 const KEPT_LINES = 12;
 
-export class Narrator {
-  #deal = null;
-  #told = 0;
-  #won = null;
-  element = html("div", { class: "cb-unseen", role: "log", "aria-label": "Moves" });
-
-  draw(state, { deal, moves }) {
-    if (deal.first_turn !== this.#deal) {
-      [this.#deal, this.#told, this.#won] = [deal.first_turn, 0, null];
-      this.#say(`Round ${deal.round}. Your cards: ${deal.dealt.map(cardName).join(", ")}.`);
+export function narrator() {
+  const element = html("div", { class: "cb-unseen", role: "log", "aria-label": "Moves" });
+  let told = { deal: null, moves: 0, trick: 0 };
+  const tell = (words) => {
+    element.append(html("p", {}, words));
+    if (element.childElementCount > KEPT_LINES) element.firstChild.remove();
+  };
+  const draw = (state, { deal, moves }) => {
+    if (deal.first_turn !== told.deal) {
+      told = { deal: deal.first_turn, moves: 0, trick: 0 };
+      tell(
+        say("Round {round}. Your cards: {cards}.", { round: deal.round, cards: deal.dealt.map(cardName).join(", ") }),
+      );
     }
-    for (const { seat, call, card } of moves.slice(Math.max(this.#told, moves.length - 4))) {
-      this.#say(does(state, seat, card ? "play" : "call"), ` ${card ? cardName(card) : call}.`);
-    }
-    this.#told = moves.length;
+    for (const move of moves.slice(Math.max(told.moves, moves.length - 4))) tell(moveWords(state, move));
+    told.moves = moves.length;
     const winner = moves.at(-1)?.winner;
-    if (winner !== undefined && this.#won !== moves.length) {
-      this.#won = moves.length;
-      this.#say(does(state, winner, "win"), " the trick.");
-    }
-  }
-
-  #say(...words) {
-    this.element.append(html("p", {}, words));
-    if (this.element.childElementCount > KEPT_LINES) this.element.firstChild.remove();
-  }
+    if (winner === undefined || told.trick === moves.length) return;
+    told.trick = moves.length;
+    tell(winnerWords(state, winner));
+  };
+  return { element, draw };
 }

@@ -1,8 +1,9 @@
 // The server makes bots' moves at once. This shows them one by one, at a pace that can be followed.
 
+import { tally } from "../positions.js";
+import { preferences } from "../preferences.js";
 import { SEATS } from "../words.js";
 import { isAlone } from "./parts.js";
-import { preferences } from "./preferences.js";
 
 export const SPEEDS = { Slow: 0.6, Normal: 1, Fast: 2, Fastest: 6 };
 const MOVE_MS = 600;
@@ -73,17 +74,26 @@ export class Pacer {
       tricks: lying,
       calling: moves.length < 4,
       hand: deal.dealt.filter((card) => !cards.some((move) => move.card === card)),
-      calls: SEATS.map((each) => moves.slice(0, 4).find((move) => move.seat === each)?.call),
-      won: SEATS.map((each) => cards.filter((move) => move.winner === each).length),
+      ...tally(moves),
       totals: SEATS.map((each) => sheet.reduce((sum, row) => sum + Math.round(row.scores[each] * 10), 0) / 10),
       trick: cards.slice(4 * lying),
       lastTrick: lying ? cards.slice(4 * lying - 4, 4 * lying) : this.#lastTrickBefore(deal),
       toMove: over || next?.ends || cards.length - 4 * lying === 4 ? null : toMove,
       // Why the deal has ended, while its summary is shown.
       ends: next?.ends ? (over ? "scored" : "redealt") : null,
+      stoodIn: this.#stoodIn(deal, moves),
       settled,
       mine: settled && this.#state.request !== null,
     };
+  }
+
+  /** A seat's latest move, if the stand-in made it. This seat's own comes first. */
+  #stoodIn(deal, moves) {
+    const { view, seat } = this.#state;
+    const all = [...(view.recent[0] === deal ? [] : view.recent[0].moves), ...moves];
+    const latest = SEATS.map((step) => all.findLastIndex((move) => move.seat === (seat + step) % 4));
+    const at = latest.find((each) => all[each]?.stand_in);
+    return at === undefined ? null : { ...all[at], turn: view.recent[0].first_turn + at };
   }
 
   #lastTrickBefore(deal) {

@@ -1,53 +1,58 @@
 // What is laid on the cloth: the wait for friends, the call, a round's scores and the ending.
 
-import { copyButton, html, setAttribute } from "../elements.js";
+import { button, copyButton, gridRow, html, setAttribute } from "../elements.js";
+import { say, sayCount } from "../say.js";
 import { showValue } from "../verdicts.js";
-import { SEATS, placeText, scoreText } from "../words.js";
-import { button, does, grid, gridRow, linkButton, mainButton, shownName, signed } from "./parts.js";
+import { faultText, placeText, SEATS, scoreText } from "../words.js";
+import { ARROWS, buttonRow, grid, linkButton, mainButton, scoreMark, shownName, signed, tricksText } from "./parts.js";
 
 const whole = (link) => new URL(link, location.href).href;
-const title = (...text) => html("h2", { tabindex: -1 }, text);
-const row = (...buttons) => html("div", { class: "pl-buttons" }, buttons);
-const tipLine = (tip) => tip && html("p", { class: "pl-tip" }, tip);
+const title = (text) => html("h2", { tabindex: -1 }, text);
+const line = (...words) => words[0] && html("p", {}, words);
+const seatRow = (state, seat, cells) => gridRow(cells, { "data-mine": seat === state.seat });
+export const tipLine = (tip) => tip && html("p", { class: "pl-tip", role: "note" }, tip);
 
-function shareButton(label, copyLabel, link) {
-  if (!navigator.share) return copyButton(copyLabel, () => whole(link));
+function shareButton(label, link) {
+  if (!navigator.share) return copyButton("Copy the link", () => whole(link));
   // It also fails when the person closes the sheet.
   return button(label, () => navigator.share({ title: "Call Break", url: whole(link) }).catch(() => {}));
 }
 
-export function waitingPanel(state, start) {
-  const { invitation, seats } = state;
-  const open = seats.filter((sitter) => sitter.kind === "open").length;
-  const sitter = ({ kind }, seat) =>
-    html("li", { "data-kind": kind }, kind === "open" ? "Open seat" : shownName(state, seat));
-  const where = invitation?.code_url && ` at ${whole(invitation.code_url).replace(/^https?:\/\//, "")}`;
+function invitationWords({ link, code, code_url }) {
+  const address = code_url && whole(code_url).replace(/^https?:\/\//, "");
+  const select = (event) => event.target.select();
+  const sentence = address
+    ? "Send your friends the link, or have them type this code at {address}"
+    : "Send your friends the link, or have them type this code";
   return [
-    title(open ? `Waiting for ${open} more` : "Getting ready"),
+    line(say(sentence, { address })),
+    html("p", { class: "pl-code" }, code),
+    html("input", { readonly: true, value: whole(link), "aria-label": "The invitation's link", focus: select }),
+  ];
+}
+
+export function waitingPanel(state, ask) {
+  const { invitation, seats, can_start, mark } = state;
+  const open = seats.filter((sitter) => sitter.kind === "open").length;
+  const sitter = ({ kind }, seat) => {
+    const mayFree = can_start && kind === "person" && seat !== state.seat;
+    const free = mayFree && button("Free this seat", () => ask("free/", { seat, mark }));
+    return html("li", { "data-kind": kind }, kind === "open" ? "Open seat" : shownName(state, seat), free);
+  };
+  const start = can_start && mainButton("Start with bots", () => ask("start/"));
+  return [
+    title(open ? sayCount(open, "Waiting for {count} more", "Waiting for {count} more") : "Getting ready"),
     html("ul", { class: "pl-seats" }, seats.map(sitter)),
-    state.notice && html("p", {}, state.notice),
-    invitation && [
-      html("p", {}, "Send your friends the link, or have them type this code", where),
-      html("p", { class: "pl-code" }, invitation.code),
-      html("input", {
-        readonly: true,
-        value: whole(invitation.link),
-        "aria-label": "The invitation's link",
-        focus: (event) => event.target.select(),
-      }),
-    ],
-    row(
-      invitation && shareButton("Send the link", "Copy the link", invitation.link),
-      state.can_start && mainButton("Start with bots", start),
-    ),
+    line(state.notice),
+    invitation && invitationWords(invitation),
+    buttonRow(invitation && shareButton("Send the link", invitation.link), start),
   ];
 }
 
 export function callPanel(legal, tip, press, choose) {
   const buttons = legal.map((call) => button(String(call), (event) => press(call, event), { "data-move": call }));
   const keydown = (event) => {
-    const at = buttons.indexOf(event.target);
-    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+    const [at, step] = [buttons.indexOf(event.target), ARROWS[event.key]];
     const to = step ? (at + step + legal.length) % legal.length : legal.indexOf(Number(event.key));
     if (to < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
@@ -66,67 +71,67 @@ export function markCalls(panel, chosen, hint) {
 }
 
 export function summaryPanel(state, { ends, deal, sheet, totals }, tip) {
-  if (ends === "redealt") {
-    return [title("The cards are dealt again"), html("p", {}, state.view.redeals[deal.redeals.length])];
-  }
-  const { calls, won, made, scores } = sheet.at(-1);
-  const line = (seat) =>
-    gridRow(
-      [
-        shownName(state, seat),
-        `${won[seat]} of ${calls[seat]}`,
-        html("b", { class: made[seat] ? "cb-good" : "cb-bad" }, signed(scores[seat])),
-        scoreText(totals[seat]),
-      ],
-      { "data-mine": seat === state.seat },
-    );
+  if (ends === "redealt") return [title("The cards are dealt again"), line(state.view.redeals[deal.redeals.length])];
+  const round = sheet.at(-1);
+  const row = (seat) => {
+    const tricks = tricksText(round.won[seat], round.calls[seat]);
+    return seatRow(state, seat, [shownName(state, seat), tricks, scoreMark(round, seat), scoreText(totals[seat])]);
+  };
   const order = [...SEATS].sort((a, b) => totals[b] - totals[a]);
   return [
-    title(made[state.seat] ? "You made your call" : "Your call was broken"),
-    grid([`Round ${deal.round}`, "Won", "Score", "Total"], order.map(line)),
+    title(round.made[state.seat] ? "You made your call" : "Your call was broken"),
+    grid([say("Round {round}", deal), "Won", "Score", "Total"], order.map(row)),
     tipLine(tip),
   ];
 }
 
 export function endingPanel(state, ask, leaveUrl) {
-  const { result, faults } = state.view;
+  const { places, prizes, counted } = state.view.result;
   const ending = state.ending ?? {};
-  const order = [...SEATS].sort((a, b) => result.places[a] - result.places[b]);
-  const winners = order.filter((seat) => result.places[seat] === 1);
-  const line = (seat) => {
-    const who = [`${placeText(result.places[seat])} `, shownName(state, seat)];
-    const prize = result.prizes[seat];
-    const cells = [who, scoreText(result.counted[seat]), signed(prize, String(prize))];
-    return gridRow(cells, { "data-mine": seat === state.seat });
+  const order = [...SEATS].sort((a, b) => places[a] - places[b]);
+  const row = (seat) => {
+    const who = [placeText(places[seat]), " ", shownName(state, seat)];
+    return seatRow(state, seat, [who, scoreText(counted[seat]), signed(prizes[seat], String(prizes[seat]))]);
   };
+  const winner = order[0] === state.seat ? "You win!" : say("{name} wins!", { name: shownName(state, order[0]) });
+  const fault = ({ seat, kind }) =>
+    line(faultText(kind, shownName(state, seat)), " ", "Its total is lowered and it is placed last.");
   return [
-    title(winners.length === 1 ? [does(state, winners[0], "win"), "!"] : "First place is shared"),
-    grid(["Place", "Total", "Prize"], order.map(line)),
-    faults.map(({ seat, words }) =>
-      html("p", {}, shownName(state, seat), ` ${words}, so its total is lowered and it is placed last.`),
-    ),
-    ending.comparison?.length > 0 && comparison(result.counted[state.seat], ending.comparison),
-    ending.note && html("p", {}, ending.note),
-    row(
+    title(places[order[1]] === 1 ? "First place is shared" : winner),
+    grid(["Place", "Total", "Prize"], order.map(row)),
+    state.view.faults.map(fault),
+    SEATS.map((seat) => line(standInWords(state, seat))),
+    ending.comparison?.length > 0 && comparison(counted[state.seat], ending.comparison),
+    line(ending.note),
+    buttonRow(
       ending.again && mainButton("Play again", () => ask("again/")),
-      ending.review && html("button", { type: "button", click: () => ask("review/") }, "Review my play"),
+      ending.review && button("Review my play", () => ask("review/")),
       linkButton("Watch replay", ending.replay_url),
-      ending.share_url && shareButton("Share", "Copy the link", ending.share_url),
-      (ending.links ?? []).map(({ label, url }) => linkButton(label, url)),
+      ending.share_url && shareButton("Share", ending.share_url),
       linkButton("Leave", leaveUrl),
     ),
   ];
 }
 
+function standInWords(state, seat) {
+  const [count, name] = [state.seats[seat].stand_in_moves, shownName(state, seat)];
+  if (!count) return null;
+  return seat === state.seat
+    ? sayCount(count, "The stand-in made {count} move for you.", "The stand-in made {count} moves for you.")
+    : sayCount(count, "The stand-in made {count} move for {name}.", "The stand-in made {count} moves for {name}.", {
+        name,
+      });
+}
+
 function comparison(total, bots) {
-  const line = ({ name, total, url, fault, mine }) => {
-    const who = [html(url ? "a" : "bdi", { href: url }, name), fault && " (fault)"];
-    return gridRow([who, scoreText(total)], { "data-mine": mine });
+  const row = ({ name, total, url, fault, mine }) => {
+    const who = html(url ? "a" : "bdi", { href: url }, name);
+    return gridRow([fault ? say("{name} (fault)", { name: who }) : who, scoreText(total)], { "data-mine": mine });
   };
   const all = [{ name: "You", total, mine: true }, ...bots].sort((a, b) => b.total - a.total);
-  return grid(["With the same cards", "Total"], all.map(line));
+  return grid(["With the same cards", "Total"], all.map(row));
 }
 
 export function closedPanel(message, leaveUrl) {
-  return [title("This table is closed"), html("p", {}, message), row(linkButton("Find another table", leaveUrl))];
+  return [title("This table is closed"), line(message), buttonRow(linkButton("Find another table", leaveUrl))];
 }

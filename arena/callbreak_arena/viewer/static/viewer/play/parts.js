@@ -1,65 +1,48 @@
 // Small pieces that the table's parts share.
 
-import { fill, html } from "../elements.js";
-import { scoreText } from "../words.js";
+import { button, html } from "../elements.js";
+import { say } from "../say.js";
+import { cardName, nameText, scoreText, turnText } from "../words.js";
 
-export function button(label, click, attributes = {}) {
-  return html("button", { type: "button", click, ...attributes }, label);
-}
+export const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
-export function mainButton(label, click) {
-  return button(label, click, { class: "pl-main" });
-}
+export const mainButton = (label, click) => button(label, click, { class: "pl-main" });
+export const linkButton = (label, href) => href && html("a", { class: "pl-button", href }, label);
+export const buttonRow = (...buttons) => html("div", { class: "pl-buttons" }, buttons);
 
-export function linkButton(label, href) {
-  return href && html("a", { class: "pl-button", href }, label);
-}
+export const isAlone = ({ seats }) => seats.filter(({ kind }) => kind === "person").length < 2;
+export const isGuest = (state, seat) => seat !== state.seat && state.seats[seat].guest;
+export const nameOf = (state, seat) => (seat === state.seat ? "You" : state.seats[seat].name);
+export const tricksText = (won, call) => say("{won} of {call}", { won, call });
+export const signed = (points, text = scoreText(points)) => (points > 0 ? "+" : "") + text.replace("-", "−");
+export const scoreMark = ({ made, scores }, seat) =>
+  html("b", { class: made[seat] ? "cb-good" : "cb-bad" }, signed(scores[seat]));
 
-export function isAlone({ seats }) {
-  return seats.filter(({ kind }) => kind === "person").length < 2;
-}
-
-export function nameOf(state, seat) {
-  return seat === state.seat ? "You" : state.seats[seat].name;
-}
-
-/** A name in a script that runs from right to left must not turn its sentence round. */
 export function shownName(state, seat) {
-  // In a narrow column, "house:steady" breaks after its colon.
-  const pieces = nameOf(state, seat).split(/(?<=[:_./])/);
-  return html(
-    "bdi",
-    {},
-    pieces.map((piece) => [piece, html("wbr")]),
+  const guest = isGuest(state, seat) && [" ", html("span", { class: "cb-tag cb-guest" }, "guest")];
+  return [nameText(nameOf(state, seat)), guest];
+}
+
+export function winnerWords(state, seat) {
+  return seat === state.seat ? "You win the trick." : say("{name} wins the trick.", { name: shownName(state, seat) });
+}
+
+export function moveWords(state, move) {
+  const values = { name: shownName(state, move.seat), call: move.call, card: move.card && cardName(move.card) };
+  const own = move.seat === state.seat;
+  if (!move.stand_in)
+    return own
+      ? say(move.card ? "You play {card}." : "You call {call}.", values)
+      : turnText(move, values.name, cardName);
+  if (own)
+    return say(move.card ? "The stand-in played the {card} for you." : "The stand-in called {call} for you.", values);
+  return say(
+    move.card ? "The stand-in played the {card} for {name}." : "The stand-in called {call} for {name}.",
+    values,
   );
 }
 
-/** "You win", "Asha wins". */
-export function does(state, seat, verb) {
-  return [shownName(state, seat), ` ${verb}${seat === state.seat ? "" : "s"}`];
-}
-
-export function signed(points, text = scoreText(points)) {
-  return (points > 0 ? "+" : "") + text.replace("-", "−");
-}
-
 export function grid(headings, rows) {
-  const heading = (text) => html("th", { scope: "col" }, text);
-  return html("table", {}, html("thead", {}, html("tr", {}, headings.map(heading))), html("tbody", {}, rows));
-}
-
-export function gridRow([first, ...others], attributes = {}) {
-  const cells = others.map((cell) => html("td", {}, cell));
-  return html("tr", attributes, html("th", { scope: "row" }, first), cells);
-}
-
-const drawn = new WeakMap();
-
-/** Fills an element only if `key` has changed, so that news never moves the focus or a finger's target. */
-export function redraw(element, key, children) {
-  const text = JSON.stringify(key);
-  if (drawn.get(element) === text) return false;
-  drawn.set(element, text);
-  fill(element, children());
-  return true;
+  const cells = headings.map((text) => html("th", { scope: "col" }, text));
+  return html("table", {}, html("thead", {}, html("tr", {}, cells)), html("tbody", {}, rows));
 }

@@ -1,252 +1,231 @@
 // The table at which a person plays. `table/wire.py` says how a page mounts it.
 
-import { fill, html, setAttribute } from "../elements.js";
+import { fill, html, redraw, setData } from "../elements.js";
+import { preferences } from "../preferences.js";
+import { say } from "../say.js";
+import { cardTable } from "../table.js";
+import { SEATS } from "../words.js";
 import { Chooser } from "./choosing.js";
-import { Connection } from "./connection.js";
-import { Felt } from "./felt.js";
-import { Hand } from "./hand.js";
-import { Hints, hintWords } from "./hints.js";
-import { Logs } from "./logs.js";
-import { Narrator } from "./narrator.js";
-import { Pacer } from "./pacing.js";
-import { callPanel, closedPanel, endingPanel, markCalls, summaryPanel, waitingPanel } from "./panels.js";
-import { redraw } from "./parts.js";
-import { preferences } from "./preferences.js";
-import { Prompt, promptFor } from "./prompt.js";
-import { Sheets } from "./sheets.js";
-import { Teacher } from "./teaching.js";
+import { connect } from "./connection.js";
+import { ownHand } from "./hand.js";
+import { drawLogs } from "./logs.js";
+import { narrator } from "./narrator.js";
+import { Pacer, paced } from "./pacing.js";
+import { callPanel, closedPanel, endingPanel, markCalls, summaryPanel, tipLine, waitingPanel } from "./panels.js";
+import { isGuest, nameOf } from "./parts.js";
+import { promptLine } from "./prompt.js";
+import { sheets } from "./sheets.js";
+import { teacher } from "./teaching.js";
 
-const OFFLINE = "No connection. Trying again…";
 // A screen reader is told once, when this many seconds are left.
 const WARNING_SECONDS = 10;
 const DRUMMING_MS = 400;
+const FLIGHT_MS = 320;
 
-class LiveTable {
-  #root;
-  #connection;
-  #sheets;
-  #openers;
-  #state = null;
-  #position = null;
-  #deadline = null;
-  #ticker;
-  #online = true;
-  #closed = null;
-  #problem = null;
-  #busy = false;
-  #phase = null;
-  #hurriedAt = -Infinity;
-  #pageTitle = document.title;
-  #pacer = new Pacer(() => this.#draw());
-  #chooser = new Chooser();
-  #teacher = new Teacher();
-  #felt = new Felt();
-  #prompt = new Prompt();
-  #narrator = new Narrator();
-  #logs = new Logs();
-  #hints = new Hints(() => this.#ask("hint/"));
-  #press = (move, event) => this.#onPress(move, event);
-  #choose = (move) => {
-    this.#chooser.choose(move);
-    this.#draw();
-  };
-  #hand = new Hand(this.#press, this.#choose);
-  #place = html("p", { class: "pl-place" });
-  #panel = html("div", { class: "pl-panel" });
-  #banner = html("p", { class: "pl-banner", role: "alert" });
-  #warning = html("p", { class: "cb-unseen", role: "alert" });
+/** @type {HTMLElement} */
+const root = document.querySelector("[data-table]");
+const { url, eventsUrl, seatKey, csrfToken, leaveUrl } = root.dataset;
+const title = document.title;
 
-  constructor(root) {
-    this.#root = root;
-    this.#sheets = new Sheets(
-      root.dataset.leaveUrl,
-      () => this.#draw(),
-      () => this.#leave(),
-    );
-    this.#openers = ["Last trick", "Scores"].map((name) => this.#sheets.opener(name));
-    this.#felt.element.addEventListener("click", () => this.#onCloth());
-    this.#prompt.extras.append(this.#hints.button);
-    const bar = html("div", { class: "pl-bar" }, this.#place, this.#openers, this.#sheets.opener("Menu"));
-    const scene = html("div", { class: "pl-scene" }, this.#felt.element, this.#panel, this.#banner);
-    const stage = html("div", { class: "pl-stage" }, bar, scene, this.#prompt.element, this.#hand.element);
-    fill(root, stage, this.#logs.element, this.#sheets.element, this.#narrator.element, this.#warning);
-    root.addEventListener("keydown", (event) => {
-      // A key that is held down must not choose a card and then play it.
-      if (event.repeat && event.key === "Enter") event.preventDefault();
-      if (event.key === "Escape") this.#choose(null);
-    });
-    // Closing a sheet puts the focus back on its button, which is far from the cards.
-    this.#sheets.element.addEventListener("close", () => this.#moveFocus(this.#phase));
-    this.#connection = new Connection(root.dataset, this);
-    this.#connection.refresh();
-    this.#draw();
-  }
+// What the server has said: the table's state, and when the turn's clock ends.
+let state, deadline, hint;
+// Why the table is closed, why a request was refused, and why a move came too late.
+let closed, problem, tooLate;
+// What is shown.
+let position, phase, ticker;
+let [online, busy, hurriedAt] = [true, false, -Infinity];
 
-  onState(state) {
-    if (state.status === "finished" && this.#state?.status === "playing") preferences.set("tips", false);
-    if (state.turn !== this.#state?.turn) this.#problem = null;
-    if (state.status === "abandoned") this.#closed = state.notice || "Nobody played for a long time.";
-    this.#state = state;
-    this.#deadline = state.clock && performance.now() + state.clock.seconds_left * 1000;
-    if (state.view) this.#pacer.follow(state);
-    this.#draw();
-  }
+const [pacer, chooser, tipFor] = [new Pacer(draw), new Chooser(), teacher()];
+const [table, hand, voice, sheet] = [cardTable(), ownHand(press, choose), narrator(), sheets(leaveUrl, draw, leave)];
+const prompt = promptLine(chooser, { play, next: () => pacer.hurry(), back: () => ask("back/"), hint: askForHint });
+const openers = [sheet.opener("trick"), sheet.opener("scores")];
+const place = html("p", { class: "pl-place" });
+const panel = html("div", { class: "pl-panel" });
+const banner = html("p", { class: "pl-banner", role: "alert" });
+const warning = html("p", { class: "cb-unseen", role: "alert" });
+const logs = html("aside", { class: "pl-logs", "aria-label": "Logs" });
+const bar = html("div", { class: "pl-bar" }, place, openers, sheet.opener("menu"));
+const scene = html("div", { class: "pl-scene" }, table.element, panel, banner);
+const stage = html("div", { class: "pl-stage" }, bar, scene, prompt.element, hand.element);
 
-  onNetwork(works) {
-    if (works === this.#online) return;
-    this.#online = works;
-    this.#draw();
-  }
+function onState(next) {
+  if (next.status === "finished" && state?.status === "playing") preferences.set("tips", false);
+  if (next.turn !== state?.turn) problem = null;
+  if (next.status === "abandoned") closed = next.notice || "Nobody played for a long time.";
+  state = next;
+  deadline = state.clock && performance.now() + state.clock.seconds_left * 1000;
+  if (state.view) pacer.follow(state);
+  draw();
+}
 
-  onGone(message) {
-    this.#closed = message;
-    this.#draw();
-  }
+function onNetwork(works) {
+  if (works === online) return;
+  online = works;
+  draw();
+}
 
-  #onCloth() {
-    if (this.#position?.mine) this.#choose(null);
-    else if (!this.#position?.ends) {
-      this.#hurriedAt = performance.now();
-      this.#pacer.hurry();
-    }
-  }
+function onGone(message) {
+  closed = message;
+  draw();
+}
 
-  #onPress(move, event) {
-    if (!this.#position.mine) return;
-    // The calls can appear under a finger that is still tapping to hurry the others.
-    if (typeof move === "number" && performance.now() - this.#hurriedAt < DRUMMING_MS) {
-      this.#hurriedAt = performance.now();
-      return;
-    }
-    if (this.#chooser.press(move, event)) return this.#play(move);
-    if (this.#chooser.refused) this.#hand.shake(move);
-    this.#draw();
-  }
-
-  async #play(chosen) {
-    const move = { turn: this.#state.turn, [typeof chosen === "number" ? "call" : "card"]: chosen };
-    this.#pacer.pending = move;
-    this.#problem = null;
-    this.#draw();
-    const refusal = await this.#connection.send(move);
-    if (this.#pacer.pending === move && refusal !== null) {
-      [this.#pacer.pending, this.#problem] = [null, refusal];
-      this.#draw();
-    }
-  }
-
-  async #ask(path) {
-    if (this.#busy) return;
-    this.#busy = true;
-    const answer = await this.#connection.post(path);
-    this.#busy = false;
-    this.#problem = answer && !answer.ok ? answer.message : null;
-    if (answer?.ok && answer.body.url) return location.assign(answer.body.url);
-    if (path === "hint/" && answer?.ok) this.#hints.accept(answer.body);
-    this.#draw();
-    // The button has gone, and had the focus.
-    if (path === "hint/" && answer?.ok) this.#moveFocus(this.#phase);
-  }
-
-  async #leave() {
-    const answer = await this.#connection.post("leave/");
-    if (answer?.ok) return location.assign(this.#root.dataset.leaveUrl);
-    this.#problem = answer?.message ?? null;
-    this.#sheets.element.close();
-    this.#draw();
-  }
-
-  #draw() {
-    const state = this.#state;
-    const position = state?.view && this.#closed === null ? this.#pacer.position() : null;
-    const phase = this.#phaseOf(position);
-    this.#position = position;
-    setAttribute(this.#root, "data-state", phase);
-    for (const opener of this.#openers) opener.hidden = !position;
-    const banner = this.#online ? this.#problem : OFFLINE;
-    redraw(this.#banner, banner, () => banner);
-    if (position) this.#drawPlay(state, position);
-    else this.#prompt.draw({});
-    this.#drawPlace(state, position);
-    this.#drawPanel(state, position, phase);
-    this.#logs.draw(state?.logs ?? []);
-    if (position || phase !== "closed") this.#sheets.draw(state, position);
-    this.#drawClock();
-    document.title = (position?.mine ? "Your turn · " : "") + this.#pageTitle;
-    if (phase !== this.#phase) this.#moveFocus(phase);
-    this.#phase = phase;
-  }
-
-  #phaseOf(position) {
-    if (this.#closed !== null) return "closed";
-    if (!position) return this.#state ? "waiting" : "loading";
-    if (position.ends) return "summary";
-    if (position.mine) return position.calling ? "call" : "card";
-    return position.settled && this.#state.view.result ? "finished" : "watching";
-  }
-
-  #drawPlay(state, position) {
-    const { legal, forbidden } = state.view;
-    this.#chooser.offer(state.turn, position.mine ? legal : []);
-    this.#felt.draw(state, position, (card) => this.#hand.boxOf(card));
-    const cardDue = position.mine && !position.calling;
-    const hint = this.#hints.current(state, position);
-    this.#hints.draw(state, position);
-    this.#hand.draw(position, cardDue ? legal : [], forbidden, cardDue ? this.#chooser.chosen : null, hint);
-    const actions = {
-      play: (move) => this.#play(move),
-      next: () => this.#pacer.hurry(),
-      back: () => this.#ask("back/"),
-    };
-    const prompt = promptFor(state, position, this.#chooser, actions);
-    this.#prompt.draw(hint && !prompt.label && prompt.tone === "turn" ? { ...prompt, words: hintWords(hint) } : prompt);
-    this.#narrator.draw(state, position);
-  }
-
-  #drawPlace(state, position) {
-    const round = position ? `Round ${position.deal.round} of ${state.view.rules.rounds}` : "Call Break";
-    const trick =
-      position &&
-      (position.calling || position.ends === "redealt" ? "Calls" : `Trick ${Math.min(position.tricks + 1, 13)} of 13`);
-    redraw(this.#place, [round, trick], () => [html("b", {}, round), " ", trick]);
-  }
-
-  #drawPanel(state, position, phase) {
-    const { leaveUrl } = this.#root.dataset;
-    const tip = position && this.#teacher.tip(state, position);
-    const [key, children] = {
-      loading: () => [null, () => html("p", {}, "Taking your seat…")],
-      closed: () => [null, () => closedPanel(this.#closed, leaveUrl)],
-      waiting: () => [state, () => waitingPanel(state, () => this.#ask("start/"))],
-      call: () => [[state.turn, tip], () => callPanel(state.view.legal, tip, this.#press, this.#choose)],
-      card: () => [tip, () => tip && html("p", { class: "pl-tip", role: "note" }, tip)],
-      watching: () => [null, () => null],
-      summary: () => [position.deal.first_turn, () => summaryPanel(state, position, tip)],
-      finished: () => [state.ending, () => endingPanel(state, (path) => this.#ask(path), leaveUrl)],
-    }[phase]();
-    redraw(this.#panel, [phase, key], children);
-    markCalls(this.#panel, this.#chooser.chosen, position && this.#hints.current(state, position));
-  }
-
-  #drawClock() {
-    clearTimeout(this.#ticker);
-    const running = this.#deadline && this.#position?.settled;
-    const seconds = running ? Math.max(Math.ceil((this.#deadline - performance.now()) / 1000), 0) : null;
-    this.#felt.showClock(this.#position?.toMove, seconds);
-    const urgent = running && this.#position.mine && seconds <= WARNING_SECONDS;
-    setAttribute(this.#prompt.element, "data-seconds", running && this.#position.mine ? `${seconds} s` : null);
-    setAttribute(this.#root, "data-urgent", urgent || null);
-    redraw(this.#warning, urgent, () => urgent && "Your time is nearly up. Then the stand-in plays for you.");
-    if (seconds) this.#ticker = setTimeout(() => this.#drawClock(), 250);
-  }
-
-  /** To where the next key is needed, unless the person is reading something else. */
-  #moveFocus(phase) {
-    if (this.#sheets.element.open || document.activeElement.closest(".pl-logs")) return;
-    if (phase === "card") this.#hand.focus();
-    else if (phase === "summary") this.#prompt.focus();
-    else this.#panel.querySelector(phase === "call" ? "[data-move]" : "h2")?.focus({ preventScroll: true });
+function onCloth() {
+  if (position?.mine) choose(null);
+  else if (!position?.ends) {
+    hurriedAt = performance.now();
+    pacer.hurry();
   }
 }
 
-for (const root of document.querySelectorAll("[data-table]")) new LiveTable(root);
+function choose(move) {
+  chooser.choose(move);
+  draw();
+}
+
+function press(move, event) {
+  if (!position.mine) return;
+  // The calls can appear under a finger that is still tapping to hurry the others.
+  if (position.calling && performance.now() - hurriedAt < DRUMMING_MS) hurriedAt = performance.now();
+  else if (chooser.press(move, event)) play(move);
+  else if (chooser.refused) hand.shake(move);
+  draw();
+}
+
+async function play(chosen) {
+  const move = { turn: state.turn, [typeof chosen === "number" ? "call" : "card"]: chosen };
+  [pacer.pending, problem, tooLate] = [move, null, null];
+  draw();
+  const refusal = await connection.send(move);
+  if (refusal?.status === 409) tooLate = { turn: move.turn, message: refusal.message };
+  else if (refusal) problem = refusal.message;
+  if (refusal && pacer.pending === move) pacer.pending = null;
+  draw();
+}
+
+/** Gives the answer's body, if the request worked. */
+async function ask(path, body) {
+  if (busy) return null;
+  busy = true;
+  const answer = await connection.post(path, body);
+  busy = false;
+  problem = answer && !answer.ok ? answer.message : null;
+  if (answer?.ok && answer.body.url) location.assign(answer.body.url);
+  draw();
+  return answer?.ok ? answer.body : null;
+}
+
+async function askForHint() {
+  hint = await ask("hint/");
+  draw();
+  // The button has gone, and had the focus.
+  if (hint) moveFocus();
+}
+
+async function leave() {
+  if (await ask("leave/")) location.assign(leaveUrl);
+  else sheet.element.close();
+}
+
+function draw() {
+  const before = phase;
+  position = state?.view && !closed ? pacer.position() : null;
+  phase = phaseNow();
+  const advice = position?.mine && hint?.turn === state.turn ? hint : null;
+  // A move that another tab made first is no news, but one that the stand-in made first is.
+  const missed = tooLate && position?.stoodIn?.turn === tooLate.turn && tooLate.message;
+  const alert = online ? problem || missed : "No connection. Trying again…";
+  setData(root, { state: phase });
+  for (const opener of openers) opener.hidden = !position;
+  redraw(banner, alert, () => alert);
+  if (position) drawPlay(advice);
+  drawPlace();
+  drawPanel(position && tipFor(state, position));
+  markCalls(panel, chooser.chosen, advice);
+  drawLogs(logs, state?.logs ?? []);
+  if (phase !== "closed") sheet.draw(state, position);
+  drawClock();
+  document.title = position?.mine ? say("Your turn · {title}", { title }) : title;
+  if (phase !== before) moveFocus();
+}
+
+function phaseNow() {
+  if (closed) return "closed";
+  if (!position) return state ? "waiting" : "loading";
+  if (position.ends) return "summary";
+  if (position.mine) return position.calling ? "call" : "card";
+  return position.settled && state.view.result ? "finished" : "watching";
+}
+
+function drawPlay(advice) {
+  const { moves, mine, ends, trick, deal, totals, toMove } = position;
+  chooser.offer(state.turn, mine ? state.view.legal : []);
+  table.draw({
+    names: SEATS.map((seat) => nameOf(state, seat)),
+    direction: state.view.rules.direction,
+    nearest: state.seat,
+    dealer: deal.dealer,
+    totals,
+    turns: moves,
+    toMove,
+    tags: SEATS.map((seat) => [isGuest(state, seat) && "guest", state.seats[seat].away && "stand-in"]),
+    cleared: moves.length > 4 ? !trick.length : Boolean(mine || ends),
+    ms: paced(FLIGHT_MS),
+    boxInHand: hand.boxOf,
+  });
+  hand.draw(state.view, position, chooser.chosen, advice);
+  prompt.draw(state, position, advice);
+  voice.draw(state, position);
+}
+
+function drawPlace() {
+  if (!position) return redraw(place, null, () => html("b", {}, "Call Break"));
+  const { deal, calling, ends, tricks } = position;
+  const round = say("Round {round} of {rounds}", { round: deal.round, rounds: state.view.rules.rounds });
+  const trick =
+    calling || ends === "redealt" ? "Calls" : say("Trick {trick} of 13", { trick: Math.min(tricks + 1, 13) });
+  redraw(place, [round, trick], () => [html("b", {}, round), " ", trick]);
+}
+
+function drawPanel(tip) {
+  const show = (key, children) => redraw(panel, [phase, key], children);
+  if (phase === "loading") show(null, () => html("p", {}, "Taking your seat…"));
+  else if (phase === "closed") show(null, () => closedPanel(closed, leaveUrl));
+  else if (phase === "waiting") show(state, () => waitingPanel(state, ask));
+  else if (phase === "call") show([state.turn, tip], () => callPanel(state.view.legal, tip, press, choose));
+  else if (phase === "summary") show(position.deal.first_turn, () => summaryPanel(state, position, tip));
+  else if (phase === "finished") show(state.ending, () => endingPanel(state, ask, leaveUrl));
+  else show(tip, () => tipLine(tip));
+}
+
+function drawClock() {
+  clearTimeout(ticker);
+  const running = Boolean(deadline && position?.settled);
+  const seconds = running && Math.max(Math.ceil((deadline - performance.now()) / 1000), 0);
+  const left = running && say("{seconds} s", { seconds });
+  const urgent = running && position.mine && seconds <= WARNING_SECONDS;
+  for (const seat of SEATS) setData(table.plates[seat], { seconds: seat === position?.toMove && left });
+  setData(prompt.element, { seconds: position?.mine && left });
+  setData(root, { urgent });
+  redraw(warning, urgent, () => urgent && "Your time is nearly up. Then the stand-in plays for you.");
+  if (seconds) ticker = setTimeout(drawClock, 250);
+}
+
+/** To where the next key is needed, unless the person is reading something else. */
+function moveFocus() {
+  if (sheet.element.open || logs.contains(document.activeElement)) return;
+  /** @type {HTMLElement} */
+  const inPanel = panel.querySelector(phase === "call" ? "[data-move]" : "h2");
+  (({ card: hand, summary: prompt })[phase] ?? inPanel)?.focus({ preventScroll: true });
+}
+
+fill(root, stage, logs, sheet.element, voice.element, warning);
+table.element.addEventListener("click", onCloth);
+// Closing a sheet puts the focus back on its button, which is far from the cards.
+sheet.element.addEventListener("close", moveFocus);
+root.addEventListener("keydown", (event) => {
+  // A key that is held down must not choose a card and then play it.
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+  if (event.key === "Escape") choose(null);
+});
+const connection = connect({ url, eventsUrl, seatKey, csrfToken }, { onState, onNetwork, onGone });
+draw();

@@ -1,68 +1,65 @@
 // The line between the cloth and the hand: what is happening, and the one button that matters now.
 
-import { html, setAttribute } from "../elements.js";
+import { button, html, redraw, setData } from "../elements.js";
+import { say } from "../say.js";
+import { moveText } from "../verdicts.js";
 import { cardText } from "../words.js";
-import { does, mainButton, redraw, shownName } from "./parts.js";
-
-export class Prompt {
-  #words = html("p", { role: "status" });
-  #act = null;
-  #button = mainButton("", () => this.#act());
-  /** Room for further buttons, such as one that gives a hint. */
-  extras = html("div", { class: "pl-extras" });
-  element = html("div", { class: "pl-prompt" }, this.#words, this.extras, this.#button);
-
-  draw({ words = "", label, act, tone }) {
-    const line = html("span", {}, words);
-    redraw(this.#words, line.textContent, () => line);
-    const text = html("span", {}, label);
-    redraw(this.#button, text.textContent, () => text);
-    this.#button.hidden = !label;
-    this.#act = act;
-    setAttribute(this.element, "data-tone", tone);
-  }
-
-  focus() {
-    this.#button.focus({ preventScroll: true });
-  }
-}
-
-/** What to say and offer. `actions` has `play(move)`, `next()` and `back()`. */
-export function promptFor(state, position, chooser, actions) {
-  const { view, seats, seat } = state;
-  if (state.status === "playing" && seats[seat].away) {
-    return { words: "The stand-in is playing for you.", label: "I am back", act: actions.back, tone: "alert" };
-  }
-  if (position.ends) {
-    const scored = position.ends === "scored";
-    const words = scored ? `Round ${position.deal.round} is over.` : "Nobody scores for this deal.";
-    return { words, label: scored ? "Next round" : "Deal again", act: actions.next };
-  }
-  if (position.mine) return ownTurn(view, position, chooser, actions);
-  const winner = position.trick.at(-1)?.winner;
-  if (winner !== undefined) return { words: quiet(does(state, winner, "win"), " the trick.") };
-  if (position.toMove === null || position.toMove === seat) return {};
-  const redeal = position.calling && redealWords(position.deal);
-  const verb = position.calling ? "calling" : "playing";
-  return { words: state.notice || redeal || quiet(shownName(state, position.toMove), ` is ${verb}…`) };
-}
-
-function ownTurn({ legal, forbidden }, { calling, trick, deal }, { chosen, refused }, { play }) {
-  const move = chosen ?? (legal.length === 1 ? legal[0] : null);
-  const offer = move && { label: calling ? `Call ${move}` : ["Play ", cardText(move)], act: () => play(move) };
-  if (refused) return { ...offer, words: forbidden[refused], tone: "alert" };
-  let words = trick.length ? "Your turn. Choose a card." : "You lead. Choose any card.";
-  if (legal.length === 1) words = "Your turn. Only one card can be played.";
-  if (calling) words = `${redealWords(deal) || "Your turn."} Choose your call.`;
-  if (chosen) words = calling ? "Press it again to call." : "Press it again to play it.";
-  return { ...offer, words, tone: "turn" };
-}
-
-function redealWords({ redeals }) {
-  return redeals.length > 0 && `Dealt again. ${redeals.at(-1)}`;
-}
+import { mainButton, moveWords, shownName, winnerWords } from "./parts.js";
 
 /** For the eye only: the narrator has told a screen reader already. */
-function quiet(...words) {
-  return html("span", { "aria-hidden": "true" }, words);
+const quiet = (words) => html("span", { "aria-hidden": "true" }, words);
+const redealWords = ({ redeals }) => redeals.length > 0 && say("Dealt again. {why}", { why: redeals.at(-1) });
+
+/** `actions` has `play(move)`, `next()`, `back()` and `hint()`. */
+export function promptLine(chooser, actions) {
+  let offered;
+  const [words, standIn] = [html("p", { role: "status" }), html("p", { class: "pl-stand-in" })];
+  const [hinter, main] = [button("Hint", actions.hint), mainButton("", () => offered.act())];
+  const element = html("div", { class: "pl-prompt" }, html("div", {}, standIn, words), hinter, main);
+  const write = (holder, children) => {
+    const line = html("span", {}, children);
+    redraw(holder, line.textContent, () => line);
+  };
+  const draw = (state, position, hint) => {
+    offered =
+      position.mine && !state.seats[state.seat].away
+        ? ownTurn(state.view, position, chooser, hint, actions)
+        : waiting(state, position, actions);
+    write(standIn, position.stoodIn && moveWords(state, position.stoodIn));
+    write(words, offered.words);
+    write(main, offered.label);
+    main.hidden = !offered.label;
+    hinter.hidden = !(state.hints && position.mine && state.view.legal.length > 1) || Boolean(hint);
+    setData(element, { tone: offered.tone });
+  };
+  return { element, draw, focus: () => main.focus({ preventScroll: true }) };
+}
+
+function waiting(state, { ends, deal, trick, toMove, calling }, { back, next }) {
+  if (state.status === "playing" && state.seats[state.seat].away) {
+    return { words: "The stand-in is playing for you.", label: "I am back", act: back, tone: "alert" };
+  }
+  if (ends === "scored") return { words: say("Round {round} is over.", deal), label: "Next round", act: next };
+  if (ends) return { words: "Nobody scores for this deal.", label: "Deal again", act: next };
+  const winner = trick.at(-1)?.winner;
+  if (winner !== undefined) return { words: quiet(winnerWords(state, winner)) };
+  if (toMove === null || toMove === state.seat) return {};
+  const moving = say(calling ? "{name} is calling…" : "{name} is playing…", { name: shownName(state, toMove) });
+  return { words: state.notice || (calling && redealWords(deal)) || quiet(moving) };
+}
+
+function ownTurn({ legal, forbidden }, { calling, trick, deal }, { chosen, refused }, hint, { play }) {
+  const move = chosen ?? (legal.length === 1 ? legal[0] : null);
+  const label = move && (calling ? say("Call {move}", { move }) : say("Play {card}", { card: cardText(move) }));
+  let words = trick.length ? "Your turn. Choose a card." : "You lead. Choose any card.";
+  if (legal.length === 1) words = "Your turn. Only one card can be played.";
+  if (calling) words = [redealWords(deal) || "Your turn.", "Choose your call."].join(" ");
+  if (hint) words = hintWords(hint, calling);
+  if (chosen) words = calling ? "Press it again to call." : "Press it again to play it.";
+  return { label, act: () => play(move), words: forbidden[refused] ?? words, tone: refused ? "alert" : "turn" };
+}
+
+function hintWords({ best }, calling) {
+  const advice = say(calling ? "Hint: call {best}." : "Hint: play {best}.", { best: moveText(best) });
+  return advice.concat(" ", "The small numbers are the scores to expect.");
 }
