@@ -57,10 +57,12 @@ class Rating(Estimate):
         return self.mu - 3 * self.sigma
 
     def is_provisional(self, sets: int) -> bool:
-        return is_provisional(self, sets)
+        wide = self.sigma > PROVISIONAL_SIGMA
+        return sets < (MAX_PROVISIONAL_SETS if wide else PROVISIONAL_SETS)
 
     def is_clearly_above(self, other: Self) -> bool:
-        return is_clearly_stronger(self, other)
+        """Above it on the leaderboard, with daylight between their intervals."""
+        return self.shown > other.shown and self.interval[0] > other.interval[1]
 
     def worth(self, neighbours: Sequence[Self], above: int, sets: int, waiting: int) -> float:
         # A set adds about 1 / BETA² to the precision, and those that are waiting will add theirs.
@@ -79,16 +81,6 @@ class Rating(Estimate):
 def first_rating(predecessor: Rating | None) -> Rating:
     """A new version inherits a guess and no certainty, so its predecessor's luck washes out."""
     return Rating(predecessor.mu if predecessor else FIRST_MU, FIRST_SIGMA)
-
-
-def is_provisional(rating: Rating, sets: int) -> bool:
-    wide = rating.sigma > PROVISIONAL_SIGMA
-    return sets < (MAX_PROVISIONAL_SETS if wide else PROVISIONAL_SETS)
-
-
-def is_clearly_stronger(a: Rating, b: Rating) -> bool:
-    """Whether `a` stands above `b` on the leaderboard, with daylight between their intervals."""
-    return a.shown > b.shown and a.interval[0] > b.interval[1]
 
 
 def rate_set(

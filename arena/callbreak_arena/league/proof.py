@@ -222,10 +222,7 @@ def _verify_set(
             expect("the rule for faults", replay.fault_rule, file.fault_rule)
             expect("the limits", replay.limits, file.limits)
             verify(replay)
-            if file.baselines:
-                bots = _verify_gauntlet_seats(file, season, table, replay)
-            else:
-                bots = _verify_seats(season, table, replay)
+            bots = _verify_seats(file, season, table, replay)
             first = [result.bot for result in results[0]] if results else bots
             if file.baselines:
                 own = [bot for bot in latest.tables[table] if bot in first]
@@ -240,40 +237,23 @@ def _verify_set(
     return results
 
 
-def _verify_seats(season: Season, table: int, replay: Replay) -> list[int]:
-    """The table's entries, in their frozen versions, and house bots in the other seats."""
+def _verify_seats(file: SeasonFile, season: Season, table: int, replay: Replay) -> list[int]:
+    """The table's entries, in their frozen versions. The round's baseline has the other seats, or
+    else house bots do."""
     due = season.rounds[-1].tables[table]
     bots = [seat.bot for seat in replay.seats if isinstance(seat.bot, int)]
-    if len(set(bots)) != 4:
+    if len(bots if file.baselines else set(bots)) != 4:
         raise DiscrepancyError("the seats are not four different bots")
+    baseline = file.baselines[len(season.rounds) - 1] if file.baselines else None
     for bot, seat in zip(bots, replay.seats, strict=True):
-        entry = season.entry[bot] if bot in due else None
-        if isinstance(entry, FrozenEntry):
-            expect(f"the name of bot {bot}", entry.name, seat.name)
-            expect(f"the version of {entry.name}", seat.version, entry.version)
+        sitter = season.entry[bot] if bot in due else baseline
+        if isinstance(sitter, FrozenEntry | Baseline):
+            expect(f"the bot in the seat of {sitter.name}", bot, sitter.bot)
+            expect(f"the name of bot {bot}", sitter.name, seat.name)
+            expect(f"the version of {sitter.name}", seat.version, sitter.version)
         elif not seat.name.startswith(PREFIX) or bot in season.entry:
             raise DiscrepancyError(f"{seat.name} is not of this table")
-    _verify_all_seated(season, due, bots)
-    return bots
-
-
-def _verify_gauntlet_seats(
-    file: SeasonFile, season: Season, table: int, replay: Replay
-) -> list[int]:
-    """The table's entry and the round's baseline, in their frozen versions, and nobody else."""
-    due, baseline = season.rounds[-1].tables[table], file.baselines[len(season.rounds) - 1]
-    entry, bots = season.entry[due[0]], []
-    for seat in replay.seats:
-        sitter = entry if isinstance(entry, FrozenEntry) and seat.bot == entry.bot else baseline
-        expect(f"the bot in the seat of {sitter.name}", seat.bot, sitter.bot)
-        expect(f"the name of bot {sitter.bot}", sitter.name, seat.name)
-        expect(f"the version of {sitter.name}", seat.version, sitter.version)
-        bots.append(sitter.bot)
-    _verify_all_seated(season, due, bots)
-    return bots
-
-
-def _verify_all_seated(season: Season, due: Table, bots: list[int]) -> None:
     for bot in due:
         if bot not in bots and season.entry[bot].plays_after(len(season.rounds)):
             raise DiscrepancyError(f"bot {bot} is of this table, but has no seat")
+    return bots

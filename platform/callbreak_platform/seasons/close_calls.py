@@ -8,7 +8,7 @@ from callbreak_platform.bots.models import Bot
 from callbreak_platform.seasons.locking import log
 from callbreak_platform.seasons.log_sentences import SENTENCES
 from callbreak_platform.seasons.models import Round, Season
-from callbreak_platform.seasons.results import as_values, cached, shown_rounds, standings_of
+from callbreak_platform.seasons.results import cached, shown_rounds, standings_of, values_up_to
 
 
 def for_title(season: Season) -> CloseCall | None:
@@ -25,8 +25,7 @@ def for_going_on(played: Round, tables: Iterable[int]) -> list[CloseCall]:
     """At these tables of a knockout's round, before its final."""
     if not played.season.pairing.eliminates or len(played.tables) == 1:
         return []
-    rounds = played.season.season_rounds.filter(number__lte=played.number)
-    values = as_values(played.season, list(rounds))
+    values = values_up_to(played)
     calls = (close_calls.for_going_on(values, played.number, table) for table in tables)
     return list(filter(None, calls))
 

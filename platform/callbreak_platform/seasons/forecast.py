@@ -5,6 +5,9 @@ from datetime import timedelta
 from itertools import zip_longest
 from statistics import fmean
 
+from django.utils import timezone
+from django.utils.timesince import timesince
+
 from callbreak_arena.league import knockout
 from callbreak_arena.league.chances import smallest_gap
 from callbreak_arena.league.season import SETS_A_LEG
@@ -39,9 +42,8 @@ class Forecast:
 
 
 def _as_duration(seconds: int) -> str:
-    if seconds < 90:
-        return "a minute"
-    return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
+    now = timezone.now()
+    return timesince(now - timedelta(seconds=max(seconds, 60)), now)
 
 
 def forecast(season: Season, entries: int, *, quick: bool = False) -> Forecast:

@@ -29,6 +29,12 @@ def shown_rounds(season: Season) -> list[Round]:
     return list(season.season_rounds.filter(shown=True))
 
 
+def values_up_to(played: Round) -> league.Season:
+    """With that round's results, shown or not."""
+    rounds = played.season.season_rounds.filter(number__lte=played.number)
+    return as_values(played.season, list(rounds))
+
+
 def as_values(season: Season, rounds: Sequence[Round]) -> league.Season:
     """With the finished sets of these rounds, which run from the first."""
     sets = _finished_sets(rounds)

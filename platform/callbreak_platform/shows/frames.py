@@ -10,7 +10,7 @@ from callbreak_arena.league import season as league
 from callbreak_arena.rules import points
 from callbreak_platform.matches.models import Seat
 from callbreak_platform.seasons.close_calls import for_going_on
-from callbreak_platform.seasons.results import as_values
+from callbreak_platform.seasons.results import as_values, values_up_to
 from callbreak_platform.shows.boards import Json, board_so_far
 from callbreak_platform.shows.programme import Beat, Programme
 
@@ -45,7 +45,7 @@ def frame_at(programme: Programme, step: int, earlier: Json | None = None) -> Js
     if beat.scene == "result":
         frame["result"] = [_result(seat) for seat in sorted(seats, key=_place)]
     if beat.scene == "verdict":
-        values, number = _whole_round(programme), programme.round.number
+        values, number = values_up_to(programme.round), programme.round.number
         frame["going_on"] = season.pairing.table_outcome(values, number, billed.table)[1]
         for call in for_going_on(programme.round, [billed.table]):
             frame["close_call"] = msgspec.to_builtins(call)
@@ -76,14 +76,9 @@ def _deal(story: Json, beat: Beat) -> Json:
     return deal
 
 
-def _whole_round(programme: Programme) -> league.Season:
-    season, number = programme.round.season, programme.round.number
-    return as_values(season, list(season.season_rounds.filter(number__lte=number)))
-
-
 def _watched(programme: Programme, count: int) -> league.Season:
     """The season after so many of this round's matches."""
-    values = _whole_round(programme)
+    values = values_up_to(programme.round)
     played = values.rounds[-1].sets
     watched: list[list[league.SetResults]] = [[[] for _ in table] for table in played]
     for each in programme.matches[:count]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from callbreak_arena.ladder.matchmaking import FAIR_LEAD, MAX_SETS, Contender, choose_table
-from callbreak_arena.ladder.ratings import BETA, Rating, first_rating, is_provisional, rate_set
+from callbreak_arena.ladder.ratings import BETA, Rating, first_rating, rate_set
 
 NEW = first_rating(None)
 HOUSE = [Contender(f"house {n}", None, Rating(10 + 5 * n, 0.5), 500, 0) for n in range(4)]
@@ -121,7 +121,7 @@ def test_house_bots_alone_rest_within_sixty_sets_even_if_they_always_tie():
     ladder, played = play_until_rest(house, total=lambda bot: 0)
 
     assert 20 <= played <= 60
-    assert not any(is_provisional(each.rating, each.sets) for each in ladder.values())
+    assert not any(each.rating.is_provisional(each.sets) for each in ladder.values())
 
 
 def test_identical_bots_come_to_rest_level():

@@ -12,8 +12,6 @@ from callbreak_arena.ladder.ratings import (
     DRAW_PROBABILITY,
     Rating,
     first_rating,
-    is_clearly_stronger,
-    is_provisional,
     rate_set,
 )
 
@@ -141,25 +139,25 @@ def test_a_new_version_starts_from_its_predecessors_mu_far_down_the_board():
     new = first_rating(old)
 
     assert new == Rating(33, NEW.sigma)
-    assert is_provisional(new, sets=0)
-    assert not is_clearly_stronger(new, old)
+    assert new.is_provisional(sets=0)
+    assert not new.is_clearly_above(old)
 
 
 def test_a_version_is_provisional_until_it_has_played_and_longer_while_unsure():
-    assert is_provisional(Rating(25, 1), sets=19)
-    assert not is_provisional(Rating(25, 1), sets=20)
-    assert is_provisional(Rating(25, 4), sets=59)
-    assert not is_provisional(Rating(25, 4), sets=60)
+    assert Rating(25, 1).is_provisional(sets=19)
+    assert not Rating(25, 1).is_provisional(sets=20)
+    assert Rating(25, 4).is_provisional(sets=59)
+    assert not Rating(25, 4).is_provisional(sets=60)
 
 
 def test_a_bot_is_clearly_stronger_only_with_daylight_between_the_intervals():
-    assert is_clearly_stronger(Rating(30, 1), Rating(25.9, 1))
-    assert not is_clearly_stronger(Rating(30, 1), Rating(26.1, 1))
-    assert not is_clearly_stronger(Rating(25.9, 1), Rating(30, 1))
+    assert Rating(30, 1).is_clearly_above(Rating(25.9, 1))
+    assert not Rating(30, 1).is_clearly_above(Rating(26.1, 1))
+    assert not Rating(25.9, 1).is_clearly_above(Rating(30, 1))
 
 
 def test_no_bot_is_called_stronger_than_one_that_is_ranked_above_it():
-    assert not is_clearly_stronger(Rating(42, 8), Rating(25, 0.3))
+    assert not Rating(42, 8).is_clearly_above(Rating(25, 0.3))
 
 
 def test_a_set_starts_only_unknown_versions_from_their_predecessors():
