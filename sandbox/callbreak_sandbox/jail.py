@@ -79,6 +79,7 @@ class Jail:
         if self._clock is None:
             self._release()
         self._sleep.forget()
+        self._sandbox.update_proc()
         self._unsent += data
         self._flush()
         if self._paused and self._clock:
@@ -122,6 +123,7 @@ class Jail:
         if self._clock is None or self._killed:
             return 1.0
         self._clock.look()
+        self._sandbox.update_proc()
         return self._sleep.idleness(self._clock.threads())
 
     def used_ms(self) -> float:

@@ -74,3 +74,8 @@ def test_it_reports_how_near_the_bot_came_to_its_limits():
     assert result.exit_code == 0
     assert re.search(r"Memory +5\d MiB +64 MiB +\d\d% +near the limit", result.stdout)
     assert int(re.search(r"Time for a deal +(\d+) ms +2,000 ms", result.stdout)[1]) >= 200
+
+
+def test_a_call_that_fails_under_landlock_is_named_with_what_to_use():
+    result = check(card="multiprocessing.Manager()")
+    assert re.search(r"bot.py.* uses multiprocessing.Manager.*Landlock.*Pool", result.stdout)

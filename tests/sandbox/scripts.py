@@ -24,6 +24,7 @@ def refusal(action, *arguments):
         import errno
         return errno.errorcode[error.errno]
 """
+STAY = "\nprint('done')\ntime.sleep(60)"
 
 
 class Outcome(NamedTuple):

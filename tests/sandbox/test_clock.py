@@ -12,9 +12,10 @@ import pytest
 from callbreak_sandbox.metering import sleep, tree
 from callbreak_sandbox.metering.tree import Thread
 from callbreak_sandbox.running import watching
-from tests.sandbox.scripts import Talk, launch_of, processes_with, run
+from tests.sandbox.scripts import Talk, eventually, launch_of, processes_with, run
 
-pytestmark = pytest.mark.usefixtures("kind")
+# For what depends on the processes around a program, or on how it is paused.
+under_each_kind = pytest.mark.usefixtures("kind")
 
 IGNORE = "signal.signal(signal.SIGCHLD, signal.SIG_IGN)"
 # SA_NOCLDWAIT does the same as ignoring, and does not show in /proc.
@@ -68,19 +69,23 @@ os.read(reader, 1)
         pytest.param(NO_WAIT + CHILDREN.format(count=3, ms=100), id="SA_NOCLDWAIT"),
     ],
 )
+@under_each_kind
 def test_300_ms_of_work_is_charged_once_whoever_does_it(work):
     assert 270 <= run(work).ms <= 520
 
 
 @pytest.mark.parametrize("setting", ["", IGNORE], ids=["reaped", "ignored"])
+@under_each_kind
 def test_children_that_are_shorter_than_a_tick_cannot_hide_work(setting):
     assert run(setting + CHILDREN.format(count=400, ms=2), allowance_ms=250).stopped == "time"
 
 
+@under_each_kind
 def test_a_program_is_not_charged_for_the_one_before_it():
     assert run("burn(300)").ms > 270 > 150 > run("time.sleep(0.05)").ms
 
 
+@under_each_kind
 def test_a_program_that_spins_is_stopped():
     assert run("burn(5000)", allowance_ms=100).stopped == "time"
 
@@ -93,16 +98,20 @@ def test_waiting_is_not_charged():
     "wait",
     [
         "time.sleep(30)",
-        "while True: os.kill(os.getpid(), signal.SIGSTOP)",
         "for _ in range(600): print('.'); time.sleep(0.05)",
         # posix_spawn holds the parent, as a slow disk would, while the child waits on the pipe.
         "os.mkfifo('/tmp/f'); os.posix_spawn('/bin/true', ['true'], {}, "
         "file_actions=[(os.POSIX_SPAWN_OPEN, 0, '/tmp/f', os.O_RDONLY, 0)])",
     ],
-    ids=["sleeps", "stops itself", "chatters", "blocks in vfork"],
+    ids=["sleeps", "chatters", "blocks in vfork"],
 )
 def test_a_program_that_waits_is_stopped(wait):
     assert run(wait, allowance_ms=150).stopped == "waiting"
+
+
+@under_each_kind
+def test_a_program_that_stops_itself_is_waiting():
+    assert run("while True: os.kill(os.getpid(), signal.SIGSTOP)", 150).stopped == "waiting"
 
 
 def test_naps_count_as_waiting_even_if_it_is_always_found_in_the_queue_for_a_core(monkeypatch):
@@ -143,10 +152,12 @@ SPINNING_THREAD = "import threading\nthreading.Thread(target=burn, args=[5000]).
 
 
 @pytest.mark.parametrize("meanwhile", [SPINNING_HELPER, SPINNING_THREAD], ids=["child", "thread"])
+@under_each_kind
 def test_a_program_is_paused_while_another_has_the_turn(meanwhile):
     with watching() as watch:
         eager = Talk(watch, launch_of(TWO_TURNS.format(meanwhile=meanwhile)))
-        slow = Talk(watch, launch_of("burn(200); time.sleep(0.4); print('done'); input()"))
+        # They share a core, so one that was not paused would get as much of it.
+        slow = Talk(watch, launch_of("burn(300); print('done'); input()"))
         eager.turn()
         slow.turn()
         assert eager.turn().ms < 120
@@ -157,10 +168,12 @@ def test_thinking_that_is_done_out_of_turn_is_paid_for():
         script = "input(); print('done'); burn(200); open('/tmp/x', 'w'); input(); print('done')"
         talk = Talk(watch, launch_of(script + "; time.sleep(60)"))
         first = talk.turn()
-        time.sleep(0.3)  # With nobody watching, nobody pauses it.
+        # With nobody watching, nobody pauses it.
+        assert eventually(lambda: talk.running.process.used_ms() >= 200)
         assert first.ms + talk.turn().ms >= 200
 
 
+@under_each_kind
 def test_a_program_that_is_woken_out_of_turn_is_still_watched():
     script = """
         if os.fork() == 0:

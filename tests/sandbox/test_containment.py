@@ -105,11 +105,11 @@ def test_an_inheritable_descriptor_of_the_host_stays_outside(tmp_path):
 def test_other_processes_can_be_neither_seen_nor_signalled(kind):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
         script = f"""
-            print(sorted(filter(str.isdigit, os.listdir("/proc"))), end=" ")
+            seen = set(filter(str.isdigit, os.listdir("/proc")))
+            print(sorted(seen - {{str(os.getpid())}}), end=" ")
             print(refusal(os.kill, {other.pid}, 0))
         """
-        # Under Landlock, /proc holds only its own three streams.
-        expected = {"namespaces": "['1', '2'] ESRCH", "landlock": "['0', '1', '2'] EPERM"}
+        expected = {"namespaces": "['1'] ESRCH", "landlock": "[] EPERM"}
         assert printed(script) == expected[kind]
 
 

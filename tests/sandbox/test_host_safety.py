@@ -9,12 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from callbreak_sandbox import working_folder
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.running import watching
-from tests.sandbox.scripts import Talk, launch_of, printed, python_under
-
-STAY = "\nprint('done')\ntime.sleep(60)"
+from tests.sandbox.scripts import STAY, Talk, launch_of, printed, python_under
 
 
 def said_by(script, **changes):
@@ -100,40 +97,6 @@ print('taken', flush=True)
         assert jail.read(1) == []
 
 
-def test_reading_leaves_no_mark_on_what_another_seat_sees(kind, tmp_path, monkeypatch):
-    monkeypatch.setattr(working_folder, "MAX_COPIED_BYTES", 0)
-    tools, stored = tmp_path / "tools", tmp_path / "stored"
-    (tools / "folder").mkdir(parents=True)
-    (tools / "file").write_text("x")
-    (tools / "link").symlink_to("file")
-    stored.mkdir()
-    (stored / "data").write_text("x")
-    script = f"""
-tools = {str(tools)!r}
-marks = [tools + name for name in ('/file', '/link', '/folder')] + ['/upload/data']
-before = [os.lstat(each).st_atime_ns for each in marks]
-time.sleep(0.03)
-open(tools + '/link').read(), os.listdir(tools + '/folder'), open('/upload/data').read()
-print([each for each, then in zip(marks, before) if os.lstat(each).st_atime_ns != then])
-if os.path.exists('/seat'):  # These outlive it, and are read only when it starts.
-    kept = ['/usr', '/tmp', '/seat', '/seat/fd', '/dev/', '/dev/shm', '/etc/hosts', '/bin/sh']
-    assert all(os.lstat(each).st_atime > time.time() + 86400 for each in kept)
-"""
-    (stored / "bot.py").write_bytes(launch_of(script + STAY).files["bot.py"])
-    assert said_by("", files=stored, paths=[tools]) == "[]"
-
-
-def test_giving_a_shared_file_its_own_owner_leaves_no_mark(kind):
-    script = """
-shared = [os.__file__, '/dev/null']
-before = [os.stat(each).st_ctime_ns for each in shared]
-time.sleep(0.03)
-[refusal(os.chown, each, -1, -1) for each in shared]
-print([os.stat(each).st_ctime_ns for each in shared] == before)
-"""
-    assert said_by(script) == "True"
-
-
 def test_a_shown_file_cannot_be_changed_even_if_it_has_the_seats_own_id(kind, tmp_path):
     tool = tmp_path / "tool"
     tool.write_text("whole")
@@ -182,7 +145,6 @@ with making_files_as(65534, 65534):
     os.write(writer, b'.')
     while os.getppid() == parent:
         time.sleep(0.01)
-time.sleep(0.5)
 print('outlived')
 """
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)

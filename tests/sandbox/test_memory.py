@@ -9,7 +9,8 @@ from tests.sandbox.scripts import Talk, launch_of, run
 pytestmark = pytest.mark.usefixtures("kind")
 
 LIMIT_MIB = 64
-HOLD = "\ntime.sleep(0.05); burn(30)"
+# Memory is always counted at the first answer, and this adds a count before it.
+HOLD = "\nburn(30)"
 
 HOGS = {
     "its heap": "held = b'x' * (100 << 20)",
@@ -68,12 +69,14 @@ while sent < 70 << 20:
     held.append(receiver)
 """,
     "the buffers of pipes": """
+reader, writer = os.pipe()
 for _ in range(4):
     if os.fork() == 0:
         for _ in range(400):
             os.close(os.pipe()[1])
+        os.write(writer, b'.')
         time.sleep(60)
-time.sleep(0.2)
+    os.read(reader, 1)
 """,
     "the watches of epoll": """
 import select
@@ -91,6 +94,27 @@ for _ in range(100):
         file.write(bytes(1 << 20))
         ctypes.CDLL(None).mmap(None, ctypes.c_long(4096), 1, 1, file.fileno(), ctypes.c_long(0))
         os.unlink(file.name)
+""",
+    "a deleted file that is mapped long after it was written": """
+import ctypes
+held = b'x' * (20 << 20)
+for _ in range(3):
+    with open('/tmp/held', 'w+b', buffering=0) as file:
+        file.write(held)
+        burn(40)
+        ctypes.CDLL(None).mmap(None, ctypes.c_long(4096), 1, 1, file.fileno(), ctypes.c_long(0))
+        os.unlink(file.name)
+""",
+    "a deleted file that is filled through its mapping": """
+import ctypes
+libc = ctypes.CDLL(None)
+libc.mmap.restype = ctypes.c_void_p
+with open('/tmp/held', 'w+b') as file:
+    file.truncate(100 << 20)
+    start = libc.mmap(None, ctypes.c_long(100 << 20), 3, 1, file.fileno(), ctypes.c_long(0))
+    os.unlink(file.name)
+burn(40)
+ctypes.memset(start, 1, 100 << 20)
 """,
     "files in a folder that it has closed": """
 os.mkdir('/tmp/closed')
@@ -142,10 +166,21 @@ libc, actions = ctypes.CDLL(None), ctypes.create_string_buffer(128)
 libc.posix_spawn_file_actions_addopen(actions, 0, b'/tmp/gate', os.O_RDONLY, 0)
 spawn = [None, b'/bin/true', actions, None, (ctypes.c_char_p * 2)(b'true'), None]
 threading.Thread(target=libc.posix_spawn, args=spawn).start()
+while refusal(os.waitpid, -1, os.WNOHANG):  # Until the child is there.
+    os.sched_yield()
 """,
     "addresses that are only reserved": """
 import mmap
 held = mmap.mmap(-1, 2 << 30, flags=mmap.MAP_PRIVATE)
+""",
+    "a file that is saved again and again beside locks": """
+import multiprocessing
+locks = [multiprocessing.Lock()]
+for turn in range(25):
+    with open('saved', 'wb') as file:
+        file.write(bytes(3 << 20))
+    burn(4)
+locks.append(multiprocessing.Lock())
 """,
     "memory that has been given back": """
 for _ in range(5):

@@ -5,7 +5,6 @@ import os
 import secrets
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pyseccomp
@@ -14,11 +13,17 @@ import pytest
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.running import watching
-from tests.sandbox.scripts import Talk, eventually, launch_of, printed, processes_with, python_under
+from tests.sandbox.scripts import (
+    STAY,
+    Talk,
+    eventually,
+    launch_of,
+    printed,
+    processes_with,
+    python_under,
+)
 
 pytestmark = pytest.mark.usefixtures("kind")
-
-STAY = "\nprint('done')\ntime.sleep(60)"
 
 
 def marked(script):
@@ -169,24 +174,15 @@ def test_a_build_is_confined_as_a_program_is(tmp_path):
 
 def test_a_program_that_is_paused_has_no_way_to_wake_itself():
     script = """
-import ctypes, threading
+import ctypes
 timer, event = ctypes.c_void_p(), (ctypes.c_int * 16)(0, 0, signal.SIGCONT, 0)
-every_ms = (ctypes.c_long * 4)(0, 10**6, 0, 10**6)
 libc = ctypes.CDLL(None)
-libc.timer_create(time.CLOCK_MONOTONIC, event, ctypes.byref(timer))
-libc.timer_settime(timer, 0, every_ms, None)
+print(libc.timer_create(time.CLOCK_MONOTONIC, event, ctypes.byref(timer)))
 print(refusal(os.kill, 0, signal.SIGCONT), libc.syscall(KILL, 0, ctypes.c_long(1 << 32 | 18)))
 print(all(refusal(os.kill, 4_194_304, n) == "ESRCH" for n in range(65) if n != signal.SIGCONT))
-threading.Thread(target=burn, args=[5000]).start()
 """
     script = f"KILL = {pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, 'kill')}{script}"
-    with watching() as watch:
-        talk = Talk(watch, launch_of(script + STAY))
-        assert talk.turn().text.split() == ["ENOSYS", "-1", "True"]
-        talk.running.process.rest(firmly=True)
-        before = talk.running.process.used_ms()
-        time.sleep(0.3)
-        assert talk.running.process.used_ms() - before < 10
+    assert printed(script).split() == ["-1", "ENOSYS", "-1", "True"]
 
 
 def test_a_program_ends_if_the_process_that_holds_its_sandbox_is_killed():

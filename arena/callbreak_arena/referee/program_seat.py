@@ -13,6 +13,8 @@ from callbreak_arena.referee import advice
 from callbreak_arena.referee.answers import AnswerReader, Reply, why_no_answer
 from callbreak_arena.referee.bot_log import BotLog, Place
 from callbreak_arena.referee.bots import Bot
+from callbreak_arena.referee.portability import landlock_warnings
+from callbreak_sandbox.host import isolation_in_use
 from callbreak_sandbox.languages import LANGUAGES
 from callbreak_sandbox.processes import STDOUT
 from callbreak_sandbox.running import MAX_LINE_BYTES, MAX_OUTPUT_BYTES, MIB, StoppedError, Watch
@@ -33,7 +35,7 @@ class ProgramSeat:
     def __init__(self, watch: Watch, bot: Bot, limits: Limits) -> None:
         self._limits = limits
         self._language = LANGUAGES[bot.program.language]
-        self._parameters = bot.program.parameters
+        self._program = bot.program
         self._log = BotLog()
         self._reader = AnswerReader(self._log.write)
         launch = bot.launch(limits)
@@ -54,7 +56,7 @@ class ProgramSeat:
 
     def start_early(self, request: Message) -> None:
         """Sends `start` before the referee asks, so that the four bots start side by side."""
-        request = with_parameters(request, self._parameters)
+        request = with_parameters(request, self._program.parameters)
         self.running.refill(self._limits.startup_ms)
         self.tell(request)
         self.running.give_head_start(self._reader.waiting.__len__, self._limits.startup_ms)
@@ -63,7 +65,7 @@ class ProgramSeat:
     def ask(self, request: Message, allowance_ms: float) -> Answer:
         waiting = self._reader.waiting
         if request["type"] != "start" or not self._request:
-            request = with_parameters(request, self._parameters)
+            request = with_parameters(request, self._program.parameters)
             self.tell(request)
             self._request, self._reply, self._answered_early = request, None, bool(waiting)
             self._reader.last_other_line = b""
@@ -155,6 +157,8 @@ class ProgramSeat:
             hints.append(f"The program {self._stopped.exit}.")
             if self._language.key == "python":
                 hints += advice.for_missing_module(self._log.last_printed(8192), self._launch)
+        if self._program.sandboxed and isolation_in_use() == "landlock":
+            hints += landlock_warnings(self._program)
         if line := self._reader.last_other_line:
             hints.append(f"The last line printed was: {_excerpt(line)}")
             hints.append(f"That is no answer, because {why_no_answer(line)}.")

@@ -6,6 +6,7 @@ import click
 from callbreak_arena.authoring.check.exercises import EXERCISES, Examiner, Finding
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.typed_files import load_rules
+from callbreak_arena.referee.portability import landlock_warnings
 from callbreak_arena.referee.program_seat import Usage
 from callbreak_arena.rules import Rules
 from callbreak_cli.jobs import in_order, jobs_at_once
@@ -43,6 +44,7 @@ def command(bot: str, rules: str, jobs: int | None, no_sandbox: bool, **limits: 
     chosen, allowed = load_rules(rules), Limits(**limits)
     findings: list[Finding] = []
     with ready_bots([bot], sandboxed=not no_sandbox) as built:
+        warnings = landlock_warnings(built[0].program)
         examine = Examiner(built[0], chosen, allowed).examine
         with closing(
             in_order(examine, EXERCISES, jobs_at_once(jobs, len(EXERCISES), built))
@@ -55,6 +57,9 @@ def command(bot: str, rules: str, jobs: int | None, no_sandbox: bool, **limits: 
     _explain_faults(findings)
     usage = Usage(*map(max, zip(*(finding.usage for finding in findings), strict=True)))
     click.echo(f"\n{_nearness(usage, allowed)}\n")
+    if warnings:
+        click.echo("A site that runs in a container uses the Landlock sandbox.")
+        click.echo("".join(f"{printable(warning)}\n" for warning in warnings))
     name, faults = printable(built[0].name), sum(bool(finding.fault) for finding in findings)
     if faults:
         click.echo(f"{name} would fault: it failed {faults} of the {len(findings)} tried.")

@@ -93,7 +93,7 @@ def build_and_try(slot: Slot, player_of: PlayerOf) -> None:
     match_set, entrants = _set_of(slot.job)
     version = entrants[0].version
     try:
-        player_of(version)
+        warnings = trials.trial_warnings(player_of(version))
     except InputError as error:
         with queue.finishing(slot.job):
             trials.give_verdict(version, str(error))
@@ -102,7 +102,7 @@ def build_and_try(slot: Slot, player_of: PlayerOf) -> None:
     trials.mark_built(version)
     began = time.monotonic()
     with _played(slot, player_of) as (_, played):
-        trials.give_verdict(version, trials.trial_failure(played[0]))
+        trials.give_verdict(version, trials.trial_failure(played[0]), warnings)
     if version.status == Version.Status.REJECTED:
         drop_unused_builds()
     elif (took := time.monotonic() - began) > MAX_LEAD:

@@ -1,9 +1,13 @@
 """A version's trial match, and the verdict that makes it active or rejects it."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 
 from callbreak_arena.protocol.replay import FAULT_WORDS
-from callbreak_arena.referee.play import Played
+from callbreak_arena.referee.bots import Bot as BuiltBot
+from callbreak_arena.referee.play import Played, Player
+from callbreak_arena.referee.portability import landlock_warnings
 from callbreak_platform.bots.actions import update_status
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot, Version
@@ -35,6 +39,13 @@ def trial_failure(played: Played) -> str | None:
     return None
 
 
+def trial_warnings(player: Player) -> list[str]:
+    """The calls in its source that work less well in this worker's sandbox."""
+    if isinstance(player, BuiltBot) and isolation_in_use() == "landlock":
+        return landlock_warnings(player.program)
+    return []
+
+
 def mark_built(version: Version) -> None:
     Version.objects.filter(pk=version.pk, status=Version.Status.BUILDING).update(
         status=Version.Status.ON_TRIAL, message="Built, and playing its trial match."
@@ -42,7 +53,7 @@ def mark_built(version: Version) -> None:
 
 
 @transaction.atomic
-def give_verdict(version: Version, failure: str | None) -> None:
+def give_verdict(version: Version, failure: str | None, warnings: Sequence[str] = ()) -> None:
     bot = Bot.objects.select_for_update(no_key=True).get(pk=version.bot_id)
     version.refresh_from_db()  # Retiring its bot during the trial has held it.
     active = bot.active_version
@@ -57,6 +68,7 @@ def give_verdict(version: Version, failure: str | None) -> None:
         version.tried_under[isolation_in_use()] = True
         if version.held:
             version.message += " It is held, so it plays only challenges until it is made active."
+        version.message = "\n\n".join([version.message, *map(storable, warnings)])
         # Trials can end out of order, and the later upload is the one that its author wants.
         superseded = active is not None and active.number > version.number
         if not (version.held or superseded or bot.voided):

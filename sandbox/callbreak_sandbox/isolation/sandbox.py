@@ -61,6 +61,9 @@ class Sandbox(Protocol):
     def is_alive(self) -> bool:
         """Once it is not, the numbers of its processes may be given to strangers."""
 
+    def update_proc(self) -> None:
+        """Brings what the program can read of its own time and memory up to date."""
+
     def signal_all(self, number: signal.Signals) -> None: ...
 
     def wait_for_exit(self, timeout_s: float) -> Exit | None: ...

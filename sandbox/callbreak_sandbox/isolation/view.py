@@ -13,6 +13,8 @@ SYSTEM += ["/etc/alternatives", "/etc/ld.so.cache"]
 
 # No terminals, which all sandboxes would draw from one pool.
 DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
+DEVICE_LINKS = {"random": "urandom", "shm": "/tmp", "fd": "/proc/self/fd"}
+DEVICE_LINKS |= {"stdin": "fd/0", "stdout": "fd/1", "stderr": "fd/2"}
 HOSTS = b"127.0.0.1 localhost sandbox\n"
 SHARED_AT = "/upload"
 MAX_OPEN_FILES = 512

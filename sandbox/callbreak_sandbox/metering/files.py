@@ -7,6 +7,7 @@ from contextlib import suppress
 
 _FILE_BYTES = 1024
 _LEAST_ON_DISK_BYTES = 4096
+_LEAST_MAPPED_BYTES = 256 * 1024
 # Folders on disk are measured by walking them. One that is past these counts as too large.
 _MAX_ENTRIES, _MAX_DEPTH = 50_000, 100
 TOO_LARGE = 1 << 60
@@ -29,10 +30,14 @@ class Folders:
         self._folders = folders
         self._bytes = self._entries = self._disk_bytes = 0
         self._next_walk = 0.0
+        # Whether the last count came of a walk, and not of an earlier one.
+        self.is_exact = False
 
     def held_bytes(self) -> int:
         disk_bytes = file_system_bytes(self._folders[:1])
-        if time.monotonic() >= self._next_walk or abs(disk_bytes - self._disk_bytes) > _SLACK_BYTES:
+        changed = abs(disk_bytes - self._disk_bytes) > _SLACK_BYTES
+        self.is_exact = changed or time.monotonic() >= self._next_walk
+        if self.is_exact:
             began, self._entries, self._disk_bytes = time.thread_time(), 0, disk_bytes
             self._bytes = sum(self._walk(folder, 0) for folder in self._folders)
             if self._entries > 100:
@@ -60,3 +65,31 @@ class Folders:
             return self._walk(folder, depth)
         finally:
             os.close(folder)
+
+
+class MappedFiles:
+    """Files on disk that have been deleted and closed, and that only a mapping keeps.
+
+    Nothing tells their size. But they hold no more than what went unexplained as they appeared:
+    what the program wrote, less what its other files grew by. Later only a mapping can fill them.
+    """
+
+    def __init__(self) -> None:
+        # The inodes of those that appeared together, and the most that they then held.
+        self._groups: dict[frozenset[int], int] = {}
+        self._unexplained = 0
+
+    def held_bytes(self, extents: dict[int, int], unexplained: int, is_exact: bool) -> int:
+        """`unexplained` is the sum since the start. `extents` has an entry for each such file."""
+        groups = {
+            left: size
+            for inodes, size in self._groups.items()
+            if (left := inodes.intersection(extents))
+        }
+        if fresh := frozenset(extents).difference(*groups):
+            groups[fresh] = unexplained - self._unexplained
+        for inodes, size in groups.items():
+            groups[inodes] = max(size, sum(max(extents[n], _LEAST_MAPPED_BYTES) for n in inodes))
+        if is_exact:
+            self._groups, self._unexplained = groups, unexplained
+        return sum(groups.values())

@@ -9,11 +9,11 @@ import functools
 import os
 import re
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from callbreak_sandbox.linux.proc import read_proc, written_bytes
-from callbreak_sandbox.metering.files import TOO_LARGE, Folders, file_system_bytes
+from callbreak_sandbox.metering.files import TOO_LARGE, Folders, MappedFiles, file_system_bytes
 from callbreak_sandbox.metering.open_files import OpenFiles
 from callbreak_sandbox.metering.tree import Member, reaped_faults
 
@@ -23,7 +23,6 @@ _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 _THREAD_BYTES = 32 * _KIB
 _SIGNAL_BYTES = 128
 _MAPPING_RECORD_BYTES = 400
-_DELETED_FILE_BYTES = 256 * _KIB
 _CONNECTION_BYTES = 4096 * _KIB
 _CLOSED_CONNECTION_BYTES = 256
 _LEAST_MAPPING_BYTES = 2048 * _KIB
@@ -33,7 +32,7 @@ _FEW_CONNECTIONS = 4
 _STATUS = re.compile(rb"\n(VmSize|RssAnon|VmPTE|VmSwap|SigQ):\s+(\d+)")
 _SHARE = re.compile(rb"\n(?:Pss_Anon|SwapPss):\s+(\d+)")
 _MAPPING = re.compile(rb"(?m)^(\w+)-(\w+) ...s (\w+) \S+ (\d+) +/dev/zero")
-_DELETED = re.compile(rb"(?m)^\S+ \S+ \S+ \S+ (\d+) +/(?!dev/zero).* \(deleted\)$")
+_DELETED = re.compile(rb"(?m)^(\w+)-(\w+) ...(.) (\w+) \S+ (\d+) +/(?!dev/zero).* \(deleted\)$")
 _SOCKETS = re.compile(rb"sockets: used (\d+)|TCP6?: inuse (\d+)(?: orphan \d+ tw (\d+))?")
 _QUEUES = re.compile(rb" [0-9A-F]{2} ([0-9A-F]{8}):([0-9A-F]{8}) ")
 
@@ -55,16 +54,18 @@ class Scales:
         self._init, self._limit_bytes, self._as_owner = init, limit_bytes, as_owner
         self._file_systems, self._own_network = file_systems, own_network
         self._folders = Folders(folders) if folders else None
+        self._mapped_files = MappedFiles()
         self._mappings: dict[bytes, int] = {}
         self._faults, self._pages = reaped_faults(init), 0
         at_start = self._file_bytes()
         self._tare = at_start if at_start < TOO_LARGE else 0
 
     def weigh(self, members: dict[int, Member]) -> int:
-        files = max(self._file_bytes() - self._tare, 0)
+        files = self._file_bytes() - self._tare
         with self._as_owner():
             spaces = dict(self._address_spaces(members))
-            held = files + sum(len(each.threads) for each in members.values()) * _THREAD_BYTES
+            held = max(files, 0)
+            held += sum(len(each.threads) for each in members.values()) * _THREAD_BYTES
             held += max((status[b"SigQ"] for status in spaces.values()), default=0) * _SIGNAL_BYTES
             held += sum(status[b"VmPTE"] for status in spaces.values()) * _KIB
             pages = sum(status[b"RssAnon"] + status[b"VmSwap"] for status in spaces.values()) * _KIB
@@ -111,7 +112,7 @@ class Scales:
     def _out_of_sight(self, processes: list[str], unseen_bytes: int, file_bytes: int) -> int:
         opened, records = OpenFiles(), 0
         shared: list[tuple[bytes, ...]] = []
-        deleted: set[int] = set()
+        deleted: list[tuple[bytes, ...]] = []
         for process in processes:
             with _unless_ending(process):
                 opened.add(process, self._limit_bytes)
@@ -121,15 +122,15 @@ class Scales:
                 break
             if b"(deleted)" in maps:
                 shared += _MAPPING.findall(maps)
-                deleted.update(map(int, _DELETED.findall(maps)) if self._folders else ())
+                deleted += _DELETED.findall(maps)
         held = records + opened.held_bytes() + self._shared_bytes(shared, unseen_bytes)
         held += self._socket_bytes(len(opened.sockets))
         if self._folders:
-            held += sum(opened.deleted.values())
-            if mapped := deleted - opened.deleted.keys():
-                # Nothing tells the size of these, but they hold no more than it has written.
-                held += len(mapped) * _DELETED_FILE_BYTES
-                held += max(sum(map(_written, processes)) - file_bytes, 0)
+            still_open = sum(opened.deleted.values())
+            unexplained = sum(map(_written, processes)) - file_bytes - still_open
+            extents = _extents(deleted, opened.deleted)
+            held += still_open
+            held += self._mapped_files.held_bytes(extents, unexplained, self._folders.is_exact)
         return held
 
     def _shared_bytes(self, found: list[tuple[bytes, ...]], unseen_bytes: int) -> int:
@@ -158,6 +159,16 @@ class Scales:
             queued = sum(int(size, 16) for pair in queues for size in pair)
         held = sockets * _full_socket_bytes() + closed * _CLOSED_CONNECTION_BYTES
         return held + max(connections * _CONNECTION_BYTES, queued)
+
+
+def _extents(deleted: list[tuple[bytes, ...]], still_open: Container[int]) -> dict[int, int]:
+    """By inode, how far into each file a program could write by way of its mappings."""
+    extents: dict[int, int] = {}
+    for start, end, sharing, offset, number in deleted:
+        if (inode := int(number)) not in still_open:
+            extent = int(offset, 16) + int(end, 16) - int(start, 16) if sharing == b"s" else 0
+            extents[inode] = max(extents.get(inode, 0), extent)
+    return extents
 
 
 def _status(process: str) -> Status:

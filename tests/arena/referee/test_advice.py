@@ -2,7 +2,10 @@
 
 import pytest
 
+from callbreak_arena.referee import program_seat
 from callbreak_arena.referee.bots import build_bot
+from callbreak_arena.referee.portability import landlock_warnings
+from callbreak_sandbox.programs import Program
 from tests.arena.referee.test_play import play_alone
 from tests.cli.command_line import write_bot
 
@@ -62,3 +65,22 @@ def test_a_missing_part_of_a_module_is_not_taken_for_a_library(log_of):
 def test_a_forgotten_breakpoint_is_passed_over_in_a_match(tmp_path):
     source = write_bot(tmp_path / "bot.py", card="breakpoint()")
     assert play_alone(build_bot("mine", source, tmp_path / "built")).replay.faults == []
+
+
+@pytest.mark.parametrize("kind", ["namespaces", "landlock"])
+def test_a_fault_under_landlock_names_the_calls_that_fail_there(log_of, monkeypatch, kind):
+    monkeypatch.setattr(program_seat, "isolation_in_use", lambda: kind)
+    log = log_of({"bot.py": "raise SystemExit('forkserver')"}, startup_ms=5000)
+    assert ("uses forkserver" in log) == (kind == "landlock")
+
+
+def test_a_call_is_named_once_and_not_for_a_library_that_pip_installed(tmp_path):
+    (tmp_path / "lib-1.dist-info").mkdir()
+    (tmp_path / "lib-1.dist-info" / "RECORD").write_text("lib.py,sha256=0,10\r\n")
+    (tmp_path / "lib.py").write_text("forkserver")
+    for name in ("A.JAVA", "B.java"):
+        (tmp_path / name).write_text("clock.getCurrentThreadUserTime()", encoding="utf-16")
+    assert landlock_warnings(Program("python", (), tmp_path)) == []
+    (warning,) = landlock_warnings(Program("java", (), tmp_path))
+    assert "A.JAVA" in warning
+    assert "Use ThreadMXBean.getCurrentThreadCpuTime()" in warning

@@ -13,12 +13,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
-from callbreak_sandbox.isolation.landlock.mirror import DOWN, HOME, MAX_CELLS
+from callbreak_sandbox.isolation.landlock.mirror import DOWN, HOME, MAX_CELLS, PRIVATE
 from callbreak_sandbox.linux.proc import read_proc
-
-PRIVATE = "seat"
-# What a sandbox leaves in the private folder. "bot" is made first and removed last.
-LEAVINGS = ("tmp", "library", "upload", "0", "1", "2", "exe", "bot")
 
 # Ids that systems give to nobody else. The second range is for a container that has only 65,536.
 _USER_RANGES = (range(0x7000_0000, 0x7800_0000), range(40_960, 59_904))
@@ -72,7 +68,7 @@ class Cell:
             fcntl.flock(self.private, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             return False
-        if not set(os.listdir(self.private)).isdisjoint(LEAVINGS):
+        if os.listdir(self.private):
             # Its last referee and init were both killed. Their program may not be gone yet.
             if _has_processes(os.fstat(self.private).st_gid):
                 return False
@@ -85,8 +81,7 @@ class Cell:
 
     def empty(self) -> None:
         """Only once its last process is gone."""
-        present = os.listdir(self.private)
-        for name in filter(present.__contains__, LEAVINGS):
+        for name in os.listdir(self.private):
             try:
                 os.unlink(name, dir_fd=self.private)
             except IsADirectoryError:

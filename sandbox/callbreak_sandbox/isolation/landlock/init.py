@@ -81,7 +81,7 @@ def _serve(request: Request, files: Files) -> None:
     if not os.read(files.lifeline, 1):
         os.fchdir(files.private)
         os.set_inheritable(files.private, True)
-        os.execv("/bin/rm", ["rm", "-rf", *request["leavings"]])
+        os.execv("/bin/rm", ["rm", "-rf", *os.listdir()])
     for file in (files.report, files.lifeline, files.private):
         os.close(file)
 

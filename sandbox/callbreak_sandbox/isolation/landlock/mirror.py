@@ -16,7 +16,6 @@ import functools
 import hashlib
 import json
 import os
-import shutil
 import stat
 import time
 from collections.abc import Iterator, Sequence
@@ -25,22 +24,33 @@ from pathlib import Path
 from typing import NamedTuple
 
 from callbreak_sandbox.errors import SandboxError
-from callbreak_sandbox.isolation.landlock.disk import hide_readings
-from callbreak_sandbox.isolation.view import DEVICES, HOSTS, SYSTEM
+from callbreak_sandbox.isolation.landlock.copies import (
+    copy_tree,
+    fingerprint,
+    hide_readings,
+    make_folder,
+    make_link,
+    remove,
+)
+from callbreak_sandbox.isolation.view import DEVICE_LINKS, DEVICES, HOSTS, SYSTEM
 from callbreak_sandbox.linux.proc import read_proc
 
 # Not a setting: the locks in it must be the same for every process that gives out the same users.
 HOME = Path("/var/cache/callbreak-sandbox")
 MAX_CELLS = 256
 DOWN = "_"
+# In each root, the folder that only its own program can enter.
+PRIVATE = "seat"
 MIRROR = HOME.joinpath(*[DOWN] * (MAX_CELLS + 1))
 STACK_MAPS = "/etc/stack-maps"
 _STAMPS = HOME / "stamps"
+_WIPED = HOME / "wiped"
 # One of these changes whenever a system package does.
 _PACKAGE_RECORDS = (Path("/var/lib/dpkg/status"), Path("/var/lib/rpm"), Path("/etc/ld.so.cache"))
-
-_DEVICE_LINKS = {"random": "urandom", "shm": "/tmp", "fd": "/proc/self/fd"}
-_DEVICE_LINKS |= {"stdin": "fd/0", "stdout": "fd/1", "stderr": "fd/2"}
+# Between two looks at every file of a source, so many times as long as a look takes must pass.
+# The system is large, and its packages' records tell of most changes at once.
+_RESTS_PER_LOOK, _RESTS_PER_LOOK_AT_SYSTEM = 10, 1000
+_UNUSED_S = 7 * 24 * 3600
 
 
 class View(NamedTuple):
@@ -50,24 +60,50 @@ class View(NamedTuple):
     links: tuple[Path, ...]
 
 
+class Stamp(NamedTuple):
+    """What a source was like when it was copied. Its file's date is that of the last look."""
+
+    source: str
+    # Of the source itself, and of the records of packages.
+    marks: str = ""
+    fingerprint: str = ""
+    rest_s: float = 0
+
+
 def show(paths: Sequence[Path]) -> View:
     """Brings the system and these paths up to date in the mirror."""
-    return _show(tuple(paths), tuple(map(_mark, (HOME, *paths, *_PACKAGE_RECORDS))))
+    marks = tuple(map(_mark, (HOME, *paths, *_PACKAGE_RECORDS)))
+    _prepare(marks[0], time.time() // 3600)
+    view = _view_of(tuple(paths), marks)
+    packages = " ".join(marks[-len(_PACKAGE_RECORDS) :])
+    for path in (*view.sources, *view.links):
+        _refresh(path, packages)
+    return view
+
+
+@functools.lru_cache(maxsize=1)
+def _prepare(mark_of_home: str, hour: float) -> None:
+    """The arguments are only there to be the cache's key."""
+    with _locked():
+        if not _STAMPS.exists():
+            _make_folders(HOME, MIRROR)
+            _STAMPS.mkdir()
+        if not _WIPED.exists():
+            _wipe_marks()
+            _WIPED.touch()
+        _forget_what_is_unused()
+        _furnish()
 
 
 @functools.lru_cache(maxsize=64)
-def _show(paths: tuple[Path, ...], marks: tuple[str, ...]) -> View:
+def _view_of(paths: tuple[Path, ...], marks: tuple[str, ...]) -> View:
     """`marks` is only there to be part of the cache's key."""
     links: set[Path] = set()
     found = {_follow(path, links) for path in (*map(Path, SYSTEM), *paths) if path.exists()}
     sources = [path for path in sorted(found) if found.isdisjoint(path.parents)]
-    view = View(tuple(sources), tuple(link for link in links if found.isdisjoint(link.parents)))
-    with _locked():
-        _forget_what_is_gone()
-        for path in (*view.sources, *view.links):
-            _refresh(path)
-        _furnish()
-    return view
+    for source in filter(HOME.resolve().is_relative_to, sources):
+        raise SandboxError(f"A bot cannot be shown {source}, which holds {HOME}.")
+    return View(tuple(sources), tuple(link for link in links if found.isdisjoint(link.parents)))
 
 
 def _follow(path: Path, links: set[Path]) -> Path:
@@ -92,15 +128,12 @@ def _locked() -> Iterator[None]:
             raise SandboxError(f"{HOME} must belong to root.")
         os.fchmod(home, 0o700)
         fcntl.flock(home, fcntl.LOCK_EX)
-        if not _STAMPS.exists():
-            _make_folders(HOME, MIRROR)
-            _STAMPS.mkdir()
         yield
     finally:
         os.close(home)
 
 
-def _mark(path: Path | str) -> str:
+def _mark(path: Path) -> str:
     try:
         found = os.lstat(path)
     except OSError:
@@ -108,38 +141,65 @@ def _mark(path: Path | str) -> str:
     return f"{found.st_ino} {found.st_mtime_ns}"
 
 
-def _stamp(source: Path) -> str:
-    """Changes when a package is added to a folder or to the system, without a walk of it all."""
-    names = [] if source.is_symlink() or not source.is_dir() else sorted(os.listdir(source))
-    near = (f"{source}/{name}" for name in names)
-    marks = map(_mark, (str(source), *near, *map(str, _PACKAGE_RECORDS)))
-    return hashlib.sha256(" ".join(marks).encode()).hexdigest()
+def _wipe_marks() -> None:
+    """In a folder that version 0.2.0 made, bots may have left notes in the files' ctimes."""
+    for folder, folders, files in os.walk(HOME / DOWN):
+        for name in (*folders, *files):
+            with suppress(FileNotFoundError):
+                hide_readings(f"{folder}/{name}", again=True)
+        if PRIVATE in folders and not Path(folder).is_relative_to(MIRROR):
+            folders.remove(PRIVATE)  # It is emptied for each program.
 
 
-def _refresh(source: Path) -> None:
-    if HOME.resolve().is_relative_to(source):
-        raise SandboxError(f"A bot cannot be shown {source}, which holds {HOME}.")
-    record = _STAMPS / f"{hashlib.sha256(bytes(source)).hexdigest()}.json"
-    stamp, copy = json.dumps([str(source), _stamp(source)]), _in_mirror(source)
-    if not (record.exists() and record.read_text() == stamp and os.path.lexists(copy)):
-        _make_folders(MIRROR, copy.parent)
-        _copy(str(source), str(copy))
-        record.write_text(stamp)
+def _refresh(source: Path, packages: str) -> None:
+    file, copy = _STAMPS / f"{hashlib.sha256(bytes(source)).hexdigest()}.json", _in_mirror(source)
+    marks = f"{_mark(source)} {packages}"
+    old, age_s = _read_stamp(file)
+    seems_current = old.marks == marks and os.path.lexists(copy)
+    if seems_current and 0 <= age_s < old.rest_s:
+        return
+    began, found = time.thread_time(), fingerprint(str(source))
+    if seems_current and old.fingerprint == found:
+        file.touch()
+        return
+    rests = _RESTS_PER_LOOK_AT_SYSTEM if str(source) in SYSTEM else _RESTS_PER_LOOK
+    new = Stamp(str(source), marks, found, (time.thread_time() - began) * rests)
+    with _locked():
+        if _read_stamp(file)[0].fingerprint != found or not os.path.lexists(copy):
+            file.write_text(json.dumps([new.source]))  # So that a half-made copy is known of.
+            _make_folders(MIRROR, copy.parent)
+            copy_tree(str(source), str(copy))
+            _furnish()
+        file.write_text(json.dumps(new))
 
 
-def _forget_what_is_gone() -> None:
-    for record in _STAMPS.iterdir():
-        with suppress(ValueError):  # Its writer was killed.
-            source = Path(json.loads(record.read_text())[0])
-            if os.path.lexists(source):
-                continue
-            copy = _in_mirror(source)
-            # Through a link, this would reach the host's own files.
-            if not any(map(os.path.islink, copy.parents[: len(source.parents)])):
-                _remove(str(copy))
-                with suppress(OSError):
-                    os.removedirs(copy.parent)
-        record.unlink()
+def _read_stamp(file: Path) -> tuple[Stamp, float]:
+    """With its age in seconds."""
+    try:
+        return Stamp(*json.loads(file.read_bytes())), time.time() - file.stat().st_mtime
+    except (FileNotFoundError, ValueError):  # It is being written, or its writer was killed.
+        return Stamp(""), 0
+
+
+def _forget_what_is_unused() -> None:
+    kept, unused = set(), {}
+    for file in _STAMPS.iterdir():
+        stamp, age_s = _read_stamp(file)
+        if stamp.source in SYSTEM or (os.path.lexists(stamp.source) and age_s < _UNUSED_S):
+            kept.add(Path(stamp.source))
+        elif stamp.source:
+            unused[file] = Path(stamp.source)
+    for file, source in unused.items():
+        if any(each.is_relative_to(source) for each in kept):
+            continue
+        copy = _in_mirror(source)
+        # Through a link, this would reach the host's own files.
+        behind_link = any(map(os.path.islink, copy.parents[: len(source.parents)]))
+        if kept.isdisjoint(source.parents) and not behind_link:
+            remove(str(copy))
+            with suppress(OSError):
+                os.removedirs(copy.parent)
+        file.unlink()
 
 
 def _in_mirror(path: Path) -> Path:
@@ -149,77 +209,15 @@ def _in_mirror(path: Path) -> Path:
 def _make_folders(top: Path, bottom: Path) -> None:
     for part in bottom.relative_to(top).parts:
         top /= part
-        _make_folder(str(top), 0o755)
-
-
-def _make_folder(path: str, mode: int) -> None:
-    """In the place of anything else, above all of a link that leads out to the host."""
-    if os.path.islink(path) or not os.path.isdir(path):
-        _remove(path)
-        os.mkdir(path)
-    os.chmod(path, mode)
-    hide_readings(path)
-
-
-def _remove(path: str) -> None:
-    if os.path.isdir(path) and not os.path.islink(path):
-        shutil.rmtree(path)
-    elif os.path.lexists(path):
-        os.unlink(path)
-
-
-def _copy(source: str, copy: str) -> None:
-    """Folders that are there already stay, because running programs have rules that name them."""
-    found = os.lstat(source)
-    if stat.S_ISDIR(found.st_mode):
-        _make_folder(copy, found.st_mode & 0o755)
-        names = set(os.listdir(source))
-        for name in set(os.listdir(copy)) - names:
-            _remove(f"{copy}/{name}")
-        for name in names:
-            with suppress(FileNotFoundError):  # A package is being removed.
-                _copy(f"{source}/{name}", f"{copy}/{name}")
-    elif stat.S_ISLNK(found.st_mode):
-        _link(os.readlink(source), copy)
-    elif not (stat.S_ISREG(found.st_mode) and found.st_mode & stat.S_IROTH):
-        _remove(copy)
-    elif not _is_current(copy, found):
-        _remove(copy)
-        copy_file(source, copy)
-
-
-def _is_current(copy: str, source: os.stat_result) -> bool:
-    try:
-        found = os.lstat(copy)
-    except FileNotFoundError:
-        return False
-    if os.path.samestat(found, source) or found.st_atime < time.time():
-        return False
-    return (found.st_size, found.st_mtime_ns) == (source.st_size, source.st_mtime_ns)
-
-
-def copy_file(source: str, copy: str) -> None:
-    """What comes of it can be changed by no program."""
-    found = os.stat(source)
-    shutil.copyfile(source, copy)
-    os.chmod(copy, found.st_mode & 0o755)
-    os.utime(copy, ns=(found.st_atime_ns, found.st_mtime_ns))
-    hide_readings(copy)
-
-
-def _link(target: str, path: str) -> None:
-    if not (os.path.islink(path) and os.readlink(path) == target):
-        _remove(path)
-        os.symlink(target, path)
-    hide_readings(path)
+        make_folder(str(top))
 
 
 def _furnish() -> None:
     """Adds the files that are the sandbox's own."""
     for name in ("dev", "etc"):
-        _make_folder(f"{MIRROR}/{name}", 0o755)
-    for name, target in _DEVICE_LINKS.items():
-        _link(target, f"{MIRROR}/dev/{name}")
+        make_folder(f"{MIRROR}/{name}")
+    for name, target in DEVICE_LINKS.items():
+        make_link(target, f"{MIRROR}/dev/{name}")
     for device in DEVICES:
         if not os.path.lexists(f"{MIRROR}{device}"):
             os.mknod(f"{MIRROR}{device}", stat.S_IFCHR, os.stat(device).st_rdev)

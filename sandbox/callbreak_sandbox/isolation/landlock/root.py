@@ -2,7 +2,7 @@
 
 /seat                            the private folder, which holds:
 /bot, /tmp, /library, /upload    as under namespaces, but on disk
-/proc/self/exe, /proc/self/fd    the program's path, and named pipes for its streams
+/proc                            the private folder again: see proc_files.py
 /usr, /etc, /dev and the rest    links down into the mirror
 """
 
@@ -11,9 +11,10 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
-from callbreak_sandbox.isolation.landlock.cells import PRIVATE, Cell, may_be_a_cell
-from callbreak_sandbox.isolation.landlock.disk import hide_readings
-from callbreak_sandbox.isolation.landlock.mirror import DOWN, STACK_MAPS, View, copy_file
+from callbreak_sandbox.isolation.landlock import proc_files
+from callbreak_sandbox.isolation.landlock.cells import Cell, may_be_a_cell
+from callbreak_sandbox.isolation.landlock.copies import copy_file, hide_readings, make_folder
+from callbreak_sandbox.isolation.landlock.mirror import DOWN, PRIVATE, STACK_MAPS, View
 from callbreak_sandbox.isolation.landlock.rules import OWN, READ, STREAM, Ruleset
 from callbreak_sandbox.isolation.sandbox import Streams
 from callbreak_sandbox.isolation.view import SHARED_AT
@@ -24,18 +25,17 @@ from callbreak_sandbox.working_folder import WorkingFolder
 _TMP = Path("/tmp")
 _PRIVATE_LINKS = {name: f"{PRIVATE}/{name}" for name in ("bot", "tmp", "library", "upload")}
 _PRIVATE_LINKS["proc"] = PRIVATE
-_PROC_LINKS = {"self": ".", "fd": ".", "maps": STACK_MAPS}
 
 
 def lay_out(cell: Cell, launch: Launch, folder: WorkingFolder, view: View) -> None:
     """No program runs in the cell yet, so nothing in it can lead this astray."""
     private = f"/proc/self/fd/{cell.private}"
     for name in ["bot", "tmp", *(["tmp/out"] if launch.builds else [])]:
-        _make_folder(f"{private}/{name}")
+        make_folder(f"{private}/{name}")
         os.chown(f"{private}/{name}", cell.user, cell.user)
     folder.fill(f"{private}/bot", SHARED_AT, partial(making_files_as, cell.user, cell.user))
     if launch.library:
-        _make_folder(f"{private}/library")
+        make_folder(f"{private}/library")
     for name, content in launch.library.items():
         with open(f"{private}/library/{name}", "xb") as file:
             os.fchmod(file.fileno(), 0o755)
@@ -44,16 +44,9 @@ def lay_out(cell: Cell, launch: Launch, folder: WorkingFolder, view: View) -> No
         for name in folder.shared:
             _make_parents(f"{private}/upload", Path(name))
             _share(f"{stored}/{name}", f"{private}/upload/{name}")
-    # Runtimes find their libraries by this.
-    program = launch.command[0]
-    whole = os.path.realpath(program) if os.path.isabs(program) else f"/bot/{program}"
-    os.symlink(os.path.normpath(whole), f"{private}/exe")
-    if "maps" not in os.listdir(cell.private):
-        _make_proc(private)
+    proc_files.lay_out(private, launch)
     _link_down(cell, view)
-    # Other cells can see these, or the next program in this one.
-    for name in (".", *_PROC_LINKS):
-        hide_readings(f"{private}/{name}")
+    hide_readings(f"{private}/.")  # Other cells can see it.
 
 
 def _share(stored: str, place: str) -> None:
@@ -67,22 +60,10 @@ def _share(stored: str, place: str) -> None:
         copy_file(stored, place)
 
 
-def _make_proc(private: str) -> None:
-    """The private folder also stands for /proc, /proc/self and /proc/self/fd."""
-    for name, target in _PROC_LINKS.items():
-        with suppress(FileExistsError):
-            os.symlink(target, f"{private}/{name}")
-
-
-def _make_folder(path: str) -> None:
-    os.mkdir(path)
-    os.chmod(path, 0o755)
-
-
 def _make_parents(top: str, path: Path) -> None:
     for parent in reversed(path.parents):
-        with suppress(FileExistsError):
-            _make_folder(str(top / parent))
+        if not os.path.lexists(top / parent):
+            make_folder(str(top / parent))
 
 
 def _link_down(cell: Cell, view: View) -> None:
@@ -106,9 +87,9 @@ def _link_down(cell: Cell, view: View) -> None:
 
 def open_streams(cell: Cell, ours: ExitStack, theirs: ExitStack) -> tuple[Streams, Streams]:
     """The watcher's ends and the program's. They have names, so that /dev/stdin can be opened."""
-    their_input, our_input = _named_pipe(cell, "0", theirs, ours)
-    our_output, their_output = _named_pipe(cell, "1", ours, theirs)
-    our_errors, their_errors = _named_pipe(cell, "2", ours, theirs)
+    their_input, our_input = _named_pipe(cell, "self/fd/0", theirs, ours)
+    our_output, their_output = _named_pipe(cell, "self/fd/1", ours, theirs)
+    our_errors, their_errors = _named_pipe(cell, "self/fd/2", ours, theirs)
     os.set_blocking(their_input, True)
     return (
         Streams(our_input, our_output, our_errors),
@@ -133,6 +114,6 @@ def rules_for(cell: Cell, view: View, cleanup: ExitStack) -> int:
         rules.allow(READ, f"{cell.down}{path}", cell.root)
     rules.allow(STREAM, f"{cell.down}/dev", cell.root)
     rules.allow(READ, ".", cell.private)
-    for name, rights in {"bot": OWN, "tmp": OWN, "1": STREAM, "2": STREAM}.items():
+    for name, rights in {"bot": OWN, "tmp": OWN, "self/fd/1": STREAM, "self/fd/2": STREAM}.items():
         rules.allow(rights, name, cell.private)
     return rules.file

@@ -19,7 +19,8 @@ from pathlib import Path
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation import view
 from callbreak_sandbox.isolation.landlock import disk, init, inits, mirror, root
-from callbreak_sandbox.isolation.landlock.cells import LEAVINGS, Cell
+from callbreak_sandbox.isolation.landlock.cells import Cell
+from callbreak_sandbox.isolation.landlock.proc_files import Figures
 from callbreak_sandbox.isolation.output import copy_out
 from callbreak_sandbox.isolation.sandbox import SETUP_S, Tree, exit_of
 from callbreak_sandbox.isolation.syscalls import compiled_filter
@@ -90,11 +91,16 @@ class LandlockSandbox:
         kill_on_hangup(self._lifeline, main)
         if not self._init.is_alive():
             raise SandboxError("The sandbox was killed as it started.")
+        self._figures = Figures(f"/proc/self/fd/{self._cell.private}", main)
         self._tree = Tree(self.pid, main, group=main, folders=self._folders, user=self._cell.user)
         return self._tree
 
     def is_alive(self) -> bool:
         return self._tree is not None and not readable(self._main_fd, 0)
+
+    def update_proc(self) -> None:
+        if self.is_alive():
+            self._figures.update()
 
     def signal_all(self, number: signal.Signals) -> None:
         if self._tree and self.is_alive():
@@ -150,7 +156,6 @@ def _request(launch: Launch, user: int, core_bytes: int) -> init.Request:
         "user": user,
         "cores": os.sched_getaffinity(0),
         "filter": compiled_filter(in_namespaces=False, idle_timers=launch.idle_timers),
-        "leavings": LEAVINGS,
         "limits": {
             resource.RLIMIT_CORE: core_bytes,
             resource.RLIMIT_NOFILE: view.MAX_OPEN_FILES,

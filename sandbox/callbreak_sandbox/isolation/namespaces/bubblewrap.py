@@ -99,9 +99,7 @@ def _devices() -> list[str]:
     line = []
     for device in view.DEVICES:
         line += ["--dev-bind", device, device]
-    links = {"random": "urandom", "shm": "/tmp", "fd": "/proc/self/fd"}
-    links |= {"stdin": "fd/0", "stdout": "fd/1", "stderr": "fd/2"}
-    for name, target in links.items():
+    for name, target in view.DEVICE_LINKS.items():
         line += ["--symlink", target, f"/dev/{name}"]
     return line
 

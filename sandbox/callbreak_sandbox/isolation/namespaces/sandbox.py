@@ -118,6 +118,9 @@ class NamespaceSandbox:
     def is_alive(self) -> bool:
         return self._init_fd is not None and not readable(self._init_fd, 0)
 
+    def update_proc(self) -> None:
+        """Its /proc is the kernel's own."""
+
     def signal_all(self, number: signal.Signals) -> None:
         if self.is_alive():
             with suppress(ProcessLookupError):
