@@ -41,19 +41,12 @@ def run_build(language: Language, launch: Launch, into: Path) -> None:
 def _run_compiler(compiler: Running, sandboxed: bool) -> str | None:
     """Why it failed, if it did."""
     stall = _Stall(compiler)
-    compiler.refill(BUILD_MS)
-    compiler.process.close_input()
     try:
         # Only a sandbox has a clock for processor time.
-        compiler.take_turn(lambda: sandboxed and stall.is_too_long(), BUILD_MS)
+        exit = compiler.run_to_exit(BUILD_MS, lambda: sandboxed and stall.is_too_long())
     except StoppedError as stopped:
-        if stopped.exit is None or stopped.reason != "ended":
-            return _limit_broken(stopped.reason)
-        return None if stopped.exit.status == 0 else f"the compiler {stopped.exit}"
-    return (
-        f"the compiler did nothing but wait for {STALL_MS // 1000} s. Check that the source "
-        "includes only ordinary files, and no device such as /dev/stdout"
-    )
+        return _limit_broken(stopped.reason)
+    return None if exit.status == 0 else f"the compiler {exit}"
 
 
 class _Stall:
@@ -79,6 +72,11 @@ class _Stall:
 def _limit_broken(reason: Reason) -> str:
     if reason == "memory":
         return f"it needed more than {BUILD_MEMORY_MIB} MiB of memory"
+    if reason == "stalled":
+        return (
+            f"the compiler did nothing but wait for {STALL_MS // 1000} s. Check that the source "
+            "includes only ordinary files, and no device such as /dev/stdout"
+        )
     if reason in ("line", "output"):
         return "the compiler printed too much"
     return f"it did not finish in {BUILD_MS // 1000} s"

@@ -1,16 +1,23 @@
 """Tries the sandbox and the languages on this host, and says how to mend what fails."""
 
+import json
+
 from callbreak_sandbox import choice
 from callbreak_sandbox.cached import kept_unless
 from callbreak_sandbox.errors import SandboxError, UploadError
 from callbreak_sandbox.languages import LANGUAGES, Language, toolchain_of
-from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.programs import Program, build_program
 from callbreak_sandbox.running import StoppedError, watching
 from callbreak_sandbox.scratch import scratch_folder
 
 _TRIAL_MS = 15_000
 _TRIAL_MIB = 512
+# Backwards, so that of two with one name, the one that an import would find is kept.
+_LIST_PACKAGES = """
+import importlib.metadata, json
+found = [each.metadata for each in importlib.metadata.distributions()][::-1]
+print("hello", json.dumps({m["Name"].lower(): m["Version"] for m in found if m and "Name" in m}))
+"""
 
 
 @kept_unless(lambda problem: problem)
@@ -20,7 +27,7 @@ def sandbox_problem() -> str | None:
         return problem
     python = LANGUAGES["python"]
     try:
-        _try(Program(python.key, ("-c", python.hello), {}).launch(_TRIAL_MIB, {}))
+        _try(Program(python.key, ("-c", python.hello), {}))
     except SandboxError as error:
         return f"The bots' Python does not work. {error}\n{_advice_on(python)}"
     return None
@@ -40,20 +47,27 @@ def language_problem(language: Language, sandboxed: bool) -> str | None:
         with scratch_folder() as folder:
             source = folder / f"Bot{language.suffixes[0]}"
             source.write_text(f"{language.hello}\n")
-            _try(build_program(source, folder / "built", sandboxed).launch(_TRIAL_MIB, {}))
+            _try(build_program(source, folder / "built", sandboxed))
     except (UploadError, SandboxError) as error:
         return f"{error}\n{_advice_on(language)}"
     return None
 
 
 def python_has(module: str, sandboxed: bool) -> bool:
-    python = LANGUAGES["python"]
-    program = Program(python.key, ("-c", f"import {module}; {python.hello}"), {}, sandboxed)
     try:
-        _try(program.launch(_TRIAL_MIB, {}))
+        _try(Program("python", ("-c", f"import {module}; print('hello')"), {}, sandboxed))
     except SandboxError:
         return False
     return True
+
+
+@kept_unless(lambda packages: not packages)
+def python_packages() -> dict[str, str]:
+    """The version of each package that a Python bot finds, by name. Empty if it cannot say."""
+    try:
+        return dict(json.loads(_try(Program("python", ("-c", _LIST_PACKAGES), {}))))
+    except (SandboxError, ValueError):
+        return {}
 
 
 def _advice_on(language: Language) -> str:
@@ -66,9 +80,9 @@ def _advice_on(language: Language) -> str:
     )
 
 
-def _try(launch: Launch) -> None:
-    """Raises SandboxError unless the program prints "hello"."""
-    said = bytearray()
+def _try(program: Program) -> bytearray:
+    """Raises SandboxError unless the program prints "hello". Returns the rest of that line."""
+    launch, said = program.launch(_TRIAL_MIB, {}), bytearray()
     with watching() as watch:
         try:
             exit = watch.start(launch, lambda _, chunk: said.extend(chunk)).run_to_exit(_TRIAL_MS)
@@ -78,3 +92,4 @@ def _try(launch: Launch) -> None:
         raise SandboxError(
             f"A trial program {exit}: {said.decode(errors='replace').strip()[-500:]}"
         )
+    return said.partition(b"hello")[2].partition(b"\n")[0]

@@ -34,7 +34,7 @@ _FASTEST_BYTES_PER_MS = 16 * MIB
 _LEAST_WEIGH_MS, _MOST_WEIGH_MS = 2, 30
 _LAST_WORDS_MS = 200
 
-Reason = Literal["time", "waiting", "memory", "line", "output", "ended"]
+Reason = Literal["time", "waiting", "stalled", "memory", "line", "output", "ended"]
 Listener = Callable[[int, bytes], None]
 
 
@@ -163,17 +163,19 @@ class Running:
         self._patience_ms -= spent_ms
         return spent_ms
 
-    def run_to_exit(self, allowance_ms: float) -> Exit:
-        """Closes its input and lets it run to its end."""
+    def run_to_exit(
+        self, allowance_ms: float, give_up: Callable[[], object] = lambda: False
+    ) -> Exit:
+        """Closes its input and lets it run to its end, or until `give_up()`."""
         self.refill(allowance_ms)
         self.process.close_input()
         try:
-            self.take_turn(lambda: False, allowance_ms)
+            self.take_turn(give_up, allowance_ms)
         except StoppedError as stopped:
             if stopped.exit is None or stopped.reason != "ended":
                 raise
             return stopped.exit
-        raise AssertionError("a turn that is never done ends only by an exception")
+        raise StoppedError("stalled")
 
     def finish(self) -> None:
         """Closes its input, and gives it a moment for its last words."""

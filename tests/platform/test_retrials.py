@@ -13,7 +13,6 @@ from callbreak_platform.ladder.scheduling import top_up
 from callbreak_platform.work.scheduler import see_to_jobs_that_cannot_start
 from callbreak_platform.workflows import trials
 from callbreak_sandbox.host import isolation_in_use
-from tests.platform.classroom import STARTER
 from tests.platform.factories import claim, work_off
 from tests.uploads import zipped
 
@@ -59,17 +58,3 @@ def test_a_smartbots_upload_is_refused_where_it_cannot_have_its_port(asha, organ
     refused = asha.upload("server", zipped(files), "bot.zip")
     assert (refused.status_code, "port" in refused.text) == (400, True)
     assert "landlock sandbox" in organiser.page("/organise/operations/")
-
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_trial_under_landlock_names_a_call_that_fails_there(asha, monkeypatch, kind):
-    monkeypatch.setattr(trials, "isolation_in_use", lambda: kind)
-    files = {
-        "bot.py": STARTER.encode(),
-        "table.py": b"multiprocessing.Manager()",
-    }
-    asha.upload("mine", zipped(files), "bot.zip")
-    work_off()
-    message = Version.objects.get(bot__name="mine").message
-    assert message.startswith("It passed")
-    assert ("uses multiprocessing.Manager" in message) == (kind == "landlock")

@@ -18,6 +18,8 @@ FIRST_SPARE = 100
 
 def state(path):
     """The time of the last reading, and then all else that can be seen of it."""
+    if not os.path.lexists(path):
+        return [None]
     found, extended = os.lstat(path), ctypes.create_string_buffer(256)
     assert libc.statx(HERE, os.fsencode(path), NO_FOLLOW, ALL_FIELDS, extended) == 0
     fields = [getattr(found, name) for name in dir(found) if name.startswith("st_")]

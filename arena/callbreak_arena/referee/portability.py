@@ -1,12 +1,14 @@
 """Finds the calls in a bot's source that work less well in the Landlock sandbox."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
-from callbreak_sandbox.errors import quoted
-from callbreak_sandbox.languages import LANGUAGES
-from callbreak_sandbox.languages.text import as_text, head
+from callbreak_sandbox.errors import UploadError, quoted
+from callbreak_sandbox.languages import language_of
 from callbreak_sandbox.programs import Program
+from callbreak_sandbox.uploads.archives import open_members
+from callbreak_sandbox.uploads.manifests import own_files, text_of
 
 _NO_SERVER = (
     "{file} uses {call}, which fails in the Landlock sandbox, because it needs a socket. "
@@ -35,25 +37,14 @@ _CALLS = {
 
 def landlock_warnings(program: Program) -> list[str]:
     """One for each kind of call, with the first file that has it and what to use in its place."""
-    calls, warnings = list(_CALLS.get(program.language, [])), []
-    if not (calls and isinstance(program.files, Path)):
-        return []
-    suffixes = LANGUAGES[program.language].suffixes
-    for path in _own_files(program.files):
-        text = as_text(head(path)) if path.suffix.lower() in suffixes else ""
-        for pattern, sentence, instead in list(calls):
-            if found := re.search(pattern, text):
-                file = quoted(path.relative_to(program.files).as_posix())
-                warnings.append(sentence.format(file=file, call=found[0], instead=instead))
-                calls.remove((pattern, sentence, instead))
-    return warnings
-
-
-def _own_files(folder: Path) -> list[Path]:
-    """Not those of the libraries that pip has put there, which name calls that they never make."""
-    libraries = {
-        record.parent.parent / line.partition(",")[0]
-        for record in folder.rglob("*.dist-info/RECORD")
-        for line in as_text(head(record)).splitlines()
-    }
-    return sorted(set(folder.rglob("*")) - libraries)
+    warnings: dict[str, str] = {}
+    if program.language in _CALLS and isinstance(program.files, Path):
+        with suppress(UploadError), open_members(program.files) as members:
+            files = {member.path: member for member in members}
+            for path in filter(language_of, own_files(files)):
+                text = text_of(files, path)
+                for pattern, sentence, instead in _CALLS[program.language]:
+                    if found := re.search(pattern, text):
+                        words = sentence.format(file=quoted(path), call=found[0], instead=instead)
+                        warnings.setdefault(pattern, words)
+    return list(warnings.values())

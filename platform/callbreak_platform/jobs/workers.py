@@ -10,9 +10,8 @@ from django.db.models.functions import Now
 from callbreak_arena.errors import InputError
 from callbreak_platform.jobs.models import Worker, sandbox_need
 from callbreak_platform.jobs.queue import hand_back, set_aside_impossible
-from callbreak_sandbox.host import isolation_in_use, sandbox_problem
+from callbreak_sandbox.host import isolation_in_use, python_packages, sandbox_problem
 from callbreak_sandbox.languages import installed_languages
-from callbreak_sandbox.python_packages import python_packages
 
 REPORT_SECONDS = 5
 SILENCE = timedelta(seconds=20)

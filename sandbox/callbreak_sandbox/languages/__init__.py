@@ -7,11 +7,7 @@ from callbreak_sandbox.languages.installed import (
     toolchain_of,
 )
 from callbreak_sandbox.languages.language import Language, environment_of
-from callbreak_sandbox.languages.table import (
-    LANGUAGES,
-    language_named,
-    language_of,
-)
+from callbreak_sandbox.languages.table import LANGUAGES, language_named, language_of
 
 __all__ = [
     "LANGUAGES",

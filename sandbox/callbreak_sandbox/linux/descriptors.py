@@ -28,11 +28,14 @@ def above_wiring(file: int) -> int:
         os.close(file)
 
 
+def closed_with(stack: ExitStack, file: int) -> int:
+    stack.callback(os.close, file)
+    return file
+
+
 def open_pipe(reading: ExitStack, writing: ExitStack) -> tuple[int, int]:
     """The end for reading and the end for writing. Each is closed with its stack."""
-    reader, writer = map(above_wiring, os.pipe())
-    reading.callback(os.close, reader)
-    writing.callback(os.close, writer)
+    reader, writer = map(closed_with, (reading, writing), map(above_wiring, os.pipe()))
     os.fchmod(reader, 0o666)  # Or the program, as another user, could not open /dev/stdin.
     return reader, writer
 

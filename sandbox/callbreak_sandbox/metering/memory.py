@@ -9,7 +9,7 @@ import functools
 import os
 import re
 import socket
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from callbreak_sandbox.linux.proc import read_proc, written_bytes
@@ -31,8 +31,8 @@ _FEW_CONNECTIONS = 4
 
 _STATUS = re.compile(rb"\n(VmSize|RssAnon|VmPTE|VmSwap|SigQ):\s+(\d+)")
 _SHARE = re.compile(rb"\n(?:Pss_Anon|SwapPss):\s+(\d+)")
-_MAPPING = re.compile(rb"(?m)^(\w+)-(\w+) ...s (\w+) \S+ (\d+) +/dev/zero")
-_DELETED = re.compile(rb"(?m)^(\w+)-(\w+) ...(.) (\w+) \S+ (\d+) +/(?!dev/zero).* \(deleted\)$")
+# Anonymous shared mappings are among these, as /dev/zero.
+_DELETED = re.compile(rb"(?m)^(\w+)-(\w+) ...(.) (\w+) \S+ (\d+) +/(dev/zero)?.* \(deleted\)$")
 _SOCKETS = re.compile(rb"sockets: used (\d+)|TCP6?: inuse (\d+)(?: orphan \d+ tw (\d+))?")
 _QUEUES = re.compile(rb" [0-9A-F]{2} ([0-9A-F]{8}):([0-9A-F]{8}) ")
 
@@ -55,7 +55,7 @@ class Scales:
         self._file_systems, self._own_network = file_systems, own_network
         self._folders = Folders(folders) if folders else None
         self._mapped_files = MappedFiles()
-        self._mappings: dict[bytes, int] = {}
+        self._mappings: dict[int, int] = {}
         self._faults, self._pages = reaped_faults(init), 0
         at_start = self._file_bytes()
         self._tare = at_start if at_start < TOO_LARGE else 0
@@ -111,8 +111,9 @@ class Scales:
 
     def _out_of_sight(self, processes: list[str], unseen_bytes: int, file_bytes: int) -> int:
         opened, records = OpenFiles(), 0
-        shared: list[tuple[bytes, ...]] = []
-        deleted: list[tuple[bytes, ...]] = []
+        # By inode, how far into each the program could write by way of its mappings.
+        shared: dict[int, int] = {}
+        deleted: dict[int, int] = {}
         for process in processes:
             with _unless_ending(process):
                 opened.add(process, self._limit_bytes)
@@ -120,30 +121,28 @@ class Scales:
             records += maps.count(b"\n") * _MAPPING_RECORD_BYTES
             if records > self._limit_bytes:
                 break
-            if b"(deleted)" in maps:
-                shared += _MAPPING.findall(maps)
-                deleted += _DELETED.findall(maps)
+            for found in _DELETED.findall(maps) if b"(deleted)" in maps else []:
+                start, end, sharing, offset, inode, is_anonymous = found
+                extent = int(offset, 16) + int(end, 16) - int(start, 16) if sharing == b"s" else 0
+                extents = shared if is_anonymous else deleted
+                extents[int(inode)] = max(extents.get(int(inode), 0), extent)
         held = records + opened.held_bytes() + self._shared_bytes(shared, unseen_bytes)
         held += self._socket_bytes(len(opened.sockets))
         if self._folders:
             still_open = sum(opened.deleted.values())
             unexplained = sum(map(_written, processes)) - file_bytes - still_open
-            extents = _extents(deleted, opened.deleted)
+            mapped = {inode: deleted[inode] for inode in deleted.keys() - opened.deleted.keys()}
             held += still_open
-            held += self._mapped_files.held_bytes(extents, unexplained, self._folders.is_exact)
+            held += self._mapped_files.held_bytes(mapped, unexplained, self._folders.is_exact)
         return held
 
-    def _shared_bytes(self, found: list[tuple[bytes, ...]], unseen_bytes: int) -> int:
+    def _shared_bytes(self, extents: dict[int, int], unseen_bytes: int) -> int:
         """A shared mapping keeps its pages while any part is mapped, so it counts in full."""
-        mappings: dict[bytes, int] = {}
         # A new one may have been filled and then cut short since the last weighing.
-        fresh = {inode for *_, inode in found} - self._mappings.keys()
-        least = max(_LEAST_MAPPING_BYTES, unseen_bytes // max(len(fresh), 1))
-        for start, end, offset, inode in found:
-            extent = int(offset, 16) + int(end, 16) - int(start, 16)
-            mappings[inode] = max(mappings.get(inode) or self._mappings.get(inode, least), extent)
-        self._mappings = mappings
-        return sum(mappings.values())
+        known = self._mappings
+        least = max(_LEAST_MAPPING_BYTES, unseen_bytes // max(len(extents.keys() - known), 1))
+        self._mappings = {n: max(known.get(n, least), extent) for n, extent in extents.items()}
+        return sum(self._mappings.values())
 
     def _socket_bytes(self, open_sockets: int) -> int:
         if not self._own_network:
@@ -159,16 +158,6 @@ class Scales:
             queued = sum(int(size, 16) for pair in queues for size in pair)
         held = sockets * _full_socket_bytes() + closed * _CLOSED_CONNECTION_BYTES
         return held + max(connections * _CONNECTION_BYTES, queued)
-
-
-def _extents(deleted: list[tuple[bytes, ...]], still_open: Container[int]) -> dict[int, int]:
-    """By inode, how far into each file a program could write by way of its mappings."""
-    extents: dict[int, int] = {}
-    for start, end, sharing, offset, number in deleted:
-        if (inode := int(number)) not in still_open:
-            extent = int(offset, 16) + int(end, 16) - int(start, 16) if sharing == b"s" else 0
-            extents[inode] = max(extents.get(inode, 0), extent)
-    return extents
 
 
 def _status(process: str) -> Status:

@@ -76,8 +76,9 @@ def test_a_fault_under_landlock_names_the_calls_that_fail_there(log_of, monkeypa
 
 def test_a_call_is_named_once_and_not_for_a_library_that_pip_installed(tmp_path):
     (tmp_path / "lib-1.dist-info").mkdir()
-    (tmp_path / "lib-1.dist-info" / "RECORD").write_text("lib.py,sha256=0,10\r\n")
-    (tmp_path / "lib.py").write_text("forkserver")
+    (tmp_path / "lib-1.dist-info" / "RECORD").write_text("lib/pool.py,sha256=0,10\r\n")
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "pool.py").write_text("forkserver")
     for name in ("A.JAVA", "B.java"):
         (tmp_path / name).write_text("clock.getCurrentThreadUserTime()", encoding="utf-16")
     assert landlock_warnings(Program("python", (), tmp_path)) == []

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation.landlock.mirror import DOWN, HOME, MAX_CELLS, PRIVATE
+from callbreak_sandbox.linux.descriptors import closed_with
 from callbreak_sandbox.linux.proc import read_proc
 
 # Ids that systems give to nobody else. The second range is for a container that has only 65,536.
@@ -58,12 +59,12 @@ class Cell:
 
     def _take(self, number: int, held: ExitStack) -> bool:
         root = f"{HOME}{f'/{DOWN}' * (MAX_CELLS - number)}"
-        self.root = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
-        held.callback(os.close, self.root)
+        self.root = closed_with(held, os.open(root, os.O_RDONLY | os.O_DIRECTORY))
         with suppress(FileExistsError):
             os.mkdir(PRIVATE, 0o700, dir_fd=self.root)
-        self.private = os.open(PRIVATE, os.O_RDONLY | os.O_DIRECTORY, dir_fd=self.root)
-        held.callback(os.close, self.private)
+        self.private = closed_with(
+            held, os.open(PRIVATE, os.O_RDONLY | os.O_DIRECTORY, dir_fd=self.root)
+        )
         try:
             fcntl.flock(self.private, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

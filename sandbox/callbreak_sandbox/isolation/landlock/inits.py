@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from callbreak_sandbox.errors import SandboxError
 from callbreak_sandbox.isolation.landlock import init
 from callbreak_sandbox.linux.calls import pidfd_open
-from callbreak_sandbox.linux.descriptors import above_wiring, readable, spawn
+from callbreak_sandbox.linux.descriptors import above_wiring, closed_with, readable, spawn
 
 _MOST_IDLE = 8
 
@@ -19,10 +19,8 @@ class Init:
     def __init__(self) -> None:
         self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with ExitStack() as stack:
-            requests = above_wiring(theirs.detach())
-            stack.callback(os.close, requests)
-            nowhere = above_wiring(os.open(os.devnull, os.O_RDWR))
-            stack.callback(os.close, nowhere)
+            requests = closed_with(stack, above_wiring(theirs.detach()))
+            nowhere = closed_with(stack, above_wiring(os.open(os.devnull, os.O_RDWR)))
             # Some builds of Python cannot start without this.
             needed = {name: os.environ[name] for name in os.environ.keys() & {"LD_LIBRARY_PATH"}}
             line = [sys.executable, "-I", "-S", init.__file__]

@@ -19,6 +19,7 @@ from callbreak_sandbox.isolation.landlock.rules import OWN, READ, STREAM, Rulese
 from callbreak_sandbox.isolation.sandbox import Streams
 from callbreak_sandbox.isolation.view import SHARED_AT
 from callbreak_sandbox.linux.calls import making_files_as
+from callbreak_sandbox.linux.descriptors import closed_with
 from callbreak_sandbox.processes import Launch
 from callbreak_sandbox.working_folder import WorkingFolder
 
@@ -99,10 +100,8 @@ def open_streams(cell: Cell, ours: ExitStack, theirs: ExitStack) -> tuple[Stream
 
 def _named_pipe(cell: Cell, name: str, reading: ExitStack, writing: ExitStack) -> tuple[int, int]:
     os.mkfifo(name, dir_fd=cell.private)
-    reader = os.open(name, os.O_RDONLY | os.O_NONBLOCK, dir_fd=cell.private)
-    reading.callback(os.close, reader)
-    writer = os.open(name, os.O_WRONLY, dir_fd=cell.private)
-    writing.callback(os.close, writer)
+    reader = closed_with(reading, os.open(name, os.O_RDONLY | os.O_NONBLOCK, dir_fd=cell.private))
+    writer = closed_with(writing, os.open(name, os.O_WRONLY, dir_fd=cell.private))
     os.fchmod(reader, 0o666)
     return reader, writer
 

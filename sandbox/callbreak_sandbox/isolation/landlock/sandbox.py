@@ -25,7 +25,7 @@ from callbreak_sandbox.isolation.output import copy_out
 from callbreak_sandbox.isolation.sandbox import SETUP_S, Tree, exit_of
 from callbreak_sandbox.isolation.syscalls import compiled_filter
 from callbreak_sandbox.linux.calls import pidfd_open
-from callbreak_sandbox.linux.descriptors import kill_on_hangup, open_pipe, readable
+from callbreak_sandbox.linux.descriptors import closed_with, kill_on_hangup, open_pipe, readable
 from callbreak_sandbox.processes import MAX_PROCESSES, STACK_MIB, Exit, Launch
 
 
@@ -58,11 +58,7 @@ class LandlockSandbox:
             self._init.send(_request(launch, cell.user, core_bytes), files)
 
     def _open_folder(self, name: str) -> int:
-        return self._keep(os.open(name, os.O_RDONLY, dir_fd=self._cell.private))
-
-    def _keep(self, file: int) -> int:
-        self._cleanup.callback(os.close, file)
-        return file
+        return closed_with(self._cleanup, os.open(name, os.O_RDONLY, dir_fd=self._cell.private))
 
     def _let_init_go(self) -> None:
         if self._is_empty:
@@ -87,7 +83,7 @@ class LandlockSandbox:
         if not report or report[0] != b"ready":
             return None
         main = int(report[1])
-        self._main_fd = self._keep(pidfd_open(main))
+        self._main_fd = closed_with(self._cleanup, pidfd_open(main))
         kill_on_hangup(self._lifeline, main)
         if not self._init.is_alive():
             raise SandboxError("The sandbox was killed as it started.")

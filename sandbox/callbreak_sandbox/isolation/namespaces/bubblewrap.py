@@ -54,19 +54,11 @@ def command_line(
 ) -> list[str]:
     """`hand_over` gives the descriptor from which bubblewrap can read some bytes."""
     host_view, sources = _host_view(tuple(launch.paths))
-    line = [
-        _tool("bwrap"),
-        "--unshare-all",
-        "--unshare-user",
-        "--as-pid-1",
-        "--hostname",
-        "sandbox",
-    ]
+    line = [_tool("bwrap"), "--unshare-all", "--unshare-user"]
+    line += ["--as-pid-1", "--hostname", "sandbox"]
     line += ["--uid", str(NOBODY), "--gid", str(NOBODY), "--die-with-parent", "--new-session"]
-    line += [
-        "--seccomp",
-        str(hand_over(compiled_filter(in_namespaces=True, idle_timers=launch.idle_timers))),
-    ]
+    calls = compiled_filter(in_namespaces=True, idle_timers=launch.idle_timers)
+    line += ["--seccomp", str(hand_over(calls))]
     room = view.room_bytes(launch)
     line += ["--size", str(room), "--tmpfs", "/tmp"]
     line += ["--size", str(room + folder.copied_bytes), "--tmpfs", "/bot"]

@@ -41,6 +41,7 @@ from callbreak_sandbox.linux.calls import (
 )
 from callbreak_sandbox.linux.descriptors import (
     above_wiring,
+    closed_with,
     kill_on_hangup,
     open_pipe,
     readable,
@@ -70,8 +71,7 @@ class NamespaceSandbox:
             wiring |= {OUTPUT_FD: their_output, LIFELINE_FD: self._lifeline}
 
             def hand_over(content: bytes) -> int:
-                file = above_wiring(memfd_create("file"))
-                theirs.callback(os.close, file)
+                file = closed_with(theirs, above_wiring(memfd_create("file")))
                 if os.pwrite(file, content, 0) != len(content):
                     raise SandboxError("The host has no memory left for a program's files.")
                 wiring[file] = file
@@ -95,12 +95,12 @@ class NamespaceSandbox:
         if len(line) < _LEAST_PROCESSES:
             raise SandboxError("The sandbox was killed as it started.")
         init, main = line[-2:]
-        self._init, self._init_fd = init, self._keep(pidfd_open(init))
+        self._init, self._init_fd = init, closed_with(self._cleanup, pidfd_open(init))
         with acting_as(NOBODY if os.geteuid() == 0 else None):
             for pid in (init, main):  # A shell can set this only in whole blocks.
                 resource.prlimit(pid, resource.RLIMIT_CORE, (self._core_bytes, self._core_bytes))
-        self._scratch = self._keep(os.open(f"/proc/{main}/root/tmp", os.O_RDONLY))
-        home = self._keep(os.open(f"/proc/{main}/root/bot", os.O_RDONLY))
+        self._scratch = closed_with(self._cleanup, os.open(f"/proc/{main}/root/tmp", os.O_RDONLY))
+        home = closed_with(self._cleanup, os.open(f"/proc/{main}/root/bot", os.O_RDONLY))
         self._fill(home)
         return Tree(init, main, group=init, file_systems=(self._scratch, home), own_network=True)
 
@@ -110,10 +110,6 @@ class NamespaceSandbox:
         # The file system knows no other user, not even root.
         as_owner = partial(making_files_as, owner.st_uid, owner.st_gid)
         self._folder.fill(f"/proc/self/fd/{home}", SHARED_AT, as_owner)
-
-    def _keep(self, file: int) -> int:
-        self._cleanup.callback(os.close, file)
-        return file
 
     def is_alive(self) -> bool:
         return self._init_fd is not None and not readable(self._init_fd, 0)
