@@ -88,6 +88,11 @@ def at_many_tables(count: int) -> Action:
     return action
 
 
+def has_no_job_waiting(api: Api) -> bool:
+    pending = api.rows("bots/", status="pending")
+    return not pending and {row["status"] for row in api.rows("matches/")} == {"finished"}
+
+
 def measure(site: LiveSite, accounts: list[Api], name: str, options: argparse.Namespace) -> None:
     action, needs_account = ACTIONS[name]
     bots = [api.rows("bots/", search=f"own{n}")[0]["id"] for n, api in enumerate(accounts)]
@@ -98,14 +103,12 @@ def measure(site: LiveSite, accounts: list[Api], name: str, options: argparse.Na
         api.headers["X-Forwarded-For"] = f"10.0.{[*ACTIONS].index(name)}.{number + 1}"
         return do.Actor(api, bots[number], bots[1 - number])
 
-    def rest() -> None:
-        wait_for(lambda: not accounts[0].rows("bots/", status="pending"))
-
     other, greedy = actor(0), [actor(1) for _ in range(options.connections)]
     repeated = at_many_tables(SEARCH_TABLES // len(greedy)) if name == "search" else action
     # A team can have 10 jobs waiting, and 10 s a minute for the checks of its uploads.
     tries = 4 if name in ("upload", "challenge", "zeros", "search") else 12
-    rest()
+    for api in accounts:
+        wait_for(partial(has_no_job_waiting, api))
     seconds_for(action, other, 1)
     alone = statistics.median(seconds_for(action, other, tries))
     with repeating(repeated, greedy) as answers:

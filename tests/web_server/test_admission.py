@@ -1,6 +1,8 @@
 import asyncio
 from collections import Counter
+from types import SimpleNamespace
 
+from callbreak_platform.middleware import admission
 from callbreak_platform.middleware.admission import Admission
 
 
@@ -48,6 +50,23 @@ def test_one_persons_flood_holds_up_nobody_at_that_address_or_another():
         assert await crowd.send("greedy@school", [f"/bots/{n}/" for n in range(99)], "POST") == 2
         assert await crowd.send("asha@school", ["/bots/1/"], "POST") == 1
         assert await crowd.send("bimal@home", ["/bots/1/"], "POST") == 1
+
+    asyncio.run(story(Crowd()))
+
+
+def test_a_busy_person_has_one_thread_while_others_are_about(monkeypatch):
+    clock = SimpleNamespace(now=100.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(admission, "time", clock)
+    monkeypatch.setattr(admission, "LONGEST_REST_SECONDS", 0)
+
+    async def story(crowd):
+        await crowd.send("greedy@school", "a")
+        clock.now += 3
+        await crowd.end(1)
+        assert await crowd.send("greedy@school", "abc") == 3
+        await crowd.end(3)
+        assert await crowd.send("asha@school", "abc") == 3
+        assert await crowd.send("greedy@school", "abc") == 1
 
     asyncio.run(story(Crowd()))
 

@@ -85,7 +85,9 @@ class Cost(Enum):
         "Your team has reached its limit of matches against other teams' bots, which is {most} in "
         "24 hours. You can still play against the house bots and your own.",
     )
-    WRONG_CODE = Limit("address", 100, 10 * MINUTE, "Your network has tried too many wrong codes.")
+    WRONG_CODE = Limit(
+        "address", 100, 10 * MINUTE, "Your network has tried too many wrong codes. Wait 10 minutes."
+    )
     EMAIL = (
         Limit("recipient", 1, MINUTE, "An address gets one mail of this kind in a minute."),
         Limit("person inbox", 5, DAY, "An address gets {most} mails of this kind in 24 hours."),

@@ -28,7 +28,8 @@ def test_an_address_has_its_limit_and_a_full_site_says_so(visitor):
     ]
     assert [each.status_code for each in answers] == [201, 201, 429, 201, 503]
     assert "The site is full" in answers[-1].json()["detail"]
-    assert "tables in play, which is 2" in visitor.browser.post("/play/now/", follow=True).text
+    page = visitor.browser.post("/play/now/")
+    assert (page.status_code, "tables in play, which is 2" in page.text) == (429, True)
 
 
 def test_leaving_tables_does_not_get_round_the_daily_limits(asha, visitor, monkeypatch):

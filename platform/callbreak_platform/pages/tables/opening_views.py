@@ -14,7 +14,7 @@ from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.budget.errors import LimitError
-from callbreak_platform.pages.shortcuts import posted, refusal_shown_on
+from callbreak_platform.pages.shortcuts import limit_met, posted, refusal_shown_on
 from callbreak_platform.pages.tables import forms
 from callbreak_platform.tables import actions, opening, queries
 from callbreak_platform.tables.models import Sitter, Table
@@ -57,6 +57,12 @@ def play(request: HttpRequest) -> HttpResponse:
         with refusal_shown_on(form):
             name = form.cleaned_data.get("name", "")
             return _to_new_table(player, form.seats(), rules=form.rules(), name=name)
+    return _play_page(request, player, alone, friends)
+
+
+def _play_page(
+    request: HttpRequest, player: Player, alone: forms.AloneForm, friends: forms.FriendsForm
+) -> HttpResponse:
     seats = queries.seats_of(player).prefetch_related("table__sitters__bot")
     return _page(
         request,
@@ -73,6 +79,7 @@ def play(request: HttpRequest) -> HttpResponse:
 
 
 @csrf_exempt
+@never_cache
 def play_now(request: HttpRequest) -> HttpResponse:
     """The front page is one copy for all visitors, so its button can have no CSRF token."""
     if request.method != "POST":
@@ -83,11 +90,12 @@ def play_now(request: HttpRequest) -> HttpResponse:
     player = player_of(request, in_browser=True)
     try:
         return _to_new_table(player, [opening.ME, *[forms.USUAL] * 3])
-    except LimitError:
-        raise  # It has a status and a page of its own.
     except InputError as error:
+        # That page lists their tables, so they can finish or leave one.
         messages.error(request, str(error))
-        return redirect("play")
+        limit_met.set(error if isinstance(error, LimitError) else None)
+    friends = forms.FriendsForm(prefix="friends", initial=_own_name(player))
+    return _play_page(request, player, forms.AloneForm(prefix="alone"), friends)
 
 
 @never_cache
