@@ -15,6 +15,13 @@ from callbreak_platform.accounts.look_alikes import TakenNames
 from callbreak_platform.accounts.models import User
 from callbreak_platform.names import name_key
 
+# What a line can change in an account, and the note if it replaces a value or adds one.
+NOTES = {
+    "real_name": ("The real name was {old}.", "The real name is added."),
+    "roll_number": ("The roll number was {old}.", "The roll number is added."),
+    "email": ("The email was {old}.", "The email is added."),
+}
+
 
 @dataclass
 class Listed:
@@ -124,7 +131,7 @@ def _existing(line: Line, user: User) -> Listed:
     if user.listed_as == _digest(line):
         return Listed(line, user, applies=False)
     listed = Listed(line, user)
-    for name in ("real_name", "roll_number", "email"):
+    for name in NOTES:
         old, new = getattr(user, name), getattr(line, name)
         if not new or new == old:
             continue
@@ -133,7 +140,7 @@ def _existing(line: Line, user: User) -> Listed:
             listed.notes.append("The account is in use, so its address is not changed.")
         else:
             setattr(user, name, new)
-            word = name.replace("_", " ")
-            listed.notes.append(f"The {word} was {old}." if old else f"The {word} is added.")
+            replaced, added = NOTES[name]
+            listed.notes.append(replaced.format(old=old) if old else added)
     user.listed_as = _digest(line)
     return listed

@@ -78,7 +78,13 @@ def match_rosters_to_dates(season: Season) -> None:
 
 def reopen(season: Season, team: int) -> None:
     """For a team that gets more time after its roster was frozen. The caller holds the lock."""
-    for roster in season.rosters.filter(bots__team=team, is_open=False).distinct():
+    name, entries = Team.objects.get(pk=team).name, season.playing_entries().filter(bot__team=team)
+    frozen = season.rosters.filter(bots__team=team, is_open=False).distinct().order_by("pk")
+    for roster in sorted(frozen, key=lambda each: each.team_name != name):
+        # Two teams can have become one since the deadline. Their entries must not.
+        has, brings = entries.filter(roster=None).count(), entries.filter(roster=roster).count()
+        if has and brings and has + brings > season.entries_per_team:
+            continue
         bots = list(roster.bots.filter(team=team))
         # Whoever has left since the deadline still gets the credit for these bots.
         if leavers := list(roster.members.exclude(user__team=team)):
@@ -86,7 +92,7 @@ def reopen(season: Season, team: int) -> None:
             waiting.bots.set(bots)
             _copy(leavers, waiting)
         roster.bots.remove(*bots)
-    season.entries.filter(bot__team=team).update(roster=None)
+        season.entries.filter(bot__in=bots).update(roster=None)
     season.rosters.filter(bots=None).delete()
 
 

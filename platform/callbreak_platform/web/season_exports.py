@@ -108,8 +108,8 @@ def grade_sheet(season: Season) -> HttpResponse:
     for entry in sorted(entries, key=lambda entry: entry.team_name.casefold()):
         row, version = results.get(entry.pk), versions.get(entry.pk, entry.version)
         rank = row.standing.rank if row else None
-        result = [entry.bot.name, version.number if version else None, _state(season, entry), rank]
-        result += _figures(row) + _margins(season, row)
+        number, state = version.number if version else None, _state(season, entry)
+        result = [entry.bot.name, number, state, rank, *_figures(row), *_margins(season, row)]
         result += [parts.get(entry.bot_id)] if parts else []
         # It keeps its line when it counts for nobody.
         for names in [_person(each) for each in authors[entry.pk]] or [[None] * 3]:
