@@ -14,7 +14,7 @@ from itertools import combinations, cycle, islice
 from statistics import fmean
 
 from benchmarks.ladder.fields import BOTS, KINDS, _long_run, _style
-from benchmarks.ladder.table import Style, Table
+from benchmarks.ladder.table import SimulatedTable, Style
 from callbreak_arena.league import decider
 from callbreak_arena.league.chances import chances, smallest_gap
 from callbreak_arena.league.formats import FORMATS
@@ -33,7 +33,9 @@ def fields(rng: random.Random, sets_each: int) -> Iterator[tuple[str, list[Style
         yield kind, styles, _long_run(styles, sets_each, rng)
 
 
-def play(table: Table, rng: random.Random, handicaps: Sequence[int], cap: int) -> Iterator[Season]:
+def play(
+    table: SimulatedTable, rng: random.Random, handicaps: Sequence[int], cap: int
+) -> Iterator[Season]:
     """A Swiss season with the default settings, after each round. Handicaps are in tenths."""
     entries = [SeededEntry(bot) for bot in range(BOTS)]
     season = Season("swiss", "place", 5, 2, str(rng.random()), entries, [], decider_sets=cap)
@@ -59,7 +61,7 @@ def measure_decider(rng: random.Random, seasons: int) -> None:
         # A lead over one's opponents' mean is 24/23 of a lead over the field's.
         gap = (truth[best] - truth[second]) * (BOTS - 1) / BOTS
         handicaps = [round(10 * (1 - gap)) * (bot == best) for bot in range(BOTS)]
-        table, counts = Table(styles, rng), Counter[str]()
+        table, counts = SimulatedTable(styles, rng), Counter[str]()
         for _ in range(seasons):
             for season in play(table, rng, handicaps, decider.DEFAULT_CAP):
                 if len(season.rounds) == season.planned_rounds:
@@ -92,7 +94,7 @@ def measure_chances(rng: random.Random, seasons: int) -> None:
             picked, gifts = rng.sample(range(len(pool)), BOTS), TOPS[top](rng)
             truth = [true[n] + gift / 10 for n, gift in zip(picked, gifts, strict=True)]
             order = sorted(range(BOTS), key=truth.__getitem__, reverse=True)
-            for season in play(Table([pool[n] for n in picked], rng), rng, gifts, 0):
+            for season in play(SimulatedTable([pool[n] for n in picked], rng), rng, gifts, 0):
                 for each in chances(season) if len(season.rounds) in (2, 5) else []:
                     band = sum(each.best >= edge for edge in (0.02, 0.1, 0.2, 0.4, 0.6))
                     for among in ("all", top):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from benchmarks.ladder.ladders import random_tables
-from benchmarks.ladder.table import Style, Table
+from benchmarks.ladder.table import SimulatedTable, Style
 
 BOTS = 24
 # Each bot plays 64,000 matches in the long run, a hundred times its share of a trial.
@@ -56,7 +56,7 @@ def _style(flaw: float, rng: random.Random) -> Style:
 
 
 def _long_run(styles: Sequence[Style], sets_each: int, rng: random.Random) -> list[float]:
-    table, margins = Table(styles, rng), [0.0] * len(styles)
+    table, margins = SimulatedTable(styles, rng), [0.0] * len(styles)
     for seated in random_tables(len(styles), sets_each, rng):
         totals = table.play_set(seated)
         for bot, total in zip(seated, totals, strict=True):

@@ -7,7 +7,7 @@ from typing import cast
 
 import trueskill
 
-from benchmarks.ladder.table import Table
+from benchmarks.ladder.table import SimulatedTable
 from callbreak_arena.ladder.history import SetPart, SetResult, apply_set
 from callbreak_arena.ladder.matchmaking import RECENT_SETS, Contender, choose_table
 from callbreak_arena.ladder.ratings import Rating, first_rating
@@ -24,7 +24,7 @@ def random_tables(bots: int, each: int, rng: random.Random) -> Iterator[list[int
 class StockLadder:
     """The library's defaults, on the places of ordinary matches."""
 
-    def __init__(self, table: Table, bots: int) -> None:
+    def __init__(self, table: SimulatedTable, bots: int) -> None:
         self.table = table
         self.ratings = [trueskill.Rating() for _ in range(bots)]
 
@@ -41,7 +41,7 @@ class StockLadder:
 class SiteLadder:
     """Every bot is a team of its own."""
 
-    def __init__(self, table: Table, bots: Iterable[int], rng: random.Random) -> None:
+    def __init__(self, table: SimulatedTable, bots: Iterable[int], rng: random.Random) -> None:
         self.table = table
         self.rng = rng
         self.ratings = {bot: first_rating(None) for bot in bots}

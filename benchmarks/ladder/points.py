@@ -13,7 +13,7 @@ from benchmarks.ladder.fields import BOTS, Field, make_field
 from benchmarks.ladder.judging import Board, count_claims, ranked, wrong_pairs
 from benchmarks.ladder.ladders import StockLadder, random_tables
 from benchmarks.ladder.report import estimate, print_table
-from benchmarks.ladder.table import Style, Table
+from benchmarks.ladder.table import SimulatedTable, Style
 from callbreak_arena.ladder.history import SetPart, SetResult
 from callbreak_arena.ladder.matchmaking import MAX_SETS, RECENT_SETS, Contender, choose_table
 from callbreak_arena.ladder.systems import POINTS
@@ -28,7 +28,7 @@ SETS_PER_UPDATE = 12
 class PointsLadder:
     """The site's own code without its storage. Every bot is a team of its own."""
 
-    def __init__(self, table: Table, rng: random.Random) -> None:
+    def __init__(self, table: SimulatedTable, rng: random.Random) -> None:
         self.table, self.rng, self.tally = table, rng, POINTS.tally()
         self.sets = Counter[int]()
         self._recent_seats = deque[int](maxlen=4 * RECENT_SETS)
@@ -59,7 +59,7 @@ class PointsLadder:
         return self.tally.ratings(list(self.sets))
 
 
-def stock(table: Table, rng: random.Random) -> Iterator[Board]:
+def stock(table: SimulatedTable, rng: random.Random) -> Iterator[Board]:
     ladder = StockLadder(table, BOTS)
     for matches in STEPS:
         for seated in random_tables(BOTS, matches, rng):
@@ -67,7 +67,7 @@ def stock(table: Table, rng: random.Random) -> Iterator[Board]:
         yield ladder.board()
 
 
-def at_random(table: Table, rng: random.Random) -> Iterator[Board]:
+def at_random(table: SimulatedTable, rng: random.Random) -> Iterator[Board]:
     ladder = PointsLadder(table, rng)
     for matches in STEPS:
         for seated in random_tables(BOTS, matches // 4, rng):
@@ -75,7 +75,7 @@ def at_random(table: Table, rng: random.Random) -> Iterator[Board]:
         yield ladder.board()
 
 
-def chosen(table: Table, rng: random.Random) -> Iterator[Board]:
+def chosen(table: SimulatedTable, rng: random.Random) -> Iterator[Board]:
     """As many sets in all as at random tables."""
     ladder = PointsLadder(table, rng)
     for matches in STEPS:
@@ -97,7 +97,7 @@ def _compare(fields: Sequence[Field], seed: str, trials: int, stock_trials: int)
     for field in fields:
         for name, method in METHODS.items():
             rng = random.Random(f"{seed} {field.name} {name}")
-            table = Table(field.styles, rng)
+            table = SimulatedTable(field.styles, rng)
             for _ in range(stock_trials if method is stock else trials):
                 for look, board in zip(LOOKS, method(table, rng), strict=True):
                     wrong[name, look].append(100 * wrong_pairs(ranked(board), field.strengths))
@@ -134,7 +134,7 @@ def _compare(fields: Sequence[Field], seed: str, trials: int, stock_trials: int)
 def _rest(fields: Sequence[Field], seed: str) -> None:
     rng, matches, wrong = random.Random(f"{seed} rest"), [], []
     for field in fields:
-        ladder = PointsLadder(Table(field.styles, rng), rng)
+        ladder = PointsLadder(SimulatedTable(field.styles, rng), rng)
         ladder.play_chosen(MAX_SETS * BOTS + 1)
         matches.append(4 * ladder.sets.total() / BOTS)
         wrong.append(100 * wrong_pairs(ranked(ladder.board()), field.strengths))
@@ -145,7 +145,7 @@ def _lift(fields: Sequence[Field], seed: str) -> None:
     """A bot that overcalls and plays at random sits 60 times, always with the same six bots."""
     rng, lifts, own = random.Random(f"{seed} lift"), [], []
     for field in [*fields] * 4:
-        ladder = PointsLadder(Table([*field.styles, Style(6, 2, 1)], rng), rng)
+        ladder = PointsLadder(SimulatedTable([*field.styles, Style(6, 2, 1)], rng), rng)
         for seated in random_tables(BOTS, 40, rng):
             ladder.play(seated)
         before, company = ladder.board(), rng.sample(range(BOTS), 6)

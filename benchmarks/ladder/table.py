@@ -59,7 +59,7 @@ def _library() -> ctypes.CDLL:
     return library
 
 
-class Table:
+class SimulatedTable:
     """Bots are numbers into `styles`. Totals are in tenths, in the order of the bots given."""
 
     def __init__(self, styles: Sequence[Style], rng: random.Random) -> None:

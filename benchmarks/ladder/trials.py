@@ -10,7 +10,7 @@ import numpy
 from benchmarks.ladder.fields import BOTS, Field
 from benchmarks.ladder.judging import Board, count_claims, ranked, wrong_pairs
 from benchmarks.ladder.ladders import SiteLadder, StockLadder, random_tables
-from benchmarks.ladder.table import Table
+from benchmarks.ladder.table import SimulatedTable
 from callbreak_arena.ladder.matchmaking import MAX_SETS
 
 MATCHES_PER_BOT = (20, 40, 80, 160, 320, 640)
@@ -35,7 +35,7 @@ class Trial:
 
 def run_trial(bots: Field, seed: str) -> Trial:
     rng = random.Random(seed)
-    table, trial = Table(bots.styles, rng), Trial()
+    table, trial = SimulatedTable(bots.styles, rng), Trial()
     for name, method in {STOCK: _stock, RANDOM: _random_tables, CHOSEN: _chosen_tables}.items():
         boards = list(method(table, rng))
         trial.wrong[name] = [wrong_pairs(ranked(board), bots.strengths) for board in boards]
@@ -53,7 +53,7 @@ def _steps() -> list[int]:
     return numpy.diff(MATCHES_PER_BOT, prepend=0).tolist()
 
 
-def _stock(table: Table, rng: random.Random) -> Iterator[Board]:
+def _stock(table: SimulatedTable, rng: random.Random) -> Iterator[Board]:
     ladder = StockLadder(table, BOTS)
     for matches in _steps():
         for seated in random_tables(BOTS, matches, rng):
@@ -61,7 +61,7 @@ def _stock(table: Table, rng: random.Random) -> Iterator[Board]:
         yield ladder.board()
 
 
-def _random_tables(table: Table, rng: random.Random) -> Iterator[Board]:
+def _random_tables(table: SimulatedTable, rng: random.Random) -> Iterator[Board]:
     ladder = SiteLadder(table, range(BOTS), rng)
     for matches in _steps():
         for seated in random_tables(BOTS, matches // 4, rng):
@@ -69,7 +69,7 @@ def _random_tables(table: Table, rng: random.Random) -> Iterator[Board]:
         yield ladder.board()
 
 
-def _chosen_tables(table: Table, rng: random.Random) -> Iterator[Board]:
+def _chosen_tables(table: SimulatedTable, rng: random.Random) -> Iterator[Board]:
     """As many sets in all as at random tables, shared out as the matchmaking sees fit."""
     ladder = SiteLadder(table, range(BOTS), rng)
     for matches in _steps():
@@ -77,7 +77,7 @@ def _chosen_tables(table: Table, rng: random.Random) -> Iterator[Board]:
         yield ladder.board()
 
 
-def _margins(table: Table, rng: random.Random) -> Iterator[list[int]]:
+def _margins(table: SimulatedTable, rng: random.Random) -> Iterator[list[int]]:
     """What sets at random tables hold for a method that sees all their totals at once."""
     met, margins = numpy.zeros((BOTS, BOTS)), numpy.zeros(BOTS)
     for matches in _steps():
@@ -104,7 +104,9 @@ def _join(
     return claims
 
 
-def _joining_at_random(bots: Field, table: Table, rng: random.Random, trial: Trial) -> None:
+def _joining_at_random(
+    bots: Field, table: SimulatedTable, rng: random.Random, trial: Trial
+) -> None:
     ladder = SiteLadder(table, [], rng)
     claims = _join(ladder, rng.sample(range(BOTS), BOTS), 60, bots.strengths)
     trial.claims["Joining in any order, 60 sets apart"] = claims
@@ -119,7 +121,9 @@ def _joining_at_random(bots: Field, table: Table, rng: random.Random, trial: Tri
     }
 
 
-def _joining_weakest_first(bots: Field, table: Table, rng: random.Random, trial: Trial) -> None:
+def _joining_weakest_first(
+    bots: Field, table: SimulatedTable, rng: random.Random, trial: Trial
+) -> None:
     """A middling veteran is rated among the very weakest, and then ever stronger bots arrive."""
     arrivals = sorted(range(BOTS), key=bots.strengths.__getitem__)
     veteran = arrivals.pop(BOTS // 2)
@@ -136,7 +140,7 @@ def _joining_weakest_first(bots: Field, table: Table, rng: random.Random, trial:
 
 def _newcomer(bots: Field, rng: random.Random) -> dict[str, float]:
     """How far from its true place a bot stands, soon after it joins a field that is well known."""
-    chosen = SiteLadder(Table(bots.styles, rng), range(BOTS), rng)
+    chosen = SiteLadder(SimulatedTable(bots.styles, rng), range(BOTS), rng)
     for seated in random_tables(BOTS, MATCHES_PER_BOT[-1] // 4, rng):
         chosen.play(seated)
     bot = rng.randrange(BOTS)

@@ -5,7 +5,7 @@ from collections import Counter
 from callbreak_arena.authoring.compare.pairs import Pair
 from callbreak_arena.authoring.compare.sequential import FALSE_ALARMS, SequentialTest
 from callbreak_arena.rules import Rules
-from callbreak_cli.score_sheet import what_and_when
+from callbreak_cli.score_sheet import FaultCount
 from callbreak_cli.terminal import printable
 
 _OPPONENTS = "the opponents"
@@ -17,8 +17,7 @@ class Tally:
     def __init__(self, rules: Rules) -> None:
         self.test = SequentialTest.under(rules)
         self._signs = Counter[int]()
-        self._faults = Counter[str]()
-        self._first_faults: dict[str, str] = {}
+        self.faults = FaultCount()
 
     def add(self, pair: Pair) -> None:
         difference = pair.difference
@@ -26,10 +25,7 @@ class Tally:
         self._signs[(difference > 0) - (difference < 0)] += 1
         for version, replay in [("NEW", pair.new), ("OLD", pair.old)]:
             for fault in replay.faults:
-                who = version if fault.seat == pair.seat else _OPPONENTS
-                self._faults[who] += 1
-                where = f"{replay.seats[fault.seat].name} in seat {fault.seat}, seed {replay.seed}"
-                self._first_faults.setdefault(who, f"{where}: {what_and_when(fault)}")
+                self.faults.add(version if fault.seat == pair.seat else _OPPONENTS, replay, fault)
 
     def in_brief(self) -> str:
         low, high = self.test.interval
@@ -42,29 +38,24 @@ class Tally:
             "difference": self.test.mean,
             "interval": list(self.test.interval),
             "games": self.test.games,
-            "faults": {key: self._faults[who] for key, who in faults.items()},
+            "faults": {key: self.faults.counts[who] for key, who in faults.items()},
             "seed": seed,
         }
 
-    def fault_lines(self) -> list[str]:
-        return [
-            printable(f"Faults of {who}: {count:,}. The first was {self._first_faults[who]}")
-            for who, count in self._faults.items()
-        ]
-
     def in_words(self, new: str, old: str, seed: str) -> str:
         test, (low, high) = self.test, self.test.interval
-        if test.verdict == "undecided":
-            verdict = f"Undecided: {new} is not yet told apart from {old}."
-        else:
-            verdict = f"{test.verdict.title()}: {new} is {test.verdict} than {old}."
+        verdicts = {
+            "undecided": f"Undecided: {new} is not yet told apart from {old}.",
+            "better": f"Better: {new} is better than {old}.",
+            "worse": f"Worse: {new} is worse than {old}.",
+        }
         lines = [
-            verdict,
+            verdicts[test.verdict],
             f"The difference is {test.mean:+.2f} points a match "
             f"({1 - FALSE_ALARMS:.0%} interval: {low:+.2f} to {high:+.2f}).",
             f"Games: {test.games:,}. It did better in {self._signs[1]:,}, "
             f"worse in {self._signs[-1]:,} and the same in {self._signs[0]:,}.",
-            *(self.fault_lines() or ["There were no faults."]),
+            *(self.faults.lines() or ["There were no faults."]),
             f"Seed: {seed}",
         ]
         return printable("\n".join(lines))

@@ -32,16 +32,24 @@ _LIMITS = {
     "memory_mib": "Memory for all of a bot's processes and scratch files.",
 }
 
-
-def rules_option(command: Command) -> Command:
-    """Passes `rules`, for `load_rules`."""
-    return click.option(
-        "--rules",
-        default="standard",
-        metavar="NAME|FILE",
-        show_default=True,
-        help=f"A preset ({', '.join(PRESETS)}), or a TOML or JSON file.",
-    )(command)
+rules_option = click.option(
+    "--rules",
+    default="standard",
+    metavar="NAME|FILE",
+    show_default=True,
+    help=f"A preset ({', '.join(PRESETS)}), or a TOML or JSON file.",
+)
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="How many games to play at once.  [default: one for each core]",
+)
+sandbox_option = click.option(
+    "--no-sandbox",
+    is_flag=True,
+    help="Run the bots as ordinary programs, timed by the wall clock. Only for your own bots.",
+)
 
 
 def limit_options(command: Command) -> Command:
@@ -74,25 +82,6 @@ def game_seeds(first: str, games: int) -> Iterator[str]:
     yield first
     for game in range(2, games + 1):
         yield derive_seed(first, f"game {game}")
-
-
-def jobs_option(command: Command) -> Command:
-    """Passes `jobs`, for `jobs_at_once`."""
-    return click.option(
-        "--jobs",
-        type=click.IntRange(1, 1024),
-        metavar="N",
-        help="How many games to play at once.  [default: one for each core]",
-    )(command)
-
-
-def sandbox_option(command: Command) -> Command:
-    """Passes `no_sandbox`."""
-    return click.option(
-        "--no-sandbox",
-        is_flag=True,
-        help="Run the bots as ordinary programs, timed by the wall clock. Only for your own bots.",
-    )(command)
 
 
 @contextmanager

@@ -44,11 +44,34 @@ def describe_fault(fault: Fault, names: Sequence[str]) -> str:
 
 
 def what_and_when(fault: Fault) -> str:
-    if fault.round is None:
-        when = "at the start"
-    else:
-        when = f"in round {fault.round}, {f'trick {fault.trick}' if fault.trick else 'the calls'}"
-    return f"{fault.kind} {when}: {fault.message}"
+    kind, number, message = fault.kind, fault.round, fault.message
+    if number is None:
+        return f"{kind} at the start: {message}"
+    if fault.trick:
+        return f"{kind} in round {number}, trick {fault.trick}: {message}"
+    return f"{kind} in round {number}, the calls: {message}"
+
+
+class FaultCount:
+    """A fault sinks a result, which the author must not take for weak play."""
+
+    def __init__(self) -> None:
+        self.counts = Counter[str]()
+        self._first: dict[str, tuple[Replay, Fault]] = {}
+
+    def add(self, who: str, replay: Replay, fault: Fault) -> None:
+        self.counts[who] += 1
+        self._first.setdefault(who, (replay, fault))
+
+    def lines(self) -> list[str]:
+        return [
+            printable(
+                f"Faults of {who}: {self.counts[who]:,}. The first was "
+                f"{seat_names(replay)[fault.seat]} in seat {fault.seat}, seed {replay.seed}: "
+                f"{what_and_when(fault)}"
+            )
+            for who, (replay, fault) in self._first.items()
+        ]
 
 
 def end_of_log(log: str) -> str:
@@ -85,8 +108,10 @@ class Summary:
         for fault in replay.faults:
             self._fault_notes = [_COUNTED[replay.fault_rule]]
             self._faults[fault.seat] += 1
-            seed = f", seed {printable(replay.seed)}" if replay.seed else ""
-            line = f"{describe_fault(fault, self._names)} (first in game {self._games}{seed})"
+            first = f"first in game {self._games}"
+            if replay.seed:
+                first = f"first in game {self._games}, seed {printable(replay.seed)}"
+            line = f"{describe_fault(fault, self._names)} ({first})"
             self._first_faults.setdefault((fault.seat, fault.kind), line)
 
     def __str__(self) -> str:

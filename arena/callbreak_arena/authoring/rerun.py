@@ -21,7 +21,7 @@ from callbreak_arena.replays.decisions import Decision, walk
 from callbreak_arena.replays.recorded import game_of
 
 
-class Step(NamedTuple):
+class Prompt(NamedTuple):
     message: Message
     # For a call or a card, with the match as it stood just before.
     decision: Decision | None = None
@@ -43,31 +43,31 @@ class Outcome(NamedTuple):
 
 def steps(
     replay: Replay, seat: int, parameters: Mapping[str, object] | None = None
-) -> Iterator[Step]:
+) -> Iterator[Prompt]:
     """All that the seat's bot was sent, which ends at its fault. The replay must verify.
 
     `parameters` are those of the bot that is now to get the messages.
     """
     game, round_number = game_of(replay), 1
     start = start_request(seat, game.rules, game.limits)
-    yield Step(with_parameters(start, parameters))
+    yield Prompt(with_parameters(start, parameters))
     for decision in walk(game, replay):
         if decision.round > round_number:
             round_number = decision.round
-            yield Step(game.round_end_message())
+            yield Prompt(game.round_end_message())
         if decision.seat != seat:
             continue
         if not decision.reached_bot:
             return
-        yield Step(decision.request, decision, game.copy())
+        yield Prompt(decision.request, decision, game.copy())
         if decision.fault:
             return
-    yield Step(game.round_end_message())
-    yield Step(game.end_message())
+    yield Prompt(game.round_end_message())
+    yield Prompt(game.end_message())
 
 
 def take_step(
-    bot: ProgramSeat, seat: int, step: Step, allowance_ms: float | None = None
+    bot: ProgramSeat, seat: int, step: Prompt, allowance_ms: float | None = None
 ) -> Outcome | None:
     """None for a message with no answer. By default the bot has the time that the seat had left."""
     message, decision, game = step

@@ -20,7 +20,7 @@ class _Format(msgspec.Struct):
     season_format: int | None = None
 
 
-class Record(NamedTuple):
+class JsonObject(NamedTuple):
     """One JSON object of a file: a replay, or the description with which a season's file opens."""
 
     text: str
@@ -44,7 +44,7 @@ def read_replays(path: Path) -> Iterator[Replay]:
             yield record.decode(Replay)
 
 
-def read_records(path: Path) -> Iterator[Record]:
+def read_records(path: Path) -> Iterator[JsonObject]:
     """The file is read once, from start to end, so it can be a pipe."""
     found = False
     try:
@@ -79,10 +79,10 @@ def _texts(file: TextIO, path: Path) -> Iterator[tuple[int, str]]:
         yield line_number, text
 
 
-def _record(text: str, place: str) -> Record:
-    kind = Record(text, place).decode(_Format)
+def _record(text: str, place: str) -> JsonObject:
+    kind = JsonObject(text, place).decode(_Format)
     if kind.format != FORMAT:
         raise InputError(
             f"{place}: the replay has format {kind.format}, and this release reads format {FORMAT}."
         )
-    return Record(text, place, is_season=kind.season_format is not None)
+    return JsonObject(text, place, is_season=kind.season_format is not None)

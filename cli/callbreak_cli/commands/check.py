@@ -88,8 +88,10 @@ def _title(finding: Finding) -> str:
     fault, title = finding.fault, finding.exercise.title
     if fault and fault.round is None:
         return "the start"
+    if fault and finding.faulted_elsewhere and fault.trick:
+        return f'trick {fault.trick} of the deal for "{title}"'
     if fault and finding.faulted_elsewhere:
-        return f'{f"trick {fault.trick}" if fault.trick else "the call"} of the deal for "{title}"'
+        return f'the call of the deal for "{title}"'
     return title
 
 

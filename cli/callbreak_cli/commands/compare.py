@@ -91,7 +91,7 @@ def command(
             interrupted = True
             click.echo("Stopped early. This is what is known so far.", err=True)
     if as_json:
-        for line in tally.fault_lines():
+        for line in tally.faults.lines():
             click.echo(line, err=True)
         click.echo(json.dumps(tally.as_json(seed)))
     else:

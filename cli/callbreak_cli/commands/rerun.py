@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from callbreak_arena.authoring.rerun import Outcome, Step, steps, take_step
+from callbreak_arena.authoring.rerun import Outcome, Prompt, steps, take_step
 from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay
@@ -141,7 +141,7 @@ def _source(name: str) -> str:
     return name.casefold().partition("@")[0]
 
 
-def _up_to(stop_at: str, all_steps: list[Step]) -> list[Step]:
+def _up_to(stop_at: str, all_steps: list[Prompt]) -> list[Prompt]:
     """After a redeal, a round's call is its last one."""
     typed = re.fullmatch(r"\s*0*([0-9]+)\s*[:.]\s*0*([0-9]+|call)\s*", stop_at.lower())
     if typed is None:
@@ -154,11 +154,11 @@ def _up_to(stop_at: str, all_steps: list[Step]) -> list[Step]:
     return all_steps[: turns[turn] + 1]
 
 
-def _line(step: Step) -> str:
+def _line(step: Prompt) -> str:
     return json.dumps(step.message, separators=(",", ":"))
 
 
-def _write_requests(to_send: Sequence[Step], path: Path) -> None:
+def _write_requests(to_send: Sequence[Prompt], path: Path) -> None:
     try:
         with path.open("x", encoding="utf-8", newline="\n") as file:
             file.writelines(f"{_line(step)}\n" for step in to_send)
@@ -167,7 +167,7 @@ def _write_requests(to_send: Sequence[Step], path: Path) -> None:
 
 
 def _send(
-    to_send: Sequence[Step], bot: Bot, seat: int, replay: Replay
+    to_send: Sequence[Prompt], bot: Bot, seat: int, replay: Replay
 ) -> tuple[list[Outcome], str]:
     outcomes = []
     debugging = isinstance(bot, DebuggedBot)

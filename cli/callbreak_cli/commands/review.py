@@ -1,6 +1,7 @@
 import itertools
 import json
 import shlex
+from gettext import ngettext
 
 import click
 
@@ -77,9 +78,9 @@ def _losses(found: Report) -> str:
         for kind in kinds:
             loss = f"{found.kinds[kind]:.2f}{' ' * len(error)}"
             rows.append([f"  {KIND_WORDS[kind]}", loss, f"{found.mistakes[kind]:.1f}"])
-    over = "In this match" if found.matches == 1 else f"In a match, over {found.matches:,} matches"
+    over = ngettext("In this match:", "In a match, over {count:,} matches:", found.matches)
     note = "After a mistaken call, cards count what they would have lost with the better call."
-    return f"{over}:\n\n{table(rows)}\n\n{note}"
+    return f"{over.format(count=found.matches)}\n\n{table(rows)}\n\n{note}"
 
 
 def _worst(found: Report, source: list[str]) -> str:

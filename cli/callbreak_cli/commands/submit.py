@@ -1,3 +1,4 @@
+from gettext import ngettext
 from pathlib import Path
 
 import click
@@ -70,8 +71,10 @@ def _free_name(site: Site, name: str, team: Named, *, chosen: bool) -> str:
 
 
 def _say_what_goes(packed: Packed, site: Site) -> None:
-    files = "1 file" if packed.files == 1 else f"{packed.files:,} files"
-    click.echo(f"Sending {files} to {site.address}.", err=True)
-    if names := packed.left_out:
-        more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
-        click.echo(printable(f"Left out: {', '.join(names[:_NAMES_SHOWN])}{more}"), err=True)
+    one, many = "Sending {count} file to {site}.", "Sending {count:,} files to {site}."
+    said = ngettext(one, many, packed.files).format(count=packed.files, site=site.address)
+    click.echo(said, err=True)
+    names, more = ", ".join(packed.left_out[:_NAMES_SHOWN]), len(packed.left_out[_NAMES_SHOWN:])
+    if names:
+        said = f"Left out: {names} and {more:,} more" if more else f"Left out: {names}"
+        click.echo(printable(said), err=True)

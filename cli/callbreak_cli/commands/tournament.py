@@ -18,8 +18,7 @@ from callbreak_cli.jobs import INTERRUPTED, in_order, jobs_at_once
 from callbreak_cli.leaderboard import json_option, print_ratings, system_option
 from callbreak_cli.outputs import check_replays_out, replays_option, writing_replays
 from callbreak_cli.progress import with_progress
-from callbreak_cli.score_sheet import seat_names, what_and_when
-from callbreak_cli.terminal import printable
+from callbreak_cli.score_sheet import FaultCount, seat_names
 from callbreak_sandbox.scratch import scratch_folder
 
 
@@ -63,7 +62,7 @@ def command(
     """
     check_replays_out(out)
     chosen, seed = load_rules(rules), new_seed() if seed is None else seed
-    faults, played, interrupted = _Faults(), 0, False
+    faults, played, interrupted = FaultCount(), 0, False
     with ExitStack() as stack:
         entered = stack.enter_context(options.ready_bots(bots, not no_sandbox, sweeps=True))
         players = filled([options.quickest(bot) for bot in _each_once(entered)])
@@ -78,14 +77,17 @@ def command(
                 for replays in with_progress(results, sets, "Playing"):
                     for write in writers:
                         write(*replays)
-                    faults.add(replays)
+                    for replay in replays:
+                        for fault in replay.faults:
+                            faults.add(seat_names(replay)[fault.seat], replay, fault)
                     played += 1
         except KeyboardInterrupt:
             interrupted = True
             click.echo(f"Stopped early. Sets played: {played:,}.", err=True)
         if played:
             print_ratings(kept, as_json, system)
-    faults.show()
+    for line in faults.lines():
+        click.echo(line, err=True)
     raise SystemExit(INTERRUPTED if interrupted else 0)
 
 
@@ -106,24 +108,3 @@ def _play(
                 tournament.count(played_set)
                 sets -= 1
                 yield list(played_set)
-
-
-class _Faults:
-    """A fault sinks a rating, which the author must not take for a bad value."""
-
-    def __init__(self) -> None:
-        self._counts = Counter[str]()
-        self._first: dict[str, str] = {}
-
-    def add(self, replays: Sequence[Replay]) -> None:
-        for replay in replays:
-            for fault in replay.faults:
-                name = seat_names(replay)[fault.seat]
-                self._counts[name] += 1
-                where = f"in seat {fault.seat}, seed {replay.seed}"
-                self._first.setdefault(name, f"{where}: {what_and_when(fault)}")
-
-    def show(self) -> None:
-        for name, count in self._counts.items():
-            line = f"Faults of {name}: {count:,}. The first was {self._first[name]}"
-            click.echo(printable(line), err=True)

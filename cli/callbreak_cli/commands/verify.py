@@ -7,7 +7,7 @@ import click
 from callbreak_arena.league.proof import SeasonFile
 from callbreak_arena.league.stage_proof import Verified, verify_season, verify_source
 from callbreak_arena.protocol.replay import Replay
-from callbreak_arena.replays.files import Record, read_records
+from callbreak_arena.replays.files import JsonObject, read_records
 from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_cli.terminal import printable
 
@@ -39,7 +39,7 @@ def command(files: tuple[Path, ...]) -> None:
         raise SystemExit(1) from None
 
 
-def _verify_replays(records: Iterable[Record]) -> str:
+def _verify_replays(records: Iterable[JsonObject]) -> str:
     count = 0
     for count, record in enumerate(records, start=1):
         try:
@@ -49,7 +49,7 @@ def _verify_replays(records: Iterable[Record]) -> str:
     return "The replay holds." if count == 1 else f"All {count} replays hold."
 
 
-def _verify_season(season: SeasonFile, records: Iterable[Record]) -> Verified:
+def _verify_season(season: SeasonFile, records: Iterable[JsonObject]) -> Verified:
     try:
         verified = verify_season(season, (record.decode(Replay) for record in records))
     except DiscrepancyError as error:
@@ -66,16 +66,16 @@ def _verify_who_went_on(season: SeasonFile, given: list[Verified]) -> None:
     source = season.source
     if source is None:
         return
-    link = f"from {source.name} to {season.name}"
+    old, new = source.name, season.name
     earlier = next((each for each in given if each.file.seed_hash == source.seed_hash), None)
     if earlier is None:
-        click.echo(printable(f"To check who went on {link}, give the files of both."))
+        click.echo(printable(f"To check who went on from {old} to {new}, give the files of both."))
         return
     try:
         verify_source(source, earlier)
     except DiscrepancyError as error:
-        raise DiscrepancyError(f"The step {link} does not hold: {error}") from None
-    click.echo(printable(f"The right bots went on {link}."))
+        raise DiscrepancyError(f"The step from {old} to {new} does not hold: {error}") from None
+    click.echo(printable(f"The right bots went on from {old} to {new}."))
     for entry in earlier.file.entries:
         if entry.bot in source.passed_over:
             click.echo(printable(f"The file says that {entry.name} qualified and did not play."))

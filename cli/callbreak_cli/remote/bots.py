@@ -103,22 +103,27 @@ def _folded(name: str) -> str:
 
 def await_verdict(site: Site, bot: SiteBot, number: int) -> None:
     """Prints the version's verdict and link, and exits with 1 if it was rejected."""
-    title, link = f"Version {number} of {bot.name}", f"{site.address}/bots/{bot.id}/"
+    name, link = bot.name, f"{site.address}/bots/{bot.id}/"
     try:
         version = _decided(site, f"bots/{bot.id}/versions/{number}/")
     except (KeyboardInterrupt, InputError):
-        click.echo(printable(f"{title} is on the site. Its verdict will be at {link}"), err=True)
+        said = f"Version {number} of {name} is on the site. Its verdict will be at {link}"
+        click.echo(printable(said), err=True)
         raise
     if version.status == "rejected":
-        click.echo(printable(f"{title} was rejected. {version.message}\n{link}"))
-        raise SystemExit(1)
-    if version.held:
-        outcome = "is held: it plays unrated sets only, until you activate it"
+        said = f"Version {number} of {name} was rejected. {version.message}"
+    elif version.held:
+        said = (
+            f"Version {number} of {name} passed its trial, and is held: "
+            "it plays unrated sets only, until you activate it."
+        )
     elif site.get(f"bots/{bot.id}/", SiteBot).active_version == number:
-        outcome = "is active: it is on the ladder"
+        said = f"Version {number} of {name} passed its trial, and is active: it is on the ladder."
     else:
-        outcome = "is not the active one"
-    click.echo(printable(f"{title} passed its trial, and {outcome}.\n{link}"))
+        said = f"Version {number} of {name} passed its trial, and is not the active one."
+    click.echo(printable(f"{said}\n{link}"))
+    if version.status == "rejected":
+        raise SystemExit(1)
 
 
 def _decided(site: Site, path: str) -> Version:

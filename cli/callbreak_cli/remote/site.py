@@ -123,8 +123,10 @@ class Site:
                 "If that is the site's address, use it."
             )
         if status == 401:
-            trouble = "does not take your token" if self._token else "needs you to sign in"
-            return InputError(f"{self.address} {trouble}. Run: callbreak login {self.address}")
+            advice = f"Run: callbreak login {self.address}"
+            if self._token:
+                return InputError(f"{self.address} does not take your token. {advice}")
+            return InputError(f"{self.address} needs you to sign in. {advice}")
         words = _words(self._read(response)) or f"{status} {response.reason_phrase}"
         message, wait = f"{self.address} says: {words[:2000]}", response.headers.get("Retry-After")
         if status == 429 and wait and re.fullmatch("[0-9]{1,7}", wait):

@@ -30,17 +30,17 @@ class SourceFile(NamedTuple):
     text: str
 
 
-class Source(NamedTuple):
+class BotSource(NamedTuple):
     files: list[SourceFile]
     is_whole: bool = True
 
 
-def source_of(version: Version) -> Source:
+def source_of(version: Version) -> BotSource:
     if version.is_house:
         paths = sorted(Path(house.__file__).parent.glob(HOUSE_SOURCES[version.bot.name]))
-        return Source([_file(path.name, path.read_bytes()) for path in paths])
+        return BotSource([_file(path.name, path.read_bytes()) for path in paths])
     if not version.file.name:
-        return Source([], is_whole=False)
+        return BotSource([], is_whole=False)
     try:
         with scratch_folder(settings.BUILDS_FOLDER) as folder:
             upload = folder / version.file_name
@@ -49,7 +49,7 @@ def source_of(version: Version) -> Source:
             with open_members(upload) as members:
                 return _read(members)
     except (UploadError, FileNotFoundError):
-        return Source([], is_whole=False)
+        return BotSource([], is_whole=False)
 
 
 def starter_of(language: str) -> list[SourceFile]:
@@ -59,7 +59,7 @@ def starter_of(language: str) -> list[SourceFile]:
     return [_file(name, content) for name, content in files if _is_source(PurePosixPath(name))]
 
 
-def _read(members: Sequence[Member]) -> Source:
+def _read(members: Sequence[Member]) -> BotSource:
     """Small files go first, so that one huge table of numbers does not crowd the code out."""
     found = [each for each in members if _is_source(each.path)]
     room, allowed = MAX_BYTES, {}
@@ -73,7 +73,7 @@ def _read(members: Sequence[Member]) -> Source:
         if allowed.get(each.path)
     ]
     is_whole = bool(files) and sum(allowed.values()) == sum(each.size for each in found)
-    return Source(sorted(files, key=lambda each: (len(each.text), each.name)), is_whole)
+    return BotSource(sorted(files, key=lambda each: (len(each.text), each.name)), is_whole)
 
 
 def _is_source(path: PurePosixPath) -> bool:

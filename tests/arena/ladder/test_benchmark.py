@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.ladder import table
 from benchmarks.ladder.judging import count_claims, wrong_pairs
-from benchmarks.ladder.table import Style, Table
+from benchmarks.ladder.table import SimulatedTable, Style
 from callbreak_arena.ladder.ratings import Rating
 
 # Careful, careless, so timid that calls are thrown in, and reckless.
@@ -17,7 +17,7 @@ STYLES = [Style(0.2, 0, 0, 1, 1, 1, 1), Style(0, 1, 1), Style(-3), Style(4, 2, 0
 def test_the_referee_agrees_with_every_move_and_total_of_the_fast_table(monkeypatch):
     monkeypatch.setattr(table, "REFEREE_EVERY", 1)
     rng = random.Random(1)
-    fast = Table(STYLES, rng)
+    fast = SimulatedTable(STYLES, rng)
     totals = [0] * 4
 
     for _ in range(25):
@@ -30,7 +30,7 @@ def test_the_referee_agrees_with_every_move_and_total_of_the_fast_table(monkeypa
 
 @pytest.mark.toolchains
 def test_a_set_gives_every_bot_every_hand():
-    assert len(set(Table(STYLES, random.Random(1)).play_set([0] * 4))) == 1
+    assert len(set(SimulatedTable(STYLES, random.Random(1)).play_set([0] * 4))) == 1
 
 
 def test_one_swap_among_four_is_one_wrong_pair_in_six():
