@@ -104,7 +104,12 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["callbreak_platform.pages.templatetags.arena"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "callbreak_platform.pages.templatetags.formats",
+                "callbreak_platform.pages.templatetags.links",
+                "callbreak_platform.pages.templatetags.site_state",
+            ],
         },
     }
 ]

@@ -112,20 +112,13 @@ def test_a_reset_lifts_the_lock_on_signing_in(asha):
     assert sign_in("asha") == "asha"
 
 
-def test_the_admin_changes_only_what_no_rule_bears_on(organiser, asha):
-    request = organiser.browser.get("/admin/").wsgi_request
-    for model, pages in admin.site._registry.items():
-        assert not pages.has_add_permission(request)
-        assert not pages.has_delete_permission(request)
-        assert pages.has_change_permission(request) == (model is User)
-    edit = {"real_name": "Typed", "username": "other", "team": organiser.user.team_id}
-    for person in (organiser, asha):
-        organiser.browser.post(f"/admin/accounts/user/{person.user.pk}/change/", edit)
-    columns = ("team__name", "username", "real_name", "is_captain", "is_staff", "is_active")
-    assert set(User.objects.values_list(*columns)) == {
-        ("organiser", "organiser", "Typed", True, True, True),
-        ("asha", "asha", "Typed", True, False, False),
-    }
+def test_the_admin_changes_nothing_and_shows_no_password(organiser, asha):
+    page = organiser.browser.get(f"/admin/accounts/user/{asha.user.pk}/change/")
+    assert asha.user.password not in page.text
+    for pages in admin.site._registry.values():
+        assert not pages.has_add_permission(page.wsgi_request)
+        assert not pages.has_change_permission(page.wsgi_request)
+        assert not pages.has_delete_permission(page.wsgi_request)
 
 
 def test_two_organisers_cannot_both_go_by_requests_that_cross(organiser):

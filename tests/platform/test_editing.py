@@ -20,7 +20,6 @@ EDITS = {
     "/seasons/{season}/description/": ("description", "The *last* one", "The first", {}),
     "/seasons/{season}/change/": ("season-scoring", "score", "prize", {"season-name": "Cup"}),
     "/organise/ladder/": ("round_ms", "4000", "5000", {"system": "points"}),
-    "/admin/accounts/user/{person}/change/": ("roll_number", "078", "079", {"real_name": "Asha"}),
 }
 
 
@@ -51,14 +50,6 @@ def test_whoever_changes_the_same_field_later_is_asked_first(edit, organiser):
     older.fields |= re.findall(r'name="(shown-[^"]+)" value="(\w+)"', asked)
     assert older.send().status_code == 302
     assert Form(organiser, page).fields[field] == rival
-
-
-def test_an_older_form_does_not_lift_a_suspension(organiser, asha):
-    page = f"/admin/accounts/user/{asha.user.pk}/change/"
-    older = Form(Person("second", staff=True), page, real_name="Asha")
-    Form(organiser, page, is_active=None).send()
-    older.send()
-    assert User.objects.filter(real_name="Asha", is_active=False).exists()
 
 
 def test_every_field_that_comes_filled_in_says_what_it_showed(organiser, asha, in_process, smtp):

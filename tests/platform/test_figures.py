@@ -55,9 +55,9 @@ def test_a_rollback_names_its_origin_and_the_challenge_form_each_state(asha):
     asha.post(f"bots/{bot.pk}/versions/2/activate/")
     work_off()
     assert re.findall(r">(Version [^<]+)</option>", asha.page(f"/bots/{bot.pk}/challenge/")) == [
-        "Version 3: in play, a copy of version 2",
-        "Version 2: held",
-        "Version 1: no longer in play",
+        "Version 3 is in play. It is a copy of version 2.",
+        "Version 2 is held.",
+        "Version 1 is no longer in play.",
     ]
 
 

@@ -5,25 +5,22 @@ from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
 from allauth.socialaccount import admin as providers_admin  # noqa: F401 (It registers three.)
 from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
-from django import forms
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin  # noqa: F401 (It registers Group.)
 from django.contrib.auth.models import Group
 from django.db.models import Model
 from django.http import HttpRequest
 
-from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs.models import Job, Worker
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Season
-from callbreak_platform.web.editing import EditForm
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):
-    """For rows that others are derived from. They change only through the site's own pages."""
+    """Rows change only through the site's own pages, which keep its rules."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -55,35 +52,9 @@ _show(Worker, "name slots seen_at")
 _show(Ladder, "id counted created_at closed_at")
 # Not even staff see a master seed early, since it would tell them every deal.
 _show(Season, "name format status", exclude=["master_seed"])
-
-
-class UserForm(EditForm, forms.ModelForm[User]):
-    def clean_roll_number(self) -> str:
-        number: str = self.cleaned_data["roll_number"]
-        try:
-            if number != self.instance.roll_number:
-                self.instance.require_free_roll_number(number)
-        except InputError as error:
-            raise forms.ValidationError(str(error)) from None
-        return number
-
-
-@admin.register(User)
-class UserAdmin(ReadOnlyAdmin):
-    """Only the edits that no rule bears on. The site's own pages make the others."""
-
-    form = UserForm
-    shown = ["username", "team", "is_captain", "is_staff", "date_joined", "last_login"]
-    fields = [*shown, "real_name", "roll_number", "is_active"]
-    list_display = ["username", "real_name", "roll_number", "is_staff", "is_active"]
-    search_fields = ["username", "real_name", "roll_number"]
-    ordering = ["username"]
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_staff
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return [*self.shown, "is_active"] if obj and obj.is_staff and obj.is_active else self.shown
-
-    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        obj.save(update_fields=form.changes)
+_show(
+    User,
+    "username real_name roll_number team is_staff is_active",
+    search_fields=["username", "real_name", "roll_number"],
+    exclude=["password"],
+)

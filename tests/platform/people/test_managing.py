@@ -110,7 +110,7 @@ def test_no_way_in_accepts_a_roll_number_that_is_taken(organiser, asha, bikram, 
         organiser.post("users/", {"username": "chandra", **details}),
         bikram.browser.post("/account/details/", details),
         bikram.post("me/details/", details),
-        organiser.browser.post(f"/admin/accounts/user/{bikram.user.pk}/change/", details),
+        organiser.browser.post(f"/organise/people/{bikram.user.pk}/", details),
     ):
-        assert "Another account has the roll number" in answer.text
+        assert "has the roll number" in answer.text
     assert not User.objects.filter(Q(username="chandra") | Q(real_name="Chandra")).exists()

@@ -59,5 +59,6 @@ def set_staff(request: UserRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
     is_staff = "is_staff" in request.POST
     actions.set_staff(request.user, person, is_staff=is_staff)
-    messages.success(request, f"{person} is {'now' if is_staff else 'no longer'} an organiser.")
+    done = f"{person} is now an organiser." if is_staff else f"{person} is no longer an organiser."
+    messages.success(request, done)
     return go_back(request)

@@ -24,11 +24,13 @@ class LadderForm(ConditionsForm):
 
 
 def _label(version: Version, bot: Bot) -> str:
-    state = "held" if version.held else "no longer in play"
     if version.pk == bot.active_version_id:
-        state = "in play"
-    origin = f", a copy of version {version.copy_of}" if version.copy_of else ""
-    return f"Version {version.number}: {state}{origin}"
+        label = f"Version {version.number} is in play."
+    elif version.held:
+        label = f"Version {version.number} is held."
+    else:
+        label = f"Version {version.number} is no longer in play."
+    return f"{label} It is a copy of version {version.copy_of}." if version.copy_of else label
 
 
 class OpponentField(forms.ModelChoiceField[Bot]):

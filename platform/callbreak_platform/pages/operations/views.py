@@ -46,8 +46,8 @@ def cancel_jobs(request: UserRequest, team_id: int) -> HttpResponse:
 def suspend(request: UserRequest, team_id: int) -> HttpResponse:
     team = get_object_or_404(Team, pk=team_id)
     sanctions.set_suspended(team, suspended="lift" not in request.POST)
-    done = "is suspended, and its jobs are cancelled" if team.suspended else "can play again"
-    messages.success(request, f"{team} {done}.")
+    suspended = f"{team} is suspended, and its jobs are cancelled."
+    messages.success(request, suspended if team.suspended else f"{team} can play again.")
     return go_back(request)
 
 
