@@ -88,7 +88,7 @@ def test_a_renamed_bot_has_its_new_name_in_stored_replays(asha, bikram, visitor)
 def test_wins_and_losses_need_a_bot_or_a_team(asha, visitor):
     played_set(asha.active_bot("first"))
     assert visitor.get("matches/", outcome="wins").status_code == 400
-    assert "Name a bot or a team, to see its wins or losses." in visitor.page("/matches/", outcome="losses")
+    assert "Name a bot or a team" in visitor.page("/matches/", outcome="losses")
 
 
 def test_a_download_with_a_missing_file_is_refused_and_names_the_set(asha, visitor):

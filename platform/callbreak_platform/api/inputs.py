@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from rest_framework import serializers
 
 from callbreak_platform.web.filters import IdField, IdsField
@@ -15,6 +16,12 @@ def serializer_of(form: type[forms.Form]) -> type[serializers.Serializer[None]]:
     return type(
         f"{form.__name__.removesuffix('Form')}Serializer", (serializers.Serializer,), fields
     )
+
+
+def id_field(rows: QuerySet[Any], **options: Any) -> serializers.PrimaryKeyRelatedField[Any]:
+    """One of these rows, by its id."""
+    number = serializers.IntegerField()
+    return serializers.PrimaryKeyRelatedField(queryset=rows, pk_field=number, **options)
 
 
 def _field(field: forms.Field) -> serializers.Field[Any, Any, Any, Any]:

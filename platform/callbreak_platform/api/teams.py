@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from callbreak_platform.accounts.models import Team, User
-from callbreak_platform.api.inputs import serializer_of
+from callbreak_platform.api.inputs import id_field, serializer_of
 from callbreak_platform.api.shortcuts import signed_in, validated
 from callbreak_platform.web.filters import NameFilter
 from callbreak_platform.web.inputs import NameForm
@@ -46,9 +46,7 @@ RenameSerializer = serializer_of(NameForm)
 
 
 class ChosenMemberSerializer(serializers.Serializer[None]):
-    member = serializers.PrimaryKeyRelatedField(
-        queryset=User.objects.all(), pk_field=serializers.IntegerField()
-    )
+    member = id_field(User.objects.all())
 
 
 class SuspensionSerializer(serializers.Serializer[None]):

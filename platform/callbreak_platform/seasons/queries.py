@@ -1,5 +1,6 @@
 """A season as its pages and endpoints show it. Nothing here comes from a round not yet shown."""
 
+import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -236,7 +237,7 @@ def latest_tables(season: Season) -> LazyRows[RoundView]:
 def _round_views(
     season: Season, rounds: Sequence[Round], tables: Sequence[tuple[Round, int]]
 ) -> list[RoundView]:
-    results = cached(season, [each for each in rounds if each.shown], _results_by_table)
+    results = cached(season, [each for each in rounds if each.shown], _pickled_by_table)
     entries = _entries_of(season, (bot for each, table in tables for bot in each.tables[table]))
     sets = defaultdict(list)
     fixtures = Fixture.objects.exclude(set__visibility="hidden").filter(
@@ -248,7 +249,8 @@ def _round_views(
     def seats(of_round: Round, table: int) -> list[TableSeat]:
         if not of_round.shown:
             return [TableSeat(entries[bot]) for bot in of_round.tables[table]]
-        return [TableSeat(entries[row[0]], *row[1:]) for row in results[of_round.number, table]]
+        rows: list[_SeatResult] = pickle.loads(results[of_round.number, table])
+        return [TableSeat(entries[row[0]], *row[1:]) for row in rows]
 
     return [
         RoundView(
@@ -266,9 +268,10 @@ def _round_views(
 _SeatResult = tuple[int, float, int, bool, list[Figures], close_calls.Ground | None]
 
 
-def _results_by_table(season: league.Season) -> dict[tuple[int, int], list[_SeatResult]]:
+def _pickled_by_table(season: league.Season) -> dict[tuple[int, int], bytes]:
+    """Each by itself, so that a page unpacks from the cache only the tables that it shows."""
     return {
-        (number, table): _table_results(season, number, table)
+        (number, table): pickle.dumps(_table_results(season, number, table))
         for number, played in enumerate(season.rounds, start=1)
         for table in range(len(played.tables))
     }

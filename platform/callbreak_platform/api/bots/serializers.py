@@ -11,12 +11,6 @@ from callbreak_platform.seasons.lateness import ClosedSeasons
 from callbreak_platform.web.inputs import NameForm, NewBotForm, NewVersionForm
 
 
-def bot_id_field() -> serializers.PrimaryKeyRelatedField[Bot]:
-    return serializers.PrimaryKeyRelatedField(
-        queryset=Bot.objects.all(), pk_field=serializers.IntegerField()
-    )
-
-
 def _message(version: Version, context: dict[str, Any]) -> str:
     """The verdict, and the seasons that the version came too late for."""
     if "closed" not in context:

@@ -1,8 +1,10 @@
 from rest_framework import serializers
 
 from callbreak_arena.ladder.systems import SYSTEMS
-from callbreak_platform.api.bots.serializers import BotNameSerializer, bot_id_field
+from callbreak_platform.api.bots.serializers import BotNameSerializer
+from callbreak_platform.api.inputs import id_field
 from callbreak_platform.api.rules_fields import LimitsField, RulesField
+from callbreak_platform.bots.models import Bot
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.ladder.queries import LeaderboardRow
 
@@ -35,10 +37,10 @@ class LadderSerializer(serializers.ModelSerializer[Ladder]):
 
 
 class ChallengeSerializer(serializers.Serializer[None]):
-    bot = bot_id_field()
+    bot = id_field(Bot.objects.all())
     version = serializers.IntegerField(required=False, help_text="By default the active one.")
     opponents = serializers.ListField(
-        child=bot_id_field(),
+        child=id_field(Bot.objects.all()),
         default=list,
         help_text="Up to three. House bots take the other seats.",
     )

@@ -6,10 +6,11 @@ from rest_framework import serializers
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
-from callbreak_platform.api.bots.serializers import BotNameSerializer, bot_id_field
-from callbreak_platform.api.inputs import serializer_of
+from callbreak_platform.api.bots.serializers import BotNameSerializer
+from callbreak_platform.api.inputs import id_field, serializer_of
 from callbreak_platform.api.matches.serializers import PointsField
 from callbreak_platform.api.rules_fields import LimitsField, RulesField
+from callbreak_platform.bots.models import Bot
 from callbreak_platform.seasons import baselines, queries
 from callbreak_platform.seasons.admission import MAX_INVITED_AT_ONCE
 from callbreak_platform.seasons.forecast import Forecast
@@ -18,11 +19,7 @@ from callbreak_platform.seasons.models import Entry, LogEntry, Season
 from callbreak_platform.seasons.planning import SETTINGS
 from callbreak_platform.web.inputs import ReasonForm
 
-
-def _season_id_field(**options: Any) -> serializers.PrimaryKeyRelatedField[Season]:
-    return serializers.PrimaryKeyRelatedField(
-        pk_field=serializers.IntegerField(), required=False, **options
-    )
+TEAMS = Team.objects.filter(is_house=False)
 
 
 @extend_schema_field(
@@ -43,9 +40,7 @@ class BaselinesField(serializers.Field[list[int], object, list[str], Any]):
 
 
 class QualifyingSerializer(serializers.Serializer[None]):
-    season = serializers.PrimaryKeyRelatedField(
-        pk_field=serializers.IntegerField(), queryset=Season.objects.all()
-    )
+    season = id_field(Season.objects.all())
     top = serializers.IntegerField(min_value=1, max_value=2000)
 
 
@@ -73,8 +68,8 @@ class SeasonSerializer(serializers.ModelSerializer[Season]):
     )
     rules = RulesField(required=False)
     limits = LimitsField(required=False)
-    seeded_from = _season_id_field(
-        queryset=Season.objects.filter(status=Season.Status.FINISHED), allow_null=True
+    seeded_from = id_field(
+        Season.objects.filter(status=Season.Status.FINISHED), required=False, allow_null=True
     )
     seed_hash = serializers.CharField(read_only=True, help_text="SHA-256 of the master seed.")
     master_seed = serializers.CharField(source="published_seed", read_only=True, allow_null=True)
@@ -90,8 +85,11 @@ class SeasonSerializer(serializers.ModelSerializer[Season]):
 
 
 class CopySerializer(serializers.Serializer[Any]):
-    copy_of = _season_id_field(
-        queryset=Season.objects.all(), write_only=True, help_text="Gives what is left out here."
+    copy_of = id_field(
+        Season.objects.all(),
+        required=False,
+        write_only=True,
+        help_text="Gives what is left out here.",
     )
 
 
@@ -156,26 +154,19 @@ class EntrySerializer(serializers.Serializer[queries.EntryRow]):
 
 
 class NewEntrySerializer(serializers.Serializer[None]):
-    bot = bot_id_field()
+    bot = id_field(Bot.objects.all())
 
 
 ReasonSerializer = serializer_of(ReasonForm)
 
 
-def _team_id_field(**options: Any) -> serializers.PrimaryKeyRelatedField[Team]:
-    teams = Team.objects.filter(is_house=False)
-    return serializers.PrimaryKeyRelatedField(
-        pk_field=serializers.IntegerField(), queryset=teams, **options
-    )
-
-
 class ExtensionSerializer(serializers.Serializer[Any]):
-    team = _team_id_field()
+    team = id_field(TEAMS)
     until = serializers.DateTimeField(allow_null=True, help_text="Send null to end it now.")
 
 
 class SeasonInvitationSerializer(serializers.Serializer[Any]):
-    team = _team_id_field(required=False)
+    team = id_field(TEAMS, required=False)
     teams = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=2**31 - 1),
         max_length=MAX_INVITED_AT_ONCE,
@@ -186,7 +177,7 @@ class SeasonInvitationSerializer(serializers.Serializer[Any]):
     invited = serializers.BooleanField(default=True, help_text="Send false to take it back.")
 
     def validate_teams(self, ids: list[int]) -> list[Team]:
-        found = Team.objects.filter(is_house=False).in_bulk(ids)
+        found = TEAMS.in_bulk(ids)
         if missing := [pk for pk in ids if pk not in found]:
             raise serializers.ValidationError(f"There is no team with the id {missing[0]}.")
         return list(found.values())
