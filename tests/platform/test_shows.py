@@ -3,6 +3,7 @@ import re
 from datetime import timedelta
 
 import pytest
+import segno
 from django.db.models.functions import Now
 
 from callbreak_platform.matches.models import Match, MatchSet
@@ -219,3 +220,25 @@ def test_a_knockouts_crowning_has_the_finals_figures_and_says_what_broke_a_tie(o
     assert (note in league.log, crowning["note"] in league.log) == (True, True)
     bracket = visitor.page(f"/{league.path}fixtures/")
     assert (bracket.count("next bot by lot"), crowning["note"] in bracket) == (9, True)
+
+
+@pytest.mark.parametrize(
+    ("host", "site_url", "shown"),
+    [
+        ("127.0.0.1:8000", "", None),
+        ("[::1]", "", None),
+        ("localhost", "http://localhost", None),
+        ("192.168.1.9:8000", "", "http://192.168.1.9:8000"),
+        ("192.168.1.9:8000", "http://localhost", "http://192.168.1.9:8000"),
+        ("127.0.0.1:8000", "https://arena.example", "https://arena.example"),
+    ],
+)
+def test_phones_get_only_an_address_that_they_can_reach(
+    organiser, visitor, settings, host, site_url, shown
+):
+    path, settings.SITE_URL = f"/{League(organiser).open().path}show/", site_url
+    page = visitor.browser.get(path, headers={"host": host}).text
+    assert ("Phones cannot reach" in page, 'class="qr"' in page) == (not shown, bool(shown))
+    if shown:
+        assert f"<b>{shown.split('//')[1]}{path}</b>" in page
+        assert re.findall(r' d="(.*?)"', segno.make_qr(shown + path).svg_inline())[0] in page

@@ -28,7 +28,7 @@ MAX_REASON_LENGTH = 500
 def pause(user: User, season: Season) -> str:
     """Sets that are being played run to their end."""
     with locked(season) as season:
-        require_status(season, "paused", Status.RUNNING)
+        require_status(season, Status.RUNNING)
         rounds.hold(season, user, "paused")
         for part in _locked_parts(season, Status.RUNNING):
             rounds.hold(part, user, "paused")
@@ -38,7 +38,7 @@ def pause(user: User, season: Season) -> str:
 def resume(user: User, season: Season) -> str:
     """Sets that had failed are played again."""
     with locked(season) as season:
-        require_status(season, "resumed", Status.PAUSED)
+        require_status(season, Status.PAUSED)
         for failed in rounds.unfinished_sets(season, Job.Status.FAILED):
             _play_fixture_again(user, season, failed.fixture)
         jobs_of(rounds.unfinished_sets(season)).update(paused=False)
@@ -53,7 +53,7 @@ def cancel(user: User, season: Season) -> str:
     if season.part_of:
         raise InputError(f"This is a part of {season.part_of}. Only all of it can be cancelled.")
     with locked(season) as season:
-        require_status(season, "cancelled", *Season.NOT_BEGUN, *Season.UNDER_WAY)
+        require_status(season, *Season.NOT_BEGUN, *Season.UNDER_WAY)
         for each in [*_locked_parts(season, *Season.UNDER_WAY), season]:
             _cancel(user, each)
     return "Cancelled it. The rounds that had been shown stay."
@@ -82,7 +82,7 @@ def reveal(user: User | None, season: Season, round: int | None = None) -> str:
     with locked(season) as season:
         if season.season_rounds.filter(number=round or 0, shown=True).exists():
             raise InputError(f"Round {round} has been revealed already.")
-        require_status(season, "revealed", *Season.UNDER_WAY)
+        require_status(season, *Season.UNDER_WAY)
         waiting = season.season_rounds.filter(played=True, shown=False).first()
         if season.split:
             raise InputError("Its rounds belong to its parts. Reveal them there.")
@@ -102,7 +102,7 @@ def reveal_decider(user: User, season: Season) -> str:
     if season.all_played:
         rounds.work_out_final_standings(season)
     with locked(season) as season:
-        require_status(season, "revealed", *Season.UNDER_WAY)
+        require_status(season, *Season.UNDER_WAY)
         waiting = list(season.season_rounds.filter(played=True, shown=False))
         if not waiting or not waiting[0].leg:
             raise InputError("A decider is not the next thing waiting to be revealed.")
@@ -217,7 +217,7 @@ def strike_entries(user: User, bot: Bot) -> None:
 def _remove(
     user: User | None, season: Season, entry: Entry, state: Entry.State, kind: str, reason: str
 ) -> None:
-    require_status(season, "changed in that way", *Season.UNDER_WAY, Status.FINISHED)
+    require_status(season, *Season.UNDER_WAY, Status.FINISHED)
     entry.refresh_from_db()
     if entry.version is None:
         raise InputError(f"{entry.bot} was out of the season before it began.")

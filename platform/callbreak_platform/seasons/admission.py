@@ -15,7 +15,7 @@ def invite(user: User, season: Season, teams: Collection[Team], invited: bool = 
     if len(teams) > MAX_INVITED_AT_ONCE:
         raise InputError(f"Choose up to {MAX_INVITED_AT_ONCE} teams at a time.")
     with locked(season) as season:
-        require_status(season, "changed", *Season.NOT_BEGUN)
+        require_status(season, *Season.NOT_BEGUN)
         if not season.by_invitation:
             raise InputError("This season is not by invitation, so it needs none.")
         if not invited and (entry := season.playing_entries().filter(bot__team__in=teams).first()):

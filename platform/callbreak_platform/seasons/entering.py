@@ -91,7 +91,7 @@ def enter_every_team(user: User, season: Season) -> str:
     Teams that upload later, and still in time, are entered when play begins.
     """
     with locked(season) as season:
-        require_status(season, "entered", *Season.NOT_BEGUN)
+        require_status(season, *Season.NOT_BEGUN)
         if season.qualify_from:
             raise InputError(f"Only the best of {season.qualify_from} can play in this season.")
         match_rosters_to_dates(season)

@@ -37,7 +37,7 @@ def extend(user: User, season: Season, team: Team, until: datetime | None) -> st
     The public log does not name the team.
     """
     with locked(season) as season:
-        require_status(season, "extended", *Season.NOT_BEGUN)
+        require_status(season, *Season.NOT_BEGUN)
         rosters.match_rosters_to_dates(season)
         if until is None:
             running = season.extensions.filter(user__team=team, until__gt=clock.now())

@@ -19,9 +19,9 @@ def locked(season: Season) -> Iterator[Season]:
         yield Season.objects.select_for_update(no_key=True).get(pk=season.pk)
 
 
-def require_status(season: Season, wanted: str, *statuses: str) -> None:
+def require_status(season: Season, *statuses: str) -> None:
     if season.status not in statuses:
-        raise InputError(f"This season is {season.status}, so it cannot be {wanted}.")
+        raise InputError(f'That cannot be done while the season is "{season.status}".')
 
 
 def log(season: Season, by: User | None, kind: str, /, note: str = "", **values: object) -> str:

@@ -21,7 +21,7 @@ def open_next_season(user: User, season: Season) -> Season:
     with locked(season) as season:
         if not season.divisions:
             raise InputError("Only a season with divisions has a next season. Copy this one.")
-        require_status(season, "carried on", Season.Status.FINISHED)
+        require_status(season, Season.Status.FINISHED)
         if made := next_season_of(season):
             raise InputError(f"The next season is open already: {made}.")
         new = open_season(user, copy_of(season), name=_next_name(season.name), follows=season)

@@ -1,6 +1,5 @@
 """Opening a season, and changing it before it starts."""
 
-from datetime import datetime
 from typing import Any
 
 from django.db import transaction
@@ -66,8 +65,8 @@ def change_season(user: User, season: Season, **settings: Any) -> Season:
     with locked(season) as season:
         if settings.keys() == {"description"}:
             return _describe(user, season, settings["description"])
-        require_status(season, "changed", *Season.NOT_BEGUN)
-        changes = {key: new for key, new in settings.items() if _differs(getattr(season, key), new)}
+        require_status(season, *Season.NOT_BEGUN)
+        changes = {key: new for key, new in settings.items() if getattr(season, key) != new}
         before = {key: getattr(season, key) for key in changes}
         _apply(season, changes)
         if season.status == Season.Status.STARTING and changes.keys() & REOPENING:
@@ -103,12 +102,6 @@ def _log_change(user: User, season: Season, key: str, old: object) -> None:
     else:
         kind = "set" if old is None else "cleared" if new is None else "changed"
     log(season, user, kind, setting=Season._meta.get_field(key), old=old, new=new)
-
-
-def _differs(old: object, new: object) -> bool:
-    # The form has no seconds, so it sends back without them a time that it was not given.
-    as_typed = old.replace(second=0, microsecond=0) if isinstance(old, datetime) else old
-    return new not in (old, as_typed)
 
 
 def _apply(season: Season, changes: dict[str, Any]) -> None:

@@ -25,7 +25,7 @@ from callbreak_platform.times import for_reader
 
 def start(user: User | None, season: Season) -> str:
     with locked(season) as season:
-        require_status(season, "started", Season.Status.OPEN)
+        require_status(season, Season.Status.OPEN)
         if season.awaits_qualifiers:
             raise InputError(f"Its entries come from {season.qualify_from}, which has not ended.")
         if (count := season.playing_entries().count()) < season.pairing.min_entries:

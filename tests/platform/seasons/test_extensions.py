@@ -59,7 +59,7 @@ def test_an_early_start_says_that_it_waits_and_deals_nothing_meanwhile(league, a
     assert "asha" not in league.log
     assert extend(league, asha, hours=None).status_code == 204
     assert grades(league.play())["asha"]["matches"] == "4"
-    assert "cannot be extended" in extend(league, asha).text
+    assert "cannot be done while" in extend(league, asha).text
 
 
 def test_joining_an_extended_team_earns_no_second_grade(league, asha):

@@ -3,9 +3,11 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.pages.shortcuts import UserRequest, button, staff_only
+from callbreak_platform.pages.shows.phones import for_phones
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.shows import actions, queries
 from callbreak_platform.shows.models import SPEEDS
@@ -23,7 +25,9 @@ class PaceForm(forms.Form):
 @revalidated
 def show(request: HttpRequest, season_id: int) -> HttpResponse:
     """For the projector and for phones. An organiser gets nothing more here."""
-    return render(request, "shows/screen.html", {"season": get_object_or_404(Season, pk=season_id)})
+    season = get_object_or_404(Season, pk=season_id)
+    phones = for_phones(request, reverse("show", args=[season_id]))
+    return render(request, "shows/screen.html", {"season": season, **phones})
 
 
 @revalidated
@@ -35,7 +39,10 @@ def frame(request: HttpRequest, season_id: int) -> HttpResponse:
 def remote(request: UserRequest, season_id: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=season_id)
     context = {"show": queries.show_of(season), "waiting": queries.round_to_show(season)}
-    return render(request, "shows/remote.html", {"season": season, "speeds": SPEEDS, **context})
+    phones = for_phones(request, reverse("show", args=[season_id]))
+    return render(
+        request, "shows/remote.html", {"season": season, "speeds": SPEEDS, **context, **phones}
+    )
 
 
 @staff_only
