@@ -42,6 +42,10 @@ COPIED = (
     "divisions",
     "promoted",
 )
+_BAD_TIMES = {
+    "deadline": ("The deadline is in the past.", "The deadline must come after the entries open."),
+    "starts_at": ("The start is in the past.", "The start must come after the entries open."),
+}
 SETTINGS = ("name", *COPIED, "seeded_from", "qualify_from", "qualify_top", *TIMES)
 
 
@@ -130,12 +134,12 @@ def _apply(season: Season, changes: dict[str, Any]) -> None:
 def _check_times(season: Season, changes: dict[str, Any]) -> None:
     if any(changes.get(key) and changes[key].year not in YEARS for key in TIMES):
         raise InputError(f"A time must be in the years {YEARS[0]} to {YEARS[-1]}.")
-    for key, what in (("deadline", "deadline"), ("starts_at", "start")):
+    for key, (is_past, is_too_soon) in _BAD_TIMES.items():
         when = getattr(season, key)
         if changes.get(key) and when <= timezone.now():
-            raise InputError(f"The {what} is in the past.")
+            raise InputError(is_past)
         if when and season.opens_at and when <= season.opens_at:
-            raise InputError(f"The {what} must come after the entries open.")
+            raise InputError(is_too_soon)
     start, deadline = season.starts_at, season.deadline
     if changes.keys() & {"deadline", "starts_at"} and start and deadline and start < deadline:
         raise InputError("The start cannot come before the deadline.")
@@ -146,15 +150,13 @@ def _require_no_extra_entries(season: Season) -> None:
     counts = season.playing_entries().order_by("bot__team__name").values_list("bot__team__name")
     over = counts.annotate(count=Count("pk")).filter(count__gt=season.entries_per_team)
     if names := [name for name, _ in over]:
-        more = f" and {len(names) - 10} more" if len(names) > 10 else ""
+        listed = ", ".join([*names[:10], "…"] if names[10:] else names)
         raise InputError(
-            f"These teams have more entries than {season.entries_per_team}: "
-            f"{', '.join(names[:10])}{more}. Withdraw the extra ones first."
+            f"These teams have more entries than {season.entries_per_team}: {listed}. Withdraw "
+            "the extra ones first."
         )
 
 
 def require_room(season: Season, entries: int) -> None:
     if entries > season.pairing.max_entries:
-        raise InputError(
-            f"A {season.pairing.title.lower()} takes at most {season.pairing.max_entries} entries."
-        )
+        raise InputError(f"This format takes at most {season.pairing.max_entries} entries.")
