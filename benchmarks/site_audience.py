@@ -39,7 +39,7 @@ for number in range(60):
     version = Version.objects.create(bot=bot, number=1, language="python", status="passed")
     Entry.objects.create(season=season, bot=bot, version=version)
 Season.objects.update(status="running", ended_at=None)
-Round.objects.filter(number__gte=3).update(private=True, shown=False)
+Round.objects.filter(number=Round.objects.latest("number").number).update(private=True, shown=False)
 browser = Client()
 browser.force_login(User.objects.get(username="reader"))
 print(browser.cookies["sessionid"].value)
@@ -89,12 +89,14 @@ async def compare(ports: dict[str, int], cookie: str, seconds: float) -> None:
 
 
 async def reveal(port: int, cookie: str, token: str) -> None:
-    async def next_mark(stream: Link) -> str:
+    async def next_revision(stream: Link) -> str:
         await stream[0].readuntil(b"data: ")
         return (await stream[0].readline()).decode().strip()
 
     async def update(stream: Link) -> tuple[float, bytes]:
-        headers = f"After-Change: {await next_mark(stream)}\r\nPublic-Copy: 1\r\nHX-Request: true"
+        headers = (
+            f"After-Change: {await next_revision(stream)}\r\nPublic-Copy: 1\r\nHX-Request: true"
+        )
         link = await connect(port)
         page = await ask(link, "/seasons/1/", f"{cookie}{headers}\r\n")
         link[1].close()
@@ -103,7 +105,7 @@ async def reveal(port: int, cookie: str, token: str) -> None:
     streams = [await connect(port) for _ in range(OPEN_PAGES)]
     for stream in streams:
         await ask(stream, "/events/season/1")
-        await next_mark(stream)
+        await next_revision(stream)
     updates = asyncio.gather(*map(update, streams))
     organiser, start = await connect(port), time.monotonic()
     organiser[1].write(
