@@ -19,11 +19,11 @@ class Site(PageCache):
     """Counts the requests that reach Django."""
 
     def __init__(self):
-        self.reached, handler = 0, DjangoOnThreads()
+        self.reached, self.django = 0, DjangoOnThreads()
 
         async def counted(*request):
             self.reached += 1
-            await handler(*request)
+            await self.django(*request)
 
         super().__init__(counted)
 
@@ -119,6 +119,22 @@ def test_what_a_page_reads_has_a_copy_of_its_own(site, organiser):
     League(organiser).open(name="Autumn")
     assert "Autumn" in get(site, "/seasons/?q=aut").text
     assert "Autumn" not in get(site, "/seasons/?q=win").text
+
+
+def test_a_copy_is_not_made_for_a_reader_who_has_left(site):
+    async def gone():
+        return {"type": "http.disconnect"}
+
+    async def story():
+        scope = {"method": "GET", "path": "/", "query_string": b"", "client": ("a", 1)}
+        scope["headers"] = [(b"cookie", b"")]
+        said = asyncio.Queue()
+        async with site.django.admission.turn(scope), site.django.admission.turn(scope):
+            await asyncio.wait_for(site(scope, gone, said.put), 20)
+        assert said.empty()
+        assert (await get_async(site, "/")).status_code == 200
+
+    asyncio.run(story())
 
 
 def test_the_entries_page_runs_no_search(organiser, visitor, monkeypatch):

@@ -1,8 +1,11 @@
 """The parts of a site that runs on several machines, each started by a command of its own."""
 
+import multiprocessing
 import os
 import socket
 import threading
+import time
+from concurrent.futures import ProcessPoolExecutor
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.hosting import address
@@ -19,8 +22,18 @@ def web(host: str, port: int, processes: int, say: address.Say) -> None:
 
     _require("CALLBREAK_REDIS_URL", "CALLBREAK_SECRET_KEY")
     listener = address.reserve(host, port)
-    migrate()
-    address.announce(listener, say)
+    # Apart, or the web processes would inherit its open connections to S3, and mix their answers.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as apart:
+        apart.submit(migrate).result()
+    lines: list[str] = []
+    address.announce(listener, lines.append)
+
+    def say_once_served() -> None:
+        while not address.is_served(listener):
+            time.sleep(0.1)
+        say("\n".join(lines))
+
+    threading.Thread(target=say_once_served, daemon=True).start()
     host, port = listener.getsockname()[:2]
     run_web_server(host, port, processes)
 

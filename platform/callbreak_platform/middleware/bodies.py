@@ -16,7 +16,6 @@ from callbreak_platform.web.asgi import (
     Send,
     header,
     length_of,
-    no_body,
     refuse,
     sender_of,
     until_gone,
@@ -59,7 +58,9 @@ class LimitBodies:
 
     async def _refuse_unread(self, scope: Scope, receive: Receive, send: Send) -> None:
         """`refuse_unusable_requests` words the refusal, from the headers alone."""
-        await self.app(scope, no_body(), send)
+        nothing: asyncio.Queue[Message] = asyncio.Queue()
+        nothing.put_nowait({"type": "http.request"})
+        await self.app(scope, nothing.get, send)
         if not header(scope, b"expect"):
             # A browser reads no answer until it has sent all.
             with suppress(TimeoutError):

@@ -1,6 +1,5 @@
 """What the ASGI wrappers share: the protocol's types, who is asking, and a plain refusal."""
 
-import asyncio
 import json
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
@@ -45,13 +44,6 @@ def sender_of(scope: Scope) -> str:
     forwarded = b",".join(value for name, value in scope["headers"] if name == b"x-forwarded-for")
     hops = [*forwarded.decode("latin1").split(","), (scope.get("client") or [""])[0]]
     return network_of(hops[-1 - min(settings.ALLAUTH_TRUSTED_PROXY_COUNT, len(hops) - 1)].strip())
-
-
-def no_body() -> Receive:
-    """As from a client that sends none, and never leaves."""
-    messages: asyncio.Queue[Message] = asyncio.Queue()
-    messages.put_nowait({"type": "http.request"})
-    return messages.get
 
 
 async def until_gone(receive: Receive) -> None:

@@ -36,7 +36,6 @@ from callbreak_platform.web.asgi import (
     Scope,
     Send,
     headers_of,
-    no_body,
 )
 from callbreak_platform.web.filters import is_tracking
 
@@ -110,13 +109,17 @@ class PageCache:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = headers_of(scope)
         if scope["method"] == "GET" and (variant := _visitors_variant(scope, headers)):
-            copy = await self._copy(variant, scope, headers)
+            copy = await self._copy(variant, scope, receive, headers)
+            if copy is None:
+                return None
             if copy.packed:
                 return await _send(copy, headers, send)
         return await self.app(scope, receive, send)
 
-    async def _copy(self, variant: Variant, scope: Scope, headers: dict[str, str]) -> Copy:
-        """Of all who ask at once, one has it made and the others wait for that."""
+    async def _copy(
+        self, variant: Variant, scope: Scope, receive: Receive, headers: dict[str, str]
+    ) -> Copy | None:
+        """Of all who ask at once, one has it made for the others. None if that one has left."""
         told = {name: headers[name] for name in HEADERS if name in headers}
         key, asked_at, revision = variant.key(told), time.monotonic(), headers.get("after-change")
 
@@ -137,8 +140,8 @@ class PageCache:
                 }
                 pairs = [(name.encode(), value.encode("latin-1")) for name, value in told.items()]
                 stranger = {**scope, "query_string": variant.query.encode(), "headers": pairs}
-                copy = await _make(self.app, stranger, revision)
-                self._cache.set(key, copy)
+                if copy := await _make(self.app, stranger, receive, revision):
+                    self._cache.set(key, copy)
             return copy
 
 
@@ -150,19 +153,21 @@ def _visitors_variant(scope: Scope, headers: dict[str, str]) -> Variant | None:
         cookies = {}
     elif personal and "public-copy" not in headers:
         return None
-    if "authorization" in headers:
+    if headers.keys() & {"authorization", "content-length", "transfer-encoding"}:
         return None
     return _variant(scope["path"], scope["query_string"].decode("latin-1"), cookies)
 
 
-async def _make(app: App, scope: Scope, revision: str | None) -> Copy:
+async def _make(app: App, scope: Scope, receive: Receive, revision: str | None) -> Copy | None:
     unshared = Copy(time.monotonic(), revision)
     answer: list[Message] = []
 
     async def keep(message: Message) -> None:
         answer.append(message)
 
-    await app(scope, no_body(), keep)
+    await app(scope, receive, keep)
+    if not answer:
+        return None
     start, *parts = answer
     # A page with a CSRF token always sets its cookie.
     if start["status"] != 200 or b"set-cookie" in dict(start["headers"]):
