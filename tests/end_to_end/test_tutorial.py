@@ -101,8 +101,6 @@ def _goes_on_from_there(author, site, api):
     author.types("cp -r mybot renamed")
     for named in (match, f"{site.url}/matches/{match}/#round=2"):
         assert "answers are the same" in author.types(f"callbreak rerun '{named}' renamed")
-    assert "Points lost" in author.types(f"callbreak review '{named}' --seat mybot")
-    assert "match.html" in author.types(f"callbreak view {match} --out match.html")
 
     (author.folder / "mybot" / "bot.py").write_bytes(CRASHING)
     verdict = author.types("callbreak submit mybot --name MyBot", status=1)

@@ -72,7 +72,7 @@ class SearchForm(MatchFilterForm):
 def match_list(request: HttpRequest) -> HttpResponse:
     filters = filters_asked(request, SearchForm(), "private")
     chosen, search = filters["bot"], filters.pop("search")
-    named = _bots_named(search) if search else None
+    named = _bots_named(search, chosen) if search else None
     if named:
         filters["bot"] = [*chosen, named[0].pk]
     bots = Bot.objects.in_bulk(filters["bot"][:4])
@@ -98,13 +98,10 @@ def match_list(request: HttpRequest) -> HttpResponse:
     return render(request, "matches/list.html", context)
 
 
-def _bots_named(search: str) -> list[Bot]:
+def _bots_named(search: str, chosen: list[int]) -> list[Bot]:
     """The shortest name is the nearest, and comes first."""
-    return list(
-        Bot.objects.filter(key__contains=name_key(search)).order_by(Length("key"), "key")[
-            :MAX_NAMESAKES
-        ]
-    )
+    others = Bot.objects.filter(key__contains=name_key(search)).exclude(pk__in=chosen)
+    return list(others.order_by(Length("key"), "key")[:MAX_NAMESAKES])
 
 
 @revalidated
