@@ -16,6 +16,7 @@ from playwright.sync_api import sync_playwright
 # Chromium takes this name for 127.0.0.1, but not for a secure origin, as in a classroom.
 PLAIN_HOST = "classroom.test"
 PHONE = {"width": 360, "height": 740}
+PHONE_ON_ITS_SIDE = {"width": 844, "height": 390}
 DESKTOP = {"width": 1280, "height": 860}
 
 _OWN_HOSTS = {None, "127.0.0.1", "localhost", PLAIN_HOST}

@@ -23,7 +23,7 @@ def _card_html(card: Card, art_url: str, legal: Collection[Card] | None) -> str:
     mark = ""
     if legal is not None:
         mark = f' data-legal="{str(card in legal).lower()}"'
-        name += ", legal" if card in legal else ", not legal"
+        name = f"{name}, legal" if card in legal else f"{name}, not legal"
     return (
         f'<span class="playing-card" data-card="{card}"{mark} role="img" aria-label="{name}">'
         f'<svg viewBox="0 0 100 140"><use href="{escape(art_url)}#card-{card}"/></svg></span>'

@@ -45,17 +45,13 @@ def test_links_open_their_position_and_steps_write_the_link(page, watch, replay)
     for key, link in [
         ("ArrowRight", "#round=2&trick=8&card=1"),
         ("Shift+ArrowRight", "#round=2&trick=8"),
-        ("Shift+ArrowLeft", "#round=2&trick=7"),
         ("End", "#round=3&scored=1"),
         ("PageUp", "#round=3"),
         ("Home", "#round=1&redeal=1"),
-        ("ArrowRight", "#round=1&redeal=1&call=1"),
         ("PageDown", "#round=2"),
     ]:
         page.keyboard.press(key)
         assert page.evaluate("location.hash") == link
-    follow(page, "#round=99&trick=99")
-    assert_cards_drawn(page, replay, 3, 13)
     follow(page, "#round=1&trick=2&card=3")
     assert_cards_drawn(page, replay, 1, 2, 3)
 

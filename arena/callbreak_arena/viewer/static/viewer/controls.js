@@ -42,14 +42,12 @@ export function playButton(player) {
 
 export function stepButtons(player) {
   const play = playButton(player);
-  const stepper =
-    (direction, kind) =>
-    ([stop, label]) => {
-      const click = () => player.step(STOPS[stop], direction);
-      return button([icon(stop), html("small", {}, stop)], click, { class: kind, "aria-label": label });
-    };
-  const back = Object.entries(BACK).map(stepper(-1, "cb-step cb-back"));
-  const forth = Object.entries(FORTH).map(stepper(1, "cb-step"));
+  const stepper = ([stop, label], direction, kind) => {
+    const click = () => player.step(STOPS[stop], direction);
+    return button([icon(stop), html("small", {}, stop)], click, { class: kind, "aria-label": label });
+  };
+  const back = Object.entries(BACK).map((each) => stepper(each, -1, "cb-step cb-back"));
+  const forth = Object.entries(FORTH).map((each) => stepper(each, 1, "cb-step"));
   const draw = () => {
     play.draw();
     for (const one of back) setAttribute(one, "aria-disabled", player.index === 0);
@@ -77,15 +75,16 @@ export function sharing(player, { downloadUrl, pageUrl }) {
     noSpoilers.set(target.checked);
     player.change({ suspense: target.checked });
   };
-  return html(
-    "div",
-    { class: "cb-sharing" },
-    copyButton("Copy link", link),
-    downloadUrl && html("a", { href: downloadUrl, download: "replay.json" }, "Download replay"),
-    pageUrl && html("a", { href: pageUrl }, "Save as a page"),
-    html("label", {}, html("input", { type: "checkbox", checked: player.suspense, change }), "No spoilers"),
-    html("details", {}, html("summary", {}, "Keys"), html("ul", {}, keys)),
+  const download = downloadUrl && html("a", { href: downloadUrl, download: "replay.json" }, "Download replay");
+  const save = pageUrl && html("a", { href: pageUrl }, "Save as a page");
+  const choice = html(
+    "label",
+    {},
+    html("input", { type: "checkbox", checked: player.suspense, change }),
+    "No spoilers",
   );
+  const help = html("details", {}, html("summary", {}, "Keys"), html("ul", {}, keys));
+  return html("div", { class: "cb-sharing" }, copyButton("Copy link", link), download, save, choice, help);
 }
 
 export function listenToKeys(player, root) {

@@ -1,6 +1,6 @@
 // The broken calls, faults and mistakes along the timeline, as buttons.
 
-import { button, fill, html, setAttribute, svg } from "./elements.js";
+import { button, html, redraw, svg } from "./elements.js";
 import { say } from "./say.js";
 import { faultText, positionText, scoreText } from "./words.js";
 
@@ -44,6 +44,14 @@ function markLabel({ story: { names }, positions }, { index, broken, faults, mis
   return say("{place}: {events}", { place: positionText(positions[index]), events: events.join(" ").trim() });
 }
 
+function legendOf(marks) {
+  return [
+    marks.some((mark) => mark.broken.length) && html("span", {}, "× broken call"),
+    marks.some((mark) => mark.faults.length) && html("span", { class: "cb-fault-key" }, "▲ fault"),
+    marks.some((mark) => mark.mistake) && html("span", { class: "cb-mistake-key" }, "▮ mistake"),
+  ];
+}
+
 export function markButtons(player) {
   const marks = listMarks(player);
   const crowded = marks.length > MOST_UNCROWDED;
@@ -63,30 +71,18 @@ export function markButtons(player) {
   });
   const element = html("div", { class: "cb-marks", "data-crowded": crowded }, buttons);
   const legend = html("span", { class: "cb-muted", "aria-hidden": true });
-  const brokenKey = html("span", {}, "× broken call");
-  const faultKey = html("span", { class: "cb-fault-key" }, "▲ fault");
-  const mistakeKey = html("span", { class: "cb-mistake-key" }, "▮ mistake");
 
-  let shown;
   const draw = () => {
     const known = knownMarks(player, marks);
-    if (known.length === shown) return;
-    shown = known.length;
-    for (const [at, each] of buttons.entries()) setAttribute(each, "hidden", at >= shown);
-    fill(
-      legend,
-      known.some((mark) => mark.broken.length > 0) && brokenKey,
-      known.some((mark) => mark.faults.length) && faultKey,
-      known.some((mark) => mark.mistake) && mistakeKey,
-    );
+    if (!redraw(legend, known.length, () => legendOf(known))) return;
+    for (const [at, each] of buttons.entries()) each.hidden = at >= known.length;
   };
   return { element, legend, draw };
 }
 
 /** Goes to the nearest known mark in a direction (1 or -1), if there is one. */
 export function stepToMark(player, direction) {
-  const ahead = knownMarks(player, listMarks(player)).filter(
-    ({ index }) => Math.sign(index - player.index) === direction,
-  );
+  const known = knownMarks(player, listMarks(player));
+  const ahead = known.filter(({ index }) => Math.sign(index - player.index) === direction);
   if (ahead.length) player.goTo(ahead.at(direction > 0 ? 0 : -1).index);
 }

@@ -69,23 +69,20 @@ function chart({ rounds }, known, current) {
   const x = (number) => left + ((right - left) * number) / rounds.length;
   const y = (total) => bottom - ((bottom - top) * (total - levels[0])) / (levels.at(-1) - levels[0]);
   const labels = spread(totals.at(-1).map(y));
+  const text = (figure, x, y, anchor = "middle") => svg("text", { x, y, "text-anchor": anchor }, figure);
   const band = svg("rect", { class: "cb-band", x: x(current - 1), y: top, width: x(1) - left, height: bottom - top });
   const grid = levels.map((level) => [
     svg("path", { class: level ? "cb-level" : "cb-zero", d: `M${left} ${y(level)}H${right}` }),
-    svg("text", { x: left - 6, y: y(level), "text-anchor": "end" }, String(level).replace("-", "−")),
+    text(String(level).replace("-", "−"), left - 6, y(level), "end"),
   ]);
   const numbers = ticks(0, rounds.length)
     .filter((number) => number > 0 && number <= rounds.length)
-    .map((number) => svg("text", { x: x(number), y: bottom + 13, "text-anchor": "middle" }, number));
-  const lines = SEATS.map((seat) =>
-    svg(
-      "g",
-      { class: `cb-seat-${seat}` },
-      svg("polyline", { points: totals.map((row, at) => `${x(at)},${y(row[seat])}`).join(" ") }),
-      svg("circle", { cx: right + 14, cy: labels[seat], r: 7 }),
-      svg("text", { x: right + 14, y: labels[seat], "text-anchor": "middle" }, seat),
-    ),
-  );
+    .map((number) => text(number, x(number), bottom + 13));
+  const lines = SEATS.map((seat) => {
+    const line = svg("polyline", { points: totals.map((row, at) => `${x(at)},${y(row[seat])}`).join(" ") });
+    const chip = svg("circle", { cx: right + 14, cy: labels[seat], r: 7 });
+    return svg("g", { class: `cb-seat-${seat}` }, line, chip, text(seat, right + 14, labels[seat]));
+  });
   const label = "Chart of the totals after each round";
   const attributes = { class: "cb-chart", viewBox: `0 0 ${width} ${height}`, role: "img" };
   return svg("svg", { ...attributes, "aria-label": label }, band, grid, numbers, lines);
@@ -102,11 +99,8 @@ export function scoreSheet(player) {
   });
   const foot = html("tfoot", {}, totalRows(story));
   const sheet = html("table", { class: "cb-sheet" }, seatHeadings(story, "Round"), html("tbody", {}, rows), foot);
-  const box = html(
-    "div",
-    { class: "cb-scroll", tabindex: 0, role: "group", "aria-label": "Call/won, then score" },
-    sheet,
-  );
+  const label = "Call/won, then score";
+  const box = html("div", { class: "cb-scroll", tabindex: 0, role: "group", "aria-label": label }, sheet);
   const picture = html("div");
   const draw = () => {
     const { number, scored } = player.position;

@@ -29,17 +29,12 @@ const SIDES = { clockwise: ["south", "west", "north", "east"], anticlockwise: ["
 export function cardTable() {
   const group = (label, attributes) => html("div", { role: "group", "aria-label": label, ...attributes });
   const plates = SEATS.map((seat) => group(null, { class: "cb-plate", "data-seat": seat }));
-  const hands = SEATS.map((seat) =>
-    group(say("Hand of seat {seat}", { seat }), { "data-area": "hand", "data-seat": seat }),
-  );
+  const handLabel = (seat) => say("Hand of seat {seat}", { seat });
+  const hands = SEATS.map((seat) => group(handLabel(seat), { "data-area": "hand", "data-seat": seat }));
   const trick = group("The trick", { "data-area": "trick" });
   const [swept, calls, notice] = [html("div"), html("div"), html("div", { class: "cb-notice" })];
-  const things = html(
-    "div",
-    { class: "cb-things" },
-    SEATS.map((seat) => [plates[seat], hands[seat]]),
-  );
-  things.append(swept, trick, calls, notice);
+  const seats = SEATS.map((seat) => [plates[seat], hands[seat]]);
+  const things = html("div", { class: "cb-things" }, seats, swept, trick, calls, notice);
   const element = html("div", { class: "cb-table" }, html("div", { class: "cb-felt" }, things));
   // A card keeps its element, from the hand to the trick and from deal to deal.
   const elements = new Map();
@@ -57,6 +52,7 @@ export function cardTable() {
     const ms = reducedMotion.matches || earlier === undefined ? 0 : scene.ms;
     const middle = scene.cleared || scene.notice ? [] : turns.slice(-(turns.length % 4 || 4));
     lying = middle.filter((turn) => turn.card);
+    // One card that comes or goes is a step, and flies. Several are a jump, or a trick that is swept away.
     const [come, gone] = [missingFrom(before, lying), missingFrom(lying, before)];
     const [flier] = (ms && [come, gone].find((cards) => cards.length === 1)) || [];
     const start = flier && startOf(flier);
@@ -142,10 +138,8 @@ function plateFigures({ call, won, total, tags }) {
   const tricks = call ? say("won {won} of {call}", { won: bold(won), call: bold(call) }) : "no call yet";
   const sum = html("span", { class: "cb-total", role: "group", "aria-label": "Total so far" }, scoreText(total));
   const marks = tags.map((tag) => html("span", { class: `cb-tag cb-${tag}` }, tag));
-  return [
-    html("span", { class: "cb-figures" }, html("span", {}, tricks), sum),
-    html("span", { class: "cb-tags" }, marks),
-  ];
+  const figures = html("span", { class: "cb-figures" }, html("span", {}, tricks), sum);
+  return [figures, html("span", { class: "cb-tags" }, marks)];
 }
 
 function missingFrom(turns, others) {

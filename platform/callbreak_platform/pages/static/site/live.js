@@ -41,19 +41,15 @@ function identity(element) {
   return [element.tagName, target ?? element.className, element.matches("button") && element.textContent].join();
 }
 
-function alike(wanted) {
-  return /** @type {HTMLElement[]} */ ([...document.querySelectorAll(FOCUSABLE)]).filter(
-    (one) => identity(one) === wanted,
-  );
-}
+/** @returns {any[]} */
+const alike = (wanted) => [...document.querySelectorAll(FOCUSABLE)].filter((one) => identity(one) === wanted);
 
 function notePlace() {
-  const active = /** @type {HTMLElement} */ (document.activeElement);
-  const focused = identity(active);
+  const focused = identity(document.activeElement);
   const boxes = [...live().querySelectorAll("[tabindex]")];
   return {
     focused,
-    nth: alike(focused).indexOf(active),
+    nth: alike(focused).indexOf(document.activeElement),
     open: [...live().querySelectorAll("details[open]")].map(({ id }) => id),
     scrolls: boxes.map(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]),
     news: news(),

@@ -17,9 +17,8 @@ export function narrator() {
   const draw = (state, { deal, moves }) => {
     if (deal.first_turn !== told.deal) {
       told = { deal: deal.first_turn, moves: 0, trick: 0 };
-      tell(
-        say("Round {round}. Your cards: {cards}.", { round: deal.round, cards: deal.dealt.map(cardName).join(", ") }),
-      );
+      const cards = deal.dealt.map(cardName).join(", ");
+      tell(say("Round {round}. Your cards: {cards}.", { round: deal.round, cards }));
     }
     for (const move of moves.slice(Math.max(told.moves, moves.length - 4))) tell(moveWords(state, move));
     told.moves = moves.length;

@@ -114,13 +114,11 @@ export function endingPanel(state, ask, leaveUrl) {
 }
 
 function standInWords(state, seat) {
-  const [count, name] = [state.seats[seat].stand_in_moves, shownName(state, seat)];
-  if (!count) return null;
-  return seat === state.seat
-    ? sayCount(count, "The stand-in made {count} move for you.", "The stand-in made {count} moves for you.")
-    : sayCount(count, "The stand-in made {count} move for {name}.", "The stand-in made {count} moves for {name}.", {
-        name,
-      });
+  const count = state.seats[seat].stand_in_moves;
+  const tell = (one, other) => count > 0 && sayCount(count, one, other, { name: shownName(state, seat) });
+  if (seat === state.seat)
+    return tell("The stand-in made {count} move for you.", "The stand-in made {count} moves for you.");
+  return tell("The stand-in made {count} move for {name}.", "The stand-in made {count} moves for {name}.");
 }
 
 function comparison(total, bots) {

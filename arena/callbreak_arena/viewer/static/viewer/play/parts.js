@@ -28,18 +28,12 @@ export function winnerWords(state, seat) {
 }
 
 export function moveWords(state, move) {
-  const values = { name: shownName(state, move.seat), call: move.call, card: move.card && cardName(move.card) };
-  const own = move.seat === state.seat;
-  if (!move.stand_in)
-    return own
-      ? say(move.card ? "You play {card}." : "You call {call}.", values)
-      : turnText(move, values.name, cardName);
-  if (own)
-    return say(move.card ? "The stand-in played the {card} for you." : "The stand-in called {call} for you.", values);
-  return say(
-    move.card ? "The stand-in played the {card} for {name}." : "The stand-in called {call} for {name}.",
-    values,
-  );
+  const { seat, call, card, stand_in } = move;
+  const [own, name] = [seat === state.seat, shownName(state, seat)];
+  const tell = (ofCard, ofCall) => say(card ? ofCard : ofCall, { name, call, card: card && cardName(card) });
+  if (!stand_in) return own ? tell("You play {card}.", "You call {call}.") : turnText(move, name, cardName);
+  if (own) return tell("The stand-in played the {card} for you.", "The stand-in called {call} for you.");
+  return tell("The stand-in played the {card} for {name}.", "The stand-in called {call} for {name}.");
 }
 
 export function grid(headings, rows) {

@@ -15,16 +15,14 @@ export function promptLine(chooser, actions) {
   let offered;
   const [words, standIn] = [html("p", { role: "status" }), html("p", { class: "pl-stand-in" })];
   const [hinter, main] = [button("Hint", actions.hint), mainButton("", () => offered.act())];
-  const element = html("div", { class: "pl-prompt" }, html("div", {}, standIn, words), hinter, main);
+  const element = html("div", { class: "pl-prompt" }, standIn, words, hinter, main);
   const write = (holder, children) => {
     const line = html("span", {}, children);
     redraw(holder, line.textContent, () => line);
   };
   const draw = (state, position, hint) => {
-    offered =
-      position.mine && !state.seats[state.seat].away
-        ? ownTurn(state.view, position, chooser, hint, actions)
-        : waiting(state, position, actions);
+    const toAct = position.mine && !state.seats[state.seat].away;
+    offered = toAct ? ownTurn(state.view, position, chooser, hint, actions) : waiting(state, position, actions);
     write(standIn, position.stoodIn && moveWords(state, position.stoodIn));
     write(words, offered.words);
     write(main, offered.label);
