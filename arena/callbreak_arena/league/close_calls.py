@@ -67,7 +67,8 @@ def for_title(season: Season) -> CloseCall | None:
     if len(rows) < 2 or rows[0].rank == rows[1].rank:
         return None
     if FORMATS[season.format].eliminates:
-        return at_table(season, len(season.rounds), 0).get(rows[0].bot)
+        had_final = len(season.rounds[-1].tables) == 1
+        return at_table(season, len(season.rounds), 0).get(rows[0].bot) if had_final else None
     if decider.outcome(season) is None:
         return in_standings(*rows[:2])
     (bot, best), (other, second), *_ = decider.leaders(season).items()
