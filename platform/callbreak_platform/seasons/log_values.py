@@ -21,7 +21,7 @@ from callbreak_platform.times import as_element, in_utc
 _NAMED: dict[str, Any] = {model._meta.label_lower: model for model in (Bot, Team, User, Season)}
 
 
-def stored(value: object) -> object:
+def stored(value: Any) -> object:
     """Takes text, a number, a time, a season's field, a row, or a list of rows of one model."""
     match value:
         case datetime():

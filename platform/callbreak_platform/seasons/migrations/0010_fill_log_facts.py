@@ -2,8 +2,13 @@
 
 import re
 from datetime import datetime
+from typing import Any
 
 from django.db import migrations
+
+# A kind, its values and a note.
+Facts = tuple[str, dict[str, Any], str]
+Ids = dict[str, int]
 
 TIME = r"2\d{3}-\d\d-\d\d \d\d:\d\d UTC"
 PATTERNS = {
@@ -61,38 +66,38 @@ ABOUT_A_BOT = [
 ]
 
 
-def _pattern(sentence):
-    def group(found):
+def _pattern(sentence: str) -> re.Pattern[str]:
+    def group(found: re.Match[str]) -> str:
         return f"(?P<{found[1]}>{PATTERNS[found[1]]})"
 
     return re.compile(re.sub(r"\\\{(\w+)\\\}", group, re.escape(sentence)), re.ASCII)
 
 
-def _time(text):
+def _time(text: str) -> object:
     try:
         return {"time": datetime.strptime(f"{text}+0000", "%Y-%m-%d %H:%M UTC%z").isoformat()}
     except ValueError:
         return text
 
 
-def _value(name, text):
+def _value(name: str, text: str) -> object:
     if name == "until":
         return _time(text)
     return int(text) if PATTERNS[name] == r"\d+" else text
 
 
-def _bots(ids):
+def _bots(ids: list[int]) -> object:
     return {"model": "bots.bot", "ids": ids}
 
 
-def _ids_by_name(bots):
+def _ids_by_name(bots: Any) -> Ids:
     """A name that a bot has today comes before one that another had."""
     rows = list(bots.values_list("pk", "name", "former_names"))
     former = {name: pk for pk, _, names in rows for name in names}
     return former | {name: pk for pk, name, _ in rows}
 
 
-def _about_a_bot(text, ids):
+def _about_a_bot(text: str, ids: Ids) -> Facts | None:
     for kind, before, after in ABOUT_A_BOT:
         if not text.startswith(before):
             continue
@@ -104,7 +109,7 @@ def _about_a_bot(text, ids):
     return None
 
 
-def _listed(text, ids):
+def _listed(text: str, ids: Ids) -> list[int] | None:
     """The bots in a list of names, which can hold commas themselves. None if one is unknown."""
     found, name = [], []
     for piece in text.split(", "):
@@ -115,7 +120,7 @@ def _listed(text, ids):
     return None if name else found
 
 
-def _qualified(text, ids):
+def _qualified(text: str, ids: Ids) -> Facts | None:
     if text.startswith("These went on from "):
         rest = text.removeprefix("These went on from ").removesuffix(".")
         for colon in re.finditer(": ", rest):
@@ -124,7 +129,7 @@ def _qualified(text, ids):
     return None
 
 
-def _facts(text, patterns, ids):
+def _facts(text: str, patterns: list[tuple[str, re.Pattern[str]]], ids: Ids) -> Facts:
     for kind, pattern in patterns:
         if (found := pattern.fullmatch(text)) and "with 1 entries" not in text:
             return kind, {name: _value(name, each) for name, each in found.groupdict().items()}, ""
@@ -137,7 +142,7 @@ def _facts(text, patterns, ids):
     return "as_written", {"words": {"run": pieces}}, ""
 
 
-def fill(apps, schema_editor):
+def fill(apps: Any, schema_editor: Any) -> None:
     bots = apps.get_model("bots", "Bot").objects
     users = dict(apps.get_model("accounts", "User").objects.values_list("username", "pk"))
     patterns = [(kind, _pattern(sentence)) for kind, sentence in SENTENCES]
