@@ -83,7 +83,7 @@ def test_a_download_that_breaks_off_does_not_look_whole(site):
         pytest.raises(httpx.RemoteProtocolError),
     ):
         pieces.extend(response.iter_raw())
-    assert pieces == [b"last words"]
+    assert b"".join(pieces) == b"last words"
 
 
 @pytest.mark.parametrize(("method", "size"), [("GET", len(PIECE)), ("HEAD", 0)])

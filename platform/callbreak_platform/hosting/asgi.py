@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from callbreak_platform.hosting.sockets import DropDeadConnections
+from callbreak_platform.hosting.sockets import LimitUnreadAnswers
 from callbreak_platform.hosting.threads import DjangoOnThreads
 from callbreak_platform.middleware.bodies import LimitBodies
 from callbreak_platform.middleware.streams import Streams
@@ -11,7 +11,7 @@ from callbreak_platform.web.page_cache import PageCache
 
 # A request passes through these from first to last, and then reaches Django.
 WRAPPERS: list[Callable[[App], App]] = [
-    DropDeadConnections,
+    LimitUnreadAnswers,
     LimitBodies,
     Streams,
     PageCache,

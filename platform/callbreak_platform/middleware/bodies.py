@@ -18,7 +18,6 @@ from callbreak_platform.web.asgi import (
     length_of,
     refuse,
     sender_of,
-    until_gone,
 )
 
 # A body starts with this much time, and each byte earns some back, up to the same amount.
@@ -64,7 +63,9 @@ class LimitBodies:
         if not header(scope, b"expect"):
             # A browser reads no answer until it has sent all.
             with suppress(TimeoutError):
-                await asyncio.wait_for(until_gone(receive), BODY_SECONDS)
+                async with asyncio.timeout(BODY_SECONDS):
+                    while (await receive()).get("more_body"):
+                        pass
 
     async def _limit(self, scope: Scope, receive: Receive, send: Send) -> None:
         body = _Body(sender_of(scope), asyncio.timeout(BODY_SECONDS))
