@@ -32,9 +32,10 @@ ACTIONS: dict[str, tuple[Action, bool]] = {
     "search": (do.face_search, False),
     "review": (do.review, False),
     "rival": (do.face_a_rival, True),
-    "zeros": (partial(do.upload_zeros, megabytes=200), True),
+    "upload/zeros": (do.upload, True),
     "challenge": (do.challenge, True),
     "upload": (do.upload, True),
+    "zeros": (partial(do.upload_zeros, megabytes=200), True),
 }
 
 
@@ -73,19 +74,15 @@ def repeating(action: Action, actors: list[do.Actor]) -> Iterator[Counter[int]]:
         loop.result()
 
 
-def at_many_tables(count: int) -> Action:
-    """It moves wherever it can, and never waits for an answer of `house:search`."""
+def move_at_the_next_table(actor: do.Actor) -> Callable[[], httpx.Response]:
+    """It never waits for an answer of `house:search`."""
+    actor.seats.append(seat := actor.seats.pop(0))
+    state = actor.state(seat)
+    return lambda: actor.move(seat, state) if state["request"] else httpx.Response(204)
 
-    def action(actor: do.Actor) -> Callable[[], httpx.Response]:
-        while len(actor.seats) < count:
-            actor.sit(["me", *["house:search"] * 3])
-        actor.seats.append(seat := actor.seats.pop(0))
-        state = actor.state(seat)
-        if state["request"]:
-            return lambda: actor.move(seat, state)
-        return lambda: httpx.Response(204)
 
-    return action
+# Where the repeater does something worse than the action that is timed.
+REPEATED = {"search": move_at_the_next_table, "upload/zeros": ACTIONS["zeros"][0]}
 
 
 def has_no_job_waiting(api: Api) -> bool:
@@ -104,17 +101,19 @@ def measure(site: LiveSite, accounts: list[Api], name: str, options: argparse.Na
         return do.Actor(api, bots[number], bots[1 - number])
 
     other, greedy = actor(0), [actor(1) for _ in range(options.connections)]
-    repeated = at_many_tables(SEARCH_TABLES // len(greedy)) if name == "search" else action
     # A team can have 10 jobs waiting, and 10 s a minute for the checks of its uploads.
-    tries = 4 if name in ("upload", "challenge", "zeros", "search") else 12
+    tries = 4 if name in ("upload", "upload/zeros", "challenge", "zeros", "search") else 12
     for api in accounts:
         wait_for(partial(has_no_job_waiting, api))
     seconds_for(action, other, 1)
     alone = statistics.median(seconds_for(action, other, tries))
-    with repeating(repeated, greedy) as answers:
+    if name == "search":
+        for number in range(SEARCH_TABLES):
+            greedy[number % len(greedy)].sit(["me", *["house:search"] * 3])
+    with repeating(REPEATED.get(name, action), greedy) as answers:
         beside = statistics.median(seconds_for(action, other, tries))
     print(
-        f"{name:10} alone {alone * 1000:5.0f} ms, beside {beside * 1000:5.0f} ms, "
+        f"{name:12} alone {alone * 1000:5.0f} ms, beside {beside * 1000:5.0f} ms, "
         f"{beside / alone:4.1f} times. The repeater's answers: {dict(answers)}",
         flush=True,
     )

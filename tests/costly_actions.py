@@ -6,8 +6,8 @@ Each function does what must come first, and returns the request that is counted
 import functools
 import io
 import secrets
+import tarfile
 import time
-import zipfile
 
 from tests.uploads import FIRST_LEGAL
 
@@ -51,8 +51,10 @@ class Actor:
 @functools.cache
 def zeros(megabytes):
     """A small archive that takes long to unpack, and then turns out to hold no bot."""
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("zeros.bin", bytes(megabytes * 10**6))
+    member = tarfile.TarInfo("zeros.bin")
+    member.size = megabytes * 10**6
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as archive:
+        archive.addfile(member, io.BytesIO(bytes(member.size)))
     return packed.getvalue()
 
 
@@ -67,7 +69,7 @@ def upload(actor):
 
 
 def upload_zeros(actor, megabytes=10):
-    return _upload(actor, "bot.zip", zeros(megabytes))
+    return _upload(actor, "bot.tar.gz", zeros(megabytes))
 
 
 def challenge(actor):
@@ -107,7 +109,7 @@ def hint(actor):
 
 
 def face_search(actor):
-    """A call and a card against three of `house:search`, until it is their turn again."""
+    """Opens a table with three of `house:search`, and makes three moves there."""
 
     def play():
         seat = actor.sit(["me", *["house:search"] * 3])

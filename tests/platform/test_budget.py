@@ -152,7 +152,7 @@ def test_leaving_a_team_brings_no_fresh_uploads(asha, bikram):
     assert [bikram.upload("first").status_code, asha.upload("second").status_code] == [201, 429]
     assert bikram.post("teams/mine/leave/").status_code < 300
     # It is refused before the site spends time on finding that it holds no bot.
-    assert bikram.upload("third", do.zeros(10), "bot.zip").status_code == 429
+    assert bikram.upload("third", do.zeros(10), "bot.tar.gz").status_code == 429
 
 
 @pytest.mark.parametrize("age", [{"minutes": 11}, {"hours": 25}])
