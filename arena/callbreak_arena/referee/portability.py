@@ -19,7 +19,7 @@ _NO_LOAD = (
     "To know how much time the bot has used, call {instead}."
 )
 _LATE_TIME = (
-    "{file} uses {call}. In the Landlock sandbox it is up to 10 ms old, and it is -1 until the "
+    "{file} uses {call}. In the Landlock sandbox it lags by about 10 ms, and it is -1 until the "
     "thread has run for 10 ms. Use ThreadMXBean.getCurrentThreadCpuTime(), which is exact."
 )
 # For each language: the call, what to say of it, and what to use in its place.

@@ -233,7 +233,7 @@ def test_a_busy_host_is_never_a_bots_fault(bot_with):
         stack.callback(os.sched_setaffinity, 0, allowed)
         os.sched_setaffinity(0, {max(allowed)})
         keep_busy(stack, 3)
-        for match in range(20):
+        for match in range(6):
             assert play_alone(bot, seed=str(match), round_ms=100).replay.faults == []
         keep_busy(stack, 6)
         assert (

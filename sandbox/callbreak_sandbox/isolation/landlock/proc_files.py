@@ -10,16 +10,16 @@ stat, cpuinfo                     the host's processors, for those who count the
 
 import functools
 import os
-import time
 from contextlib import suppress
 
 from callbreak_sandbox.isolation.landlock.copies import make_folder, remove
 from callbreak_sandbox.isolation.landlock.mirror import STACK_MAPS
 from callbreak_sandbox.linux.proc import read_proc
+from callbreak_sandbox.metering.tree import own_ns
 from callbreak_sandbox.processes import Launch
 
-# Half of the tick in which the kernel counts the times that these files show.
-_FRESH_S = 0.005
+# The figures change only as it runs. This is half of the tick in which they count time.
+_FRESH_NS = 5_000_000
 
 
 def lay_out(proc: str, launch: Launch) -> None:
@@ -55,18 +55,19 @@ class Figures:
     def __init__(self, proc: str, pid: int) -> None:
         self._copy, self._real = f"{proc}/self", f"/proc/{pid}"
         self._threads: dict[str, list[bytes]] = {}
-        self._fresh_until = 0.0
+        self._pid, self._fresh_until_ns = pid, 0
         os.symlink("self", f"{proc}/{pid}")
 
     def update(self) -> None:
-        if time.monotonic() < self._fresh_until:
+        used_ns = own_ns(self._pid) or 0
+        if used_ns < self._fresh_until_ns:
             return
+        self._fresh_until_ns = used_ns + _FRESH_NS
         for name in ("stat", "statm", "status"):
             if content := read_proc(f"{self._real}/{name}", short=True):
                 _write(f"{self._copy}/{name}", content)
         with suppress(FileNotFoundError, ProcessLookupError):
             self._update_threads(os.listdir(f"{self._real}/task"))
-        self._fresh_until = time.monotonic() + _FRESH_S
 
     def _update_threads(self, threads: list[str]) -> None:
         for thread in self._threads.keys() - threads:
