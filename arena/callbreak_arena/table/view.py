@@ -7,7 +7,7 @@ from typing import Any
 from callbreak_arena.game import Game
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.protocol.recording import PlayedRound
-from callbreak_arena.protocol.replay import FAULT_WORDS, Redeal
+from callbreak_arena.protocol.replay import Redeal
 from callbreak_arena.rules import SEATS, Deal, Rules, is_made, points, sort_hand
 from callbreak_arena.rules.outcomes import settled_calls
 from callbreak_arena.table.reasons import why_not, why_redealt
@@ -29,7 +29,7 @@ def seat_view(game: Game, seat: int, stand_in_turns: Collection[int] = ()) -> Js
     redeals      why each earlier deal of this round was thrown in, as sentences
     sheet        for each finished round, {"calls", "won", "made", "scores"}
     totals
-    faults       {"seat", "kind", "words"} for each program that failed. Words are as "crashed"
+    faults       {"seat", "kind"} for each program that failed
     recent       this deal, after the one before it, so that a browser can show moves one by one:
                  {"first_turn", "round", "dealer", "dealt", "redeals", "moves"}. `dealt` is this
                  seat's 13 cards. A move is {"seat", "call"} or {"seat", "card"}, with
@@ -61,10 +61,7 @@ def seat_view(game: Game, seat: int, stand_in_turns: Collection[int] = ()) -> Js
         "redeals": [why_redealt(redeal, game.rules) for redeal in game.redeals],
         "sheet": [_sheet_row(played, game.rules) for played in game.played],
         "totals": game.totals,
-        "faults": [
-            {"seat": each.seat, "kind": each.kind, "words": FAULT_WORDS[each.kind]}
-            for each in game.faults
-        ],
+        "faults": [{"seat": each.seat, "kind": each.kind} for each in game.faults],
         "recent": recent,
         "result": _result(game) if game.over else None,
     }

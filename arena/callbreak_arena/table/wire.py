@@ -20,11 +20,9 @@ or footer. It uses no inline script or style. `data-events-url`, `data-leave-url
     POST URL free/     {"seat", "mark"}. Opens another person's seat again. Offered if `can_start`
     POST URL back/     {}. "I am back": this seat is no longer `away`
     POST URL leave/    {}. Gives up the seat for good. 204. Offered if there is a `data-leave-url`
-    POST URL again/    {}. "Play again". Answers {"url"}, the page to go to. Offered if
-                       `ending.again`
+    POST URL again/    {}. "Play again". Answers {"url"}, the page to go to
     POST URL hint/     {}. Answers `hints.hint(...)`. Offered on this seat's turn if `hints`
-    POST URL review/   {}. Answers {"url"}, the page of this seat's review. Offered if
-                       `ending.review`
+    POST URL review/   {}. Answers {"url"}, the page of this seat's review
 
 The first four POSTs may answer with the new `table_state`, which saves a GET. An error's words are
 in "detail". The server makes bots' moves at once, and the browser paces them: up to about 6 s
@@ -92,10 +90,8 @@ class Ending(Struct, frozen=True):
 
     replay_url: str | None = None
     share_url: str | None = None
-    again: bool = True
     comparison: Sequence[Compared] = ()
     note: str = ""
-    review: bool = True
 
 
 class Log(Struct, frozen=True):

@@ -1,8 +1,10 @@
 """The turn clock, outages and the stand-in."""
 
+import itertools
 import json
 import time
 from datetime import timedelta
+from unittest import mock
 
 import pytest
 from django.utils import timezone
@@ -10,6 +12,8 @@ from django.utils import timezone
 from callbreak_arena.protocol.replay import decode_replay
 from callbreak_platform.tables import actions, clocks
 from callbreak_platform.tables.models import Table
+from callbreak_platform.tables.upkeep import let_idle_tables_go
+from callbreak_platform.work import scheduler
 from tests.platform.tables.seats import TWO, Worker, play_on, run_clocks, sit
 
 CHAMPION = ["me", "house:search", "house:steady", "house:steady"]
@@ -111,3 +115,17 @@ def test_the_replays_page_shows_the_stand_ins_moves_and_the_guests(friends, visi
     (played,) = json.loads(visitor.page(f"/tables/{slow.id}/story.json", key=key))["rounds"]
     turns = [each for deal in played["deals"] for each in deal["turns"]]
     assert [n for n, each in enumerate(turns) if each.get("stand_in")] == [turn]
+
+
+@pytest.mark.parametrize(("up_for", "status"), [(3599, "playing"), (3600, "abandoned")])
+def test_after_a_long_outage_people_have_an_hour_to_come_back(visitor, monkeypatch, up_for, status):
+    seat = sit(visitor)
+    seat.age(hours=25)
+    clock = mock.Mock(**{"sleep.side_effect": KeyboardInterrupt})
+    clock.monotonic.side_effect = itertools.chain([0], itertools.repeat(up_for))
+    monkeypatch.setattr(scheduler, "time", clock)
+    with pytest.raises(KeyboardInterrupt):
+        scheduler._keep_doing(
+            [each for each in scheduler.SLOW_DUTIES if each.do is let_idle_tables_go]
+        )
+    assert seat.state()["status"] == status

@@ -1,12 +1,15 @@
 """Whole matches in Chromium, from the site's own pages."""
 
 import re
+from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from playwright.sync_api import expect
 
 from callbreak_platform.tables.models import Table
 from tests.browser import assert_accessible, assert_fits_width, wait_for_viewer
+from tests.platform.tables.seats import run_clocks
 from tests.platform.test_audience_in_a_browser import address  # noqa: F401
 
 pytestmark = pytest.mark.browser
@@ -58,6 +61,37 @@ def test_leaving_by_the_menu_gives_up_the_seat_at_the_second_press(address, new_
     page.get_by_role("button", name="Leave for good").tap()
     page.wait_for_url("**/play/")
     assert Table.objects.get().status == "abandoned"
+
+
+@pytest.mark.slow
+def test_a_refused_name_a_freed_seat_and_the_stand_ins_move_are_all_shown(address, new_page):  # noqa: F811
+    host, friend = new_page(**PHONE), new_page(**PHONE, expected_errors=["status of 403"])
+    host.goto(f"{address}/play/")
+    host.get_by_label("Your name").fill("You")
+    host.get_by_role("button", name="Open a table").tap()
+    expect(host.get_by_text("could be taken for someone else")).to_be_in_viewport(ratio=1)
+    host.get_by_label("Your name").fill("Ravi")
+    host.get_by_role("button", name="Open a table").tap()
+    reaches(host, "waiting")
+
+    def join():
+        friend.goto(f"{address}/play/join/?code={Table.objects.get().code}")
+        friend.get_by_label("Your name").fill("Mina")
+        friend.get_by_role("button", name="Take a seat").tap()
+        reaches(friend, "waiting")
+        expect(host.get_by_role("listitem").filter(has_text="Mina")).to_contain_text("guest")
+
+    join()
+    host.get_by_role("button", name="Free this seat").tap()
+    expect(friend.locator(".pl-panel")).to_contain_text("the host freed it", timeout=30_000)
+    join()
+    host.get_by_role("button", name="Start with bots").tap()
+    reaches(host, re.compile("call|watching"))
+    Table.objects.update(due_at=F("due_at") - timedelta(seconds=41))
+    run_clocks()
+    for page in (host, friend):
+        said = page.locator(".pl-stage").get_by_text(re.compile("The stand-in (called|is playing)"))
+        expect(said.first).to_be_visible(timeout=30_000)
 
 
 @pytest.mark.slow

@@ -104,8 +104,8 @@ export function endingPanel(state, ask, leaveUrl) {
     ending.comparison?.length > 0 && comparison(counted[state.seat], ending.comparison),
     line(ending.note),
     buttonRow(
-      ending.again && mainButton("Play again", () => ask("again/")),
-      ending.review && button("Review my play", () => ask("review/")),
+      mainButton("Play again", () => ask("again/")),
+      button("Review my play", () => ask("review/")),
       linkButton("Watch replay", ending.replay_url),
       ending.share_url && shareButton("Share", ending.share_url),
       linkButton("Leave", leaveUrl),
