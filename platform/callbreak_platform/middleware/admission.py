@@ -9,6 +9,8 @@ import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from ctypes import c_double
+from mmap import mmap
 from weakref import WeakValueDictionary
 
 from callbreak_platform.turns import RecentUse
@@ -29,13 +31,15 @@ BUSY_SECONDS, OF_THE_LAST = 1, 10
 OTHERS_ARE_ABOUT_SECONDS = 2
 LONGEST_REST_SECONDS = 0.25
 
+# The web processes are forked, so they share this memory, as they share the cores and the database.
+_others_until = c_double.from_buffer(mmap(-1, 8))
+
 
 class Admission:
     def __init__(self) -> None:
         self._lines: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
         self._writes = 0
         self._use = RecentUse(OF_THE_LAST)
-        self._others_until = 0.0
 
     @asynccontextmanager
     async def turn(self, scope: Scope) -> AsyncIterator[None]:
@@ -51,8 +55,8 @@ class Admission:
 
             await pass_line(THREADS_FOR_ONE_PERSON_AND_KIND, "person", person, kind)
             if self._use.of(person)[0] < BUSY_SECONDS:
-                self._others_until = time.monotonic() + OTHERS_ARE_ABOUT_SECONDS
-            elif time.monotonic() < self._others_until:
+                _others_until.value = time.monotonic() + OTHERS_ARE_ABOUT_SECONDS
+            elif time.monotonic() < _others_until.value:
                 await pass_line(1, "busy person", person)
                 await asyncio.sleep(min(self._use.last(person), LONGEST_REST_SECONDS))
             if is_write:
