@@ -1,8 +1,9 @@
-"""Reads a file of /proc, whose process may end at any moment."""
+"""Asks the kernel about a process, which may end at any moment."""
 
 import errno
 import os
 import re
+import time
 
 _WRITTEN = re.compile(rb"\nwrite_bytes: (\d+)\ncancelled_write_bytes: (\d+)")
 
@@ -23,6 +24,14 @@ def read_proc(path: str, short: bool = False) -> bytes:
         if error.errno not in (errno.ENOENT, errno.ESRCH, errno.ENXIO, errno.EINVAL):
             raise
     return b"".join(chunks)
+
+
+def own_ns(pid: int) -> int | None:
+    """The processor time of all of a process's threads, ended ones too. None if it has gone."""
+    try:
+        return time.clock_gettime_ns(~pid << 3 | 2)  # as clock_getcpuclockid makes the id
+    except OSError:
+        return None
 
 
 def written_bytes(process: str) -> int:

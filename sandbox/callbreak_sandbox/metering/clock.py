@@ -8,7 +8,8 @@ be seen are paid for by those that are: one is caught at work in proportion to t
 
 import time
 
-from callbreak_sandbox.metering.tree import Member, Thread, own_ns, reaped_ns, walk
+from callbreak_sandbox.linux.proc import own_ns
+from callbreak_sandbox.metering.tree import Member, Thread, reaped_ns, walk
 
 # The most that is charged between two looks for a child that has vanished.
 _LONGEST_GAP_NS = 30_000_000

@@ -1,11 +1,10 @@
 """Reads the processes of a sandbox from /proc."""
 
 import os
-import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from callbreak_sandbox.linux.proc import read_proc
+from callbreak_sandbox.linux.proc import own_ns, read_proc
 
 _NS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
 
@@ -24,14 +23,6 @@ class Member(NamedTuple):
     own_faults: int
     reaped_faults: int
     threads: list[Thread]
-
-
-def own_ns(pid: int) -> int | None:
-    """The processor time of all of a process's threads, ended ones too. None if it has gone."""
-    try:
-        return time.clock_gettime_ns(~pid << 3 | 2)  # as clock_getcpuclockid makes the id
-    except OSError:
-        return None
 
 
 def walk(init: int, known: Iterable[int]) -> dict[int, Member]:

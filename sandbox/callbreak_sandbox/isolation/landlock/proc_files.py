@@ -14,8 +14,7 @@ from contextlib import suppress
 
 from callbreak_sandbox.isolation.landlock.copies import make_folder, remove
 from callbreak_sandbox.isolation.landlock.mirror import STACK_MAPS
-from callbreak_sandbox.linux.proc import read_proc
-from callbreak_sandbox.metering.tree import own_ns
+from callbreak_sandbox.linux.proc import own_ns, read_proc
 from callbreak_sandbox.processes import Launch
 
 # The figures change only as it runs. This is half of the tick in which they count time.
