@@ -3,7 +3,7 @@
 import { fill, html, redraw, setData } from "./elements.js";
 import { isFresh } from "./positions.js";
 import { say, sayCount, sayList } from "./say.js";
-import { faultText, placeText, SEATS, scoreText, seatName, timeText, turnText, withCards } from "./words.js";
+import { cardText, faultText, placeText, SEATS, scoreText, seatName, timeText, turnText, withCards } from "./words.js";
 
 const namesOf = (story, seats) => sayList(seats.map((seat) => seatName(story, seat)));
 
@@ -42,20 +42,24 @@ function whatHappened({ story, position }) {
   const { round, number, turn, scored, attempt } = position;
   if (scored) return say("Round {number} is over.", { number });
   if (!turn) return say(attempt ? "{name} deals again." : "{name} deals.", { name: seatName(story, round.dealer) });
-  const name = () => seatName(story, turn.seat);
-  return [
-    turn.fault && [html("b", { class: "cb-bad" }, faultText(turn.fault.kind, name())), " "],
-    turnText(turn, name()),
-    turn.ms !== undefined && [" ", html("span", { class: "cb-muted" }, timeText(turn.ms))],
-  ];
+  const { seat, fault, card, call, ms } = turn;
+  const name = seatName(story, seat);
+  const time = ms !== undefined && [" ", html("span", { class: "cb-muted" }, timeText(ms))];
+  if (!fault) return [turnText(turn, name), time];
+  const move = card
+    ? say("The stand-in plays {card}.", { card: cardText(card) })
+    : say("The stand-in calls {call}.", { call });
+  return [html("span", { class: "cb-bad" }, faultText(fault.kind, name)), " ", move, time];
 }
 
 function trickWords(story, { winner, made = [], broken = [] }) {
   const settled = (seats, kind, sentence) =>
-    seats.length > 0 && [" ", html("b", { class: kind }, say(sentence, { names: namesOf(story, seats) }))];
+    seats.length > 0 && [" ", html("span", { class: kind }, say(sentence, { names: namesOf(story, seats) }))];
+  const wins = say("{name} wins the trick.", { name: seatName(story, winner) });
+  const others = made.filter((seat) => seat !== winner);
   return [
-    say("{name} wins the trick.", { name: seatName(story, winner) }),
-    settled(made, "cb-good", "Made: {names}."),
+    made.includes(winner) ? settled([winner], "cb-good", "{names} wins, and makes its call.") : wins,
+    settled(others, "cb-good", "Made: {names}."),
     settled(broken, "cb-bad", "Broken: {names}."),
   ];
 }
