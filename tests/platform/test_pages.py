@@ -1,9 +1,12 @@
 import itertools
 import re
+from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.db.models.functions import Now
+from django.template.loader import get_template
 from django.test.utils import CaptureQueriesContext
 
 from callbreak_platform.bots.house import table_fillers
@@ -195,3 +198,10 @@ def test_the_newest_matches_cost_the_same_however_many_came_before(asha):
 
     few = steps_of_sqlite(2)
     assert steps_of_sqlite(40) < 1.2 * few
+
+
+def test_every_template_compiles():
+    folder = Path(apps.get_app_config("pages").path, "templates")
+    names = [str(path.relative_to(folder)) for path in folder.rglob("*.html")]
+    assert all(map(get_template, names))
+    assert "base.html" in names

@@ -1,5 +1,6 @@
 """Source, replays and logs as responses."""
 
+import csv
 import functools
 import posixpath
 from array import array
@@ -16,6 +17,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
 from callbreak_arena.protocol.replay import encode_replay
+from callbreak_arena.replays.rows import Cell, as_text
 from callbreak_platform.accounts.models import Visitor, is_insider
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.jobs.models import Job
@@ -26,6 +28,13 @@ from callbreak_platform.matches.results import DamagedReplayError, logs_of, repl
 
 def attachment(file_name: str) -> dict[str, str]:
     return {"Content-Disposition": content_disposition_header(True, file_name) or ""}
+
+
+def spreadsheet(file_name: str, rows: Iterable[Iterable[Cell]]) -> HttpResponse:
+    response = HttpResponse(content_type="text/csv; charset=utf-8", headers=attachment(file_name))
+    response.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
+    csv.writer(response).writerows([as_text(cell) for cell in row] for row in rows)
+    return response
 
 
 def finished_match(visitor: Visitor, match_id: int) -> Match:

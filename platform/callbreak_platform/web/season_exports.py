@@ -1,11 +1,9 @@
 """A season's downloads: its standings, its proof, the grade sheet and the frozen sources."""
 
-import csv
 import shutil
 import tempfile
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from typing import cast
 
 import msgspec
@@ -14,7 +12,7 @@ from django.utils.text import slugify
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.league import proof
-from callbreak_arena.replays.rows import Cell, as_text
+from callbreak_arena.replays.rows import Cell
 from callbreak_arena.rules import FaultRule
 from callbreak_platform.accounts.models import User
 from callbreak_platform.matches.models import MatchSet
@@ -30,16 +28,13 @@ from callbreak_platform.seasons.results import (
     frozen_entries,
     standings_of,
 )
-from callbreak_platform.web.downloads import attachment, open_as_stream, replays_download
+from callbreak_platform.web.downloads import (
+    open_as_stream,
+    replays_download,
+    spreadsheet,
+)
 
 FIGURES = ("points", "score", "matches", "wins", "faults", "mean", "margin")
-
-
-def _spreadsheet(file_name: str, rows: Iterable[Sequence[Cell]]) -> HttpResponse:
-    response = HttpResponse(content_type="text/csv; charset=utf-8", headers=attachment(file_name))
-    response.write("\ufeff")  # Without it, Excel does not take the file for UTF-8.
-    csv.writer(response).writerows([as_text(cell) for cell in row] for row in rows)
-    return response
 
 
 def _figures(row: StandingsRow | None) -> list[Cell]:
@@ -91,7 +86,7 @@ def standings_csv(season: Season) -> HttpResponse:
     ]
     header = ["rank", "bot", "team", *FIGURES, "state", *_margin_headers(season)]
     header += ["part"] if parts else []
-    return _spreadsheet(f"season-{season.pk}-standings.csv", [header, *rows])
+    return spreadsheet(f"season-{season.pk}-standings.csv", [header, *rows])
 
 
 def grade_sheet(season: Season) -> HttpResponse:
@@ -122,7 +117,7 @@ def grade_sheet(season: Season) -> HttpResponse:
             rows.append([user.team.name, *_person(user), *absent])
     header = ["team", "username", "real name", "roll number", "bot", "version", "state", "rank"]
     header += [*FIGURES, *_margin_headers(season), *(["part"] if parts else [])]
-    return _spreadsheet(f"season-{season.pk}-grades.csv", [header, *rows])
+    return spreadsheet(f"season-{season.pk}-grades.csv", [header, *rows])
 
 
 def _person(person: Person) -> list[Cell]:

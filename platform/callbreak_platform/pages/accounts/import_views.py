@@ -1,6 +1,5 @@
 """A class list's three steps: choose the file, read the preview, and take the sheet of links."""
 
-import csv
 import time
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from datetime import UTC, datetime, timedelta
@@ -15,14 +14,13 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from callbreak_arena.replays.rows import as_text
 from callbreak_platform.accounts.class_list import MAX_BYTES, read_class_list
 from callbreak_platform.accounts.encodings import readings
 from callbreak_platform.accounts.models import User
 from callbreak_platform.mail import invite
 from callbreak_platform.pages.shortcuts import UserRequest, posted, refusal_shown_on, staff_only
 from callbreak_platform.seasons.extensions import OnMove, UnansweredError
-from callbreak_platform.web.downloads import attachment
+from callbreak_platform.web.downloads import spreadsheet
 from callbreak_platform.web.people import LINK_DAYS, SHEET_COLUMNS, ClassListForm, sheet_rows
 from callbreak_platform.workflows.class_import import import_people
 
@@ -91,8 +89,5 @@ def link_sheet(request: UserRequest) -> HttpResponse:
     found = User.objects.select_related("team").in_bulk(sheet["ids"])
     people = [found[pk] for pk in sheet["ids"] if pk in found]
     rows = sheet_rows(request, people, timedelta(seconds=sheet["until"] - time.time()))
-    response = HttpResponse("\ufeff", "text/csv; charset=utf-8", headers=attachment("links.csv"))
-    writer = csv.writer(response)
-    writer.writerow(SHEET_COLUMNS)
-    writer.writerows([as_text(row[name]) for name in SHEET_COLUMNS] for row in rows)
-    return response
+    lines = ([row[name] for name in SHEET_COLUMNS] for row in rows)
+    return spreadsheet("links.csv", [SHEET_COLUMNS, *lines])
