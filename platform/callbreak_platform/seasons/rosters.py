@@ -8,7 +8,7 @@ no change can come before the scheduler's turn.
 from collections import defaultdict
 from datetime import datetime
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 
 from callbreak_platform.accounts.models import Team, User
@@ -148,6 +148,13 @@ def roster_ids(season: Season) -> dict[int, int]:
     """By the id of each bot that has a roster."""
     frozen = RosterBot.objects.filter(roster__season=season, roster__is_open=False)
     return dict(frozen.values_list("bot", "roster"))
+
+
+def entered_rosters() -> QuerySet[Roster]:
+    """Those that get an entry's credit: its own, and those that wait for its extension to end."""
+    waiting = Roster.objects.filter(is_open=True, bots__entries__season=F("season"))
+    own = Entry.objects.filter(roster__isnull=False).values("roster")
+    return Roster.objects.filter(Q(pk__in=own) | Q(pk__in=waiting))
 
 
 def keeps_work(season: Season) -> bool:

@@ -16,7 +16,7 @@ from callbreak_platform.locks import lock
 from callbreak_platform.seasons.actions import withdraw_ownerless
 from callbreak_platform.seasons.extensions import moving_people
 from callbreak_platform.seasons.models import Entry, Member, Roster, Season
-from callbreak_platform.seasons.rosters import freeze_due_rosters, keeps_work
+from callbreak_platform.seasons.rosters import entered_rosters, freeze_due_rosters, keeps_work
 from callbreak_platform.tables.upkeep import forget_person
 from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
 from callbreak_platform.workflows.erasing import DELETED_TEAM, erase_source_and_names
@@ -26,8 +26,8 @@ from callbreak_platform.workflows.teams import appoint_captains, lock_team, requ
 def seasons_that_keep(user: User) -> list[Season]:
     """Those that would keep this person's line in the grade sheet, and their entry's source."""
     freeze_due_rosters()
-    rosters = Member.objects.filter(user=user).values("roster")
-    seasons = Season.objects.filter(entries__roster__in=rosters, part_of=None).distinct()
+    rosters = entered_rosters().filter(members__user=user)
+    seasons = Season.objects.filter(pk__in=rosters.values("season"))
     return [season for season in seasons if keeps_work(season)]
 
 
@@ -82,9 +82,21 @@ def _leave_seasons(user: User) -> None:
     lines.update(username=user.username, real_name=user.real_name, roll_number=user.roll_number)
 
 
+def _hand_in_for_leavers(entry: Entry) -> None:
+    """Whoever left an extended team after the deadline still hands in what it had by then."""
+    if roster := entry.season.rosters.filter(bots=entry.bot_id).order_by("pk").last():
+        if not roster.members.exclude(user=None).exists():
+            roster.team_name = DELETED_TEAM
+        roster.is_open, entry.roster = False, roster
+        roster.save()
+        entry.save(update_fields=["roster"])
+
+
 def _close(team: Team) -> None:
     entries = Entry.objects.filter(bot__team=team, state=Entry.State.PLAYING)
     for entry in entries.exclude(season__status__in=Season.ENDED):
+        if entry.roster_id is None:
+            _hand_in_for_leavers(entry)
         # A team whose extension is still running has handed nothing in.
         if not (keeps_work(entry.season) and entry.roster_id):
             withdraw_ownerless(entry)

@@ -16,7 +16,7 @@ from callbreak_platform.matches.results import erase_log
 from callbreak_platform.seasons.baselines import baselines_of
 from callbreak_platform.seasons.checks import choices
 from callbreak_platform.seasons.models import Entry, EntryCheck, Member, Season
-from callbreak_platform.seasons.rosters import keeps_work
+from callbreak_platform.seasons.rosters import entered_rosters, keeps_work
 from callbreak_platform.tables.models import TableLog
 
 DELETED_TEAM = "Deleted team"
@@ -33,8 +33,8 @@ def erase_what_is_not_kept() -> None:
 
 def erase_source_and_names() -> None:
     keeping = [season for season in Season.objects.filter(keep_days__gt=0) if keeps_work(season)]
-    assessed = Entry.objects.filter(season__in=keeping, roster__isnull=False)
-    Member.objects.filter(user=None).exclude(roster__in=assessed.values("roster")).delete()
+    assessed = entered_rosters().filter(season__in=keeping)
+    Member.objects.filter(user=None).exclude(roster__in=assessed).delete()
     TableLog.objects.filter(bot__in=_ownerless_bots()).delete()
     ownerless = Version.objects.filter(bot__in=_ownerless_bots())
     # A verdict can quote the source, in a traceback or a compiler's words.

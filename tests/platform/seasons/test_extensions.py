@@ -8,6 +8,7 @@ from django.utils import timezone
 from callbreak_platform.accounts.models import Team
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.models import Extension
+from callbreak_platform.workflows.erasing import erase_what_is_not_kept
 from tests.platform.factories import Person
 from tests.platform.forms import Form
 from tests.platform.seasons.test_record import grades, join, pass_the_deadline
@@ -201,3 +202,39 @@ def test_a_season_that_waits_for_an_extension_can_be_changed(league, asha):
         organiser.patch(league.path, {"deadline": "2900-01-01T00:00Z"}).json()["status"] == "open"
     )
     assert not league.season.rosters_frozen
+
+
+def delete_account(person):
+    assert person.post("me/delete/", {}).status_code == 204
+
+
+@pytest.mark.parametrize("when", ["before", "during"])
+def test_an_extension_for_their_old_team_does_not_erase_a_deleted_accounts_grade(
+    league, asha, when
+):
+    league.open(2, rounds=1)
+    join(asha, league.authors[0])
+    pass_the_deadline()
+    if when == "during":
+        asha.post("teams/mine/leave/")
+        extend(league, league.authors[0])
+    assert "your entry stays in them" in asha.page("/account/delete/")
+    delete_account(asha)
+    extend(league, league.authors[0])
+    erase_what_is_not_kept()
+    time_runs_out()
+    assert grades(league.do("start"))["asha"]["bot"] == "bot 0"
+
+
+def test_a_leaver_keeps_the_grade_when_the_extended_teammate_deletes_their_account(league, asha):
+    league.open(3, rounds=1)
+    ill = league.authors[0]
+    join(asha, ill)
+    pass_the_deadline()
+    asha.post("teams/mine/leave/")
+    extend(league, ill)
+    ill.upload_version(league.bots[0], b"# greedy")
+    league.play()
+    delete_account(ill)
+    line = grades(league.do("start").play())["asha"]
+    assert (line["bot"], line["version"], line["state"]) == ("bot 0", "1", "finished")
