@@ -75,7 +75,7 @@ class Fault(Struct, frozen=True):
 
 
 class Replay(Struct, kw_only=True, omit_defaults=True):
-    """One that names no `fault_rule` is written again without it, and so keeps its bytes.
+    """One with no `fault_rule` or `stand_in_turns` is written without them, and keeps its bytes.
 
     The other keys are written even when empty: msgspec omits no default that a lambda makes.
     """
@@ -88,6 +88,8 @@ class Replay(Struct, kw_only=True, omit_defaults=True):
     seats: Annotated[list[SeatRecord], _FOUR]
     rounds: list[RoundRecord]
     faults: list[Fault] = msgspec.field(default_factory=lambda: [])  # noqa: PIE807
+    # At a table: the moves, counted from 0, that the stand-in made for a seat with no fault.
+    stand_in_turns: list[int] = []
     totals: Points
     places: Counts
     set: int | str | msgspec.UnsetType | None = msgspec.UNSET

@@ -26,10 +26,8 @@ class Decision:
     ms: float | None
     stand_in: bool
     fault: Fault | None
-
-    @property
-    def reached_bot(self) -> bool:
-        return not self.stand_in or self.fault is not None
+    # False after the seat's fault.
+    reached_bot: bool
 
 
 def decisions(replay: Replay) -> Iterator[Decision]:
@@ -46,6 +44,7 @@ def walk(game: Game, replay: Replay) -> Iterator[Decision]:
     for each in replay.faults:
         if each.round is None:
             game.add_start_fault(each.seat, each.kind, each.message)
+    marked = set(replay.stand_in_turns)
     for record in replay.rounds:
         deals: list[Redeal | RoundRecord] = [*record.redeals, record]
         for dealt in deals:
@@ -53,10 +52,10 @@ def walk(game: Game, replay: Replay) -> Iterator[Decision]:
                 seat, attempt, trick = game.turn, len(game.redeals), game.trick_number
                 if fault := faults.get((seat, game.round, attempt, trick)):
                     game.add_fault(fault.kind, fault.message)
-                stand_in = any(each.seat == seat for each in game.faults)
-                yield Decision(
-                    game.round, attempt, trick, seat, game.request(), answer, ms, stand_in, fault
-                )
+                faulted = any(each.seat == seat for each in game.faults)
+                stand_in, asked = faulted or len(game.moves) in marked, bool(fault) or not faulted
+                place = game.round, attempt, trick, seat
+                yield Decision(*place, game.request(), answer, ms, stand_in, fault, asked)
                 game.step(answer, ms)
 
 

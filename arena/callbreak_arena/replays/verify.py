@@ -38,6 +38,8 @@ def verify(replay: Replay) -> None:
             raise DiscrepancyError(f"faults: seat {fault.seat} has more than one")
         if not _could_have_happened(fault, replay):
             raise DiscrepancyError(f"faults: seat {fault.seat}'s is at a turn that it never had")
+    if not set(replay.stand_in_turns) <= set(range(len(game.moves))):
+        raise DiscrepancyError("stand_in_turns: one is no move of this match")
     expect("totals", replay.totals, game.totals)
     expect("places", replay.places, places(game.total_tenths, faulted))
 

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import json
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -73,20 +73,15 @@ def review_seat(replay: Replay, seat: int, work: float = 1) -> list[Verdict]:
     return list(verdicts(replay, seat, work))
 
 
-def verdicts(
-    replay: Replay, seat: int, work: float = 1, skip: Container[int] = ()
-) -> Iterator[Verdict]:
-    """One at a time. The moves that the stand-in made after a fault are not the seat's own.
-
-    Nor are those in `skip`, which counts all the moves of the match from 0.
-    """
+def verdicts(replay: Replay, seat: int, work: float = 1) -> Iterator[Verdict]:
+    """One at a time. The moves that the stand-in made are not the seat's own."""
     count = DealCount(replay.rules)
-    for turn, decision in enumerate(decisions(replay)):
+    for decision in decisions(replay):
         if decision.seat != seat:
             continue
         if decision.trick is None:
             count = DealCount(replay.rules)
-        if turn not in skip and not decision.stand_in and len(decision.request["legal"]) > 1:
+        if not decision.stand_in and len(decision.request["legal"]) > 1:
             yield judge(decision, replay, work, count)
 
 

@@ -5,7 +5,7 @@
     take(game, step)                            # and store it as step number `turn`, from 0
 
 `msgspec.to_builtins(step)` is JSON to store, and `msgspec.convert(stored, Step)` reads it again.
-`len(game.moves)` is the table's `turn`. At the end, `game.record(names)` is a replay that verifies.
+`len(game.moves)` is the table's `turn`. At the end, `table_replay` gives a replay that verifies.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ import msgspec
 from callbreak_arena.game import Game, Move
 from callbreak_arena.house import HOUSE_BOTS, PREFIX, STAND_IN
 from callbreak_arena.house.strategy import Strategy
-from callbreak_arena.protocol.replay import FaultKind
+from callbreak_arena.protocol.replay import FaultKind, Replay
 from callbreak_arena.rules import SEATS, TRICKS, IllegalMoveError
 from callbreak_arena.rules.cards import read_card
 from callbreak_arena.table.reasons import why_not
@@ -89,6 +89,14 @@ def stand_in_moves(game: Game, steps: Sequence[Step]) -> dict[int, int]:
     turns = [turn for turn, step in enumerate(steps) if step.stand_in]
     movers = list(_movers(game)) if turns else []
     return {turn: movers[turn] for turn in turns}
+
+
+def table_replay(game: Game, steps: Sequence[Step], names: Sequence[str]) -> Replay:
+    """After a fault, the replay needs no mark to say that the stand-in played."""
+    replay, faulted = game.record(names), {fault.seat for fault in game.faults}
+    stood_in = stand_in_moves(game, steps)
+    replay.stand_in_turns = [turn for turn, seat in stood_in.items() if seat not in faulted]
+    return replay
 
 
 def _movers(game: Game) -> Iterator[int]:

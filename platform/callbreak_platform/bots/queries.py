@@ -2,6 +2,7 @@ from collections.abc import Iterable
 
 from django.db.models import Prefetch, QuerySet
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs.models import sandbox_need
 
@@ -16,6 +17,20 @@ def with_newest_version(bots: QuerySet[Bot]) -> QuerySet[Bot]:
     """Gives each bot `newest`, a list of that one version."""
     newest = Prefetch("versions", Version.objects.all()[:1], to_attr="newest")
     return bots.select_related("active_version").prefetch_related(newest)
+
+
+def playable_version(bot: Bot, number: int | None = None) -> Version:
+    """Any that has passed its trial, by default the active one. Raises InputError."""
+    if bot.voided:
+        raise InputError(f"An organiser has voided {bot.name}.")
+    if number is None:
+        if bot.active_version is None:
+            raise InputError(f"{bot.name} has no active version.")
+        return bot.active_version
+    version = bot.versions.filter(number=number, status=Version.Status.PASSED).first()
+    if version is None:
+        raise InputError(f"{bot.name} has no version {number} that has passed its trial.")
+    return version
 
 
 def needs_of(versions: Iterable[Version]) -> str:

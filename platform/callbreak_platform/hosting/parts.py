@@ -32,10 +32,14 @@ class Part:
         )
         self.started_at = time.monotonic()
 
-    def needs_restart(self) -> bool:
-        """A part that dies as it starts waits a little, so that it cannot spin."""
-        dead = self.process.poll() is not None
-        return dead and time.monotonic() - self.started_at > RESTART_SECONDS
+    def restart_if_dead(self) -> int | None:
+        """Returns the status that it ended with. One that dies as it starts waits a little."""
+        status = self.process.poll()
+        if status is None or time.monotonic() - self.started_at <= RESTART_SECONDS:
+            return None
+        self.kill_leftovers()
+        self.start()
+        return status
 
     def kill_leftovers(self) -> None:
         with suppress(ProcessLookupError):
@@ -53,9 +57,7 @@ def keep_running(part: Part) -> None:
     part.start()
     while True:
         time.sleep(RESTART_SECONDS)
-        if part.needs_restart():
-            part.kill_leftovers()
-            part.start()
+        part.restart_if_dead()
 
 
 def stop_parts(parts: Sequence[Part]) -> None:

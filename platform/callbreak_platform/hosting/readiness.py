@@ -119,7 +119,7 @@ def check_redis() -> None:
 
 
 def _check_clock() -> None:
-    """Leases go by the database's clock, but a season's deadlines go by each machine's own."""
+    """Leases and deadlines go by the database's clock, but quotas go by each machine's own."""
     if connection.vendor != "postgresql":
         return
     with connection.cursor() as cursor:

@@ -106,18 +106,12 @@ def _running(parts: list[Part]) -> Iterator[list[Part]]:
         stop_parts(parts)
 
 
-def _restart_the_dead(parts: list[Part], say: Say) -> None:
-    for part in parts:
-        if part.needs_restart():
-            say(f"Starting {part.name} again: it ended with status {part.process.returncode}.")
-            part.kill_leftovers()
-            part.start()
-
-
 def _watch(parts: list[Part], listener: socket.socket, signals: list[int], say: Say) -> None:
     announced = False
     while not signals:
-        _restart_the_dead(parts, say)
+        for part in parts:
+            if (status := part.restart_if_dead()) is not None:
+                say(f"Starting {part.name} again: it ended with status {status}.")
         # Not before it can play, so that whoever follows the address can upload at once.
         if not announced and idle_part() is None and address.is_served(listener):
             address.announce(listener, say)

@@ -1,20 +1,21 @@
 """Lets one of several equal requests act, and keeps its answer for the others."""
 
 import json
-import threading
 from base64 import urlsafe_b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from cryptography.fernet import Fernet
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error
 from django.db.models.functions import Now
 from django.utils.crypto import salted_hmac
 
 from callbreak_platform.idempotency.models import SentRequest
+from callbreak_platform.jobs.leases import renewing
 
 KEPT_FOR = timedelta(hours=24)
 KEPT_FOR_ONE_OWNER = 1000
@@ -56,19 +57,12 @@ class Claim:
         lapsed = self._rows.filter(expires_at__lte=Now())
         if not is_new and not lapsed.update(answer="", expires_at=lease):
             raise StillRunningError
-        claim, ended = SentRequest.objects.filter(pk=row.pk, answer=""), threading.Event()
-
-        def renew() -> None:
-            while not ended.wait(settings.LEASE_SECONDS / 4):
-                with suppress(Error):
-                    claim.update(expires_at=lease)
-                connection.close()
-
-        threading.Thread(target=renew, daemon=True).start()
+        claim = SentRequest.objects.filter(pk=row.pk, answer="")
         try:
-            yield
+            renew = partial(claim.update, expires_at=lease)
+            with renewing("A request", renew, settings.LEASE_SECONDS / 4):
+                yield
         finally:
-            ended.set()
             if not self._kept:
                 with suppress(Error):  # Or else it lapses.
                     claim.delete()

@@ -3,11 +3,15 @@
 Every step is one conditional update, by the database's clock, which all machines share.
 """
 
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Self, TypeVar
 
 from django.conf import settings
-from django.db import models
+from django.db import Error, connection, models
 from django.db.models.functions import Now
 
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
@@ -15,6 +19,8 @@ LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 RENEW_SECONDS = min(settings.LEASE_SECONDS / 4, 5)
 
 Row = TypeVar("Row", bound="Leased")
+
+logger = logging.getLogger(__name__)
 
 
 class Leases(models.QuerySet[Row]):
@@ -42,3 +48,26 @@ class Leased(models.Model):
 
     class Meta:
         abstract = True
+
+
+@contextmanager
+def renewing(name: object, renew: Callable[[], object], seconds: float) -> Iterator[None]:
+    """Calls `renew` this often, on a thread of its own, for as long as the block runs."""
+    done = threading.Event()
+
+    def keep_renewing() -> None:
+        while not done.wait(seconds):
+            try:
+                renew()
+            except Error as error:
+                logger.warning("%s: could not renew its lease: %s", name, error)
+            finally:
+                connection.close()
+
+    thread = threading.Thread(target=keep_renewing, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

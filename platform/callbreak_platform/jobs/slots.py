@@ -4,7 +4,6 @@ A thread renews the lease, charges the time, and looks whether the job should gi
 itself only reads flags, so a slow database never keeps a referee from watching its bots.
 """
 
-import logging
 import threading
 import time
 from collections import defaultdict
@@ -12,17 +11,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import Error, connection, transaction
+from django.db import transaction
 
 from callbreak_platform.jobs import queue, shares
+from callbreak_platform.jobs.leases import renewing
 from callbreak_platform.jobs.models import Job, Worker
 from callbreak_platform.jobs.workers import live_slots
 
 BEAT_SECONDS = min(settings.LEASE_SECONDS / 5, 2)
 # A job that has given way rests for twice as long as it held its slot, up to this.
 MAX_REST_SECONDS = 120
-
-logger = logging.getLogger(__name__)
 
 
 class GaveWayError(Exception):
@@ -97,25 +95,12 @@ class Slot:
 
 @contextmanager
 def holding(job: Job) -> Iterator[Slot]:
-    slot, done = Slot(job), threading.Event()
-
-    def keep_beating() -> None:
-        while not done.wait(BEAT_SECONDS):
-            try:
-                slot.beat()
-            except Error as error:
-                logger.warning("%s: could not renew its lease: %s", job, error)
-            finally:
-                connection.close()
-
-    beating = threading.Thread(target=keep_beating, daemon=True)
-    beating.start()
+    slot = Slot(job)
     try:
-        yield slot
+        with renewing(job, slot.beat, BEAT_SECONDS):
+            yield slot
     except GaveWayError:
         slot.put_back()
         raise
     finally:
-        done.set()
-        beating.join()
         slot.pay()

@@ -9,7 +9,8 @@ from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.actions import require_own
 from callbreak_platform.bots.house import filled
-from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.bots.models import Bot
+from callbreak_platform.bots.queries import playable_version
 from callbreak_platform.budget import ledger
 from callbreak_platform.budget.costs import Cost
 from callbreak_platform.jobs.queue import jobs_waiting_for
@@ -35,8 +36,7 @@ def challenge(
     ledger.require_room(Cost.WAITING_JOBS, team=jobs_waiting_for(team.pk) + 1)
     if len(opponents) > 3 or len({bot, *opponents}) <= len(opponents):
         raise InputError("Choose up to three opponents, each once and none the bot itself.")
-    table = [_challenger(bot, version), *map(_in_play, opponents)]
-    table = filled(table)
+    table = filled([playable_version(bot, version), *map(playable_version, opponents)])
     abilities = site_abilities()
     for language in {each.language for each in table if not each.is_house}:
         abilities.require_language(language)
@@ -44,20 +44,3 @@ def challenge(
     match_set = seat_set(CHALLENGE, table, Ladder.current(), asked_by=team.pk)
     Challenge.objects.create(set=match_set, team=team)
     return match_set
-
-
-def _challenger(bot: Bot, number: int | None) -> Version:
-    if bot.voided:
-        raise InputError(f"An organiser has voided {bot.name}.")
-    if number is None:
-        return _in_play(bot)
-    version = bot.versions.filter(number=number, status=Version.Status.PASSED).first()
-    if version is None:
-        raise InputError(f"{bot.name} has no version {number} that has passed its trial.")
-    return version
-
-
-def _in_play(bot: Bot) -> Version:
-    if bot.active_version is None:
-        raise InputError(f"{bot.name} has no active version.")
-    return bot.active_version

@@ -10,7 +10,7 @@ from django.db import close_old_connections
 from django.db.models import Case, Q, When
 from django.db.models.functions import Now
 
-from callbreak_platform.accounts.models import SiteSettings
+from callbreak_platform.jobs.clock import database_time
 from callbreak_platform.tables.live import TURN, WAIT_FOR_WORKER, LiveTable, change, touch
 from callbreak_platform.tables.models import Sitter, Table
 
@@ -38,7 +38,7 @@ def _keep_ticking() -> None:
 
 def tick(last: datetime | None) -> datetime:
     """Takes and returns the time of this process's last tick."""
-    now: datetime = SiteSettings.objects.values_list(Now(), flat=True)[0]
+    now = database_time()
     if last is None or now - last > OUTAGE:
         _give_fresh_turns()
     else:

@@ -12,7 +12,7 @@ from django.db.models.functions import Now
 from callbreak_arena.game import Game
 from callbreak_arena.house import PREFIX
 from callbreak_arena.protocol.replay import Replay
-from callbreak_arena.table.steps import Step, house_step, stand_in_step, take
+from callbreak_arena.table.steps import Step, house_step, stand_in_step, table_replay, take
 from callbreak_platform import changes
 from callbreak_platform.names import storable
 from callbreak_platform.tables import limits
@@ -82,7 +82,7 @@ class LiveTable:
         self.changed_sitters.add(sitter.seat)
 
     def replay(self) -> Replay:
-        replay = self.game.record([sitter.shown_name for sitter in self.sitters])
+        replay = table_replay(self.game, self.steps, [each.shown_name for each in self.sitters])
         for record, sitter in zip(replay.seats, self.sitters, strict=True):
             record.bot, record.version = sitter.bot_id, sitter.version_id
         replay.rated = False

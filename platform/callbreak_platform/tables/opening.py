@@ -14,7 +14,7 @@ from callbreak_arena.rules import Rules
 from callbreak_platform.accounts.look_alikes import allowed_player_name, resembles
 from callbreak_platform.accounts.models import SiteSettings, User
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.bots.queries import needs_of
+from callbreak_platform.bots.queries import needs_of, playable_version
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.locks import lock
 from callbreak_platform.matches import secrecy
@@ -179,18 +179,9 @@ def version_for(player: Player, bot: Bot, number: int | None) -> Version:
         raise NeedsAccountError("Sign in to play against an uploaded bot.")
     player.user.team.require_not_suspended()
     bot.team.require_not_suspended()
-    if bot.voided:
-        raise InputError(f"An organiser has voided {bot.name}.")
-    if number is None:
-        if bot.active_version is None:
-            raise InputError(f"{bot.name} has no active version.")
-        return bot.active_version
-    if bot.team_id != player.user.team_id:
+    if number is not None and bot.team_id != player.user.team_id:
         raise InputError(f"Only the team of {bot.name} can choose one of its versions.")
-    version = bot.versions.filter(number=number, status=Version.Status.PASSED).first()
-    if version is None:
-        raise InputError(f"{bot.name} has no version {number} that has passed its trial.")
-    return version
+    return playable_version(bot, number)
 
 
 def _pay_for(table: Table, player: Player, sitters: list[Sitter]) -> None:

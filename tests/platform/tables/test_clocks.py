@@ -10,6 +10,7 @@ import pytest
 from django.utils import timezone
 
 from callbreak_arena.protocol.replay import decode_replay
+from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_platform.tables import actions, clocks
 from callbreak_platform.tables.models import Table
 from callbreak_platform.tables.upkeep import let_idle_tables_go
@@ -115,6 +116,11 @@ def test_the_replays_page_shows_the_stand_ins_moves_and_the_guests(friends, visi
     (played,) = json.loads(visitor.page(f"/tables/{slow.id}/story.json", key=key))["rounds"]
     turns = [each for deal in played["deals"] for each in deal["turns"]]
     assert [n for n, each in enumerate(turns) if each.get("stand_in")] == [turn]
+    replay = decode_replay(slow.get("replay/").content)
+    assert replay.stand_in_turns == [turn]
+    replay.stand_in_turns = [len(turns)]
+    with pytest.raises(DiscrepancyError, match="stand_in_turns"):
+        verify(replay)
 
 
 @pytest.mark.parametrize(("up_for", "status"), [(3599, "playing"), (3600, "abandoned")])

@@ -10,9 +10,16 @@ from callbreak_arena.referee.bots import Bot
 from callbreak_arena.referee.play import Player
 from callbreak_arena.review.report import seat_review
 from callbreak_arena.rules import Rules
-from callbreak_arena.table.hints import hint, own_verdicts
+from callbreak_arena.table.hints import hint
 from callbreak_arena.table.program import TableBot
-from callbreak_arena.table.steps import Step, house_step, person_step, stand_in_step, take
+from callbreak_arena.table.steps import (
+    Step,
+    house_step,
+    person_step,
+    stand_in_step,
+    table_replay,
+    take,
+)
 from callbreak_arena.table.view import Json
 from callbreak_arena.table.wire import Ending, Log, Sitter, table_state
 from callbreak_sandbox.errors import SandboxError
@@ -75,7 +82,7 @@ class LocalTable:
         with self._lock:
             if not self._game.over:
                 return None
-            replay = self._game.record(self._names)
+            replay = table_replay(self._game, self._steps, self._names)
             for seat, opponent in self._opponents.items():
                 if isinstance(opponent, Bot):
                     replay.seats[seat].parameters = opponent.program.parameters or None
@@ -88,10 +95,11 @@ class LocalTable:
 
     def reviews(self, replay: Replay) -> list[Json]:
         """Of the person's seat in `replay`. The last one is kept, for a reload of its page."""
+        from callbreak_arena.review.judging import verdicts  # Late, since it loads numpy.
+
         with self._lock:
             if self._reviewed[0] != replay:
-                verdicts = list(own_verdicts(replay, (), PERSON))
-                self._reviewed = replay, [seat_review(PERSON, verdicts)]
+                self._reviewed = replay, [seat_review(PERSON, list(verdicts(replay, PERSON)))]
             return self._reviewed[1]
 
     def close(self) -> None:

@@ -72,11 +72,5 @@ def replay_page(request: HttpRequest, table_id: int) -> HttpResponse:
 
 
 def story(request: HttpRequest, table_id: int) -> HttpResponse:
-    live = _shared(request, table_id)
-    told = viewer.story(live.replay())
-    # A replay knows the stand-in only after a fault.
-    turns = [turn for each in told["rounds"] for deal in each["deals"] for turn in deal["turns"]]
-    for turn, step in zip(turns, live.steps, strict=True):
-        if step.stand_in:
-            turn["stand_in"] = True
+    told = viewer.story(_shared(request, table_id).replay())
     return HttpResponse(msgspec.json.encode(told), "application/json")
