@@ -36,7 +36,7 @@ MORE = [
 
 
 def add_people_and_seasons(bots: int) -> None:
-    """A person for each bot, and a finished and an open season that all the bots have entered."""
+    """A person for each bot, their tables, and a finished and an open season of all the bots."""
     ids, now = range(100, 100 + bots), timezone.now()
     User.objects.bulk_create(
         User(pk=n, username=f"u{n}", key=f"u{n}", team_id=n, is_captain=True, is_staff=n == 100)
