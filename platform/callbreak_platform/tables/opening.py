@@ -29,7 +29,7 @@ from callbreak_platform.tables.players import Player
 
 Kind = Sitter.Kind
 ME, OPEN = "me", "open"
-GUEST, DELETED = "Guest", "A deleted account"
+GUEST, PLAYER, DELETED = "Guest", "Player", "A deleted account"
 # The table's own words for people.
 KEPT_NAMES = ("You", "Stand-in", "Open seat", DELETED)
 TWIN = timedelta(seconds=30)
@@ -75,7 +75,9 @@ def open_table(
     if match is not None:
         if OPEN in seats or rules:
             raise InputError("The same cards are for one person, under that match's own rules.")
-        _take_cards(table, public_match(match))
+        table.same_cards_as = public_match(match)
+        played = table.same_cards_as.set
+        table.seed, table.rules, table.limits = played.seed, played.rules, played.limits
     if table.rules.rounds > limits.MAX_ROUNDS:
         raise InputError(f"A match at a table has at most {limits.MAX_ROUNDS} rounds.")
     with transaction.atomic():
@@ -117,18 +119,16 @@ def public_match(match_id: int) -> Match:
     return match
 
 
-def _take_cards(table: Table, match: Match) -> None:
-    table.same_cards_as, table.seed = match, match.set.seed
-    table.stored_rules, table.stored_limits = match.set.stored_rules, match.set.stored_limits
-
-
 def name_for(player: Player, typed: str) -> str:
     """Nobody may pass for an organiser, or for whoever is reading."""
+    user = player.user
+    is_staff = user is not None and user.is_staff
+    kept = [*KEPT_NAMES] if is_staff else [*KEPT_NAMES, "Organiser", "Organizer"]
     if not typed.strip():
-        return player.user.username[:MAX_NAME_LENGTH] if player.user else GUEST
-    name, kept = allowed_player_name(typed), list(KEPT_NAMES)
-    if not (player.user and (player.user.is_staff or player.user.username == name)):
-        kept += ["Organiser", "Organizer"]
+        own = user.username[:MAX_NAME_LENGTH] if user else GUEST
+        return PLAYER if resembles(own, kept) else own
+    name = allowed_player_name(typed)
+    if not is_staff and not (user and user.username == name):
         for names in User.organisers().values_list("username", "real_name"):
             kept += names
     if resembles(name, kept):

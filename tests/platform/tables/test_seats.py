@@ -57,6 +57,13 @@ def test_nobody_takes_the_name_of_an_organiser_or_the_reader(visitor, asha, name
         assert "could be taken for someone else" in answer.json()["detail"]
 
 
+@pytest.mark.parametrize("username", ["you", "Organiser", "stand-in"])
+def test_signing_up_under_such_a_name_does_not_bring_it_to_a_table(username):
+    person = Person(username)
+    assert ask(person, name=username).status_code == 400
+    assert sit(person).state()["seats"][0]["name"] == "Player"
+
+
 def test_guests_are_marked_and_none_imitates_a_neighbour(visitor):
     host = sit(Person("maya", staff=True), FRIENDS, name="Maya")
     host.invite("Youssef"), host.invite("\U0001f600")
