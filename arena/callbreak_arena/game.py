@@ -43,8 +43,9 @@ class Game:
     """One match, with the very deals that `callbreak match` gives for these rules and this seed.
 
     `deal` is the round being played, all four hands included, and after the match its last round.
-    `redeals` are the deals thrown in before it. `moves` are all the calls and cards so far, and
-    `Game(rules, seed, moves=moves)` is the same match again, without its times and faults.
+    `redeals` are the deals thrown in before it, and `played` the finished rounds, for reading only.
+    `moves` are all the calls and cards so far, and `Game(rules, seed, moves=moves)` is the same
+    match again, without its times and faults.
     """
 
     def __init__(
@@ -73,7 +74,7 @@ class Game:
         # These and `redeals` are tuples, so that copies of a game can share them.
         self.faults: tuple[Fault, ...] = ()
         self.total_tenths: tuple[int, ...] = (0, 0, 0, 0)
-        self._played: tuple[PlayedRound, ...] = ()
+        self.played: tuple[PlayedRound, ...] = ()
         self._deals = deals
         self._start_round()
         for move in moves:
@@ -90,14 +91,9 @@ class Game:
         return None if self.deal.calling else len(self.deal.history) + 1
 
     @property
-    def played(self) -> tuple[PlayedRound, ...]:
-        """The finished rounds, for reading only."""
-        return self._played
-
-    @property
     def scores(self) -> list[list[float]]:
         """The points of each finished round, by seat."""
-        return [[points(score) for score in played.scores] for played in self._played]
+        return [[points(score) for score in played.scores] for played in self.played]
 
     @property
     def totals(self) -> list[float]:
@@ -134,13 +130,13 @@ class Game:
 
     def strategy_view(self) -> Message:
         """`view()` with the tricks of each earlier round, which a program would remember."""
-        rounds = [played.deal.history for played in self._played]
+        rounds = [played.deal.history for played in self.played]
         return self.view() | {EARLIER_ROUNDS: rounds}
 
     def round_end_message(self) -> Message:
         """What bots are told of the round that finished last."""
-        deal = self._played[-1].deal
-        return messages.round_end_message(deal, len(self._played), self.total_tenths)
+        deal = self.played[-1].deal
+        return messages.round_end_message(deal, len(self.played), self.total_tenths)
 
     def end_message(self) -> Message:
         return messages.end_message(self.total_tenths, self.places)
@@ -201,7 +197,7 @@ class Game:
             limits=self.limits,
             seed=self.seed,
             seats=[SeatRecord(name) for name in names],
-            rounds=[round_record(played) for played in self._played],
+            rounds=[round_record(played) for played in self.played],
             faults=list(self.faults),
             totals=self.totals,
             places=self.places,
@@ -256,7 +252,7 @@ class Game:
 
     def _end_round(self) -> None:
         scores = self.deal.scores()
-        self._played += (PlayedRound(self.redeals, self._hands, self.deal, self.clock, scores),)
+        self.played += (PlayedRound(self.redeals, self._hands, self.deal, self.clock, scores),)
         self.total_tenths = tuple(map(operator.add, self.total_tenths, scores))
         self.over = self.round == self.rules.rounds
         if not self.over:

@@ -35,19 +35,12 @@ def next_tables(season: Season) -> list[Table]:
     return tables
 
 
-def going_on(season: Season, round_number: int) -> list[int]:
-    """Those that a finished round sends to the next. The final sends nobody."""
-    tables = range(len(season.rounds[round_number - 1].tables))
-    if len(tables) == 1:
-        return []
-    return [bot for n in tables for bot in table_order(season, round_number, n)[:GOING_ON]]
-
-
 def due_to_play(season: Season) -> list[int]:
     if not season.rounds:
         return [entry.bot for entry in season.still_in()]
-    field = going_on(season, len(season.rounds))
-    return field if len(field) > 1 else []
+    latest, tables = len(season.rounds), range(len(season.rounds[-1].tables))
+    field = [bot for n in tables for bot in table_order(season, latest, n)[:GOING_ON]]
+    return field if len(tables) > 1 and len(field) > 1 else []  # The final sends nobody on.
 
 
 def table_ranking(season: Season, round_number: int, table: int) -> tuple[list[int], int]:

@@ -14,6 +14,7 @@ SUIT_NAMES = {"S": "spades", "H": "hearts", "C": "clubs", "D": "diamonds"}
 DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in reversed(RANKS))
 
 _RANK = {card: RANKS.index(card[0]) + 2 for card in DECK}
+_RANK_NAMES = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 _PLACE_IN_DECK = {card: place for place, card in enumerate(DECK)}
 
 
@@ -24,6 +25,11 @@ def rank(card: Card) -> int:
 
 def suit(card: Card) -> str:
     return card[1]
+
+
+def card_name(card: Card) -> str:
+    """Such as "queen of spades"."""
+    return f"{_RANK_NAMES.get(card[0], card[0])} of {SUIT_NAMES[suit(card)]}"
 
 
 def sort_hand(cards: Iterable[Card]) -> list[Card]:

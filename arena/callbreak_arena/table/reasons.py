@@ -2,16 +2,14 @@
 
 from callbreak_arena.protocol.replay import Redeal
 from callbreak_arena.rules import SPADES, Card, Deal, Rules, best_card, suit
-from callbreak_arena.rules.cards import SUIT_NAMES
-
-_RANK_NAMES = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+from callbreak_arena.rules.cards import SUIT_NAMES, card_name
 
 
 def why_not(card: Card, deal: Deal) -> str:
     """The rule that forbids this card, which is not legal, to the seat whose turn it is."""
     if card not in deal.hands[deal.turn]:
-        return f"You do not hold the {_name(card)}."
-    led, best = suit(deal.trick[0]), _name(best_card(deal.trick))
+        return f"You do not hold the {card_name(card)}."
+    led, best = suit(deal.trick[0]), card_name(best_card(deal.trick))
     due = suit(deal.legal_cards()[0])
     if suit(card) == due:
         if due == led:
@@ -29,7 +27,3 @@ def why_redealt(redeal: Redeal, rules: Rules) -> str:
         return "A player had no jack, queen, king or ace."
     total = sum(redeal.calls or ())
     return f"The calls added up to {total}, and must reach {rules.min_call_total}."
-
-
-def _name(card: Card) -> str:
-    return f"{_RANK_NAMES.get(card[0], card[0])} of {SUIT_NAMES[suit(card)]}"

@@ -3,10 +3,8 @@
 from collections.abc import Collection, Iterable
 from html import escape
 
-from callbreak_arena.rules import Card, rank, suit
-from callbreak_arena.rules.cards import SUIT_NAMES
-
-_HONOURS = {11: "jack", 12: "queen", 13: "king", 14: "ace"}
+from callbreak_arena.rules import Card
+from callbreak_arena.rules.cards import card_name
 
 
 def cards_html(cards: Iterable[Card], art_url: str, legal: Collection[Card] | None = None) -> str:
@@ -19,8 +17,7 @@ def cards_html(cards: Iterable[Card], art_url: str, legal: Collection[Card] | No
 
 
 def _card_html(card: Card, art_url: str, legal: Collection[Card] | None) -> str:
-    name = f"{_HONOURS.get(rank(card), rank(card))} of {SUIT_NAMES[suit(card)]}"
-    mark = ""
+    name, mark = card_name(card), ""
     if legal is not None:
         mark = f' data-legal="{str(card in legal).lower()}"'
         name = f"{name}, legal" if card in legal else f"{name}, not legal"

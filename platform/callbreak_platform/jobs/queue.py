@@ -121,10 +121,8 @@ def give_up_attempt(job: Job, cause: str) -> None:
     if job.attempts >= MAX_ATTEMPTS:
         given_up = _as_claimed(job).release(status=Status.FAILED, failure=cause)
     else:
-        wait = timedelta(seconds=RETRY_SECONDS[job.attempts - 1])
-        given_up = _as_claimed(job).release(
-            status=Status.QUEUED, due_at=Now() + wait, failure=cause
-        )
+        due = Now() + timedelta(seconds=RETRY_SECONDS[job.attempts - 1])
+        given_up = _as_claimed(job).release(status=Status.QUEUED, due_at=due, failure=cause)
     if given_up:
         HostFailure.objects.create(job_label=job.label, worker=job.worker, cause=cause)
 
