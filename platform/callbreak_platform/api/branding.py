@@ -1,17 +1,17 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from callbreak_platform.api.inputs import serializer_of
-from callbreak_platform.api.shortcuts import StaffOrReadOnly, signed_in, validated
+from callbreak_platform.api.shortcuts import StaffOrReadOnly, described, signed_in, validated
 from callbreak_platform.branding import actions
 from callbreak_platform.branding.models import Announcement, Branding
 from callbreak_platform.branding.queries import has_accepted
-from callbreak_platform.web.branding_inputs import AcceptanceForm, AnnouncementForm, BrandingForm
+from callbreak_platform.web.inputs import AcceptanceForm, AnnouncementForm, BrandingForm
 
 EventChange = serializer_of(BrandingForm)
 Acceptance = serializer_of(AcceptanceForm)
@@ -70,15 +70,11 @@ class PublishedAnnouncementSerializer(serializers.ModelSerializer[Announcement])
         fields = ["id", "title", "text", "created_at", "updated_at"]
 
 
-@extend_schema_view(
-    list=extend_schema(description="All announcements, newest first."),
-    retrieve=extend_schema(description="One announcement."),
-)
+@described("All announcements, newest first.", "One announcement.")
 class AnnouncementViewSet(viewsets.ReadOnlyModelViewSet[Announcement]):
     queryset = Announcement.objects.all()
     serializer_class = PublishedAnnouncementSerializer
     permission_classes = [StaffOrReadOnly]
-    lookup_value_converter = "int"
 
     @extend_schema(request=AnnouncementChange, responses={201: PublishedAnnouncementSerializer})
     def create(self, request: Request) -> Response:

@@ -23,11 +23,9 @@ from callbreak_platform.web.tables import player_of
 NOT_YOURS = "A review is for its bot's team and staff only."
 
 
-class _ReviewView(APIView):
+class MatchReviewView(APIView):
     permission_classes = [permissions.IsAuthenticated]
 
-
-class MatchReviewView(_ReviewView):
     @extend_schema(operation_id="matches_review", request=None, responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, pk: int) -> Response:
         """The reviews of your team's seats, with each one's `status` and its decisions."""
@@ -45,7 +43,9 @@ class MatchReviewView(_ReviewView):
         return self.get(request, pk)
 
 
-class BotReviewView(_ReviewView):
+class BotReviewView(APIView):
+    permission_classes = [permissions.IsAuthenticated]
+
     @extend_schema(operation_id="bots_review", request=None, responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, pk: int) -> Response:
         """Where the bot's last two versions lose points, the newer first."""

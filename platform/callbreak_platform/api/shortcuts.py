@@ -8,6 +8,7 @@ import msgspec
 from django.conf import settings
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import negotiation, pagination, parsers, permissions
 from rest_framework.exceptions import NotAuthenticated, ParseError, ValidationError
 from rest_framework.fields import ListField
@@ -78,6 +79,13 @@ class OneAnswerNegotiation(negotiation.DefaultContentNegotiation):
     ) -> tuple[BaseRenderer, str]:
         renderer = next(iter(renderers))
         return renderer, renderer.media_type
+
+
+def described(all_rows: str, one_row: str) -> Any:
+    """The schema's words for a view's stock `list` and `retrieve`, which have no docstrings."""
+    return extend_schema_view(
+        list=extend_schema(description=all_rows), retrieve=extend_schema(description=one_row)
+    )
 
 
 def page_response(view: Any, rows: Iterable[Any], serializer: type[Any]) -> Response:

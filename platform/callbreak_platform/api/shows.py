@@ -14,7 +14,7 @@ from callbreak_platform.seasons.models import Season
 from callbreak_platform.shows import actions
 from callbreak_platform.shows.models import SPEEDS
 from callbreak_platform.shows.queries import screen
-from callbreak_platform.web.show_inputs import ShowRoundForm, SkipForm
+from callbreak_platform.web.inputs import ShowRoundForm, SkipForm
 
 Start, Skip = serializer_of(ShowRoundForm), serializer_of(SkipForm)
 

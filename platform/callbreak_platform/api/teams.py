@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.permissions import IsAdminUser
@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.api.inputs import id_field, serializer_of
-from callbreak_platform.api.shortcuts import signed_in, validated
+from callbreak_platform.api.shortcuts import described, signed_in, validated
 from callbreak_platform.web.filters import NameFilter
 from callbreak_platform.web.inputs import NameForm
 from callbreak_platform.web.people import inviting_team
@@ -61,14 +61,11 @@ def _on_own_team(path: str, request: type[Any] | None = None) -> Callable[[View]
     return decorate
 
 
-@extend_schema_view(
-    list=extend_schema(description="All teams."), retrieve=extend_schema(description="One team.")
-)
+@described("All teams.", "One team.")
 class TeamViewSet(viewsets.ReadOnlyModelViewSet[Team]):
     queryset = Team.objects.prefetch_related("members").order_by("key")
     serializer_class = TeamSerializer
     filterset_class = NameFilter
-    lookup_value_converter = "int"
 
     @extend_schema(request=InvitationSerializer)
     @action(["post"], detail=False)

@@ -22,7 +22,13 @@ from callbreak_platform.api.users import MeView, PolicyView, UserViewSet
 # YAML, or JSON for whoever asks for it.
 schema = SpectacularAPIView.as_view(content_negotiation_class=DefaultContentNegotiation)
 
-router = SimpleRouter(use_regex_path=False)
+
+class Router(SimpleRouter):
+    def get_lookup_regex(self, viewset: object, lookup_prefix: str = "") -> str:
+        return "<int:pk>"
+
+
+router = Router(use_regex_path=False)
 router.register("bots", BotViewSet, "api-bot")
 router.register("matches", MatchViewSet, "api-match")
 router.register("sets", SetViewSet, "api-set")

@@ -1,6 +1,6 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, permissions, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -11,7 +11,7 @@ from callbreak_platform.accounts import actions
 from callbreak_platform.accounts.models import SiteSettings, Team, User
 from callbreak_platform.api.class_lists import ImportMixin
 from callbreak_platform.api.inputs import serializer_of
-from callbreak_platform.api.shortcuts import signed_in, validated
+from callbreak_platform.api.shortcuts import described, signed_in, validated
 from callbreak_platform.api.teams import SuspensionSerializer
 from callbreak_platform.web.filters import UserFilter
 from callbreak_platform.web.inputs import SITE_SETTINGS_FIELDS, NewUserForm
@@ -118,16 +118,12 @@ class LinkSerializer(serializers.Serializer[None]):
     link = serializers.URLField()
 
 
-@extend_schema_view(
-    list=extend_schema(description="Everyone, with their real names, for staff."),
-    retrieve=extend_schema(description="One person, for staff."),
-)
+@described("Everyone, with their real names, for staff.", "One person, for staff.")
 class UserViewSet(ImportMixin, viewsets.ReadOnlyModelViewSet[User]):
     queryset = User.objects.select_related("team").order_by("username")
     filterset_class = UserFilter
     serializer_class = UserSerializer
     permission_classes = [permissions.IsAdminUser]
-    lookup_value_converter = "int"
 
     @extend_schema(request=NewUserSerializer, responses={201: UserSerializer})
     def create(self, request: Request) -> Response:

@@ -154,10 +154,5 @@ def filters_asked(request: HttpRequest, form: BaseForm, *also: str) -> dict[str,
     return values
 
 
-def number_asked(request: HttpRequest, name: str) -> int | None:
-    """A whole number from the query string. Anything else counts as not asked."""
-    return whole_number(request.GET.get(name, ""))
-
-
 def whole_number(text: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None

@@ -17,7 +17,7 @@ from callbreak_platform.seasons import rounds
 from callbreak_platform.seasons.entering import enter_every_team, entry_problem, take_out
 from callbreak_platform.seasons.locking import locked, log, move_to, require_status
 from callbreak_platform.seasons.models import Entry, Fixture, Season
-from callbreak_platform.seasons.qualifying import admit, give_up_place
+from callbreak_platform.seasons.qualifying import admit
 from callbreak_platform.seasons.starting import start
 
 Status = Season.Status
@@ -166,8 +166,7 @@ def withdraw(user: User, entry: Entry, reason: str = "") -> str:
         if not (is_open or user.is_staff):
             raise PermissionDenied("Once a season has started, only an organiser can withdraw.")
         if season.status in Season.NOT_BEGUN:
-            leave = give_up_place if season.qualify_from_id else take_out
-            return leave(user, season, entry, _checked(reason))
+            return take_out(user, season, entry, _checked(reason))
         _remove(user, season, entry, Entry.State.WITHDRAWN, "withdrew", reason)
     return f"Withdrew {entry.bot} of {entry.team_name}. Its matches stand for the others."
 

@@ -11,6 +11,7 @@ from callbreak_platform.seasons.checks import check_entries, in_time
 from callbreak_platform.seasons.locking import locked, log, require_status
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import require_room
+from callbreak_platform.seasons.qualifying import admit
 from callbreak_platform.seasons.rosters import match_rosters_to_dates, open_teams, roster_ids
 
 ENTERABLE = (Bot.Status.ACTIVE, Bot.Status.PENDING)
@@ -157,17 +158,21 @@ def bots_to_enter(season: Season) -> list[int]:
 def take_out(user: User, season: Season, entry: Entry, reason: str) -> str:
     """Before the start, under the season's lock.
 
-    A team that withdraws its own entry while the entries are open can enter it again.
+    A team that withdraws its own entry while the entries are open can enter it again, unless
+    it had to qualify: then the next best moves up.
     """
     playing = season.playing_entries().filter(pk=entry.pk)
     if not playing.exists():
         raise InputError(f"{entry.bot.name} is withdrawn already.")
     is_own = entry.bot.team_id == user.team_id and playing.filter(roster=None).exists()
-    if is_own and not entry_problem(season, user.team_id):
+    if is_own and not (season.qualify_from_id or entry_problem(season, user.team_id)):
         playing.delete()
         if season.enters_every_team:
             season.stayed_out.add(user.team_id)
         return f"Withdrew {entry.bot.name}. You can enter it again until the entries close."
     playing.update(state=Entry.State.WITHDRAWN)
     log(season, user, "withdrew_early", reason, bot=entry.bot)
+    if season.qualify_from_id:
+        admit(season)
+        return f"Withdrew {entry.bot}, for good. Its place goes to the next best, if there is one."
     return f"Withdrew {entry.bot.name} of {entry.team_name}, for good."

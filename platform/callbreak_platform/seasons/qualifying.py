@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.league.stages import EarlierResults
-from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.seasons import close_calls
 from callbreak_platform.seasons.baselines import baseline_bots
@@ -43,15 +42,6 @@ def admit_to_later_seasons(finished: Season) -> None:
     for each in Season.objects.filter(qualify_from=finished).order_by("pk"):
         with locked(each) as season:
             admit(season)
-
-
-def give_up_place(user: User, season: Season, entry: Entry, reason: str) -> str:
-    """Before the start, under the season's lock. It is for good, as the next best moves up."""
-    if not season.playing_entries().filter(pk=entry.pk).update(state=Entry.State.WITHDRAWN):
-        raise InputError(f"{entry.bot} is withdrawn already.")
-    log(season, user, "withdrew_early", reason, bot=entry.bot)
-    admit(season)
-    return f"Withdrew {entry.bot}, for good. Its place goes to the next best, if there is one."
 
 
 def admit(season: Season) -> None:

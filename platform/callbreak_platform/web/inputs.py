@@ -3,8 +3,12 @@
 from django import forms
 
 from callbreak_platform.accounts.models import SiteSettings
+from callbreak_platform.branding.models import MAX_TEXT_LENGTH, MAX_TITLE_LENGTH
 from callbreak_platform.names import MAX_NAME_LENGTH
 from callbreak_platform.seasons.actions import MAX_REASON_LENGTH
+from callbreak_platform.seasons.options import MAX_ROUNDS
+from callbreak_platform.shows.actions import SKIPS
+from callbreak_platform.web.editing import EditForm
 
 SITE_SETTINGS_FIELDS = [
     field.name for field in SiteSettings._meta.fields if field.editable and field.name != "id"
@@ -42,3 +46,43 @@ class NewBotForm(NewVersionForm, NameForm):
 
 class ReasonForm(forms.Form):
     reason = forms.CharField(required=False, max_length=MAX_REASON_LENGTH)
+
+
+class ShowRoundForm(forms.Form):
+    round = forms.IntegerField(min_value=1, max_value=100 * MAX_ROUNDS)
+
+
+class SkipForm(ShowRoundForm):
+    to = forms.ChoiceField(choices=[(key, key) for key in SKIPS])
+    step = forms.IntegerField(min_value=0, help_text="The one that you see, which it skips from.")
+
+
+def markdown_field(help_text: str = "", label: str | None = None) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        required=False,
+        max_length=MAX_TEXT_LENGTH,
+        widget=forms.Textarea({"rows": 7}),
+        help_text=f"{help_text} Markdown works: **bold**, [a link](/docs/), lists.".strip(),
+    )
+
+
+class BrandingForm(EditForm):
+    name = forms.CharField(required=False, max_length=MAX_NAME_LENGTH)
+    logo = forms.FileField(
+        required=False,
+        widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp,image/gif"}),
+        help_text="PNG, JPEG, WebP or GIF, up to 2 MB. It stands on dark green.",
+    )
+    remove_logo = forms.BooleanField(required=False, label="Remove the logo")
+    front_page = markdown_field("It replaces the welcome on the front page.", "Front-page text")
+    terms = markdown_field("Leave it empty for none. After any change, everyone is asked again.")
+
+
+class AcceptanceForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput, help_text="The one that you have read.")
+
+
+class AnnouncementForm(EditForm):
+    title = forms.CharField(max_length=MAX_TITLE_LENGTH)
+    text = markdown_field()

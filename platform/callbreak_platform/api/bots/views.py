@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema
 from rest_framework import permissions, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -18,6 +18,7 @@ from callbreak_platform.api.matches.serializers import ReplaysFilterSerializer
 from callbreak_platform.api.shortcuts import (
     REPLAY_LINES,
     asked,
+    described,
     page_response,
     signed_in,
     validated,
@@ -35,15 +36,11 @@ from callbreak_platform.workflows.sanctions import void_bot
 SIGNED_IN = [permissions.IsAuthenticated]
 
 
-@extend_schema_view(
-    list=extend_schema(description="All bots."),
-    retrieve=extend_schema(description="One bot."),
-)
+@described("All bots.", "One bot.")
 class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     queryset = with_newest_version(all_bots())
     serializer_class = BotSerializer
     filterset_class = BotFilter
-    lookup_value_converter = "int"
 
     @extend_schema(request=serializers.NewBotSerializer, responses={201: BotSerializer})
     def create(self, request: Request) -> Response:

@@ -3,7 +3,7 @@ from typing import Any
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django_filters.utils import translate_validation
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema
 from rest_framework import viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -15,6 +15,7 @@ from callbreak_platform.api.shortcuts import (
     REPLAY_LINES,
     StaffOrReadOnly,
     asked,
+    described,
     signed_in,
     validated,
 )
@@ -46,15 +47,11 @@ class LeaderboardViewSet(viewsets.GenericViewSet[Any]):
         return self.get_paginated_response(rows.data)
 
 
-@extend_schema_view(
-    list=extend_schema(description="The current ladder, then the old ones."),
-    retrieve=extend_schema(description="One ladder's rules, limits and rating system."),
-)
+@described("The current ladder, then the old ones.", "One ladder's rules, limits and system.")
 class LadderViewSet(viewsets.ReadOnlyModelViewSet[Ladder]):
     queryset = Ladder.objects.order_by("-pk")
     serializer_class = serializers.LadderSerializer
     permission_classes = [StaffOrReadOnly]
-    lookup_value_converter = "int"
 
     def create(self, request: Request) -> Response:
         """Starts a new ladder under other rules, limits or rating system, for staff."""

@@ -33,7 +33,6 @@ class MatchViewSet(viewsets.GenericViewSet[Any]):
     queryset = Match.objects.none()
     serializer_class = MatchSerializer
     pagination_class = None
-    lookup_value_converter = "int"
 
     @extend_schema(
         parameters=[MatchFilterSerializer],
@@ -74,7 +73,6 @@ class MatchViewSet(viewsets.GenericViewSet[Any]):
 class SetViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[MatchSet]):
     queryset = MatchSet.objects.none()
     serializer_class = SetSerializer
-    lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[MatchSet]:
         return secrecy.sets_for(self.request.user)

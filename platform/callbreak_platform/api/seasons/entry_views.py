@@ -20,7 +20,6 @@ from callbreak_platform.seasons.models import Entry, Season
 class EntryViewSet(viewsets.GenericViewSet[Any]):
     queryset = Entry.objects.none()
     serializer_class = EntrySerializer
-    lookup_value_converter = "int"
 
     def list(self, request: Request, season_id: int) -> Response:
         """A season's entries."""

@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema
 from rest_framework import permissions, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -13,6 +13,7 @@ from callbreak_platform.api.shortcuts import (
     REPLAY_LINES,
     StaffOrReadOnly,
     asked,
+    described,
     page_response,
     signed_in,
     validated,
@@ -38,16 +39,12 @@ def _act(name: str, description: str) -> Callable[..., Response]:
     return extend_schema(request=None, description=f"{description} For staff.")(endpoint)
 
 
-@extend_schema_view(
-    list=extend_schema(description="All seasons, newest first."),
-    retrieve=extend_schema(description="One season. Its master seed is null until it has ended."),
-)
+@described("All seasons, newest first.", "One season. Its master seed is null until it has ended.")
 class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     queryset = Season.objects.prefetch_related("champions")
     serializer_class = serializers.SeasonSerializer
     filterset_class = SeasonFilter
     permission_classes = [StaffOrReadOnly]
-    lookup_value_converter = "int"
 
     enter_all = _act("enter-all", "Enters a bot for every team that has none entered.")
     start = _act("start", "Starts it now, or as soon as the last trials have ended.")

@@ -91,7 +91,6 @@ class TableViewSet(viewsets.GenericViewSet[Any]):
     queryset = Table.objects.none()
     serializer_class = TakenSeatSerializer
     permission_classes = [permissions.AllowAny]
-    lookup_value_converter = "int"
 
     @property
     def default_response_headers(self) -> dict[str, str]:

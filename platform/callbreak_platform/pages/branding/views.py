@@ -20,8 +20,8 @@ from callbreak_platform.pages.shortcuts import (
 )
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.planning import change_season
-from callbreak_platform.web.branding_inputs import AcceptanceForm, AnnouncementForm, BrandingForm
 from callbreak_platform.web.editing import EditForm
+from callbreak_platform.web.inputs import AcceptanceForm, AnnouncementForm, BrandingForm
 
 
 @staff_only

@@ -9,7 +9,8 @@ from django.db.models import Sum
 from django.db.models.functions import Length
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.cache import never_cache
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from callbreak_arena import viewer
@@ -47,9 +48,10 @@ from callbreak_platform.pages.shortcuts import (
 from callbreak_platform.reviews.queries import reviews_of_match
 from callbreak_platform.seasons.actions import play_again
 from callbreak_platform.seasons.models import Season
-from callbreak_platform.web.downloads import finished_match
+from callbreak_platform.web.downloads import attachment, finished_match
 from callbreak_platform.web.filters import MatchFilterForm, filtered_matches
 from callbreak_platform.web.page_cache import revalidated
+from callbreak_platform.web.reviews import plain_reviews
 
 MAX_NAMESAKES = 8
 ROUNDS_ON_A_PAGE = 5
@@ -188,3 +190,16 @@ def retry(request: UserRequest, set_id: int) -> HttpResponse:
     play_again(request.user, get_object_or_404(MatchSet, pk=set_id))
     messages.success(request, f"Set {set_id} is queued again.")
     return go_back(request)
+
+
+@require_safe
+@cache_control(private=True)
+def saved_page(request: HttpRequest, match_id: int) -> HttpResponse:
+    """An attachment, since the site's content security policy would stop the page's script."""
+    match = finished_match(request.user, match_id)
+    reviews = plain_reviews(reviews_of_match(request.user, match))["seats"]
+    try:
+        page = viewer.standalone_page(replay_of(match), reviews)
+    except InputError as error:
+        return render(request, "400.html", {"problem": str(error)}, status=422)
+    return HttpResponse(page, headers=attachment(f"match-{match_id}.html"))

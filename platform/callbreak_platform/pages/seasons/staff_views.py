@@ -14,7 +14,6 @@ from callbreak_platform.pages.shortcuts import (
     button,
     filtered,
     go_back,
-    number_asked,
     page_of,
     posted,
     refusal_shown_on,
@@ -35,7 +34,7 @@ TEAMS_ON_A_PAGE = 200
 @staff_only
 def plan(request: UserRequest, season_id: int | None = None) -> HttpResponse:
     """The form for a new season, which may be a copy of another, or for a change to an open one."""
-    season = _starting_point(season_id, number_asked(request, "copy"))
+    season = _starting_point(season_id, whole_number(request.GET.get("copy", "")))
     form = SeasonForm(posted(request), instance=season)
     conditions = ConditionsForm(posted(request), season)
     teams = Team.objects.filter(is_house=False, bots__active_version__isnull=False).distinct()

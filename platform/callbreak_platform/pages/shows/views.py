@@ -11,8 +11,8 @@ from callbreak_platform.pages.shows.phones import for_phones
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.shows import actions, queries
 from callbreak_platform.shows.models import SPEEDS
+from callbreak_platform.web.inputs import ShowRoundForm, SkipForm
 from callbreak_platform.web.page_cache import revalidated
-from callbreak_platform.web.show_inputs import ShowRoundForm, SkipForm
 
 
 class PaceForm(forms.Form):
