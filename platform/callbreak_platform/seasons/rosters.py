@@ -159,6 +159,6 @@ def entered_rosters() -> QuerySet[Roster]:
 
 def keeps_work(season: Season) -> bool:
     """Whether it still keeps the source and the grade of someone who has deleted their account."""
-    if not (season.rosters_frozen and season.keep_days):
+    if not season.keep_days:
         return False
     return season.kept_until is None or (season.has_begun and timezone.now() < season.kept_until)

@@ -13,6 +13,7 @@ from callbreak_platform.accounts.models import Team
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import Entrant
 from callbreak_platform.matches.results import erase_log
+from callbreak_platform.seasons.actions import withdraw_ownerless
 from callbreak_platform.seasons.baselines import baselines_of
 from callbreak_platform.seasons.checks import choices
 from callbreak_platform.seasons.models import Entry, EntryCheck, Member, Season
@@ -25,6 +26,11 @@ LOGS_AT_A_TIME = 2000
 
 
 def erase_what_is_not_kept() -> None:
+    # An organiser can set a season's days to 0 after an account has been deleted.
+    unkept = Season.objects.filter(keep_days=0).exclude(status__in=Season.ENDED)
+    playing = Entry.objects.filter(season__in=unkept, state=Entry.State.PLAYING)
+    for entry in playing.filter(bot__in=_ownerless_bots()):
+        withdraw_ownerless(entry)
     erase_source_and_names()
     with_logs = Entrant.objects.filter(bot__in=_ownerless_bots(), set__logs_size__gt=0)
     for entrant in with_logs.filter(log_erased=False)[:LOGS_AT_A_TIME]:

@@ -238,3 +238,23 @@ def test_a_leaver_keeps_the_grade_when_the_extended_teammate_deletes_their_accou
     delete_account(ill)
     line = grades(league.do("start").play())["asha"]
     assert (line["bot"], line["version"], line["state"]) == ("bot 0", "1", "finished")
+
+
+def test_a_deleted_accounts_work_is_still_kept_after_the_deadline_is_moved(league):
+    league.open(3, rounds=1)
+    pass_the_deadline()
+    delete_account(league.authors[0])
+    assert league.organiser.patch(league.path, {"deadline": "2900-01-01T00:00Z"}).status_code == 200
+    erase_what_is_not_kept()
+    assert league.bots[0].versions.get().file
+    assert grades(league.do("start").play())["author0"]["state"] == "finished"
+
+
+def test_a_deleted_accounts_entry_is_withdrawn_once_the_season_keeps_no_work(league):
+    league.open(3, rounds=1)
+    pass_the_deadline()
+    delete_account(league.authors[0])
+    assert league.organiser.patch(league.path, {"keep_days": 0}).status_code == 200
+    erase_what_is_not_kept()
+    assert not league.season.entries.filter(bot=league.bots[0]).exists()
+    assert league.do("start").play().season.status == "finished"
