@@ -47,7 +47,7 @@ class LeaderboardViewSet(viewsets.GenericViewSet[Any]):
         return self.get_paginated_response(rows.data)
 
 
-@described("The current ladder, then the old ones.", "One ladder's rules, limits and system.")
+@described("The current ladder, then old ones.", "One ladder's rules, limits and rating system.")
 class LadderViewSet(viewsets.ReadOnlyModelViewSet[Ladder]):
     queryset = Ladder.objects.order_by("-pk")
     serializer_class = serializers.LadderSerializer
