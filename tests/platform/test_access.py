@@ -105,6 +105,7 @@ ACCESS = [
     (STAFF, "patch", "api-user-detail"),
     (STAFF, "delete", "api-user-detail"),
     (ANYONE, "get", "socialaccount_signup"),
+    (ANYONE, "get", "write"),
     # These need a mail server, a provider, or a list that this organiser has imported.
     (NOBODY, "get", """
         lost-password address leave-for github_callback openid_connect_callback link-sheet

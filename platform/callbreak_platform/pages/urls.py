@@ -14,6 +14,7 @@ AREAS = (
     "branding",
     "shows",
     "likeness",
+    "write",
 )
 
 urlpatterns = [path("", include(f"callbreak_platform.pages.{area}.urls")) for area in AREAS]
