@@ -5,8 +5,10 @@ Those are real code by many hands, and each goes to one bot.
 
 import ast
 import builtins
+import io
 import random
 import sysconfig
+import zipfile
 from pathlib import Path
 
 from django.core.files.base import ContentFile
@@ -55,6 +57,14 @@ def disguised(source, seed=0):
             node.body = node.body[1:]
     random.Random(seed).shuffle(tree.body)
     return ast.unparse(tree).replace("    ", "\t").replace("\n", "  # mine\r\n\r\n")
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
 
 
 def enter(season, name, content, file_name="bot.py", language="python"):

@@ -13,6 +13,7 @@ from callbreak_platform.branding.models import Announcement, Branding
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.likeness.models import Comparison
 from callbreak_platform.matches.models import Match, MatchSet
+from callbreak_platform.seasons.models import Season, Starter
 from callbreak_platform.tables.models import Sitter, TableLog
 from tests.platform.factories import queue_ladder_set, work_off
 from tests.platform.seasons.league import League
@@ -132,6 +133,10 @@ ACCESS = [
     """),
     (STAFF, "patch", "api-event api-announcement-detail api-show"),
     (STAFF, "delete", "api-announcement-detail"),
+    (ANYONE, "get", "api-season-starter"),
+    (STAFF, "get", "season-starter"),
+    (STAFF, "post", "season-starter remove-starter api-season-starter"),
+    (STAFF, "delete", "api-season-starter"),
     # The site has an organiser already.
     (NOBODY, "get", "first-organiser"),
 ]  # fmt: skip
@@ -163,6 +168,8 @@ def test_every_route_and_every_method_of_the_api_is_listed():
 
 def event_ids(league, bot):
     Branding.objects.create(logo=b"picture")
+    starter = Starter.objects.create(file_name="bot.py", content=b"pass")
+    Season.objects.update(starter=starter)
     comparison = Comparison.objects.create(season=league.season)
     house = Version.objects.get(bot__name="house:steady")
     comparison.pairs.create(first=bot.active_version, second=house, similarity=1, passages=[])

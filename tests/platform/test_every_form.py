@@ -211,6 +211,8 @@ def show_forms(organiser):
     league.do("enter-all").do("start").play()
     page, remote = f"/{league.path}", f"/{league.path}show/remote/"
     yield Form(organiser, f"{page}description/", description="The *last* one")
+    yield Form(organiser, f"{page}starter/", file=b"# skeleton")
+    yield Form(organiser, f"{page}starter/", f"{page}starter/remove/")
     yield Form(organiser, f"{page}similar/", f"{page}similar/again/")
     yield Form(organiser, remote, f"{page}show/start/")
     yield Form(organiser, remote, f"{page}show/pace/", playing="false")

@@ -1,5 +1,3 @@
-import io
-import zipfile
 from datetime import timedelta
 from pathlib import Path
 
@@ -15,7 +13,7 @@ from callbreak_platform.likeness.models import Pair
 from callbreak_platform.likeness.sources import SourceFile
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
-from tests.platform.classroom import STARTER, classroom, disguised, enter
+from tests.platform.classroom import STARTER, classroom, disguised, enter, zipped
 from tests.platform.factories import claim, work_off, work_on
 from tests.platform.seasons.league import League
 
@@ -32,14 +30,6 @@ def compared(organiser, season):
     work_off()
     rows = organiser.rows(f"seasons/{season.pk}/similar/")
     return [({bot["name"] for bot in row["bots"]}, row["similarity"]) for row in rows]
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 def test_disguised_copies_head_the_list_of_60_bots_from_one_starter(organiser, season):

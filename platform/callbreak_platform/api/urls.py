@@ -15,6 +15,7 @@ from callbreak_platform.api.reviews import BotReviewView, MatchReviewView
 from callbreak_platform.api.seasons.entry_views import EntryViewSet
 from callbreak_platform.api.seasons.views import SeasonViewSet
 from callbreak_platform.api.shows import ShowView, SkipView
+from callbreak_platform.api.starter_code import StarterCodeView
 from callbreak_platform.api.tables.views import TableViewSet
 from callbreak_platform.api.teams import TeamViewSet
 from callbreak_platform.api.users import MeView, PolicyView, UserViewSet
@@ -58,5 +59,6 @@ urlpatterns = [
     path("terms/", TermsView.as_view(), name="api-terms"),
     path("seasons/<int:season_id>/show/", ShowView.as_view(), name="api-show"),
     path("seasons/<int:season_id>/show/skip/", SkipView.as_view(), name="api-show-skip"),
+    path("seasons/<int:season_id>/starter/", StarterCodeView.as_view(), name="api-season-starter"),
     *router.urls,
 ]

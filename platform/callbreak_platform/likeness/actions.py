@@ -1,9 +1,11 @@
 """Asks for a comparison, and makes it as a job."""
 
 import msgspec
+from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Q
 from django.db.models.functions import Now
 
+from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import HOUSE_LANGUAGE, Version
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.models import Job
@@ -13,6 +15,7 @@ from callbreak_platform.likeness.models import Comparison, Pair
 from callbreak_platform.likeness.queries import WITH_DELETED_SOURCE
 from callbreak_platform.likeness.ranking import most_alike
 from callbreak_platform.likeness.sources import HOUSE_SOURCES, source_of
+from callbreak_platform.seasons import starter_code
 from callbreak_platform.seasons.checks import choices
 from callbreak_platform.seasons.locking import locked
 from callbreak_platform.seasons.models import Entry, Season
@@ -34,6 +37,10 @@ def ask_for_comparison(season: Season) -> Comparison:
             (comparison.job,) = queue.enqueue([job])
             comparison.save(update_fields=["job"])
     return comparison
+
+
+def change_starter(user: User, season: Season, file: UploadedFile | None) -> None:
+    starter_code.replace(user, season, starter_code.checked(file) if file else None)
 
 
 def compare_closed_seasons() -> None:

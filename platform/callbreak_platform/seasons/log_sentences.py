@@ -20,6 +20,8 @@ SENTENCES: dict[str, Any] = {
     "changed_rules": _("Changed its rules."),
     "changed_limits": _("Changed its limits."),
     "changed_baselines": _("Changed its baselines."),
+    "set_starter": _("Uploaded its starter code."),
+    "removed_starter": _("Removed its starter code."),
     "opened_next": _("Opened the next season, %(next)s."),
     # Entries
     "entered": _("Entered %(bot)s."),

@@ -21,6 +21,16 @@ from callbreak_platform.seasons.options import format_choices as format_choices
 from callbreak_platform.seasons.options import scoring_choices as scoring_choices
 
 
+class Starter(models.Model):
+    """An upload of starter code. It never changes, so a season shares it with its copies."""
+
+    file_name = models.CharField(max_length=255)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
 class Season(SeasonOptions):
     """Where a season stands. What its organiser chose is in `SeasonOptions`."""
 
@@ -36,6 +46,7 @@ class Season(SeasonOptions):
     UNDER_WAY = (Status.RUNNING, Status.PAUSED)
     ENDED = (Status.FINISHED, Status.CANCELLED)
 
+    starter = models.ForeignKey(Starter, models.PROTECT, null=True, related_name="+")
     invited = models.ManyToManyField(Team, related_name="+")
     # "Enter every team" was pressed. It holds until play begins, but not for a team that withdrew.
     enters_every_team = models.BooleanField(default=False)
@@ -77,6 +88,10 @@ class Season(SeasonOptions):
 
     def parts(self) -> "models.QuerySet[Season]":
         return Season.objects.filter(part_of=self).order_by("pk")
+
+    @property
+    def whole(self) -> "Season":
+        return self.part_of or self
 
     @property
     def source(self) -> EarlierResults | None:

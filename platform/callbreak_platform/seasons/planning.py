@@ -53,6 +53,7 @@ def copy_of(season: Season) -> Season:
     """An unsaved season like this one, with no dates or entries, and a master seed of its own."""
     copy = Season(**{key: getattr(season, key) for key in ("name", *COPIED)})
     copy.rules, copy.limits = season.rules, season.limits
+    copy.starter_id = season.whole.starter_id
     return copy
 
 

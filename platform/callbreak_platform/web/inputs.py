@@ -40,6 +40,10 @@ class NewVersionForm(forms.Form):
     )
 
 
+class StarterCodeForm(forms.Form):
+    file = forms.FileField(help_text="One source file, or a folder as .zip or .tar.gz. Up to 5 MB.")
+
+
 class NewBotForm(NewVersionForm, NameForm):
     pass
 

@@ -3,6 +3,8 @@ from django.urls import path
 from callbreak_platform.pages.likeness import views
 
 urlpatterns = [
+    path("seasons/<int:season_id>/starter/", views.starter, name="season-starter"),
+    path("seasons/<int:season_id>/starter/remove/", views.remove_starter, name="remove-starter"),
     path("seasons/<int:season_id>/similar/", views.pairs, name="similar"),
     path("seasons/<int:season_id>/similar/again/", views.again, name="compare-again"),
     path(
