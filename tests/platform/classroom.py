@@ -9,6 +9,7 @@ import io
 import random
 import sysconfig
 import zipfile
+from functools import cache
 from pathlib import Path
 
 from django.core.files.base import ContentFile
@@ -19,6 +20,7 @@ from callbreak_arena.authoring.starters import starter_files
 STARTER = starter_files("python")["bot.py"].decode()
 
 
+@cache
 def functions(count):
     found = {}
     for path in sorted(Path(sysconfig.get_path("stdlib")).glob("[a-z]*.py")):
@@ -40,7 +42,7 @@ def grown(own, rng):
 
 
 def classroom(size, each=3):
-    rng, pool = random.Random(1), functions(size * each)
+    rng, pool = random.Random(1), list(functions(size * each))
     rng.shuffle(pool)
     return [grown(pool[n::size], rng) for n in range(size)]
 
@@ -79,3 +81,14 @@ def enter(season, name, content, file_name="bot.py", language="python"):
     version = bot.versions.create(number=1, file=file, file_name=file_name, language=language)
     season.entries.create(bot=bot, version=version)
     return bot
+
+
+def compared(organiser, season):
+    """The names and the similarity of each pair, once the comparison that is due has been made."""
+    from callbreak_platform.likeness.actions import compare_closed_seasons
+    from tests.platform.factories import work_off
+
+    compare_closed_seasons()
+    work_off()
+    rows = organiser.rows(f"seasons/{season.pk}/similar/")
+    return [({bot["name"] for bot in row["bots"]}, row["similarity"]) for row in rows]

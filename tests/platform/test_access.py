@@ -137,6 +137,11 @@ ACCESS = [
     (STAFF, "get", "season-starter"),
     (STAFF, "post", "season-starter remove-starter api-season-starter"),
     (STAFF, "delete", "api-season-starter"),
+    (STAFF, "get", """
+        similar-group similar-packages api-similar-packages api-similar-groups api-similar-group
+    """),
+    (STAFF, "post", "group-is-starter"),
+    (STAFF, "patch", "api-similar-group"),
     # The site has an organiser already.
     (NOBODY, "get", "first-organiser"),
 ]  # fmt: skip
@@ -173,7 +178,9 @@ def event_ids(league, bot):
     comparison = Comparison.objects.create(season=league.season)
     house = Version.objects.get(bot__name="house:steady")
     comparison.pairs.create(first=bot.active_version, second=house, similarity=1, passages=[])
-    return {"announcement": Announcement.objects.create(title="News").pk, "other": house.bot_id}
+    group = comparison.groups.create(sample=bot.active_version, places=[], marks=[])
+    news = Announcement.objects.create(title="News")
+    return {"announcement": news.pk, "other": house.bot_id, "group": group.pk}
 
 
 class Scene:

@@ -16,6 +16,7 @@ from callbreak_platform.accounts.links import address_link, first_organiser_link
 from callbreak_platform.accounts.models import SiteSettings, User
 from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.jobs.models import Job
+from callbreak_platform.likeness.models import Comparison
 from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.reviews.actions import drop_reviews
 from callbreak_platform.seasons.actions import ACTS
@@ -214,6 +215,11 @@ def show_forms(organiser):
     yield Form(organiser, f"{page}starter/", file=b"# skeleton")
     yield Form(organiser, f"{page}starter/", f"{page}starter/remove/")
     yield Form(organiser, f"{page}similar/", f"{page}similar/again/")
+    version = league.season.entries.first().version
+    comparison = Comparison.objects.get(season=league.id)
+    group = comparison.groups.create(sample=version, places=[], marks=[])
+    shared = f"{page}similar/groups/{group.pk}/"
+    yield Form(organiser, shared, f"{shared}starter/")
     yield Form(organiser, remote, f"{page}show/start/")
     yield Form(organiser, remote, f"{page}show/pace/", playing="false")
     yield Form(organiser, remote, f"{page}show/skip/", to="match")

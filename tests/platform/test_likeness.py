@@ -2,18 +2,19 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from callbreak_arena import house
 from callbreak_arena.authoring.starters import languages_with_starters, starter_files, starter_zip
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.slots import GaveWayError, Slot
-from callbreak_platform.likeness import actions, fingerprints
-from callbreak_platform.likeness.models import Pair
+from callbreak_platform.likeness import actions, fingerprints, reading
+from callbreak_platform.likeness.models import Comparison, Pair
 from callbreak_platform.likeness.sources import SourceFile
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rosters import freeze_due_rosters
-from tests.platform.classroom import STARTER, classroom, disguised, enter, zipped
+from tests.platform.classroom import STARTER, classroom, compared, disguised, enter, zipped
 from tests.platform.factories import claim, work_off, work_on
 from tests.platform.seasons.league import League
 
@@ -23,13 +24,6 @@ pytestmark = pytest.mark.usefixtures("in_process")
 @pytest.fixture
 def season():
     return Season.objects.create(name="Course", planned_rounds=1, status="paused")
-
-
-def compared(organiser, season):
-    actions.compare_closed_seasons()
-    work_off()
-    rows = organiser.rows(f"seasons/{season.pk}/similar/")
-    return [({bot["name"] for bot in row["bots"]}, row["similarity"]) for row in rows]
 
 
 def test_disguised_copies_head_the_list_of_60_bots_from_one_starter(organiser, season):
@@ -48,6 +42,7 @@ def test_disguised_copies_head_the_list_of_60_bots_from_one_starter(organiser, s
     copies = [{"s3", "renamed"}, {"s20", "padded"}, {"s41", "zipped"}, {"pasted", "house:search"}]
     assert sorted(map(sorted, copies)) == sorted(sorted(names) for names, _ in rows[:4])
     assert rows[3][1] > 0.7 > 0.5 > rows[4][1]
+    assert organiser.rows(f"seasons/{season.pk}/similar/groups/") == []
     assert [share for _, share in rows] == sorted((share for _, share in rows), reverse=True)
 
 
@@ -59,12 +54,12 @@ def test_no_starter_counts_as_a_copy(organiser, season):
     assert organiser.get(f"seasons/{season.pk}/similar/state/").json()["partly_read"] == []
 
 
-def test_what_most_of_a_class_has_is_left_out_but_for_the_champion(organiser, season):
-    handed_out = classroom(1)[0] + (Path(house.__file__).parent / "steady.py").read_text()
+def test_each_of_many_that_pasted_a_house_bot_shows(organiser, season):
+    pasted = classroom(1)[0] + (Path(house.__file__).parent / "steady.py").read_text()
     for number in range(10):
-        enter(season, f"s{number}", handed_out)
-    alike = [names for names, share in compared(organiser, season) if share > 0.5]
-    assert ["house:steady" in names for names in alike] == [True] * 10
+        enter(season, f"s{number}", pasted)
+    rows = compared(organiser, season)
+    assert sum("house:steady" in names for names, share in rows if share > 0.5) == 10
 
 
 def test_the_page_marks_the_copied_lines_as_text_and_not_the_starter(organiser, season):
@@ -78,7 +73,7 @@ def test_the_page_marks_the_copied_lines_as_text_and_not_the_starter(organiser, 
     assert "<script>alert" not in page
     one.team.members.create(username="first", real_name="First Student")
     for each in (f"/{path}", f"/seasons/{season.pk}/similar/"):
-        assert "(First Student)" in organiser.page(each)
+        assert "First Student" in organiser.page(each)
     blocks = organiser.get(path).json()["sides"][0]["files"][0]["blocks"]
     assert "\n".join(block["text"] for block in blocks) + "\n" == own
     marked = "\n".join(block["text"] for block in blocks if block["passage"])
@@ -87,7 +82,7 @@ def test_the_page_marks_the_copied_lines_as_text_and_not_the_starter(organiser, 
 
 
 def test_huge_and_odd_uploads_are_named_and_stop_nothing(organiser, season, monkeypatch):
-    monkeypatch.setattr(actions, "MAX_TOKENS", 2000)
+    monkeypatch.setattr(reading, "MAX_TOKENS", 2000)
     own = classroom(1)[0]
     enter(season, "plain", own)
     odd = [
@@ -125,7 +120,7 @@ def test_it_is_made_when_entries_close_and_at_the_start_and_when_asked(organiser
 def test_a_job_that_gives_way_goes_on_where_it_was(organiser, season, monkeypatch):
     own = classroom(1)[0]
     enter(season, "one", own), enter(season, "other", own)
-    read, source_of = [], actions.source_of
+    read, upload_of = [], reading.upload_of
 
     def one_step(slot):
         if slot._steps:
@@ -133,12 +128,41 @@ def test_a_job_that_gives_way_goes_on_where_it_was(organiser, season, monkeypatc
         slot._steps += 1
 
     monkeypatch.setattr(Slot, "begin_step", one_step)
-    monkeypatch.setattr(actions, "source_of", lambda each: read.append(each) or source_of(each))
+    monkeypatch.setattr(reading, "upload_of", lambda each: read.append(each) or upload_of(each))
     actions.compare_closed_seasons()
     work_on(claim())
     assert Job.objects.get(kind="likeness").status == "queued"
     assert compared(organiser, season)[0] == ({"one", "other"}, 1)
     assert len(read) == len(set(read))
+
+
+def test_a_starter_that_comes_while_the_job_runs_is_left_out(organiser, season, monkeypatch):
+    skeleton = classroom(1)[0]
+    enter(season, "one", skeleton), enter(season, "other", skeleton)
+    upload_of = reading.upload_of
+
+    def meanwhile(version):
+        actions.change_starter(organiser.user, season, ContentFile(skeleton.encode(), "a.py"))
+        return upload_of(version)
+
+    monkeypatch.setattr(reading, "upload_of", meanwhile)
+    assert compared(organiser, season) == []
+    assert organiser.get(f"seasons/{season.pk}/similar/state/").json()["entries"] == 2
+
+
+def test_a_pair_stored_by_release_0_2_0_marks_the_file_that_it_meant(organiser, season):
+    upload = zipped({"vendor/a.py": "x = 1", "bot.py": "copied = 1"})
+    one, other = (enter(season, name, upload, "b.zip") for name in ("one", "other"))
+    Comparison.objects.create(season=season).pairs.create(
+        first=one.versions.get(),
+        second=other.versions.get(),
+        similarity=1,
+        passages=[[[0, 1, 1]] * 2],
+    )
+    (file,) = organiser.get(f"seasons/{season.pk}/similar/{one.pk}/{other.pk}/").json()["sides"][0][
+        "files"
+    ]
+    assert file["blocks"] == [{"line": 1, "passage": 1, "text": "copied = 1"}]
 
 
 def test_deleted_source_goes_from_the_list_at_once(organiser, asha, season):

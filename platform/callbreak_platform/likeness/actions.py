@@ -1,29 +1,19 @@
-"""Asks for a comparison, and makes it as a job."""
+"""Asks for a comparison, and changes what it leaves out."""
 
-import msgspec
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Q
-from django.db.models.functions import Now
 
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
-from callbreak_platform.bots.models import HOUSE_LANGUAGE, Version
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.models import Job
-from callbreak_platform.jobs.slots import Slot
-from callbreak_platform.likeness.fingerprints import Prints, fingerprints
-from callbreak_platform.likeness.models import Comparison, Pair
+from callbreak_platform.likeness.models import Comparison, Group, Package, Pair
 from callbreak_platform.likeness.queries import WITH_DELETED_SOURCE
-from callbreak_platform.likeness.ranking import most_alike
-from callbreak_platform.likeness.sources import HOUSE_SOURCES, source_of
 from callbreak_platform.seasons import starter_code
-from callbreak_platform.seasons.checks import choices
 from callbreak_platform.seasons.locking import locked
 from callbreak_platform.seasons.models import Entry, Season
 
 JOB_KIND = "likeness"
-MAX_TOKENS = 40_000
-# For all entries together, which bounds the job's memory.
-MAX_SEASON_TOKENS = 4_000_000
 
 
 def ask_for_comparison(season: Season) -> Comparison:
@@ -40,7 +30,25 @@ def ask_for_comparison(season: Season) -> Comparison:
 
 
 def change_starter(user: User, season: Season, file: UploadedFile | None) -> None:
-    starter_code.replace(user, season, starter_code.checked(file) if file else None)
+    starter = starter_code.checked(file) if file else None
+    with locked(season):
+        if starter_code.replace(user, season, starter):
+            made = Comparison.objects.filter(Q(season=season) | Q(season__part_of=season))
+            for comparison in made.select_related("season").order_by("season"):
+                ask_for_comparison(comparison.season)
+
+
+def call_starter(group: Group, *, is_starter: bool) -> Group:
+    """Says whether a group's code was handed out, and has the entries compared again."""
+    with locked(group.comparison.season) as season:
+        now = Group.objects.filter(pk=group.pk).first()
+        if now is None:
+            raise InputError("The entries have been compared again. Look at the new groups.")
+        if now.is_starter != is_starter:
+            now.is_starter = is_starter
+            now.save(update_fields=["is_starter"])
+            ask_for_comparison(season)
+        return now
 
 
 def compare_closed_seasons() -> None:
@@ -55,57 +63,7 @@ def compare_closed_seasons() -> None:
         ask_for_comparison(season)
 
 
-def compare(slot: Slot) -> None:
-    """Each entry is a step, after which the job can give way and go on later."""
-    comparison = Comparison.objects.filter(job=slot.job).select_related("season").first()
-    if comparison is None:
-        raise queue.ClaimLostError
-    entries = _versions(comparison.season)
-    house = list(Version.objects.filter(language=HOUSE_LANGUAGE, bot__name__in=HOUSE_SOURCES))
-    prints = _read(slot, entries, house)
-    places = [{each.pk: prints[each.pk].places for each in side} for side in (entries, house)]
-    pairs = [
-        Pair(comparison=comparison, first_id=a, second_id=b, similarity=share, passages=passages)
-        for share, a, b, passages in most_alike(*places)
-    ]
-    with queue.finishing(slot.job):
-        comparison.pairs.all().delete()
-        Pair.objects.bulk_create(pairs)
-        forget_deleted_source()
-        Comparison.objects.filter(pk=comparison.pk).update(
-            job=None,
-            finished_at=Now(),
-            after_start=comparison.season.has_begun,
-            entries=len(entries),
-            partly_read=[each.bot_id for each in entries if not prints[each.pk].is_whole],
-        )
-
-
-def _versions(season: Season) -> list[Version]:
-    if season.has_begun:
-        ids = list(season.entries.values_list("version", flat=True))
-    else:
-        ids = [choice.version.pk for choice in choices(season).values() if choice.version]
-    return list(Version.objects.filter(pk__in=ids).exclude(file="").order_by("pk"))
-
-
-def _read(slot: Slot, entries: list[Version], house: list[Version]) -> dict[int, Prints]:
-    saved = bytes(slot.job.progress)
-    prints = msgspec.msgpack.decode(saved, type=dict[int, Prints]) if saved else {}
-    slot.save_progress = lambda: msgspec.msgpack.encode(prints)
-    share = min(MAX_TOKENS, MAX_SEASON_TOKENS // max(len(entries), 1))
-    for version in [*house, *entries]:
-        if version.pk not in prints:
-            slot.stop_if_told()
-            slot.begin_step()
-            source = source_of(version)
-            language, most = (
-                ("python", MAX_TOKENS) if version.is_house else (version.language, share)
-            )
-            found = fingerprints(source.files, language, most)
-            prints[version.pk] = Prints(found.places, found.is_whole and source.is_whole)
-    return prints
-
-
 def forget_deleted_source() -> None:
     Pair.objects.filter(WITH_DELETED_SOURCE).delete()
+    Package.objects.filter(version__file="").delete()
+    Group.objects.filter(sample__file="", is_starter=False).delete()

@@ -7,7 +7,7 @@ same fingerprints wherever it stands.
 
 import signal
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import PurePosixPath
@@ -17,10 +17,19 @@ from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
-from callbreak_platform.likeness.sources import SourceFile, starter_of
+from callbreak_platform.likeness.sources import (
+    HOUSE_SOURCES,
+    MAX_BYTES,
+    SourceFile,
+    house_source,
+    starter_of,
+)
 
 RUN = 10
 WINDOW = 4
+MAX_TOKENS = 40_000
+# A passage is long if it has this many fingerprints, with no larger gap than this among them.
+LONG, MAX_GAP = 10, 3
 # Of processor time, for one entry. Odd text can keep a lexer's patterns busy for hours.
 MAX_SECONDS = 5.0
 # Formatters add and remove these.
@@ -28,20 +37,61 @@ _LAYOUT = frozenset("(){},;\\ \t\n\f")
 
 # A file's number, and the first and last line, from 1.
 Place = tuple[int, int, int]
+# By fingerprint, in the order of the source.
+Places = Mapping[int, Place]
 
 
 class Prints(NamedTuple):
     places: dict[int, Place]
     is_whole: bool
+    # How many more fingerprints it has, whose places are not kept.
+    others: int = 0
 
 
 class _PastLimitError(Exception):
     pass
 
 
-def fingerprints(files: Sequence[SourceFile], language: str, max_tokens: int) -> Prints:
-    """Without the language's starter. Call it in the main thread, which alone gets signals."""
-    starter, places, is_whole = _starter_runs(language), {}, True
+def fingerprints(
+    files: Sequence[SourceFile], language: str, max_tokens: int, given: frozenset[int] = frozenset()
+) -> Prints:
+    """Without the language's starter, or the runs that were `given`.
+
+    Call it in the main thread, which alone gets signals.
+    """
+    starter, places = _starter_runs(language) | given, {}
+    read, is_whole = _read(files, max_tokens)
+    for number, tokens in enumerate(read):
+        runs = _runs(tokens)
+        for at in _own(runs, starter):
+            places[runs[at]] = (number, tokens[at][1], tokens[at + RUN - 1][1])
+    return Prints(places, is_whole and all(_lexer(_suffix(file)) for file in files))
+
+
+@cache
+def house_prints(name: str) -> Prints:
+    return fingerprints(house_source(name), HOUSE_SOURCES[name][0], MAX_TOKENS)
+
+
+def runs_of(files: Sequence[SourceFile]) -> set[int]:
+    """All of them, for code that is to be left out."""
+    return {run for tokens in _read(files, MAX_BYTES)[0] for run in _runs(tokens)}
+
+
+def stretches(places: Places, wanted: Collection[int]) -> list[int]:
+    """Its fingerprints in long passages of wanted ones, with any few that come between."""
+    marks = list(places)
+    passages: list[list[int]] = []
+    for at in (at for at, mark in enumerate(marks) if mark in wanted):
+        if not passages or at - passages[-1][-1] > MAX_GAP + 1:
+            passages.append([])
+        passages[-1].append(at)
+    long = (each for each in passages if len(each) >= LONG)
+    return [mark for each in long for mark in marks[each[0] : each[-1] + 1]]
+
+
+def _read(files: Sequence[SourceFile], max_tokens: int) -> tuple[list[list[tuple[str, int]]], bool]:
+    """The tokens of each file, and whether they are all there."""
     read: list[list[tuple[str, int]]] = []
     try:
         with _time_limit(MAX_SECONDS):
@@ -52,12 +102,8 @@ def fingerprints(files: Sequence[SourceFile], language: str, max_tokens: int) ->
                         raise _PastLimitError
                     read[-1].append(token)
     except _PastLimitError:
-        is_whole = False
-    for number, tokens in enumerate(read):
-        runs = _runs(tokens)
-        for at in _own(runs, starter):
-            places[runs[at]] = (number, tokens[at][1], tokens[at + RUN - 1][1])
-    return Prints(places, is_whole and all(_lexer(_suffix(file)) for file in files))
+        return read, False
+    return read, True
 
 
 def _own(runs: list[int], starter: Collection[int]) -> Iterator[int]:

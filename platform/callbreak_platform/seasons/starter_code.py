@@ -44,14 +44,14 @@ def checked(file: UploadedFile) -> Starter:
     return starter
 
 
-def replace(user: User, season: Season, starter: Starter | None) -> None:
-    """It decides no result, so it can be changed at any time."""
+def replace(user: User, season: Season, starter: Starter | None) -> bool:
+    """It decides no result, so it can be changed at any time. False if it is the same."""
     with locked(season) as season:
         if season.part_of:
             raise InputError(f"A part has the starter code of {season.part_of}. Change it there.")
         old = season.starter
         if _upload(old) == _upload(starter):
-            return
+            return False
         if starter:
             starter.save()
         season.starter = starter
@@ -59,6 +59,7 @@ def replace(user: User, season: Season, starter: Starter | None) -> None:
         log(season, user, "set_starter" if starter else "removed_starter")
         if old and not Season.objects.filter(starter=old).exists():
             old.delete()
+        return True
 
 
 def _upload(starter: Starter | None) -> tuple[str, bytes] | None:

@@ -18,6 +18,7 @@ from callbreak_platform.jobs.shares import MAX_LEAD, charge_teams
 from callbreak_platform.jobs.slots import Slot
 from callbreak_platform.ladder.counting import count_set
 from callbreak_platform.likeness import actions as likeness
+from callbreak_platform.likeness.comparing import compare
 from callbreak_platform.matches import actions
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.results import recording
@@ -131,5 +132,5 @@ HANDLERS: dict[str, Callable[[Slot, PlayerOf], None]] = {
     actions.CHALLENGE.job_kind: play_challenge,
     actions.LADDER_SET.job_kind: play_ladder_set,
     REVIEW_JOB: make_review,
-    likeness.JOB_KIND: lambda slot, _: likeness.compare(slot),
+    likeness.JOB_KIND: lambda slot, _: compare(slot),
 }
