@@ -90,5 +90,5 @@ def compared(organiser, season):
 
     compare_closed_seasons()
     work_off()
-    rows = organiser.rows(f"seasons/{season.pk}/similar/")
+    rows = organiser.rows(f"seasons/{season.pk}/similar/", page_size=500)
     return [({bot["name"] for bot in row["bots"]}, row["similarity"]) for row in rows]

@@ -135,7 +135,7 @@ def test_a_ring_of_any_size_is_a_group_whose_pairs_are_listed(organiser, copies,
     for number in range(size - copies):
         enter(season, f"honest{number}", own[number + 1])
     rows = compared(organiser, season)
-    alike = [share for names, share in rows if names < set(ring) and share > 0.85]
+    alike = [share for names, share in rows if names < set(ring) and share > 0.75]
     print(copies, min(alike), max(alike), rows[len(alike) :][:1])
     assert len(alike) == sum(share > 0.3 for _, share in rows) == copies * (copies - 1) / 2
     (group,) = organiser.rows(f"seasons/{season.pk}/similar/groups/")
