@@ -20,6 +20,7 @@ from callbreak_platform.likeness.models import Comparison
 from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.reviews.actions import drop_reviews
 from callbreak_platform.seasons.actions import ACTS
+from callbreak_platform.seasons.baselines import baseline_bots
 from tests.platform.factories import Person, queue_ladder_set, work_off
 from tests.platform.forms import Form, at_once, signed_in_as
 from tests.platform.people.steps import way_back
@@ -192,6 +193,9 @@ def season_forms(organiser, author):
         organiser.post(f"{close.path}entries/", {"bot": bot.pk})
     close.play().do("start").play().do("reveal")
     yield Form(organiser, f"/{close.path}", f"/{close.path}do/reveal-decider/")
+    graded = League(organiser).open(name="Course", format="gauntlet", baselines=["house:greedy"])
+    worth = {f"baseline-{bot}": 40 for bot in baseline_bots(graded.season)}
+    yield Form(organiser, f"/{graded.path}marks/", **worth)
     unwanted = f"/{League(organiser).open(name='Summer').path}"
     yield Form(organiser, unwanted, f"{unwanted}do/cancel/")
     settings = {"by_invitation": True, "deadline": "2900-01-01T00:00Z", "rounds": 1}

@@ -47,6 +47,8 @@ class Format:
     # Whether entries play the organiser's baselines, one in each round, and never each other.
     has_baselines: bool = False
     takes_decider: bool = False
+    # The sets of each table, unless the organiser gives a number.
+    usual_sets: int = 2
 
     @property
     def min_entries(self) -> int:
@@ -110,11 +112,13 @@ FORMATS = {
     "gauntlet": Format(
         "Gauntlet",
         "Each entry plays alone against three copies of each baseline, with the same deals and "
-        f"seats as every other entry. So its results depend on no other entry. {_BY_POINTS}",
+        "seats as every other entry. So its results depend on no other entry.",
         2000,
         lambda count, asked: asked or 1,
         gauntlet.next_tables,
         lambda count, rounds: [count] * rounds,
+        stages=gauntlet.total_leads,
         has_baselines=True,
+        usual_sets=20,
     ),
 }

@@ -10,7 +10,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from callbreak_arena.league.intervals import half_interval
-from callbreak_arena.league.season import Season, SetResults, Table
+from callbreak_arena.league.season import Result, Season, SetResults, Table
 
 COPIES = 3
 
@@ -47,15 +47,33 @@ def margins(season: Season) -> defaultdict[int, list[Margin]]:
     return found
 
 
+def mean_margin(over: list[Margin]) -> float | None:
+    return round(fmean(each.margin for each in over), 2) + 0 if over else None
+
+
+def ranks_by_margin(season: Season) -> bool:
+    return bool(season.baselines) and season.gauntlet_ranking == "margin"
+
+
+def total_leads(season: Season) -> dict[int, tuple[int]]:
+    """What ranks entries before points do. All play as many matches, so a sum ranks like a mean."""
+    if not ranks_by_margin(season):
+        return {}
+    leads = dict.fromkeys(season.entry, 0)
+    for matches in season.all_sets():
+        for match in matches:
+            for bot in {result.bot for result in match if result.bot in leads}:
+                leads[bot] += _lead(bot, match)
+    return {bot: (lead,) for bot, lead in leads.items()}
+
+
+def _lead(bot: int, match: list[Result]) -> int:
+    """In thirtieths of a point, so that a copy of the baseline comes to exactly 0."""
+    return sum(each.counted_total * (COPIES if each.bot == bot else -1) for each in match)
+
+
 def _margin(season: Season, bot: int, baseline: int, sets: list[SetResults]) -> Margin:
-    # In thirtieths of a point, so that a copy of the baseline comes to exactly 0.
-    leads = [
-        [
-            sum(each.counted_total * (COPIES if each.bot == bot else -1) for each in match)
-            for match in matches
-        ]
-        for matches in sets
-    ]
+    leads = [[_lead(bot, match) for match in matches] for matches in sets]
     mean, half = fmean(map(fmean, leads)), half_interval(leads)
     margin, low, high = (round(x / (10 * COPIES), 2) + 0 for x in (mean, mean - half, mean + half))
     beaten = low > 0 and season.entry[bot].state != "disqualified"

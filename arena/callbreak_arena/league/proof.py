@@ -14,6 +14,7 @@ from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.scoring import SCORINGS
 from callbreak_arena.league.season import (
     SCHEDULE_RULE,
+    GauntletRanking,
     Result,
     Round,
     Season,
@@ -61,6 +62,7 @@ class SeasonFile(Struct, kw_only=True):
     rules: Rules
     fault_rule: FaultRule = UNMARKED_FAULT_RULE
     tie_breaks: TieBreaks = "added"
+    gauntlet_ranking: GauntletRanking = "points"
     limits: Limits
     planned_rounds: Annotated[int, Meta(ge=1, le=1000)]
     sets_per_table: Annotated[int, Meta(ge=1)]
@@ -109,6 +111,7 @@ def opening_of(file: SeasonFile) -> Season:
         [baseline.bot for baseline in file.baselines],
         file.schedule_rule,
         file.decider_sets,
+        file.gauntlet_ranking,
     )
     for entry in file.entries:
         _verify_state(entry)

@@ -16,6 +16,8 @@ SETS_A_LEG = 4
 Table = list[int]
 # Whether a knockout's tie-break sets are added to the standings, or only settle their ties.
 TieBreaks = Literal["added", "apart"]
+# What a gauntlet's entries rank by. Other formats do not read it.
+GauntletRanking = Literal["points", "margin"]
 
 
 class SeededEntry(Struct, frozen=True):
@@ -64,6 +66,7 @@ class Season(Struct, dict=True):
     schedule_rule: int = SCHEDULE_RULE
     # The cap of its decider, or 0 if it has none.
     decider_sets: int = 0
+    gauntlet_ranking: GauntletRanking = "margin"
 
     @cached_property
     def entry(self) -> dict[int, SeededEntry]:

@@ -11,7 +11,15 @@ from callbreak_arena.league.standings import Standing, standings
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.replays.verify import DiscrepancyError, at, expect
 
-_SHARED_WITH_PARTS = ("scoring", "rules", "limits", "fault_rule", "sets_per_table", "schedule_rule")
+_SHARED_WITH_PARTS = (
+    "scoring",
+    "rules",
+    "limits",
+    "fault_rule",
+    "sets_per_table",
+    "schedule_rule",
+    "gauntlet_ranking",
+)
 
 
 class Verified(NamedTuple):

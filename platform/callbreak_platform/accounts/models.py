@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.look_alikes import TakenNames
+from callbreak_platform.accounts.real_names import team_label
 from callbreak_platform.accounts.usernames import validate_username
 from callbreak_platform.locks import lock
 from callbreak_platform.names import MAX_NAME_LENGTH, name_key
@@ -50,10 +51,7 @@ class Team(models.Model):
 
     @property
     def name_for_staff(self) -> str:
-        """With its members' real names and roll numbers, since `player48213` tells them nothing."""
-        people = (f"{each.real_name} {each.roll_number}".strip() for each in self.members.all())
-        known = ", ".join(sorted(filter(None, people)))
-        return f"{self.name} ({known})" if known else self.name
+        return team_label(self.name, self.members.all())
 
     def require_not_suspended(self) -> None:
         if self.suspended:
@@ -112,6 +110,10 @@ class User(AbstractUser):
             if list(User.organisers()) == [self]:
                 raise InputError("You are the only organiser. Make another first.")
             return super().delete(*args, **kwargs)
+
+    @property
+    def name_for_staff(self) -> str:
+        return team_label(self.username, [self])
 
     @property
     def awaits_owner(self) -> bool:

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.api.inputs import id_field, serializer_of
 from callbreak_platform.api.shortcuts import described, signed_in, validated
-from callbreak_platform.web.filters import NameFilter
+from callbreak_platform.web.filters import TeamFilter
 from callbreak_platform.web.inputs import NameForm
 from callbreak_platform.web.people import inviting_team
 from callbreak_platform.workflows import renaming, sanctions, teams
@@ -65,7 +65,7 @@ def _on_own_team(path: str, request: type[Any] | None = None) -> Callable[[View]
 class TeamViewSet(viewsets.ReadOnlyModelViewSet[Team]):
     queryset = Team.objects.prefetch_related("members").order_by("key")
     serializer_class = TeamSerializer
-    filterset_class = NameFilter
+    filterset_class = TeamFilter
 
     @extend_schema(request=InvitationSerializer)
     @action(["post"], detail=False)

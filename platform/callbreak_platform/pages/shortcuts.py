@@ -1,10 +1,10 @@
 """What the views of all pages share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from urllib.parse import urlsplit
 
 from django.contrib import messages
@@ -18,12 +18,14 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.accounts.real_names import plain
 from callbreak_platform.budget.errors import LimitError
 from callbreak_platform.lazy_rows import LazyRows
 from callbreak_platform.web.filters import IdsField, is_tracking, misfits
 
 PAGE_SIZE = 50
+Listed = TypeVar("Listed", User, Team)
 
 # The limit that a form of this request has met. `LimitMiddleware` gives the page its status.
 limit_met: ContextVar[LimitError | None] = ContextVar("limit_met", default=None)
@@ -130,8 +132,14 @@ def page_of(
 
 def filtered(request: HttpRequest, filters: type[Any], rows: QuerySet[Any]) -> QuerySet[Any]:
     """By a FilterSet."""
-    found: QuerySet[Any] = filters(filters_asked(request, filters(None, rows).form), rows).qs
+    asked = filters_asked(request, filters(None, rows).form)
+    found: QuerySet[Any] = filters(asked, rows, request=request).qs
     return found
+
+
+def by_real_name(rows: Iterable[Listed]) -> list[Listed]:
+    """People or teams, in the order of the names that an organiser is shown."""
+    return sorted(rows, key=lambda each: plain(each.name_for_staff))
 
 
 def filters_asked(request: HttpRequest, form: BaseForm, *also: str) -> dict[str, Any]:

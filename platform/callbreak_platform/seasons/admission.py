@@ -25,6 +25,6 @@ def invite(user: User, season: Season, teams: Collection[Team], invited: bool = 
             (season.invited.add if invited else season.invited.remove)(*changed)
             log(season, user, "invited" if invited else "uninvited", count=len(changed))
     if len(teams) == 1:
-        (team,) = teams
-        return f"{team} is invited." if invited else f"{team} is not invited."
+        (name,) = (team.name_for_staff for team in teams)
+        return f"{name} is invited." if invited else f"{name} is not invited."
     return f"{len(teams)} teams are invited." if invited else f"{len(teams)} teams are not invited."

@@ -35,7 +35,8 @@ def between(season: Season, bot: int, other: int) -> list[CloseCall]:
     rows = {row.bot: row for row in standings_of(season)}
     if rows[bot].rank == rows[other].rank:
         return [CloseCall("lot", bot, other)]
-    if season.split or season.pairing.eliminates or (season.decider and rows[bot].rank == 1):
+    ranked_otherwise = season.split or season.pairing.eliminates or season.ranks_by_margin
+    if ranked_otherwise or (season.decider and rows[bot].rank == 1):
         return []  # Their figures are not what ranks them, and that season's own pages say what is.
     return list(filter(None, [close_calls.in_standings(rows[bot], rows[other])]))
 

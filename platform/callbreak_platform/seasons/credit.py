@@ -7,7 +7,7 @@ from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Version
 from callbreak_platform.seasons.checks import choices
 from callbreak_platform.seasons.models import Entry, Member, Season
-from callbreak_platform.seasons.rosters import freeze_due_rosters
+from callbreak_platform.seasons.rosters import freeze_due_rosters, roster_ids
 
 # A `Member` stands for an account that has been deleted.
 Person = User | Member
@@ -43,10 +43,11 @@ def counted_work(season: Season) -> dict[Person, list[Work]]:
         (of_roster[entry.roster_id] if entry.roster_id else of_team[entry.bot.team_id]).append(work)
 
     offers: list[tuple[bool, Person, list[Work]]] = []
-    deleted: dict[str, Member] = {}
+    deleted: dict[object, Member] = {}
+    of_roster |= _of_leavers(season, of_team)
     members = Member.objects.filter(roster__in=of_roster).select_related("user")
-    for member in members.order_by("roster", "pk"):
-        person = member.user or deleted.setdefault(member.username, member)
+    for member in members.order_by("roster__is_open", "roster", "pk"):
+        person = member.user or deleted.setdefault(member.deleted_account, member)
         offers.append((member.has_extension, person, of_roster[member.roster_id]))
     extended = set(season.extensions.values_list("user", flat=True))
     for user in User.objects.filter(team__in=of_team).order_by("pk"):
@@ -60,3 +61,14 @@ def counted_work(season: Season) -> dict[Person, list[Work]]:
     for _, person, works in offers:
         counted.setdefault(person, works)
     return counted
+
+
+def _of_leavers(season: Season, of_team: dict[int, list[Work]]) -> dict[int, list[Work]]:
+    """By open roster. Whoever left after the deadline gets what the extended team hands in."""
+    frozen = roster_ids(season)
+    waiting = season.rosters.filter(is_open=True).values_list("pk", "bots", "bots__team")
+    return {
+        roster: of_team[team]
+        for roster, bot, team in waiting.order_by("bots")
+        if bot not in frozen and team in of_team
+    }

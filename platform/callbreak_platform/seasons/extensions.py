@@ -1,6 +1,6 @@
 """Later deadlines. One belongs to a person, and holds for whichever team they are in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -28,7 +28,24 @@ class OnMove(models.TextChoices):
 
 
 class UnansweredError(InputError):
-    """The move needs an `OnMove`."""
+    """The move needs an `OnMove`. A student can meet it too, so only `for_staff` has real names."""
+
+    def __init__(self, gains: "list[_Gain]") -> None:
+        super().__init__(_question(gains, str))
+        self.for_staff = _question(gains, lambda person: person.name_for_staff)
+
+
+_Gain = tuple[Extension, list[User]]
+
+
+def _question(gains: list[_Gain], name: Callable[[User], str]) -> str:
+    facts = [
+        f"{name(each.user)} has an extension in {each.season} until {for_reader(each.until)}. In "
+        f"the team {each.user.team}, it would give more time to: {', '.join(map(name, gaining))}."
+        for each, gaining in gains
+    ]
+    ask = "The move needs an organiser's choice: to share the extension, or to end it."
+    return " ".join([*facts, ask])
 
 
 def extend(user: User, season: Season, team: Team, until: datetime | None) -> str:
@@ -42,10 +59,11 @@ def extend(user: User, season: Season, team: Team, until: datetime | None) -> st
         if until is None:
             running = season.extensions.filter(user__team=team, until__gt=clock.now())
             if not running.exists():
-                raise InputError(f"{team} has no extension that is still running.")
+                raise InputError(f"{team.name_for_staff} has no extension that is still running.")
             _end(user, season, running)
             rosters.match_rosters_to_dates(season)
-            return f"Ended the extension of {team}. What it has uploaded so far counts."
+            name = team.name_for_staff
+            return f"Ended the extension of {name}. What it has uploaded so far counts."
         if season.closes_at is None:
             raise InputError("This season has no deadline to extend. Give it one first.")
         if until.year not in YEARS or until <= max(season.closes_at, clock.now()):
@@ -62,7 +80,7 @@ def extend(user: User, season: Season, team: Team, until: datetime | None) -> st
         rosters.reopen(season, team.pk)
         check_entries(season, team.pk)
         log(season, user, "extended", until=until)
-    return f"{team} has until {for_reader(until)}. Play will not begin before then."
+    return f"{team.name_for_staff} has until {for_reader(until)}. Play will not begin before then."
 
 
 def _end(user: User | None, season: Season, running: models.QuerySet[Extension]) -> None:
@@ -129,7 +147,7 @@ class _Before:
 
 
 def _settle_who_gains(before: _Before, answer: str) -> None:
-    season, questions = before.season, []
+    season, gains = before.season, []
     running = season.extensions.filter(
         until__gt=max(arrived_at(), season.closes_at or arrived_at())
     )
@@ -141,13 +159,9 @@ def _settle_who_gains(before: _Before, answer: str) -> None:
         if gaining and answer == OnMove.END:
             _end(None, season, running.filter(pk=extension.pk))
         elif gaining:
-            questions.append(
-                f"{person} has an extension in {season} until {for_reader(until)}. In the team "
-                f"{person.team}, it would give more time to: {', '.join(map(str, gaining))}."
-            )
-    if questions:
-        ask = "The move needs an organiser's choice: to share the extension, or to end it."
-        raise UnansweredError(" ".join([*questions, ask]))
+            gains.append((extension, gaining))
+    if gains:
+        raise UnansweredError(gains)
 
 
 def _open_and_close(before: _Before) -> None:

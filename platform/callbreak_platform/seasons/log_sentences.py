@@ -22,6 +22,7 @@ SENTENCES: dict[str, Any] = {
     "changed_baselines": _("Changed its baselines."),
     "set_starter": _("Uploaded its starter code."),
     "removed_starter": _("Removed its starter code."),
+    "changed_marks": _("Changed what its baselines are worth."),
     "opened_next": _("Opened the next season, %(next)s."),
     # Entries
     "entered": _("Entered %(bot)s."),

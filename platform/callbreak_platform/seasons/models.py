@@ -10,6 +10,7 @@ from callbreak_arena.league.season import seed_hash
 from callbreak_arena.league.stages import EarlierResults
 from callbreak_arena.rules import FAULT_RULE
 from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.accounts.real_names import team_label
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs import clock
 from callbreak_platform.matches.models import MatchSet
@@ -54,7 +55,10 @@ class Season(SeasonOptions):
     # A season keeps to its end the rules of counting that it began under.
     fault_rule = models.CharField(max_length=20, default=FAULT_RULE)
     tie_breaks = models.CharField(max_length=10, default="apart")
+    gauntlet_ranking = models.CharField(max_length=10, default="margin")
     schedule_rule = models.PositiveSmallIntegerField(default=0)
+    # What beating each baseline is worth, by the id of its bot. See `marks.py`.
+    stored_marks = models.JSONField(default=dict)
     # The ids of every set that a private decider may need.
     decider_ids = models.JSONField(default=list)
 
@@ -111,6 +115,10 @@ class Season(SeasonOptions):
     def has_champion(self) -> bool:
         """A group only leads to a knockout, and a gauntlet gives grades."""
         return bool(self.groups) or not (self.is_group or self.pairing.has_baselines)
+
+    @property
+    def ranks_by_margin(self) -> bool:
+        return self.pairing.has_baselines and self.gauntlet_ranking == "margin"
 
     @property
     def awaits_qualifiers(self) -> bool:
@@ -192,6 +200,10 @@ class Roster(models.Model):
     def __str__(self) -> str:
         return f"{self.team_name} in {self.season}"
 
+    @property
+    def people(self) -> "list[User | Member]":
+        return [member.user or member for member in self.members.all()]
+
 
 class Member(models.Model):
     roster = models.ForeignKey(Roster, models.CASCADE, related_name="members")
@@ -199,6 +211,7 @@ class Member(models.Model):
     # The roster was frozen at the end of an extension that this person had been given.
     has_extension = models.BooleanField(default=False)
     # Copied when the account is deleted, and kept for the season's `keep_days`.
+    former_id = models.BigIntegerField(null=True)
     username = models.CharField(max_length=150)
     real_name = models.CharField(max_length=150)
     roll_number = models.CharField(max_length=150)
@@ -208,6 +221,16 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user or self.username} of {self.roster}"
+
+    @property
+    def email(self) -> str:
+        """A deleted account's address is not kept."""
+        return ""
+
+    @property
+    def deleted_account(self) -> tuple[int | None, str, str, str]:
+        """The same on each of its rosters. A username can be taken again. Old rows have no id."""
+        return self.former_id, self.username, self.real_name, self.roll_number
 
 
 class Entry(models.Model):
@@ -241,6 +264,13 @@ class Entry(models.Model):
         Entry.objects.bulk_create(
             entries, update_conflicts=True, update_fields=fields, unique_fields=["id"]
         )
+
+    @property
+    def name_for_staff(self) -> str:
+        """Its team, with the people that it had when the entries closed."""
+        if self.roster is None:
+            return self.bot.team.name_for_staff
+        return team_label(self.roster.team_name, self.roster.people)
 
     @property
     def team_name(self) -> str:

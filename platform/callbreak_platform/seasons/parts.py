@@ -17,6 +17,7 @@ from callbreak_platform.seasons.rounds import draw_tables, finish_if_all_shown, 
 _INHERITED = (
     "scoring",
     "sets_per_table",
+    "gauntlet_ranking",
     "entries_per_team",
     "keep_days",
     "withhold_house_bots",

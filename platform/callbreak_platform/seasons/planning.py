@@ -54,6 +54,7 @@ def copy_of(season: Season) -> Season:
     copy = Season(**{key: getattr(season, key) for key in ("name", *COPIED)})
     copy.rules, copy.limits = season.rules, season.limits
     copy.starter_id = season.whole.starter_id
+    copy.stored_marks = dict(season.whole.stored_marks)
     return copy
 
 

@@ -16,11 +16,12 @@ from callbreak_arena.league import season as league
 from callbreak_arena.league.chances import Chance
 from callbreak_arena.league.decider import Outcome
 from callbreak_arena.league.formats import FORMATS
-from callbreak_arena.league.gauntlet import Margin
+from callbreak_arena.league.gauntlet import Margin, mean_margin
 from callbreak_arena.league.scoring import UNIT, tallies
 from callbreak_arena.league.stages import moves
 from callbreak_arena.league.standings import Standing
 from callbreak_platform.accounts.models import Visitor, is_insider
+from callbreak_platform.accounts.real_names import fits, plain
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.lazy_rows import LazyRows
 from callbreak_platform.seasons import checks
@@ -43,6 +44,10 @@ class StandingsRow:
     # In a gauntlet, for every baseline: its label, and the margin over it once that is shown.
     baselines: list[tuple[str, Margin | None]]
     chance: Chance | None
+
+    @property
+    def mean_margin(self) -> float | None:
+        return mean_margin(self.standing.baselines)
 
 
 @dataclass(frozen=True)
@@ -184,7 +189,11 @@ def part_views(whole: Season) -> list[PartView]:
     return [view(part) for part in parts]
 
 
-def entry_rows(visitor: Visitor, season: Season, **conditions: object) -> LazyRows[EntryRow]:
+def entry_rows(
+    visitor: Visitor, season: Season, search: str | None = None, **conditions: object
+) -> LazyRows[EntryRow]:
+    """With `search`, which only organisers have, they are found and sorted by real names too."""
+
     def rows(entries: list[Entry]) -> list[EntryRow]:
         chosen = {}
         if season.status in Season.NOT_BEGUN:
@@ -192,7 +201,12 @@ def entry_rows(visitor: Visitor, season: Season, **conditions: object) -> LazyRo
             chosen = checks.choices(season, among=own) if own else {}
         return [EntryRow(entry, chosen.get(entry.bot_id)) for entry in entries]
 
-    return LazyRows(_entries(season).filter(**conditions), rows)
+    entries = _entries(season).filter(**conditions)
+    if search is None or not visitor.is_staff:
+        return LazyRows(entries, rows)
+    named = entries.prefetch_related("roster__members__user", "bot__team__members")
+    found = [each for each in named if fits(search, each.bot.name, each.name_for_staff)]
+    return LazyRows(sorted(found, key=lambda each: plain(each.name_for_staff)), rows)
 
 
 def _round_in_play(season: Season) -> Round | None:

@@ -54,6 +54,7 @@ def as_values(season: Season, rounds: Sequence[Round]) -> league.Season:
         baselines=baseline_bots(season),
         schedule_rule=season.schedule_rule,
         decider_sets=season.decider_sets,
+        gauntlet_ranking="margin" if season.gauntlet_ranking == "margin" else "points",
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from callbreak_arena.league import decider, knockout
+from callbreak_arena.league import decider, gauntlet, knockout
 from callbreak_arena.league.formats import FORMATS
 from callbreak_arena.league.scoring import UNIT, Tally, tallies
 from callbreak_arena.league.season import Season, SetResults
@@ -19,6 +19,8 @@ def board_so_far(season: Season, table: int, set_number: int, seated: Collection
     latest, regular = season.rounds[-1], season.sets_per_table
     if season.is_leg(len(season.rounds)):
         return _board("decider", _by_strength(season), seated)
+    if gauntlet.ranks_by_margin(season):
+        return _board("margins", _by_margin(season), seated)
     if not FORMATS[season.format].eliminates:
         bots = [entry.bot for entry in season.entries if entry.state == "playing"]
         tally = _tallies(season, season.all_sets())
@@ -30,8 +32,10 @@ def board_so_far(season: Season, table: int, set_number: int, seated: Collection
 
 
 def deciding_board(season: Season) -> Json | None:
-    """Between shows: that of a decider or a knockout's final, if the season has come to one."""
+    """Between shows: that of a gauntlet, a decider or a knockout's final, if there is one yet."""
     number = len(season.rounds)
+    if number and gauntlet.ranks_by_margin(season):
+        return _board("margins", _by_margin(season))
     if season.is_leg(number):
         return _board("decider", _by_strength(season))
     if not (FORMATS[season.format].eliminates and number and len(season.rounds[-1].tables) == 1):
@@ -47,6 +51,16 @@ def _by_strength(season: Season) -> list[Json]:
         _row(bot, rank, tally[bot]) | {"strength": round(strength, 2)}
         for rank, (bot, strength) in enumerate(decider.leaders(season).items(), start=1)
     ]
+
+
+def _by_margin(season: Season) -> list[Json]:
+    tally, leads = _tallies(season, season.all_sets()), gauntlet.total_leads(season)
+    matches = {
+        e.bot: sum(map(len, tally[e.bot].sets)) for e in season.entries if e.state == "playing"
+    }
+    means = {bot: leads[bot][0] / (10 * gauntlet.COPIES * n) for bot, n in matches.items() if n}
+    merits = {bot: (bot in means, means.get(bot), tally[bot].merit) for bot in matches}
+    return [row | {"margin": round(means.get(row["bot"], 0), 2)} for row in _ranked(merits, tally)]
 
 
 def _tallies(season: Season, sets: Iterable[SetResults]) -> dict[int, Tally]:

@@ -10,6 +10,8 @@ from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
 from callbreak_arena.errors import InputError
+from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.real_names import fits
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.matches.latest import latest_matches
 from callbreak_platform.matches.models import MatchSet
@@ -63,7 +65,27 @@ class NameFilter(django_filters.FilterSet):  # type: ignore[misc]
         return rows.filter(key__contains=name_key(words))
 
 
-class BotFilter(NameFilter):
+def _people_who_fit(words: str) -> list[tuple[int, int]]:
+    """Their ids and their teams'. In Python, since SQLite folds only the case of ASCII."""
+    people = User.objects.values_list("pk", "team", "username", "real_name", "roll_number", "email")
+    return [(pk, team) for pk, team, *names in people if fits(words, *names)]
+
+
+class TeamFilter(NameFilter):
+    """An organiser finds a team by its members too."""
+
+    team_field = "pk"
+
+    def by_name(self, rows: QuerySet[Any], _: str, words: str) -> QuerySet[Any]:
+        found = Q(key__contains=name_key(words))
+        if self.request and self.request.user.is_staff:
+            found |= Q((f"{self.team_field}__in", {team for _, team in _people_who_fit(words)}))
+        return rows.filter(found)
+
+
+class BotFilter(TeamFilter):
+    team_field = "team"
+
     status = django_filters.ChoiceFilter(choices=Bot.Status.choices)
     team = IdFilter()
 
@@ -74,8 +96,7 @@ class LeaderboardFilter(NameFilter):
 
 class UserFilter(NameFilter):
     def by_name(self, rows: QuerySet[Any], _: str, words: str) -> QuerySet[Any]:
-        identity = Q(real_name__icontains=words) | Q(roll_number__icontains=words)
-        return rows.filter(Q(key__contains=name_key(words)) | identity)
+        return rows.filter(pk__in=[pk for pk, _ in _people_who_fit(words)])
 
 
 class SeasonFilter(django_filters.FilterSet):  # type: ignore[misc]

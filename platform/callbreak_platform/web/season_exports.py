@@ -2,8 +2,9 @@
 
 import shutil
 import tempfile
+import unicodedata
 import zipfile
-from collections import defaultdict
+from collections.abc import Iterable
 from typing import cast
 
 import msgspec
@@ -12,15 +13,25 @@ from django.utils.text import slugify
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.league import proof
+from callbreak_arena.league.gauntlet import Margin
+from callbreak_arena.league.standings import Standing
 from callbreak_arena.replays.rows import Cell
 from callbreak_arena.rules import FaultRule
-from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.real_names import identity, plain
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.seasons.baselines import baseline_versions, labels
-from callbreak_platform.seasons.credit import Person, counted_work
+from callbreak_platform.seasons.grades import (
+    ABSENT,
+    REJECTED,
+    Grade,
+    entry_state,
+    figure_names,
+    figures,
+    grades,
+)
 from callbreak_platform.seasons.log_values import with_time_and_author
 from callbreak_platform.seasons.models import Entry, Season
-from callbreak_platform.seasons.queries import StandingsRow, standings_rows
+from callbreak_platform.seasons.queries import standings_rows
 from callbreak_platform.seasons.results import (
     as_values,
     chances_of,
@@ -35,10 +46,12 @@ from callbreak_platform.web.downloads import (
 )
 
 FIGURES = ("points", "score", "matches", "wins", "faults", "mean", "margin")
+# With the bot's name, a folder's stays within the 255 that file systems allow.
+MAX_AUTHORS_BYTES = 120
 
 
-def _figures(row: StandingsRow | None) -> list[Cell]:
-    values = [getattr(row.standing, name) if row else None for name in FIGURES]
+def _figures(standing: Standing | None) -> list[Cell]:
+    values = [getattr(standing, name) if standing else None for name in FIGURES]
     return [None if value is None else round(value, 2) for value in values]
 
 
@@ -56,30 +69,24 @@ def _margin_headers(season: Season) -> list[str]:
     return [column.format(name) for name in labels(season).values() for column in columns]
 
 
-def _margins(season: Season, row: StandingsRow | None) -> list[Cell]:
+def _margins(baselines: Iterable[int], margins: list[Margin]) -> list[Cell]:
     cells: list[Cell] = []
-    for _, over in row.baselines if row else [("", None)] * len(season.baselines):
+    for over in map({each.baseline: each for each in margins}.get, baselines):
         beaten = "yes" if over and over.beaten else "no"
         cells += [over.margin, over.low, over.high, beaten] if over else [None] * 4
     return cells
 
 
-def _state(season: Season, entry: Entry) -> str:
-    if entry.state != Entry.State.PLAYING or season.status in Season.UNDER_WAY:
-        return entry.state
-    return season.status if season.status in Season.ENDED else "entered"
-
-
 def standings_csv(season: Season) -> HttpResponse:
-    parts = _last_parts(season)
+    parts, names = _last_parts(season), labels(season)
     rows = [
         [
             row.standing.rank,
             row.entry.bot.name,
             row.entry.team_name,
-            *_figures(row),
-            _state(season, row.entry),
-            *_margins(season, row),
+            *_figures(row.standing),
+            entry_state(season, row.entry),
+            *_margins(names, row.standing.baselines),
             *([parts[row.entry.bot_id]] if parts else []),
         ]
         for row in standings_rows(season)
@@ -90,38 +97,39 @@ def standings_csv(season: Season) -> HttpResponse:
 
 
 def grade_sheet(season: Season) -> HttpResponse:
-    """A line for each person that an entry counts for, then one for everybody else."""
-    counted, authors = counted_work(season), defaultdict(list)
-    for person, works in counted.items():
-        for work in works:
-            authors[work.entry.pk].append(person)
-    results = {row.entry.pk: row for row in standings_rows(season)}
-    entries = season.entries.select_related("version", "roster", "bot__team")
-    versions = {work.entry.pk: work.version for works in counted.values() for work in works}
-    rows: list[list[Cell]] = []
-    parts = _last_parts(season)
-    for entry in sorted(entries, key=lambda entry: entry.team_name.casefold()):
-        row, version = results.get(entry.pk), versions.get(entry.pk, entry.version)
-        rank = row.standing.rank if row else None
-        number, state = version.number if version else None, _state(season, entry)
-        result = [entry.bot.name, number, state, rank, *_figures(row), *_margins(season, row)]
-        result += [parts.get(entry.bot_id)] if parts else []
-        # It keeps its line when it counts for nobody.
-        for names in [_person(each) for each in authors[entry.pk]] or [[None] * 3]:
-            rows.append([entry.team_name, *names, *result])
-    absent = [None, None, "did not enter", None, *_figures(None), *_margins(season, None)]
-    absent += [None] if parts else []
-    others = User.objects.filter(is_participant=True).select_related("team")
-    for user in others.order_by("team__key", "pk"):
-        if user not in counted:
-            rows.append([user.team.name, *_person(user), *absent])
+    """Scripts read its columns by position too, so a new one goes at the end."""
+    parts, names = _last_parts(season), labels(season)
+    sums = [name for name in ("mean margin", "marks") if name in figure_names(season)]
     header = ["team", "username", "real name", "roll number", "bot", "version", "state", "rank"]
     header += [*FIGURES, *_margin_headers(season), *(["part"] if parts else [])]
-    return spreadsheet(f"season-{season.pk}-grades.csv", [header, *rows])
+
+    def line(grade: Grade) -> list[Cell]:
+        who, bot, own = grade.person, grade.bot, figures(season, grade, names)
+        return [
+            grade.team_name,
+            *([who.username, who.real_name, who.roll_number] if who else [None] * 3),
+            bot.name if bot else None,
+            grade.version.number if grade.version else None,
+            grade.state,
+            own.get("rank"),
+            *_figures(grade.standing),
+            *_margins(names, grade.margins),
+            *([parts.get(bot.pk) if bot else None] if parts else []),
+            who.email if who else None,
+            bot.pk if bot else None,
+            *map(own.get, sums),
+        ]
+
+    rows = map(line, sorted(grades(season), key=_sheet_order))
+    return spreadsheet(
+        f"season-{season.pk}-grades.csv", [[*header, "email", "bot id", *sums], *rows]
+    )
 
 
-def _person(person: Person) -> list[Cell]:
-    return [person.username, person.real_name, person.roll_number]
+def _sheet_order(grade: Grade) -> tuple[bool, str]:
+    """Entries first. Then by real name, or by team where the site has none."""
+    name = identity(grade.person) if grade.person else ""
+    return grade.state in (ABSENT, REJECTED), plain(name or grade.team_name)
 
 
 def sources_zip(season: Season) -> FileResponse:
@@ -129,9 +137,11 @@ def sources_zip(season: Season) -> FileResponse:
         raise InputError("The sources are frozen when the season starts.")
     packed = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it.
     with zipfile.ZipFile(packed, "w") as archive:
-        for entry in frozen_entries(season).select_related("bot", "version"):
+        entries = frozen_entries(season).select_related("bot", "version", "roster")
+        for entry in entries.prefetch_related("roster__members__user"):
             if entry.version and entry.version.file:
-                folder = f"{entry.bot_id}-{slugify(entry.bot.name)}-v{entry.version.number}"
+                bot = f"{entry.bot_id}-{slugify(entry.bot.name)}-v{entry.version.number}"
+                folder = "_".join(filter(None, [_authors(entry), bot]))
                 with (
                     open_as_stream(entry.version.file) as upload,
                     archive.open(f"{folder}/{entry.version.file_name}", "w") as copy,
@@ -139,6 +149,18 @@ def sources_zip(season: Season) -> FileResponse:
                     shutil.copyfileobj(upload, copy)
     packed.seek(0)
     return FileResponse(packed, as_attachment=True, filename=f"season-{season.pk}-sources.zip")
+
+
+def _authors(entry: Entry) -> str:
+    """For a folder's name, such as `Mina-Karki-0040011`. `slugify` would break Devanagari."""
+
+    def safe(text: str) -> str:
+        letters = (each if unicodedata.category(each)[0] in "LMN" else " " for each in text)
+        return "-".join("".join(letters).split())
+
+    people = sorted(map(identity, entry.roster.people if entry.roster else []), key=plain)
+    names = "_".join(filter(None, map(safe, people)))
+    return names.encode()[:MAX_AUTHORS_BYTES].decode(errors="ignore")
 
 
 def proof_download(season: Season) -> StreamingHttpResponse:
@@ -168,6 +190,7 @@ def _season_file(season: Season) -> proof.SeasonFile:
         limits=season.limits,
         fault_rule=cast(FaultRule, season.fault_rule),
         tie_breaks=values.tie_breaks,
+        gauntlet_ranking=values.gauntlet_ranking,
         planned_rounds=season.planned_rounds or 0,
         sets_per_table=season.sets_per_table,
         seed_hash=season.seed_hash,

@@ -93,5 +93,5 @@ def heaviest_teams() -> list[TeamUse]:
             seconds.update({int(team): each for team, each in charged.items()})
             waiting.update(teams if status != Status.FINISHED else [])
     order = sorted(seconds.keys() | waiting.keys(), key=lambda pk: (-seconds[pk], -waiting[pk]))
-    teams = Team.objects.in_bulk(order[:MAX_TEAMS])
+    teams = Team.objects.prefetch_related("members").in_bulk(order[:MAX_TEAMS])
     return [TeamUse(teams[pk], seconds[pk], waiting[pk]) for pk in order if pk in teams]

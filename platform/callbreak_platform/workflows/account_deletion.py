@@ -79,7 +79,12 @@ def _leave_seasons(user: User) -> None:
     # A team's name begins as a username, and standings are public.
     alone = Roster.objects.filter(pk__in=lines.values("roster")).exclude(pk__in=with_others)
     alone.update(team_name=DELETED_TEAM)
-    lines.update(username=user.username, real_name=user.real_name, roll_number=user.roll_number)
+    lines.update(
+        former_id=user.pk,
+        username=user.username,
+        real_name=user.real_name,
+        roll_number=user.roll_number,
+    )
 
 
 def _hand_in_for_leavers(entry: Entry) -> None:

@@ -2,6 +2,7 @@ import csv
 import io
 import zipfile
 
+from callbreak_platform.accounts.models import User
 from tests.platform.factories import streamed
 
 NAMES = ["हुकुम", "=SUM(A1:A9)", "-1+2", "@home", '+"a", b']
@@ -47,10 +48,11 @@ def test_the_grade_sheet_has_every_member_and_those_who_did_not_enter(league, as
 def test_the_sources_are_the_frozen_ones_under_safe_names(league):
     league.open(1)
     league.enter("../../escape", "greedy")
+    User.objects.filter(username="author1").update(real_name="../बिक्रम Rai", roll_number="07/14")
     league.do("start")
     league.authors[0].upload_version(league.bots[0], b"# later")
     archive = zipfile.ZipFile(io.BytesIO(streamed(league.organiser.get(f"{league.path}sources/"))))
     assert {name: archive.read(name) for name in archive.namelist()} == {
         f"{league.bots[0].pk}-bot-0-v1/bot.py": b"# steady",
-        f"{league.bots[1].pk}-escape-v1/bot.py": b"# greedy",
+        f"बिक्रम-Rai-07-14_{league.bots[1].pk}-escape-v1/bot.py": b"# greedy",
     }

@@ -84,7 +84,7 @@ def test_an_organiser_chooses_a_team_by_its_members_real_names(league, asha):
     asha.user.save()
     league.open(by_invitation=True, deadline="2900-01-01T00:00Z")
     for page in ("extensions", "invitations"):
-        assert "asha (First Student 007)</" in league.organiser.page(f"/{league.path}{page}/")
+        assert "First Student 007 (asha)</" in league.organiser.page(f"/{league.path}{page}/")
 
 
 def assign(league, person, team, **answer):

@@ -1,3 +1,4 @@
+from decimal import Decimal
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -15,6 +16,7 @@ from callbreak_platform.seasons import baselines, queries
 from callbreak_platform.seasons.admission import MAX_INVITED_AT_ONCE
 from callbreak_platform.seasons.forecast import Forecast
 from callbreak_platform.seasons.log_values import as_text
+from callbreak_platform.seasons.marks import MAX_MARKS, baseline_marks
 from callbreak_platform.seasons.models import Entry, LogEntry, Season
 from callbreak_platform.seasons.planning import SETTINGS
 from callbreak_platform.web.inputs import ReasonForm
@@ -74,14 +76,25 @@ class SeasonSerializer(serializers.ModelSerializer[Season]):
     seed_hash = serializers.CharField(read_only=True, help_text="SHA-256 of the master seed.")
     master_seed = serializers.CharField(source="published_seed", read_only=True, allow_null=True)
     champions = BotNameSerializer(many=True, read_only=True)
+    marks = serializers.SerializerMethodField(help_text="What beating each baseline is worth.")
 
     class Meta:
         model = Season
         read_only_fields = ["status", "planned_rounds", "started_at", "ended_at"]
         fields = ["id", *SETTINGS, "rules", "limits", "seed_hash", "master_seed", "champions"]
-        read_only_fields += ["part_of", "part_name", "follows"]
+        read_only_fields += ["part_of", "part_name", "follows", "gauntlet_ranking", "marks"]
         fields += read_only_fields
         fields.remove("qualify_top")
+
+    def get_marks(self, season: Season) -> dict[str, float]:
+        return baseline_marks(season) if season.stored_marks else {}
+
+
+class MarksSerializer(serializers.Serializer[None]):
+    marks = serializers.DictField(
+        child=serializers.DecimalField(6, 2, min_value=Decimal(0), max_value=Decimal(MAX_MARKS)),
+        help_text='Such as `{"house:steady": 40}`. A baseline that is left out keeps its marks.',
+    )
 
 
 class CopySerializer(serializers.Serializer[Any]):

@@ -8,6 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from callbreak_arena.league.formats import FORMATS
 from callbreak_platform.api.seasons import serializers
 from callbreak_platform.api.shortcuts import (
     REPLAY_LINES,
@@ -21,6 +22,7 @@ from callbreak_platform.api.shortcuts import (
 from callbreak_platform.seasons import actions, admission, planning, queries
 from callbreak_platform.seasons.extensions import by_team, extend
 from callbreak_platform.seasons.forecast import forecast
+from callbreak_platform.seasons.marks import set_marks
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.next_season import open_next_season
 from callbreak_platform.web import season_exports
@@ -71,7 +73,9 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
         original = named.validated_data.get("copy_of")
         start = planning.copy_of(original) if original else Season()
         settings = validated(request, serializers.NewSeasonSerializer, instance=start)
-        settings.pop("copy_of", None)
+        if not settings.pop("copy_of", None):
+            usual = FORMATS[settings.get("format", start.format)].usual_sets
+            settings.setdefault("sets_per_table", usual)
         season = planning.open_season(signed_in(request), start, **settings)
         return Response(self.get_serializer(season).data, status=201)
 
@@ -180,6 +184,14 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     def download(self, request: Request, pk: int) -> HttpResponseBase:
         """A finished season whole, which `callbreak verify` checks offline."""
         return season_exports.proof_download(self.get_object())
+
+    @extend_schema(request=serializers.MarksSerializer)
+    @action(["post"], detail=True)
+    def marks(self, request: Request, pk: int) -> Response:
+        """Says what beating each baseline of a gauntlet is worth, at any time. For staff."""
+        fields = validated(request, serializers.MarksSerializer)
+        set_marks(signed_in(request), self.get_object(), **fields)
+        return self.retrieve(request)
 
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
     @action(detail=True, permission_classes=STAFF)

@@ -11,6 +11,7 @@ from callbreak_platform.pages.accounts.forms import SiteSettingsForm
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
+    by_real_name,
     filtered,
     go_back,
     page_of,
@@ -40,7 +41,7 @@ def people(request: UserRequest) -> HttpResponse:
         with refusal_shown_on(form):
             return redirect("reset", actions.add_user(**form.cleaned_data).pk)
     everyone = User.objects.select_related("team").order_by("username")
-    page = page_of(request, filtered(request, UserFilter, everyone))
+    page = page_of(request, by_real_name(filtered(request, UserFilter, everyone)))
     return render(request, "accounts/people.html", {"form": form, "page": page})
 
 

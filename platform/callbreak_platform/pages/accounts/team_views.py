@@ -6,15 +6,23 @@ from django.urls import reverse
 
 from callbreak_platform.accounts.models import SiteSettings, Team, User
 from callbreak_platform.bots.queries import all_bots
-from callbreak_platform.pages.shortcuts import UserRequest, button, filtered, page_of, whole_number
-from callbreak_platform.web.filters import NameFilter
+from callbreak_platform.pages.shortcuts import (
+    UserRequest,
+    button,
+    by_real_name,
+    filtered,
+    page_of,
+    whole_number,
+)
+from callbreak_platform.web.filters import TeamFilter
 from callbreak_platform.web.people import inviting_team
 from callbreak_platform.workflows import teams
 
 
 def team_list(request: HttpRequest) -> HttpResponse:
-    found = filtered(request, NameFilter, Team.objects.order_by("key"))
-    page = page_of(request, found.annotate(bot_count=Count("bots")).prefetch_related("members"))
+    found = filtered(request, TeamFilter, Team.objects.order_by("key"))
+    found = found.annotate(bot_count=Count("bots")).prefetch_related("members")
+    page = page_of(request, by_real_name(found) if request.user.is_staff else found)
     return render(request, "accounts/teams.html", {"page": page})
 
 

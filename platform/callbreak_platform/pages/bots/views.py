@@ -49,6 +49,8 @@ class OutcomeForm(Form):
 
 def bot_list(request: HttpRequest) -> HttpResponse:
     bots = filtered(request, BotFilter, all_bots())
+    if request.user.is_staff:
+        bots = bots.prefetch_related("team__members")
     context = {"page": page_of(request, bots), "statuses": Bot.Status}
     return render(request, "bots/list.html", context)
 

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -6,8 +7,10 @@ from django.utils import timezone
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import HOUSE_BOTS, PREFIX
+from callbreak_arena.league.formats import FORMATS
 from callbreak_platform.accounts.models import Team
 from callbreak_platform.seasons.baselines import find_baselines, labels
+from callbreak_platform.seasons.marks import MAX_MARKS
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.planning import SETTINGS, TIMES
 from callbreak_platform.web.editing import EditForm
@@ -30,6 +33,10 @@ FOLDS = {
     ),
 }
 SEASONS_OFFERED = 100
+SETS_HELP = (
+    "A set is four matches on the same cards. More sets leave less to luck. Leave it empty for 2, "
+    "or for 20 in a gauntlet."
+)
 HOUSE = [PREFIX + name for name in HOUSE_BOTS]
 TEAMS = Team.objects.filter(is_house=False).order_by("key").prefetch_related("members")
 
@@ -74,6 +81,10 @@ class SeasonForm(EditForm, forms.ModelForm[Season]):
         self.initial["other_baselines"] = "\n".join(name for name in names if name not in HOUSE)
         for key in FOLDED_NUMBERS:
             self.fields[key].required = False
+        sets = self.fields["sets_per_table"]
+        sets.required, sets.help_text = False, SETS_HELP
+        if not self.instance.name:  # It is neither saved nor a copy.
+            self.initial["sets_per_table"] = None
         for key in TIMES:
             self.fields[key].help_text = f"Optional. {_in_own_zone()}"
 
@@ -100,6 +111,8 @@ class SeasonForm(EditForm, forms.ModelForm[Season]):
         for key in FOLDED_NUMBERS:
             if settings.get(key) is None:
                 settings[key] = getattr(self.instance, key)
+        if settings.get("sets_per_table") is None and "format" in settings:
+            settings["sets_per_table"] = FORMATS[settings["format"]].usual_sets
         named = settings.pop("house_baselines", [])
         named += filter(str.strip, settings.pop("other_baselines", "").splitlines())
         # The page hides the baselines under any other format.
@@ -109,6 +122,23 @@ class SeasonForm(EditForm, forms.ModelForm[Season]):
         except InputError as error:
             self.add_error("other_baselines", str(error))
         return settings
+
+
+class MarksForm(EditForm):
+    def __init__(self, data: Any, season: Season) -> None:
+        super().__init__(data)
+        for bot, name in labels(season).items():
+            self.fields[f"baseline-{bot}"] = forms.DecimalField(
+                label=name,
+                initial=f"{season.stored_marks.get(str(bot), 0):g}",
+                min_value=0,
+                max_value=MAX_MARKS,
+                decimal_places=2,
+                required=False,
+            )
+
+    def by_label(self) -> dict[str, Decimal | None]:
+        return {str(self.fields[key].label): worth for key, worth in self.changes.items()}
 
 
 class InvitationsForm(forms.Form):

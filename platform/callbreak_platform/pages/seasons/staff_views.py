@@ -5,13 +5,21 @@ from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team
-from callbreak_platform.pages.seasons.forms import TEAMS, ExtensionForm, InvitationsForm, SeasonForm
+from callbreak_platform.pages.seasons.forms import (
+    TEAMS,
+    ExtensionForm,
+    InvitationsForm,
+    MarksForm,
+    SeasonForm,
+)
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
     button,
+    by_real_name,
     filtered,
     go_back,
     page_of,
@@ -23,9 +31,10 @@ from callbreak_platform.pages.shortcuts import (
 from callbreak_platform.seasons import actions, admission, planning
 from callbreak_platform.seasons.extensions import by_team, extend
 from callbreak_platform.seasons.forecast import forecast
+from callbreak_platform.seasons.marks import set_marks
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.next_season import open_next_season
-from callbreak_platform.web.filters import NameFilter
+from callbreak_platform.web.filters import TeamFilter
 from callbreak_platform.web.rules_fields import ConditionsForm
 
 TEAMS_ON_A_PAGE = 200
@@ -101,13 +110,25 @@ def take_out(request: UserRequest, season_id: int, entry_id: int) -> HttpRespons
 
 
 @staff_only
+def marks(request: UserRequest, season_id: int) -> HttpResponse:
+    season = get_object_or_404(Season, pk=season_id)
+    form = MarksForm(posted(request), season)
+    if form.is_valid():
+        with refusal_shown_on(form):
+            set_marks(request.user, season, form.by_label())
+            messages.success(request, _("The marks are saved."))
+            return redirect(season)
+    return render(request, "seasons/marks.html", {"season": season, "form": form})
+
+
+@staff_only
 def extensions(request: UserRequest, season_id: int) -> HttpResponse:
     season, form = get_object_or_404(Season, pk=season_id), ExtensionForm(posted(request))
     if form.is_valid():
         with refusal_shown_on(form):
             messages.success(request, extend(request.user, season, **form.cleaned_data))
             return redirect("season-extensions", season_id)
-    teams = page_of(request, filtered(request, NameFilter, TEAMS), TEAMS_ON_A_PAGE)
+    teams = page_of(request, by_real_name(filtered(request, TeamFilter, TEAMS)), TEAMS_ON_A_PAGE)
     form.offer(teams)
     rows = by_team(season)
     context = {"season": season, "form": form, "extensions": rows, "now": timezone.now()}
@@ -130,9 +151,9 @@ def invitations(request: UserRequest, season_id: int) -> HttpResponse:
         with refusal_shown_on(form):
             messages.success(request, admission.invite(request.user, season, **form.cleaned_data))
             return redirect("season-invitations", season_id)
-    found, invited = filtered(request, NameFilter, TEAMS), season.invited.filter(pk=OuterRef("pk"))
-    ordered = found.annotate(is_invited=Exists(invited)).order_by("-is_invited", "key")
-    page = page_of(request, ordered, TEAMS_ON_A_PAGE)
+    found, invited = filtered(request, TeamFilter, TEAMS), season.invited.filter(pk=OuterRef("pk"))
+    ordered = by_real_name(found.annotate(is_invited=Exists(invited)))
+    page = page_of(request, sorted(ordered, key=lambda team: not team.is_invited), TEAMS_ON_A_PAGE)
     context = {
         "season": season,
         "form": form,

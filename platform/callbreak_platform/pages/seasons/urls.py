@@ -12,6 +12,7 @@ one_season = [
     path("entries/<int:entry_id>/withdraw/", views.withdraw, name="season-withdraw"),
     path("entries/<int:entry_id>/take-out/", staff_views.take_out, name="season-take-out"),
     path("change/", staff_views.plan, name="season-change"),
+    path("marks/", staff_views.marks, name="season-marks"),
     path("extensions/", staff_views.extensions, name="season-extensions"),
     path("extensions/<int:team_id>/end/", staff_views.end_extension, name="season-end-extension"),
     path("invitations/", staff_views.invitations, name="season-invitations"),

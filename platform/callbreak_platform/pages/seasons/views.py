@@ -24,6 +24,7 @@ from callbreak_platform.seasons.baselines import labels
 from callbreak_platform.seasons.close_calls import title_in_words
 from callbreak_platform.seasons.forecast import forecast
 from callbreak_platform.seasons.log_values import as_html
+from callbreak_platform.seasons.marks import baseline_marks
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.next_season import next_season_of
 from callbreak_platform.seasons.revisions import season_revisions
@@ -90,8 +91,10 @@ def _mean_interval(standing: Standing) -> tuple[float, float] | None:
 @revalidated
 def entries(request: HttpRequest, season_id: int) -> HttpResponse:
     season, mark = _season(season_id)
-    rows, user = queries.entry_rows(request.user, season), request.user
-    context: dict[str, Any] = {"page": page_of(request, rows, size=200)}
+    user = request.user
+    search = request.GET.get("q", "") if user.is_staff else None
+    rows = queries.entry_rows(user, season, search)
+    context: dict[str, Any] = {"page": page_of(request, rows, size=200), "search": search}
     if season.status in Season.NOT_BEGUN:
         context["forecast"] = forecast(season, season.playing_entries().count(), quick=True)
     context["entry_problem"] = entering.entry_problem(season)
@@ -139,6 +142,7 @@ def _render(
     context |= {"season": season, "mark": mark, "tab": tab, "progress": queries.progress(season)}
     context["title_note"] = title_in_words(season)
     context["baselines"] = list(labels(season).values())
+    context["marks"] = baseline_marks(season.whole) if season.baselines else {}
     if season.divisions and season.status == Season.Status.FINISHED:
         context["next_season"] = next_season_of(season)
     if request.user.is_staff and season.status in Season.UNDER_WAY:

@@ -9,21 +9,21 @@ const rows = new Map();
 let before = { kind: null, board: [] };
 
 export function drawBoard(heading, list, { scene, board, board_kind: kind = "standings", names, seats = [] }) {
-  // Points and scores do not count in a decider.
-  const columns = kind === "decider" ? ["strength"] : ["points", "score"];
+  // A decider and a gauntlet rank by one figure of their own.
+  const own = { decider: "strength", margins: "margin" }[kind];
+  const columns = own ? [own] : ["points", "score"];
   const title = html("span", { id: "board-title" }, TITLES[kind] ?? "Standings");
   redraw(heading, kind, () => [title, columns.map((column) => html("small", {}, column))]);
   setData(document.body, { board: kind });
   // Another kind of board has other figures, and the difference is no gain.
   const earlier = scene === "result" && kind === before.kind ? before.board : [];
-  const drawRow = ({ bot, rank, points, score, strength }) => {
+  const drawRow = ({ bot, rank, points, score, ...others }) => {
     const row = rows.get(bot) ?? rows.set(bot, html("li")).get(bot);
     const gain = Math.round(100 * (points - earlier.find((each) => each.bot === bot)?.points)) / 100;
     const flash = gain > 0 && html("ins", { "aria-hidden": "true" }, `+${gain}`);
-    const figures =
-      kind === "decider"
-        ? html("b", {}, strengthText(strength))
-        : [html("b", {}, flash, points), html("small", {}, scoreText(score))];
+    const figures = own
+      ? html("b", {}, signed(others[own]))
+      : [html("b", {}, flash, points), html("small", {}, scoreText(score))];
     setAttribute(row, "class", seats.includes(bot) && `cb-seat-${seats.indexOf(bot)}`);
     setData(row, { leads: rank === 1 && board.some((other) => other.rank > 1) });
     fill(row, html("span", { class: "rank" }, rank), html("bdi", {}, names[bot]), figures);
@@ -38,4 +38,4 @@ export function drawBoard(heading, list, { scene, board, board_kind: kind = "sta
   }
 }
 
-const strengthText = (strength) => (strength > 0 ? "+" : "") + strength.toFixed(2).replace("-", "−");
+const signed = (figure) => (figure > 0 ? "+" : "") + figure.toFixed(2).replace("-", "−");
