@@ -26,17 +26,20 @@ install_packages() {
 
 # Takes the project's extras, such as "[dev]", or none. The lock file only chooses the versions.
 install_python_packages() {
-  local wanted extras=${1:-}
+  local wanted engine extras=${1:-}
   wanted="$PWD $(/usr/bin/python3 -V) $(cat requirements.lock pyproject.toml | sha256sum)"
   if [ "$(head -n 1 .venv/installed 2>/dev/null)" != "$wanted" ]; then
     /usr/bin/python3 -m venv --clear .venv
     echo "$wanted" >.venv/installed
   fi
-  grep -qF "done .$extras" .venv/installed && return
+  # Installing the project compiles its engine, so it is done again when that changes or is missing.
+  engine=$(cat hatch_build.py arena/callbreak_arena/engine/c/* | sha256sum)
+  [ -e arena/callbreak_arena/engine/engine.wasm ] &&
+    tail -n 1 .venv/installed | grep -qF "$engine .$extras" && return
   say "Installing Python packages into .venv"
   .venv/bin/python -m pip install --quiet --disable-pip-version-check --use-pep517 \
     --constraint requirements.lock --editable ".$extras" >&2
-  echo "done .$extras" >>.venv/installed
+  echo "$engine .$extras" >>.venv/installed
 }
 
 # From Ubuntu 24.04 on, a program needs a profile of its own to make user namespaces.

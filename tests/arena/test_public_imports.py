@@ -59,6 +59,8 @@ def imports_of(path):
 
 def test_the_rules_and_the_house_import_only_the_standard_library_and_each_other():
     paths = [*HOME.glob("rules/**/*.py"), *HOME.glob("house/**/*.py")]
+    # It alone needs the engine, which bots do not get.
+    paths.remove(HOME / "house/master.py")
     imported = {name for path in paths for name in imports_of(path)}
     others = {name for name in imported if name.split(".")[0] not in sys.stdlib_module_names}
     assert {".".join(name.split(".")[:2]) for name in others} == {

@@ -27,6 +27,7 @@ LIBRARIES = {
     "pyseccomp": "; sys_platform == 'linux'",
     "rich": "",
     "trueskill": "",
+    "wasmtime": "",
 }
 # The `training` extra, with the project's own ranges, since a site need not have it installed.
 TRAINING = {"gymnasium": ">=1", "pettingzoo": ">=1.25"}
