@@ -72,6 +72,12 @@ def upload_zeros(actor, megabytes=10):
     return _upload(actor, "bot.tar.gz", zeros(megabytes))
 
 
+def preview_a_list(actor):
+    """Only for an organiser."""
+    file = {"file": ("class.csv", b"Name\nAsha Rai\n")}
+    return lambda: actor.api.post("users/import/", data={"preview": "true"}, files=file)
+
+
 def challenge(actor):
     return lambda: actor.api.post("challenges/", json={"bot": actor.bot})
 

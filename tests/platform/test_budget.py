@@ -49,6 +49,7 @@ LIMITS = [
     (Cost.HINTS_OF_A_MATCH, "table", 1, do.hint),
     (Cost.HINT_SECONDS, "person", 0.001, do.hint),
     (Cost.HINT_SECONDS, "address", 0.001, do.hint),
+    (Cost.SPREADSHEET_SECONDS, "person", 0.001, do.preview_a_list),
     (Cost.API_REQUEST, "person", 1, do.read),
     (Cost.API_REQUEST, "guest", 1, do.read),
 ]
@@ -85,6 +86,7 @@ def two_people(payers, action):
         return [actor(Person(None), f"127.0.0.{n}") for n in (1, 2)]
     people = [Person("asha"), Person("bikram")]
     one, other = map(actor, people)
+    User.objects.update(is_staff=action is do.preview_a_list)
     if action in (do.challenge, do.face_a_rival):
         one.bot, other.bot = (each.active_bot(f"{each.user}'s").pk for each in people)
         one.rival, other.rival = other.bot, one.bot

@@ -160,6 +160,13 @@ class Cost(Enum):
         "The site spends {most} seconds a minute on checking one team's uploads, and yours have "
         "had that. `callbreak check` finds what is wrong on your own machine.",
     )
+    SPREADSHEET_SECONDS = Limit(
+        "person",
+        20,
+        MINUTE,
+        "The site spends {most} seconds a minute on reading one person's spreadsheets, and yours "
+        "have had that. Wait a minute.",
+    )
     HINT_SECONDS = (
         Limit("person", 15, MINUTE, "You have asked for many hints. Wait a minute."),
         Limit("address", 60, MINUTE, "Your network has asked for many hints. Wait a minute."),

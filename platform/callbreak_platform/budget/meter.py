@@ -4,8 +4,9 @@ They are counted in Redis, by the clock's minute. While it is away, each process
 """
 
 import logging
+import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -34,20 +35,30 @@ def count(cost: Cost, amount: int = 1, **payers: object) -> None:
 
 
 @contextmanager
-def metered(cost: Cost, turns: Turns, whose_turn: Payer, **payers: object) -> Iterator[None]:
-    """Waits for the turn, and charges the processor time that this thread then uses."""
+def metered(
+    cost: Cost,
+    turns: Turns,
+    whose_turn: Payer,
+    clock: Callable[[], float] = time.thread_time,
+    /,
+    **payers: object,
+) -> Iterator[None]:
+    """Waits for the turn, and charges the time that it then takes: by default, this thread's."""
     limits = cost.limits_of(payers)
     for limit, name in limits:
         if _add(limit, name, 0) >= limit.now() * 1000:
             raise limit.error(_rest_of_period(limit))
     if (backlog := turns.backlog(whose_turn)) > MAX_BACKLOG_SECONDS:
         raise TooManyError("The site is still working on what you sent before.", backlog)
-    began = time.thread_time()
+    milliseconds = 0
     try:
         with turns.take(whose_turn):
-            yield
+            began = clock()
+            try:
+                yield
+            finally:
+                milliseconds = math.ceil((clock() - began) * 1000)
     finally:
-        milliseconds = round((time.thread_time() - began) * 1000)
         for limit, name in limits:
             _add(limit, name, milliseconds)
 

@@ -4,17 +4,21 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
+import msgspec
 from django import forms
 from django.conf import settings
 from django.http import Http404, HttpRequest
+from django.utils.translation import gettext as _
 
-from callbreak_platform.accounts.class_list import MAX_BYTES, MAX_PEOPLE
-from callbreak_platform.accounts.encodings import ENCODINGS
+from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.links import LINK_LIFE, MAX_LINK_DAYS, password_link
 from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.class_lists.lines import MAX_PEOPLE
+from callbreak_platform.class_lists.sheets import ENCODINGS, MAX_BYTES
 from callbreak_platform.seasons.extensions import OnMove
 from callbreak_platform.web.editing import EditForm
 from callbreak_platform.web.inputs import PasswordForm
+from callbreak_platform.workflows.class_import import Choices
 
 LINK_DAYS = 14
 SHEET_COLUMNS = ["username", "real_name", "roll_number", "email", "team", "link"]
@@ -41,16 +45,45 @@ class MovingForm(forms.Form):
 
 class ClassListForm(InvitingForm, MovingForm):
     file = forms.FileField(
-        help_text=f"CSV, with up to {MAX_PEOPLE:,} people and {MAX_BYTES >> 20} MB."
+        help_text=f"CSV, .xlsx, .xls or .ods, with up to {MAX_PEOPLE:,} people and "
+        f"{MAX_BYTES / 10**6} MB."
     )
     encoding = forms.ChoiceField(
-        choices=[("", "Find it out"), *ENCODINGS.items()],
+        choices=[("", "UTF-8, UTF-16 or a workbook"), *ENCODINGS.items()],
         required=False,
-        help_text="If the file is not clear, the preview asks you.",
+        help_text="Only for a CSV file in another encoding.",
     )
     mail = forms.BooleanField(label="Mail each person their link", required=False)
+    columns = forms.CharField(
+        required=False,
+        help_text='JSON, with a use by heading or by number from 1: {"Matric": "roll_number"}.',
+    )
+    rows = forms.CharField(
+        required=False,
+        help_text='JSON, with "skip", "import", "new" or an account id by line: {"7": "skip"}.',
+    )
 
     field_order = ["file", "days", "encoding", "mail"]
+
+
+def import_choices(fields: dict[str, Any]) -> Choices:
+    """From the fields of a `ClassListForm`."""
+    return Choices(
+        encoding=fields.get("encoding", ""),
+        columns=_json_object("columns", fields["columns"]),
+        rows=_json_object("rows", fields["rows"]),
+        extensions=fields.get("extensions", ""),
+        mail_days=(fields.get("days") or LINK_DAYS) if fields.get("mail") else None,
+    )
+
+
+def _json_object(name: str, text: str) -> dict[str, str]:
+    try:
+        found = msgspec.json.decode(text or "{}", type=dict[str, str | int])
+    except msgspec.DecodeError:
+        refusal = _('%(name)s must be a JSON object of texts, such as {"3": "..."}.')
+        raise InputError(refusal % {"name": name}) from None
+    return {key: str(value) for key, value in found.items()}
 
 
 class IdentityForm(forms.Form):

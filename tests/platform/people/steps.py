@@ -9,6 +9,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 PASSWORD = "spades are trump"
+LIST = """Name,Roll No,E-mail,Group
+José Muñoz,007,jose@school.example,Himal
+Zoë Müller,008,zoe@school.example,Himal
+Renée Côté,009,,
+"""
 
 
 def send_list(organiser, content, **fields):

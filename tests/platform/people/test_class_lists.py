@@ -1,5 +1,7 @@
 import csv
+import html
 import io
+import json
 import re
 from datetime import datetime, timedelta
 
@@ -7,92 +9,95 @@ import pytest
 from django.contrib.auth.tokens import default_token_generator
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.class_list import read_class_list
-from callbreak_platform.accounts.encodings import readings
 from callbreak_platform.accounts.models import Team, User
 from tests.platform.forms import signed_in_as
-from tests.platform.people.steps import PASSWORD, imported, send_list, use_link
+from tests.platform.people.steps import LIST, PASSWORD, imported, send_list, use_link
 
-LIST = """Name,Roll No,E-mail,Group
-José Muñoz,007,jose@school.example,Himal
-Zoë Müller,008,zoe@school.example,Himal
-Renée Côté,009,,
-"""
-PEOPLE = [
-    ("José Muñoz", "007", "jose@school.example", "Himal"),
-    ("Zoë Müller", "008", "zoe@school.example", "Himal"),
-    ("Renée Côté", "009", "", ""),
-]
-AS_SAVED = {
-    "Excel's UTF-8": LIST.replace("\n", "\r\n").encode("utf-8-sig"),
-    "Unicode text": LIST.replace(",", "\t").encode("utf-16"),
-    "a code page": LIST.replace(",", ";").encode("cp1252"),
-    "old Mac lines": LIST.replace("\n", "\r").encode(),
-    "a title": ('sep=;\n"Class list; autumn"\nGroup;B\n;;;\n' + LIST.replace(",", ";")).encode(),
-    "blank rows and a total": (LIST.replace("\n", "\n,,,\n\n") + "Total,3,,\n").encode(),
-    "other headings": LIST.replace("Name,Roll No,E-mail", " FULL NAME ,roll_no.,Email").encode(),
-    "kept as text": LIST.replace("007", '="007"').replace("008", "'008").encode(),
-}
+PAGE = "/organise/people/import/"
 
 
 def everyone():
     return list(User.objects.order_by("pk").values()), list(Team.objects.order_by("pk").values())
 
 
-def test_every_way_to_save_a_list_gives_the_same_people():
-    for form, data in AS_SAVED.items():
-        lines = read_class_list(data)
-        assert [(e.real_name, e.roll_number, e.email, e.group) for e in lines] == PEOPLE, form
+def test_the_answer_accounts_for_every_column_and_row(organiser):
+    answer = send_list(organiser, "Name,Roll,Marks\nAsha Rai,01,7\nAverage,,7\n").json()
+    uses = [(each["heading"], each["use"]) for each in answer["columns"]]
+    assert uses == [("Name", "real_name"), ("Roll", "roll_number"), ("Marks", "ignore")]
+    assert [(each["line"], each["cells"]) for each in answer["skipped"]] == [
+        (3, ["Average", "", "7"])
+    ]
+    assert [each["line"] for each in answer["people"]] == [2]
 
 
-def test_names_in_two_columns_and_in_other_alphabets_are_read():
-    moodle = "First name,Surname,ID number\nआशा,थापा,01\n"
-    assert read_class_list(moodle.encode())[0].real_name == "आशा थापा"
-    name = "Noë Vôgé-Fuçtérô"  # Its bytes are good Japanese too.
-    assert read_class_list(f"Name\n{name}\n".encode())[0].real_name == name
-    assert read_class_list("Name\nŁukasz\n".encode("cp1250"), "cp1250")[0].real_name == "Łukasz"
+def test_doubt_is_refused_with_its_cause_and_columns_settles_it(organiser):
+    text, before = 'Name,Groups\nBo,"Lab A, Team 1"\nCy,"Lab B, Team 1"\n', everyone()
+    refused = send_list(organiser, text).json()
+    assert 'Column 2, "Groups": It lists several groups' in refused["detail"]
+    assert "group:Team" in refused["columns"][1]["choices"]
+    for wrong in ("[]", '{"9": "group"}', '{"2": "team"}', '{"1": "group", "2": "group"}'):
+        assert send_list(organiser, text, columns=wrong).status_code == 400
+    for wrong in ('{"9": "skip"}', '{"2": "yes"}', f'{{"2": {organiser.user.pk}}}'):
+        assert send_list(organiser, "Name\nBo\n", rows=wrong).status_code == 400
+    assert everyone() == before
+    rows = imported(organiser, text, columns='{"Groups": "group:Team"}')
+    assert [row["team"] for row in rows] == ["Team 1", "Team 1"]
+
+
+def test_no_import_publishes_an_address_a_real_name_or_a_roll_number(organiser):
+    text = (
+        "Login,Name,Roll,Group\nar@x.example,Asha Rai,40071,\ntim.bose,Tim Bose,40072,\n"
+        "s40073,Bo Lama,40073,Lama's\neverest,Cy Dahal,40074,Asha Rai\n40075,Di Jha,,40075\n"
+    )
+    rows = imported(organiser, text)
+    public = {row[name] for row in rows for name in ("username", "team")}
+    assert {name for name in public if not re.fullmatch(r"(player|team)\d{5}", name)} == {"everest"}
+    assert (rows[0]["email"], rows[4]["roll_number"]) == ("ar@x.example", "40075")
+    assert all(row["notes"] for row in rows)
+    again = imported(organiser, text.replace("40072,", "40072,Lama's"))
+    assert [row["id"] for row in again] == [row["id"] for row in rows]
+    assert again[1]["team"] == rows[2]["team"]
 
 
 @pytest.mark.parametrize(
-    ("name", "page"),
-    [("Łukasz", "cp1250"), ("Şahin", "cp1254"), ("Eglė", "cp1257"), ("Peña", "cp1252")],
+    "line",
+    ["Uma Thapa,40071", "Uma Thapa,0040017", '"Thapa, Uma",', "Uma Thappa,", "Vik Sen,0040071"],
 )
-def test_the_preview_offers_the_right_spelling_of_a_file_in_a_code_page(organiser, name, page):
-    address, data = "/organise/people/import/", f"Name;Roll\r\n{name};1\r\n".encode(page)
-    first = organiser.browser.post(address, {"file": SimpleUploadedFile("a.csv", data)})
-    chosen = re.search(rf'<option value="(\w+)"[^>]*>{name} ', first.text)[1]
-    fields = {"previewed": first.context["previewed"], "encoding": chosen}
-    again = organiser.browser.post(address, fields | {"again": ""}).text
-    assert (f"<strong>{name}<" in again, f"selected>{name} " in again) == (True, True)
-    assert not User.objects.filter(roll_number="1").exists()
-    organiser.browser.post(address, fields)
-    assert User.objects.get(roll_number="1").real_name == name
+def test_a_near_match_is_a_question_and_never_a_second_account(organiser, line):
+    (uma,) = imported(organiser, "Name,Roll\nUma Thapa,0040071\n")
+    text, before = f"Name,Roll\n{line}\n", everyone()
+    (question,) = send_list(organiser, text).json()["questions"]
+    assert ([each["id"] for each in question["accounts"]], everyone()) == ([uma["id"]], before)
+    (same,) = imported(organiser, text, rows=json.dumps({2: uma["id"]}))
+    assert (same["id"], same["roll_number"][:2]) == (uma["id"], "00")
+    assert imported(organiser, text)[0]["id"] == uma["id"]
 
 
-def test_only_a_file_in_a_code_page_is_in_doubt(organiser):
-    for data in (LIST.encode(), LIST.encode("utf-16"), b"Name\nAnna\n"):
-        assert readings(data) == []
-    offered = send_list(organiser, LIST.encode("cp1252"), preview=True).json()["readings"]
-    assert [each["encoding"] for each in offered if each["is_used"]] == ["cp1252"]
+def test_a_namesake_is_new_if_the_number_or_the_organiser_says_so(organiser):
+    imported(organiser, "Name,Roll\nUma Thapa,0040071\n")
+    assert imported(organiser, "Name,Roll\nUma Thapa,51234\n")[0]["new"]
+    assert imported(organiser, "Name,Roll\nUma Thapa,40071\n", rows='{"2": "new"}')[0]["new"]
+    taken = send_list(organiser, "Name,Roll\nVik Sen,51234\n", rows='{"2": "new"}')
+    assert taken.status_code == 400
 
 
-def test_a_list_that_cannot_be_used_is_refused_with_its_cause():
-    for content, words in {
-        f"Title\n\n{LIST}Anna,007,,\n": "Line 7: the roll number 007 is on line 4 too",
-        f"{LIST}Anna,010,not an address,\n": 'Line 5: "not an address" is not',
-        f"{LIST}Rai, Anna,010,,Himal\n": "Line 5: it has more cells",
-        f'{LIST}"Anna,010,,\nBo,011,,\n': "Line 5 cannot be read",
-        f"{LIST}Anna,1.23E+11,,\n": "Line 5: the spreadsheet has shortened",
-        "Username\nno spaces\n": 'Line 2: "no spaces" cannot be used',
-        "Anna,010\n": "No header",
-        "Name\n": "nobody under its header",
-        "PK\3\4": "workbook",
-        "Roll\n" + "\n".join(map(str, range(5001))): "5,000 people",
-        "x" * (2**20 + 1): "1 MB",
-    }.items():
-        with pytest.raises(InputError, match=re.escape(words)):
-            read_class_list(content.encode())
+def test_the_page_imports_only_what_it_has_shown(organiser):
+    def press(page, /, **fields):
+        hidden = re.findall(r'type="hidden" name="([\w-]+)" value="([^"]*)"', page.text)
+        return organiser.browser.post(PAGE, {k: html.unescape(v) for k, v in hidden} | fields)
+
+    first = [f"Person {n},{n:05}" for n in range(100, 160)]
+    imported(organiser, "\n".join(["Name,Roll", *first]))
+    text = "\n".join(["Name,Roll,Club", *first, "Bo Li,900,Himal", "Cy Ng,901,Himal"])
+    file, before = SimpleUploadedFile("a.csv", text.replace(",00", ",").encode()), everyone()
+    page = press(organiser.browser.post(PAGE, {"file": file}))
+    assert "60 rows need your answer" in page.text
+    page = press(page, all=re.search(r'name="all" value="([^"]*)"', page.text)[1])
+    page = press(press(page, page=2), **{"column-3": "group", "row-63": "skip"})
+    assert ("press Import again" in page.text, everyone()) == (True, before)
+    assert press(page).status_code == 302
+    assert User.objects.count() == len(before[0]) + 1
+    assert User.objects.get(roll_number="900").team.name == "Himal"
 
 
 def test_a_list_makes_accounts_teams_and_links_that_work_once(organiser):
@@ -148,7 +153,7 @@ def test_a_line_gives_no_way_into_an_account_that_is_in_use(organiser, asha):
 def test_taking_a_classmates_roll_number_or_a_groups_name_gains_nothing(organiser, asha):
     asha.post("teams/mine/rename/", {"name": "Himal"})
     User.objects.filter(username="asha").update(roll_number="007", real_name="Asha")
-    assert "Line 2: the roll number 007 belongs to asha" in send_list(organiser, LIST).text
+    assert "Line 2: 007 belongs to asha" in send_list(organiser, LIST).text
     organiser.patch(f"users/{asha.user.pk}/", {"roll_number": "001"})
     assert imported(organiser, LIST)[0]["team"] == "Himal (2)"
 
@@ -176,7 +181,7 @@ def test_a_link_lasts_as_long_as_the_organiser_says(organiser, monkeypatch, days
 
 
 def test_the_page_previews_and_then_gives_a_sheet_whose_text_stays_text(organiser):
-    page, file = "/organise/people/import/", SimpleUploadedFile("a.csv", b"Name,Roll\n=1+1,007\n")
+    page, file = PAGE, SimpleUploadedFile("a.csv", b"Name,Roll\n=1+1,007\n")
     preview = organiser.browser.post(page, {"file": file}).context
     assert not User.objects.filter(roll_number="007").exists()
     organiser.browser.post(page, {"previewed": preview["previewed"], "days": 5})

@@ -11,7 +11,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from callbreak_arena.errors import InputError
-from callbreak_platform.accounts.class_list import read_class_list
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.actions import update_status
 from callbreak_platform.bots.models import Bot, Version
@@ -22,7 +21,7 @@ from callbreak_platform.seasons.credit import counted_work
 from callbreak_platform.seasons.lateness import ClosedSeasons
 from callbreak_platform.seasons.rosters import freeze_due_rosters
 from callbreak_platform.workflows import teams, uploads
-from callbreak_platform.workflows.class_import import import_people
+from callbreak_platform.workflows.class_import import Choices, import_class_list
 
 HOUR = timedelta(hours=1)
 
@@ -97,7 +96,7 @@ class Course:
         user, other = self.someone(), self.someone()
         answer = self.rng.choice(["", "share", "end"])
         groups = [f"student{n},{self.rng.choice('AB')}" for n in self.rng.sample(range(5), 3)]
-        lines = read_class_list("\n".join(["Username,Group", *groups]).encode())
+        data = "\n".join(["Username,Group", *groups]).encode()
         before, team_before = self.deadlines(), dict(User.objects.values_list("pk", "team"))
         match self.rng.choice(["join", "leave", "assign", "import"]):
             case "join":
@@ -108,7 +107,11 @@ class Course:
             case "assign":
                 teams.assign(user, self.rng.choice([other.team.name, "Himal"]), answer)
             case "import":
-                import_people(lines, extensions=answer)
+                done = import_class_list(
+                    self.staff, data, Choices(extensions=answer), preview=False
+                )
+                if not done.is_saved:
+                    raise InputError(done.obstacles()[0])
         for holder in User.objects.filter(pk__in=list(self.extension)):
             until, mates = self.extension[holder.pk], holder.team.members.all()
             has_moved = holder.team_id != team_before[holder.pk]

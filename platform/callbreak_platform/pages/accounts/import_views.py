@@ -9,20 +9,24 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from callbreak_platform.accounts.class_list import MAX_BYTES, read_class_list
-from callbreak_platform.accounts.encodings import readings
 from callbreak_platform.accounts.models import User
-from callbreak_platform.mail import invite
+from callbreak_platform.class_lists.sheets import MAX_BYTES
+from callbreak_platform.pages.accounts.class_preview import preview_context, with_changes
 from callbreak_platform.pages.shortcuts import UserRequest, posted, refusal_shown_on, staff_only
-from callbreak_platform.seasons.extensions import OnMove, UnansweredError
 from callbreak_platform.web.downloads import spreadsheet
-from callbreak_platform.web.people import LINK_DAYS, SHEET_COLUMNS, ClassListForm, sheet_rows
-from callbreak_platform.workflows.class_import import import_people
+from callbreak_platform.web.people import (
+    LINK_DAYS,
+    SHEET_COLUMNS,
+    ClassListForm,
+    import_choices,
+    sheet_rows,
+)
+from callbreak_platform.workflows.class_import import import_class_list
 
 
 @staff_only
@@ -34,13 +38,11 @@ def class_list(request: UserRequest) -> HttpResponse:
     form = ClassListForm(posted(request), files)
     if not settings.SENDS_MAIL:
         del form.fields["mail"]
-    if not previewed:
-        del form.fields["extensions"]  # The preview asks, if it has to.
     if form.is_valid():
         with refusal_shown_on(form):
-            return _take(
-                request, form.cleaned_data, preview=not previewed or "again" in request.POST
-            )
+            return _take(request, form.cleaned_data, is_previewed=bool(previewed))
+    for name in ("extensions", "columns", "rows"):  # The preview asks for these.
+        del form.fields[name]
     sheet = request.session.get("class_list")
     until = sheet and sheet["until"] > time.time() and datetime.fromtimestamp(sheet["until"], UTC)
     return render(request, "accounts/class_list.html", {"form": form, "until": until})
@@ -53,29 +55,30 @@ def _carried(text: str) -> SimpleUploadedFile:
         raise BadRequest from None
 
 
-def _take(request: UserRequest, fields: dict[str, Any], *, preview: bool) -> HttpResponse:
+def _take(request: UserRequest, fields: dict[str, Any], *, is_previewed: bool) -> HttpResponse:
     data, days = fields["file"].read(MAX_BYTES + 1), fields["days"] or LINK_DAYS
-    lines = read_class_list(data, fields["encoding"])
-    question = ""
-    with transaction.atomic():
-        try:
-            people = import_people(lines, preview=preview, extensions=fields.get("extensions", ""))
-        except UnansweredError as error:
-            preview, question = True, str(error)
-            people = import_people(lines, preview=True, extensions=OnMove.SHARE)
-        users = [each.user for each in people]
-        mailed = invite(users, days) if fields.get("mail") and not preview else None
-    new = sum(each.is_new for each in people)
-    if preview:
-        carried = urlsafe_b64encode(data).decode()
-        context = {**fields, "days": days, "people": people, "new": new, "previewed": carried}
-        context |= {"question": question, "answers": OnMove.choices}
-        context["readings"] = readings(data, fields["encoding"])
+    shown = import_choices(fields)
+    choices = with_changes(shown, request.POST)
+    wants_import = is_previewed and not request.POST.keys() & {"again", "page", "all"}
+    # Only what has been shown is imported.
+    preview = not wants_import or choices != shown
+    outcome = import_class_list(request.user, data, choices, preview=preview)
+    if not outcome.is_saved:
+        context = preview_context(outcome, choices, request.POST) | {
+            "days": days,
+            "previewed": urlsafe_b64encode(data).decode(),
+            "was_held_back": wants_import,
+        }
         return render(request, "accounts/class_preview.html", context)
     until = time.time() + timedelta(days=days).total_seconds()
-    request.session["class_list"] = {"ids": [user.pk for user in users], "until": until}
-    done = f"The list is imported. People: {len(people)}. New accounts: {new}."
-    messages.success(request, done if mailed is None else f"{done} Invitations to mail: {mailed}.")
+    ids = [each.user.pk for each in outcome.people]
+    request.session["class_list"] = {"ids": ids, "until": until}
+    done = _("The list is imported. People: %(all)s. New accounts: %(new)s.")
+    messages.success(
+        request, done % {"all": len(ids), "new": sum(x.is_new for x in outcome.people)}
+    )
+    if outcome.mailed is not None:
+        messages.success(request, _("Invitations to mail: %(count)s.") % {"count": outcome.mailed})
     return redirect("class-list")
 
 
