@@ -18,6 +18,9 @@ class Job(Leased):
         CHALLENGE = "challenge"
         LADDER = "ladder"
         REVIEW = "review"
+        CLIMB = "climb"
+        # It has slots of its own, so that nobody's Run waits for a match to end.
+        RUN = "run"
 
     class Status(models.TextChoices):
         QUEUED = "queued"

@@ -11,7 +11,7 @@ and a late one is dropped.
 
 import logging
 import uuid
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -21,8 +21,8 @@ from django.db.models.functions import Now
 
 from callbreak_platform.jobs.leases import Leases
 from callbreak_platform.jobs.models import HostFailure, Job
-from callbreak_platform.jobs.shares import Shares
-from callbreak_platform.jobs.wakeup import wake_a_worker
+from callbreak_platform.jobs.shares import SHARED_LANES, Shares
+from callbreak_platform.jobs.wakeup import wake_a_run_slot, wake_a_worker
 from callbreak_platform.names import storable
 
 Status = Job.Status
@@ -40,18 +40,24 @@ class ClaimLostError(Exception):
 
 
 def enqueue(jobs: Iterable[Job]) -> list[Job]:
-    transaction.on_commit(wake_a_worker)
-    return Job.objects.bulk_create(jobs)
+    queued = Job.objects.bulk_create(jobs)
+    if any(job.lane == Job.Lane.RUN for job in queued):
+        wake_a_run_slot()
+    else:
+        transaction.on_commit(wake_a_worker)
+    return queued
 
 
 def jobs_waiting_for(team: int) -> int:
-    """Its trials and challenges that have not ended."""
-    return Job.objects.filter(status__in=[Status.QUEUED, Status.RUNNING], asked_by=team).count()
+    """Its trials, challenges and comparisons that have not ended."""
+    waiting = Job.objects.filter(status__in=[Status.QUEUED, Status.RUNNING], asked_by=team)
+    return waiting.exclude(lane=Job.Lane.RUN).count()
 
 
 def places_in_queue(lane: str) -> dict[int, int]:
     """From 1, by the id of each job that is ready."""
-    return {job.id: n for n, job in enumerate(Shares(ready_jobs()).in_order(lane), start=1)}
+    in_order = Shares(ready_jobs(), [lane]).in_order(lane)
+    return {job.id: n for n, job in enumerate(in_order, start=1)}
 
 
 def ready_jobs() -> Leases[Job]:
@@ -67,8 +73,10 @@ def ready_within(abilities: Collection[str]) -> QuerySet[Job]:
     )
 
 
-def claim_next(worker: str, abilities: Collection[str]) -> Job | None:
-    while chosen := (shares := Shares(ready_within(abilities))).next_job():
+def claim_next(
+    worker: str, abilities: Collection[str], lanes: Sequence[str] = SHARED_LANES
+) -> Job | None:
+    while chosen := (shares := Shares(ready_within(abilities), lanes)).next_job():
         lane, waiting = chosen
         claim = uuid.uuid4()
         ready_jobs().filter(pk=waiting.id).take(
@@ -143,9 +151,9 @@ def set_aside_impossible(workers_abilities: Iterable[Collection[str]]) -> None:
         ready_jobs().filter(pk=job.pk).update(status=Status.FAILED, failure=cause)
 
 
-def hand_back(worker: str) -> None:
+def hand_back(worker: str, lanes: Sequence[str] = Job.Lane.values) -> None:
     """Queues at once what a worker was doing when it was stopped. That is no failed attempt."""
-    Job.objects.filter(status=Status.RUNNING, worker=worker).release(
+    Job.objects.filter(status=Status.RUNNING, worker=worker, lane__in=lanes).release(
         status=Status.QUEUED, due_at=None, attempts=F("attempts") - 1
     )
 

@@ -5,7 +5,7 @@ lowest that has a job waiting goes next. Counts are raised to that lowest one, s
 up a claim while they want nothing. docs/hosting.md has the numbers.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -19,15 +19,23 @@ from callbreak_platform.turns import in_turn
 
 Lane = Job.Lane
 
+# Those that take turns in the same slots.
+SHARED_LANES = [lane for lane in Lane.values if lane != Lane.RUN]
 LADDER_WEIGHT = 6
 # These lanes weigh more as more teams wait: this much for each, up to this many teams.
-TEAM_WEIGHTS = {Lane.TRIAL: (1, 12), Lane.CHALLENGE: (0.5, 6), Lane.REVIEW: (0.5, 4)}
+TEAM_WEIGHTS = {
+    Lane.TRIAL: (1, 12),
+    Lane.CLIMB: (1, 6),
+    Lane.CHALLENGE: (0.5, 6),
+    Lane.REVIEW: (0.5, 4),
+}
 # Seasons weigh this many times as much as all else that is waiting.
 SEASON_FACTOR = 3
 # Whoever is this many seconds past their share is "ahead", and gives way to the others.
 MAX_LEAD = 10
+MAX_RUN_LEAD = 1
 # An author is waiting for these, so they start with this many seconds in hand.
-HEAD_STARTS = {Lane.TRIAL: 30, Lane.CHALLENGE: 15}
+HEAD_STARTS = {Lane.TRIAL: 30, Lane.CLIMB: 30, Lane.CHALLENGE: 15}
 # The scheduler queues ladder sets and rounds a moment after the last ones have ended.
 REFILL = timedelta(seconds=2)
 # Only this many of a lane's oldest jobs are compared, so that a long queue stays quick.
@@ -42,9 +50,9 @@ class Waiting(NamedTuple):
 class Shares:
     """The queue at one moment. `ready` has the jobs that could start."""
 
-    def __init__(self, ready: QuerySet[Job]) -> None:
+    def __init__(self, ready: QuerySet[Job], lanes: Sequence[str] = SHARED_LANES) -> None:
         self._ready = ready
-        self._lanes = {lane: LaneShare(lane) for lane in Lane.values} | LaneShare.objects.in_bulk()
+        self._lanes = {lane: LaneShare(lane) for lane in lanes} | LaneShare.objects.in_bulk(lanes)
         self._teams = {
             (lane, team): used
             for lane, share in self._lanes.items()
@@ -55,12 +63,12 @@ class Shares:
 
     @cached_property
     def _waiting(self) -> dict[str, list[Waiting]]:
-        return {lane: jobs for lane in Lane.values if (jobs := self.in_order(lane))}
+        return {lane: jobs for lane in self._lanes if (jobs := self.in_order(lane))}
 
     @cached_property
     def _refilling(self) -> set[str]:
         ended = Job.objects.filter(finished_at__gt=Now() - REFILL).values_list("lane", flat=True)
-        return set(ended) & {Lane.SEASON, Lane.LADDER}
+        return set(ended) & {Lane.SEASON, Lane.LADDER} & self._lanes.keys()
 
     def in_order(self, lane: str) -> list[Waiting]:
         oldest = self._ready.filter(lane=lane).order_by("pk").values_list("pk", "teams")[:WINDOW]
@@ -80,6 +88,8 @@ class Shares:
             return SEASON_FACTOR * max(sum(map(self.weight, others)), 1)
         if lane == Lane.LADDER:
             return LADDER_WEIGHT
+        if lane == Lane.RUN:
+            return 1
         each, most = TEAM_WEIGHTS[Lane(lane)]
         teams = {team for job in self._waiting.get(lane, []) for team in job.teams}
         return each * min(max(len(teams), 1), most)
@@ -115,10 +125,11 @@ class Shares:
             return self._lane_lead(running.lane, self._used(lane)) > MAX_LEAD
         # A round needs all of its sets, so nothing is gained by changing their order.
         ahead = self.lead(lane, running.teams) - self.lead(lane, job.teams)
-        return lane != Lane.SEASON and ahead > MAX_LEAD
+        return lane != Lane.SEASON and ahead > (MAX_RUN_LEAD if lane == Lane.RUN else MAX_LEAD)
 
     def level_lanes(self) -> None:
-        LaneShare.objects.filter(used__lt=self._lane_floor).update(used=self._lane_floor)
+        behind = LaneShare.objects.filter(lane__in=list(self._lanes), used__lt=self._lane_floor)
+        behind.update(used=self._lane_floor)
 
     def level_teams(self, lane: str, started: Waiting) -> None:
         floor = self._lanes[lane].team_floor + self.lead(lane, started.teams)

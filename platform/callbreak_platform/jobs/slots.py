@@ -66,7 +66,8 @@ class Slot:
     def put_back(self) -> None:
         """A step that was cut short gets twice as long next time, so every job ends at last."""
         held = time.monotonic() - self._claimed_at
-        rest = 0 if self.job.lane == Job.Lane.SEASON else min(2 * held, MAX_REST_SECONDS)
+        is_urgent = self.job.lane in (Job.Lane.SEASON, Job.Lane.RUN)
+        rest = 0 if is_urgent else min(2 * held, MAX_REST_SECONDS)
         patience = self.job.patience * (2 if self._was_cut_short else 1)
         queue.put_back(self.job, rest, progress=self.save_progress(), patience=patience)
 
@@ -74,9 +75,13 @@ class Slot:
         self._is_lost = not queue.renew_lease(self.job)
         self.pay()
         worker = Worker.objects.filter(name=self.job.worker).first()
-        now = shares.Shares(queue.ready_within(worker.abilities if worker else []))
+        is_run = self.job.lane == Job.Lane.RUN
+        lanes = [self.job.lane] if is_run else shares.SHARED_LANES
+        now = shares.Shares(queue.ready_within(worker.abilities if worker else []), lanes)
         now.level_lanes()
-        all_busy = Job.objects.filter(status=Job.Status.RUNNING).count() >= live_slots()
+        running = Job.objects.filter(status=Job.Status.RUNNING, lane__in=lanes)
+        # A free slot takes a run at once, so one that waits has found none.
+        all_busy = is_run or running.count() >= live_slots()
         self._is_wanted = all_busy and now.should_give_way(self.job)
 
     def pay(self) -> None:

@@ -12,10 +12,12 @@ from django.conf import settings
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
+from callbreak_platform import changes
 from callbreak_platform.redis_client import redis_client
 
 TASK = "callbreak.work"
 QUEUE = "celery"
+RUNS_TOPIC = "runs"
 # While all workers are busy, messages must not pile up. They are counted and do not expire,
 # because Celery compares the sender's clock with the worker's.
 MOST_WAITING = 20
@@ -46,6 +48,11 @@ def celery_app() -> Celery:
         worker_prefetch_multiplier=1,
     )
     return app
+
+
+def wake_a_run_slot() -> None:
+    """Those are not Celery's, whose processes may all be busy. It goes after the commit."""
+    changes.publish(RUNS_TOPIC)
 
 
 def wake_a_worker() -> None:

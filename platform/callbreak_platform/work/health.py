@@ -13,6 +13,7 @@ from django.db.models.functions import Now
 
 from callbreak_platform.jobs.clock import database_time
 from callbreak_platform.jobs.models import HostFailure, Job
+from callbreak_platform.jobs.shares import SHARED_LANES
 from callbreak_platform.jobs.workers import live_slots, live_workers, site_abilities
 from callbreak_platform.outages import OUTAGES
 from callbreak_platform.storage import MARKER
@@ -56,7 +57,8 @@ def _stuck_queue() -> str | None:
     """Jobs have waited, none has ended meanwhile, and it is not because the slots are busy."""
     since = Now() - STUCK
     queued = Job.objects.filter(status=Job.Status.QUEUED, paused=False, created_at__lt=since)
-    if not queued.exists() or Job.objects.filter(finished_at__gt=since).exists():
+    shared = Job.objects.filter(lane__in=SHARED_LANES)  # Runs go on while the slots are stuck.
+    if not queued.exists() or shared.filter(finished_at__gt=since).exists():
         return None
     failure = HostFailure.objects.filter(at__gt=since).order_by("at").last()
     if failure and any(words in failure.cause for words in FULL_DISK_WORDS):
@@ -64,7 +66,7 @@ def _stuck_queue() -> str | None:
     if failure:
         # This page is public, and a cause can hold paths and addresses.
         return "The queue does not move, because its jobs fail. Operations shows the cause."
-    running = Job.objects.filter(status=Job.Status.RUNNING).held()
+    running = shared.filter(status=Job.Status.RUNNING).held()
     unclaimed = queued.filter(Q(due_at=None) | Q(due_at__lt=since))
     if unclaimed.exists() and not running.exists():
         return "The queue does not move: the workers are running, but take no jobs."

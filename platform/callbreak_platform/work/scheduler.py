@@ -14,6 +14,7 @@ from callbreak_platform.accounts.delivery import forget_old_emails, send_emails
 from callbreak_platform.budget.ledger import forget_old_uses
 from callbreak_platform.idempotency.claims import forget_old_answers
 from callbreak_platform.jobs import clock, queue
+from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.wakeup import wake_a_worker
 from callbreak_platform.jobs.workers import forget_old_workers, set_aside_stranded_jobs
 from callbreak_platform.ladder.counting import rebuild_outdated
@@ -66,7 +67,7 @@ def see_to_jobs_that_cannot_start() -> None:
 
 
 def wake_for_waiting_jobs() -> None:
-    if queue.ready_jobs().exists():
+    if queue.ready_jobs().exclude(lane=Job.Lane.RUN).exists():
         wake_a_worker()
 
 
