@@ -82,6 +82,15 @@ def challenge(actor):
     return lambda: actor.api.post("challenges/", json={"bot": actor.bot})
 
 
+def run(actor):
+    return lambda: actor.api.post("runs/", json={"files": {"bot.py": FIRST_LEGAL.decode()}})
+
+
+def compare(actor):
+    body = {"files": {"bot.py": FIRST_LEGAL.decode()}, "bot": "house:random"}
+    return lambda: actor.api.post("comparisons/", json=body)
+
+
 def read(actor):
     return lambda: actor.api.get("ladders/")
 

@@ -5,7 +5,7 @@ A released migration of the site imports `new_seed` from here, so this module ca
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from callbreak_arena.errors import InputError
@@ -32,6 +32,12 @@ def new_seed() -> str:
 def derive_seed(seed: str, label: str) -> str:
     """Another seed, from which neither `seed` nor its other offspring can be worked out."""
     return _stream(seed, f"seed {label}", 16).hex()
+
+
+def game_seeds(first: str, games: int) -> Iterator[str]:
+    yield first
+    for game in range(2, games + 1):
+        yield derive_seed(first, f"game {game}")
 
 
 def _stream(seed: str, purpose: str, size: int) -> bytes:

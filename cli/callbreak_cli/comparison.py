@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from callbreak_arena.authoring.compare.evidence import Evidence
 from callbreak_arena.authoring.compare.pairs import Pair
 from callbreak_arena.authoring.compare.sequential import FALSE_ALARMS, SequentialTest
 from callbreak_arena.rules import Rules
@@ -12,16 +13,15 @@ _OPPONENTS = "the opponents"
 
 
 class Tally:
-    """Running sums, so that a long comparison takes no more room than a short one."""
-
     def __init__(self, rules: Rules) -> None:
         self.test = SequentialTest.under(rules)
+        self.evidence = Evidence(self.test)
         self._signs = Counter[int]()
         self.faults = FaultCount()
 
     def add(self, pair: Pair) -> None:
         difference = pair.difference
-        self.test.add(difference)
+        self.evidence.add(pair)
         self._signs[(difference > 0) - (difference < 0)] += 1
         for version, replay in [("NEW", pair.new), ("OLD", pair.old)]:
             for fault in replay.faults:
@@ -32,15 +32,7 @@ class Tally:
         return f"{self.test.mean:+.2f} ({low:+.1f} to {high:+.1f})"
 
     def as_json(self, seed: str) -> dict[str, object]:
-        faults = {"new": "NEW", "old": "OLD", "opponents": _OPPONENTS}
-        return {
-            "verdict": self.test.verdict,
-            "difference": self.test.mean,
-            "interval": list(self.test.interval),
-            "games": self.test.games,
-            "faults": {key: self.faults.counts[who] for key, who in faults.items()},
-            "seed": seed,
-        }
+        return self.evidence.plain() | {"seed": seed}
 
     def in_words(self, new: str, old: str, seed: str) -> str:
         test, (low, high) = self.test, self.test.interval
@@ -49,8 +41,12 @@ class Tally:
             "better": f"Better: {new} is better than {old}.",
             "worse": f"Worse: {new} is worse than {old}.",
         }
+        if self.evidence.is_enough:
+            verdicts["undecided"] = (
+                f"Undecided: {new} scores more, but has faults where {old} has none."
+            )
         lines = [
-            verdicts[test.verdict],
+            verdicts[self.evidence.verdict],
             f"The difference is {test.mean:+.2f} points a match "
             f"({1 - FALSE_ALARMS:.0%} interval: {low:+.2f} to {high:+.2f}).",
             f"Games: {test.games:,}. It did better in {self._signs[1]:,}, "

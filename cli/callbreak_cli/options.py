@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 import click
 
-from callbreak_arena.dealing import derive_seed
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
 from callbreak_arena.protocol.limits import RANGES, Limits
@@ -76,12 +75,6 @@ def seed_option(command: Command) -> Command:
 
     meaning = "The first game's seed; the later games' follow from it."
     return click.option("--seed", callback=check, help=meaning)(command)
-
-
-def game_seeds(first: str, games: int) -> Iterator[str]:
-    yield first
-    for game in range(2, games + 1):
-        yield derive_seed(first, f"game {game}")
 
 
 @contextmanager

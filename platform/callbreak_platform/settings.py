@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "callbreak_platform.seasons",
     "callbreak_platform.tables",
     "callbreak_platform.reviews",
+    "callbreak_platform.runs",
     "callbreak_platform.likeness",
     "callbreak_platform.shows",
     "callbreak_platform.branding",

@@ -100,7 +100,7 @@ def set_of(job):
 
 def work_off():
     """Plays all that is queued, as a worker would."""
-    while job := claim():
+    while job := claim() or queue.claim_next("here", ABILITIES, [Job.Lane.RUN]):
         work_on(job)
 
 

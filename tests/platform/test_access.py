@@ -17,6 +17,7 @@ from callbreak_platform.seasons.models import Season, Starter
 from callbreak_platform.tables.models import Sitter, TableLog
 from tests.platform.factories import queue_ladder_set, work_off
 from tests.platform.seasons.league import League
+from tests.uploads import FIRST_LEGAL
 
 ANYONE = {"visitor", "other", "owner", "staff"}
 SIGNED_IN = {"other", "owner", "staff"}
@@ -143,6 +144,9 @@ ACCESS = [
     """),
     (STAFF, "post", "group-is-starter"),
     (STAFF, "patch", "api-similar-group"),
+    (SIGNED_IN, "post", "api-run-list api-comparison-list"),
+    (OWNER, "get", "api-run-detail api-run-story api-run-private api-comparison-detail"),
+    (OWNER, "post", "api-comparison-stop"),
     # The site has an organiser already.
     (NOBODY, "get", "first-organiser"),
 ]  # fmt: skip
@@ -192,13 +196,18 @@ class Scene:
         self.owner, self.bot = league.authors[0], league.bots[0]
         self.owner.upload_version(self.bot, hold=True)
         queue_ladder_set([self.bot.active_version, *table_fillers()[:3]])
+        draft = {"files": {"bot.py": FIRST_LEGAL.decode()}}
+        run = self.owner.post("runs/", draft).json()
         work_off()
+        comparison = self.owner.post("comparisons/", draft | {"bot": self.bot.pk}).json()
         seat = self.bot.seats.filter(match__set__kind=MatchSet.Kind.LADDER).first()
         uidb64, token = password_link(other.user).split("/")[-3:-1]
         table = self.owner.post("tables/", {"seats": ["me", self.bot.pk, "open", "open"]}).json()
         sitter = Sitter.objects.get(table=table["id"], seat=1)
         self.ids = {
             "table": table["id"],
+            "run": run["id"],
+            "comparison": comparison["id"],
             "log": TableLog.objects.create(bot=self.bot, sitter=sitter).pk,
             "bot": self.bot.pk,
             "match": seat.match_id,

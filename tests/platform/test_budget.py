@@ -35,6 +35,8 @@ LIMITS = [
     (Cost.WAITING_JOBS, "team", 1, do.challenge),
     (Cost.UPLOAD_SECONDS, "team person", 0.001, do.upload_zeros),
     (Cost.CHALLENGE, "team person", 1, do.challenge),
+    (Cost.RUN, "team person", 1, do.run),
+    (Cost.COMPARISON, "team person", 1, do.compare),
     (Cost.REVIEW, "person", 1, do.review),
     (Cost.REVIEW, "guest", 1, do.review),
     (Cost.GUESTS_WAITING_REVIEWS, "site", 1, do.review),
@@ -97,7 +99,8 @@ def test_every_limit_is_tested():
     tested = {(cost, payers) for cost, payers, *_ in LIMITS}
     every = {(cost, limit.payers) for cost in Cost for limit in cost.limits}
     # Mail is dropped in silence, so people/test_mail.py looks in the inbox.
-    assert {cost for cost, _ in every - tested} == {Cost.EMAIL}
+    # A run's seconds need a worker, which test_runs.py has.
+    assert {cost for cost, _ in every - tested} == {Cost.EMAIL, Cost.RUN_SECONDS}
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,11 @@ class _Referee:
         game = self.game
         seat = game.turn
         self.supervisor.on_turn(seat)
-        make_move(game, self.seats[seat].ask(game.request(), game.clock.left_ms(seat)))
+        answer = self.seats[seat].ask(game.request(), game.clock.left_ms(seat))
+        if (move := self.supervisor.dictated(game)) is None:
+            make_move(game, answer)
+        else:
+            game.step(move, max(answer.ms, 0.0))
 
     def _seat_stand_in(self, fault: Fault) -> None:
         self.seats[fault.seat].dismiss(fault)

@@ -1,11 +1,10 @@
-import itertools
 import json
 from contextlib import closing
 from pathlib import Path
 
 import click
 
-from callbreak_arena.authoring.compare.pairs import Comparison, Sitting
+from callbreak_arena.authoring.compare.pairs import Comparison, sittings
 from callbreak_arena.dealing import new_seed
 from callbreak_arena.house import PREFIX
 from callbreak_arena.protocol.limits import Limits
@@ -77,15 +76,14 @@ def command(
     with options.ready_bots([new, old, *against], sandboxed=not no_sandbox) as bots:
         opponents = list(map(options.quickest, bots[2:]))
         comparison = Comparison(bots[0], bots[1], (opponents * 3)[:3], chosen, Limits(**limits))
-        fixtures = map(Sitting, options.game_seeds(seed, games), itertools.cycle(range(4)))
         # Games are counted in their own order. Quick ones first, as after a crash, would be biased.
-        pairs = in_order(comparison.play, fixtures, jobs_at_once(jobs, games, bots))
+        pairs = in_order(comparison.play, sittings(seed, games), jobs_at_once(jobs, games, bots))
         try:
             with closing(pairs), writing_replays(out) as write:
                 for pair in with_progress(pairs, games, "Comparing", tally.in_brief):
                     tally.add(pair)
                     write(*pair.told_apart())
-                    if tally.test.verdict != "undecided" and not play_all:
+                    if tally.evidence.is_enough and not play_all:
                         break
         except KeyboardInterrupt:
             interrupted = True
@@ -96,4 +94,4 @@ def command(
         click.echo(json.dumps(tally.as_json(seed)))
     else:
         click.echo(tally.in_words(bots[0].name, bots[1].name, seed))
-    raise SystemExit(INTERRUPTED if interrupted else int(tally.test.verdict == "worse"))
+    raise SystemExit(INTERRUPTED if interrupted else int(tally.evidence.verdict == "worse"))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from callbreak_arena.dealing import SeededDeals, new_seed
+from callbreak_arena.dealing import SeededDeals, game_seeds, new_seed
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.typed_files import DealsFile, load_deals, load_rules
 from callbreak_arena.referee.bots import Bot
@@ -12,7 +12,6 @@ from callbreak_arena.referee.play import Played, play_deals
 from callbreak_arena.rules import Rules
 from callbreak_cli.jobs import INTERRUPTED, in_order, jobs_at_once
 from callbreak_cli.options import (
-    game_seeds,
     jobs_option,
     limit_options,
     ready_bots,

@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing, suppress
 
 import click
 
-from callbreak_arena.dealing import new_seed
+from callbreak_arena.dealing import game_seeds, new_seed
 from callbreak_arena.errors import InputError
 from callbreak_arena.house import PREFIX
 from callbreak_arena.protocol.limits import Limits
@@ -13,7 +13,6 @@ from callbreak_arena.referee.play import HouseOpponent, require_own_ports
 from callbreak_arena.table.local.match import LocalTable
 from callbreak_arena.table.local.server import TableServer
 from callbreak_cli.options import (
-    game_seeds,
     limit_options,
     ready_bots,
     rules_option,

@@ -12,6 +12,7 @@ from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
 from callbreak_platform.api.operations import DeletionView, UsageView
 from callbreak_platform.api.own_details import AddressView, IdentityView
 from callbreak_platform.api.reviews import BotReviewView, MatchReviewView
+from callbreak_platform.api.runs import ComparisonViewSet, RunViewSet
 from callbreak_platform.api.seasons.entry_views import EntryViewSet
 from callbreak_platform.api.seasons.views import SeasonViewSet
 from callbreak_platform.api.shows import ShowView, SkipView
@@ -43,6 +44,8 @@ router.register("tables", TableViewSet, "api-table")
 router.register("teams", TeamViewSet, "api-team")
 router.register("users", UserViewSet, "api-user")
 router.register("challenges", ChallengeViewSet, "api-challenge")
+router.register("runs", RunViewSet, "api-run")
+router.register("comparisons", ComparisonViewSet, "api-comparison")
 
 urlpatterns = [
     path("schema/", schema, name="api-schema"),

@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from django.db.models import Prefetch, QuerySet
 
 from callbreak_arena.errors import InputError
+from callbreak_arena.referee.bots import require_protocol
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.jobs.models import sandbox_need
 
@@ -40,6 +41,17 @@ def needs_of(versions: Iterable[Version]) -> str:
     # With no kind in common it asks for all, which no worker has, until a new trial gives one.
     sandboxes = [] if allowed == list(KINDS) else map(sandbox_need, allowed or KINDS)
     return " ".join([*sorted({version.language for version in uploads}), *sandboxes])
+
+
+def ruled_out(protocol: str) -> dict[str, bool]:
+    """The kinds of sandbox that cannot carry it, so that its trial goes to another."""
+    kinds = {}
+    for kind in KINDS:
+        try:
+            require_protocol(protocol, [kind])
+        except InputError:
+            kinds[kind] = False
+    return kinds
 
 
 def _may_play(version: Version, kind: str) -> bool:

@@ -54,6 +54,26 @@ class Cost(Enum):
         "Your team has reached its limit of challenges, which is {most} in 24 hours. "
         "`callbreak compare` plays as many as you like on your own machine.",
     )
+    RUN = Limit(
+        "team person",
+        600,
+        HOUR,
+        "Your team has reached its limit of runs, which is {most} in an hour.",
+    )
+    RUN_SECONDS = Limit(
+        "team person",
+        900,
+        HOUR,
+        "Your team's runs can take {most} seconds in an hour, and they have had that. "
+        "`callbreak match` plays as many as you like on your own machine.",
+    )
+    COMPARISON = Limit(
+        "team person",
+        30,
+        HOUR,
+        "Your team has reached its limit of comparisons, which is {most} in an hour. "
+        "`callbreak compare` plays as many as you like on your own machine.",
+    )
     REVIEW = (
         Limit(
             "person",

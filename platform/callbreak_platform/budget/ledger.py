@@ -42,6 +42,15 @@ def spend_each(
     return refusals
 
 
+def charge(cost: Cost, amount: int, **payers: object) -> None:
+    """For what is known only afterwards, and so cannot be refused. `require_left` goes before."""
+    now = timezone.now()
+    Use.objects.bulk_create(
+        Use(key=key, amount=amount, counts_until=now + limit.period)
+        for key, limit in _keys(cost, payers).items()
+    )
+
+
 def require_left(cost: Cost, **payers: object) -> None:
     """Refuses early, before the work that leads up to `spend`. It spends nothing."""
     limits = _keys(cost, payers)

@@ -16,8 +16,10 @@ if __name__ == "__main__":
 
             run_worker(name, int(slots))
         case ["tables", name]:
+            from callbreak_platform.work.run_slots import start_run_slots
             from callbreak_platform.work.table_host import run_table_host
 
+            start_run_slots(name)
             run_table_host(name)
         case ["scheduler"]:
             from callbreak_platform.work.scheduler import run_scheduler

@@ -3,7 +3,7 @@
 serve --+-- redis-server    on a private Unix socket; holds only wake-ups, so saves nothing
         +-- web             Granian, with two processes
         +-- worker          Celery, with one process for each slot
-        +-- tables          the worker's bots at live tables, which take no slot
+        +-- tables          the worker's bots at live tables, and the editor's runs
         +-- scheduler
 """
 

@@ -23,9 +23,11 @@ from callbreak_platform.matches import actions
 from callbreak_platform.matches.models import Entrant, MatchSet
 from callbreak_platform.matches.results import recording
 from callbreak_platform.reviews.actions import JOB_KIND as REVIEW_JOB
+from callbreak_platform.runs.actions import COMPARISON_JOB, RUN_JOB
 from callbreak_platform.seasons.checks import check_again, record_check
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rounds import advance
+from callbreak_platform.work.experiments import play_comparison, play_run
 from callbreak_platform.work.playing import PlayerOf, play_matches
 from callbreak_platform.work.reviewing import make_review
 from callbreak_platform.workflows import trials
@@ -133,4 +135,6 @@ HANDLERS: dict[str, Callable[[Slot, PlayerOf], None]] = {
     actions.LADDER_SET.job_kind: play_ladder_set,
     REVIEW_JOB: make_review,
     likeness.JOB_KIND: lambda slot, _: compare(slot),
+    RUN_JOB: play_run,
+    COMPARISON_JOB: play_comparison,
 }

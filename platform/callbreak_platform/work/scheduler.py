@@ -22,6 +22,7 @@ from callbreak_platform.ladder.scheduling import top_up
 from callbreak_platform.likeness.actions import compare_closed_seasons, forget_deleted_source
 from callbreak_platform.matches.expiry import expire_logs
 from callbreak_platform.reviews.actions import tidy_reviews
+from callbreak_platform.runs.actions import forget_old_experiments
 from callbreak_platform.seasons.exhibition import hold_exhibition
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.parts import advance_whole
@@ -90,6 +91,7 @@ SLOW_DUTIES = (
     Duty(see_to_jobs_that_cannot_start, 3),
     Duty(expire_logs, 60),
     Duty(tidy_reviews, 600),
+    Duty(forget_old_experiments, 600),
     # After a long outage, people have an hour in which to come back to their tables.
     Duty(let_idle_tables_go, 60, first_after_seconds=3600),
     Duty(tidy_tables, 60),

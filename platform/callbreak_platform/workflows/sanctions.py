@@ -11,6 +11,7 @@ from callbreak_platform.ladder.actions import void_sets_of
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.queries import unfinished_sets
 from callbreak_platform.reviews.actions import cancel_reviews
+from callbreak_platform.runs.actions import cancel_experiments
 from callbreak_platform.seasons.actions import strike_entries
 from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
 
@@ -19,7 +20,7 @@ from callbreak_platform.workflows.bot_deletion import leave_waiting_sets
 def cancel_jobs(team: Team) -> int:
     """Those that are running too, but no season's sets. Returns how many there were."""
     _require_not_house(team)
-    return _cancel(Bot.objects.filter(team=team)) + cancel_reviews(team)
+    return _cancel(Bot.objects.filter(team=team)) + cancel_reviews(team) + cancel_experiments(team)
 
 
 @transaction.atomic

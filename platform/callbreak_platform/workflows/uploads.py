@@ -19,7 +19,7 @@ from callbreak_platform.accounts.look_alikes import allowed_player_name, refuse_
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.actions import lock_bot, require_own, update_status
 from callbreak_platform.bots.models import Bot, Version
-from callbreak_platform.bots.queries import KINDS
+from callbreak_platform.bots.queries import ruled_out
 from callbreak_platform.budget import ledger
 from callbreak_platform.budget.costs import Cost
 from callbreak_platform.budget.meter import metered
@@ -107,22 +107,11 @@ def _stored(user: User, file: UploadedFile) -> Iterator[dict[str, Any]]:
             "size": file.size,
             "language": source.language,
             "parameters_json": json.dumps(source.parameters),
-            "tried_under": _ruled_out(source.protocol),
+            "tried_under": ruled_out(source.protocol),
         }
     except (InputError, IntegrityError):
         default_storage.delete(stored_name)
         raise
-
-
-def _ruled_out(protocol: str) -> dict[str, bool]:
-    """The kinds of sandbox that cannot carry it, so that its trial goes to another."""
-    ruled_out = {}
-    for kind in KINDS:
-        try:
-            require_protocol(protocol, [kind])
-        except InputError:
-            ruled_out[kind] = False
-    return ruled_out
 
 
 def _inspect(file: UploadedFile) -> InspectedUpload:

@@ -1,16 +1,17 @@
 """Plays two versions on the same cards, in the same seat, against the same opponents."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from callbreak_arena.dealing import SeededDeals
+from callbreak_arena.dealing import game_seeds
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Fault, Replay
-from callbreak_arena.referee.bots import Bot
-from callbreak_arena.referee.play import Player, play_deals, seated
+from callbreak_arena.referee.play import Played, Player, play_match, seated
+from callbreak_arena.referee.supervisor import UNSUPERVISED, Supervisor
 from callbreak_arena.rules import Rules
 from callbreak_arena.rules.faults import FAULT_PENALTY_TENTHS
 
@@ -20,10 +21,15 @@ class Sitting(NamedTuple):
     seat: int
 
 
+def sittings(seed: str, games: int) -> Iterator[Sitting]:
+    return map(Sitting, game_seeds(seed, games), itertools.cycle(range(4)))
+
+
 class Pair(NamedTuple):
     seat: int
     new: Replay
     old: Replay
+    new_log: str = ""
 
     def fault_in(self, replay: Replay) -> Fault | None:
         return next((fault for fault in replay.faults if fault.seat == self.seat), None)
@@ -59,16 +65,17 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    new: Bot
-    old: Bot
+    new: Player
+    old: Player
     # Three, in the order that they follow the version.
     opponents: Sequence[Player]
     rules: Rules
     limits: Limits
 
-    def play(self, sitting: Sitting) -> Pair:
-        return Pair(sitting.seat, self._match(self.new, sitting), self._match(self.old, sitting))
+    def play(self, sitting: Sitting, supervisor: Supervisor = UNSUPERVISED) -> Pair:
+        new, old = (self._match(each, sitting, supervisor) for each in (self.new, self.old))
+        return Pair(sitting.seat, new.replay, old.replay, new.logs[sitting.seat])
 
-    def _match(self, version: Bot, sitting: Sitting) -> Replay:
+    def _match(self, version: Player, sitting: Sitting, supervisor: Supervisor) -> Played:
         players = seated([version, *self.opponents], -sitting.seat)
-        return play_deals(players, self.rules, self.limits, SeededDeals(sitting.seed)).replay
+        return play_match(players, self.rules, self.limits, sitting.seed, supervisor=supervisor)

@@ -3,7 +3,7 @@
 const fs = require("fs");
 const path = require("path");
 
-const [tsc, out, mode] = process.argv.slice(2);
+const [tsc, out] = process.argv.slice(2);
 const homes = ["../lib/typescript.js", "../node_modules/typescript/lib/typescript.js"];
 const ts = require(homes.map((each) => path.join(path.dirname(tsc), each)).find(fs.existsSync));
 
@@ -13,7 +13,7 @@ const compilerOptions = {
   target: "es2021",
   module: isModule ? "es2022" : "commonjs",
   esModuleInterop: true,
-  inlineSourceMap: mode === "debug",
+  inlineSourceMap: true,
 };
 const host = { getCanonicalFileName: String, getCurrentDirectory: () => ".", getNewLine: () => "\n" };
 

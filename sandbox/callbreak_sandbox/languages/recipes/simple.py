@@ -46,7 +46,7 @@ def javascript(project: Project) -> list[Recipe]:
 
 def typescript(project: Project) -> list[Recipe]:
     start = [f"./{BUILT}/{project.entry.with_suffix('.js')}"]
-    build = [str(project.toolchain.program.resolve()), OUT, "debug" if project.debug else "plain"]
+    build = [str(project.toolchain.program.resolve()), OUT]
     return [Recipe(build, start, "typescript.cjs")]
 
 

@@ -1,0 +1,194 @@
+"""The handlers of runs and comparisons, which play files that are no version."""
+
+import dataclasses
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import cast
+
+import msgspec
+from django.conf import settings
+from django.db import transaction
+
+from callbreak_arena.authoring import problems
+from callbreak_arena.authoring.compare import pairs
+from callbreak_arena.authoring.problems import Problem
+from callbreak_arena.authoring.project_files import zipped
+from callbreak_arena.errors import InputError
+from callbreak_arena.game import Game, Move
+from callbreak_arena.house import PREFIX
+from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.referee.bots import Bot, build_bot
+from callbreak_arena.referee.play import HouseOpponent, Player, play_match, seated
+from callbreak_arena.referee.supervisor import Supervisor
+from callbreak_arena.replays.decisions import decisions
+from callbreak_arena.rules import FaultRule
+from callbreak_platform.bots.house import TABLE_FILLERS
+from callbreak_platform.bots.models import Version
+from callbreak_platform.budget import ledger
+from callbreak_platform.budget.costs import Cost
+from callbreak_platform.jobs import queue
+from callbreak_platform.jobs.slots import Slot
+from callbreak_platform.names import storable
+from callbreak_platform.runs.actions import MAX_GAMES, MAX_SECONDS
+from callbreak_platform.runs.models import Comparison, Experiment, Outcome, Run
+from callbreak_platform.runs.queries import versions_by_id
+from callbreak_platform.work.playing import PlayerOf
+from callbreak_sandbox.scratch import scratch_folder
+
+
+class _CannotPlayError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+class _InSlot(Supervisor):
+    def __init__(self, slot: Slot) -> None:
+        self._slot = slot
+
+    def on_tick(self) -> None:
+        self._slot.stop_if_told()
+
+
+class _Scripted(_InSlot):
+    """Repeats a stored match up to the run's start, and then until the draft leaves it."""
+
+    def __init__(self, slot: Slot, run: Run) -> None:
+        super().__init__(slot)
+        self._run = run
+
+    def dictated(self, game: Game) -> Move | None:
+        run, turn = self._run, len(game.moves)
+        if not run.start or game.moves != run.script[:turn]:
+            return None
+        is_drafts = game.turn == run.seat and turn >= run.start["turn"]
+        return None if is_drafts else cast(Move, run.script[turn])
+
+
+def play_run(slot: Slot, player_of: PlayerOf) -> None:
+    run = Run.objects.filter(job=slot.job).first()
+    with _ending(slot, Run) as end:
+        if run is None:
+            return
+        with _charged(run), _table(run, run.opponents, player_of) as table:
+            slot.begin_step()
+            replay, logs = play_match(
+                seated(table, -run.seat),
+                run.rules,
+                run.limits,
+                run.seed,
+                fault_rule=cast(FaultRule, run.fault_rule),
+                supervisor=_Scripted(slot, run),
+            )
+        for seat, record in enumerate(replay.seats):
+            if seat != run.seat:
+                record.parameters = None  # They may be another team's secret.
+        end["stored_outcome"] = Outcome(replay, logs[run.seat]).packed()
+        end["differs"] = _first_difference(replay, run.earlier)
+        end["problem"] = _problem_in(run, replay, run.seat, logs[run.seat])
+
+
+@contextmanager
+def _charged(run: Run) -> Iterator[None]:
+    """Also for a run that is replaced half way, or else that would be free."""
+    began = time.monotonic()
+    try:
+        yield
+    finally:
+        seconds = math.ceil(time.monotonic() - began)
+        ledger.charge(Cost.RUN_SECONDS, seconds, team=run.team_id, person=run.user_id)
+
+
+def _first_difference(replay: Replay, earlier: list[Move]) -> dict[str, object] | None:
+    for turn, (before, now) in enumerate(zip(earlier, decisions(replay), strict=False)):
+        if before != now.answer:
+            place = {"turn": turn, "round": now.round, "trick": now.trick, "seat": now.seat}
+            return {**place, "before": before, "now": now.answer}
+    return None
+
+
+def play_comparison(slot: Slot, player_of: PlayerOf) -> None:
+    row = Comparison.objects.filter(job=slot.job).first()
+    with _ending(slot, Comparison) as end:
+        if row is None:
+            return
+        began = time.monotonic() - row.seconds
+        with _table(row, [row.version, *row.opponents], player_of) as (new, old, *opponents):
+            games = pairs.Comparison(new, old, opponents, row.rules, row.limits)
+            for progress in _games_played(slot, row, games, began):
+                with transaction.atomic():
+                    if not queue.renew_lease(slot.job):
+                        raise queue.ClaimLostError
+                    Comparison.objects.filter(job=slot.job).update(**progress)
+        end["ended_by"] = _why_it_ended(row)
+
+
+def _games_played(
+    slot: Slot, row: Comparison, games: pairs.Comparison, began: float
+) -> Iterator[dict[str, object]]:
+    """What there is to store after each game. It goes on from the last one that was stored."""
+    evidence = row.evidence
+    for sitting in islice(pairs.sittings(row.seed, MAX_GAMES), evidence.test.games, None):
+        if evidence.is_enough or row.seconds >= MAX_SECONDS:
+            return
+        slot.begin_step()
+        pair = games.play(sitting, _InSlot(slot))
+        evidence.add(pair)
+        row.stored_evidence, row.seconds = msgspec.to_builtins(evidence), time.monotonic() - began
+        row.problem = row.problem or _problem_in(row, pair.new, pair.seat, pair.new_log)
+        yield {name: getattr(row, name) for name in ("stored_evidence", "seconds", "problem")}
+
+
+def _why_it_ended(row: Comparison) -> str:
+    evidence = row.evidence
+    if not evidence.is_enough:
+        return Comparison.End.BUDGET
+    return Comparison.End.FAULT if evidence.verdict == "undecided" else Comparison.End.VERDICT
+
+
+def _problem_in(row: Experiment, replay: Replay, seat: int, log: str) -> dict[str, object] | None:
+    fault = next((fault for fault in replay.faults if fault.seat == seat), None)
+    return _stored(problems.of_fault(fault, log, row.project)) if fault else None
+
+
+def _stored(problem: Problem) -> dict[str, object]:
+    return problem._replace(message=storable(problem.message))._asdict()
+
+
+@contextmanager
+def _ending(slot: Slot, kind: type[Run | Comparison]) -> Iterator[dict[str, object]]:
+    """Finishes the job, with the values that the block leaves. The row may have been erased."""
+    values: dict[str, object] = {"job": None, "files": b""}
+    try:
+        yield values
+    except _CannotPlayError as error:
+        values["problem"] = _stored(error.problem)
+    with queue.finishing(slot.job):
+        kind.objects.filter(job=slot.job).update(**values)
+
+
+@contextmanager
+def _table(row: Experiment, versions: list[int], player_of: PlayerOf) -> Iterator[list[Player]]:
+    """The draft, built for this block alone, and then these versions."""
+    others = [_player(row, version, player_of) for version in versions_by_id(versions)]
+    with scratch_folder(settings.BUILDS_FOLDER) as folder:
+        (upload := folder / "draft.zip").write_bytes(zipped(row.project))
+        try:
+            draft = build_bot("draft", upload, folder / "built")
+        except InputError as error:
+            raise _CannotPlayError(problems.of_build(str(error), row.project)) from None
+        yield [dataclasses.replace(draft, house_withheld=row.house_withheld), *others]
+
+
+def _player(row: Experiment, version: Version | None, player_of: PlayerOf) -> Player:
+    if version and version.is_house and version.bot.name.removeprefix(PREFIX) in TABLE_FILLERS:
+        return HouseOpponent(version.bot.name)  # It thinks for less time than it takes to start.
+    if version and (version.is_house or version.file) and not version.bot.voided:
+        with suppress(InputError):  # A compiler's words can quote another team's source.
+            player = player_of(version)
+            if isinstance(player, Bot) and version.bot.team_id == row.team_id:
+                return dataclasses.replace(player, house_withheld=row.house_withheld)
+            return player
+    raise _CannotPlayError(Problem(None, None, "One of the bots that you chose cannot play now."))
