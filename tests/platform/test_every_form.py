@@ -92,6 +92,7 @@ def people_forms(organiser):
     team = gita.team.get_absolute_url()
     yield Form(organiser, team, f"{team}rename/", name="Polite")
     yield Form(organiser, page, f"{page}do/team/", team="Terai")
+    yield Form(organiser, page, f"{page}do/rename/", username="sita")
     yield Form(organiser, page, f"{page}do/suspend/")
     yield Form(organiser, page, f"{page}do/remove/")
     newcomer = Person(None)

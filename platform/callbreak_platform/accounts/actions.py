@@ -8,10 +8,10 @@ from callbreak_platform.accounts.models import ORGANISERS, ROLL_NUMBERS, USERNAM
 from callbreak_platform.locks import lock
 
 
-def free_username(typed: str) -> str:
-    """Raises ValidationError for one that is not allowed, or is taken."""
+def free_username(typed: str, owner: User | None = None) -> str:
+    """Raises ValidationError for one that is not allowed, or is taken by any but its `owner`."""
     name: str = User._meta.get_field("username").clean(User.normalize_username(typed), None)
-    if name in User.taken_names():
+    if name in User.taken_names(but=owner):
         raise ValidationError(USERNAME_TAKEN)
     return name
 

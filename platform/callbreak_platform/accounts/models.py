@@ -147,8 +147,9 @@ class User(AbstractUser):
         )
 
     @classmethod
-    def taken_names(cls) -> TakenNames:
-        return TakenNames(cls.objects.values_list("username", flat=True))
+    def taken_names(cls, but: "User | None" = None) -> TakenNames:
+        others = cls.objects.exclude(pk=but.pk) if but else cls.objects.all()
+        return TakenNames(others.values_list("username", flat=True))
 
     @classmethod
     def organisers(cls) -> models.QuerySet["User"]:

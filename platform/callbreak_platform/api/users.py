@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, permissions, serializers, viewsets
 from rest_framework.decorators import action
@@ -22,7 +23,7 @@ from callbreak_platform.web.people import (
     MovingForm,
     full_link,
 )
-from callbreak_platform.workflows import teams
+from callbreak_platform.workflows import renaming, teams
 from callbreak_platform.workflows.account_deletion import remove_person
 
 
@@ -106,7 +107,12 @@ class StaffSerializer(serializers.Serializer[None]):
     is_staff = serializers.BooleanField()
 
 
-CorrectionSerializer = serializer_of(CorrectionForm)
+class CorrectionSerializer(serializer_of(CorrectionForm)):  # type: ignore[misc]
+    username = serializers.CharField(
+        max_length=150, required=False, allow_blank=True, help_text="If empty, the site makes one."
+    )
+
+
 InvitingSerializer = serializer_of(InvitingForm)
 
 
@@ -148,8 +154,12 @@ class UserViewSet(ImportMixin, viewsets.ReadOnlyModelViewSet[User]):
 
     @extend_schema(request=CorrectionSerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
-        """Changes a real name, a roll number or an address, for staff."""
-        actions.correct(self.get_object(), **validated(request, CorrectionSerializer, partial=True))
+        """Changes a username, a real name, a roll number or an address, for staff."""
+        user, details = self.get_object(), validated(request, CorrectionSerializer, partial=True)
+        with transaction.atomic():
+            if "username" in details:
+                renaming.rename_user(user, details.pop("username"))
+            actions.correct(user, **details)
         return self.retrieve(request)
 
     def destroy(self, request: Request, pk: int) -> Response:

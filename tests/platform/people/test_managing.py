@@ -4,8 +4,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from callbreak_platform.accounts.links import password_link
-from callbreak_platform.accounts.models import SiteSettings, User
+from callbreak_platform.accounts.models import SiteSettings, Team, User
 from callbreak_platform.seasons.models import Member, Season
+from callbreak_platform.tables.models import Sitter
 from tests.platform.forms import signed_in_as
 from tests.platform.people.steps import PASSWORD, use_link
 from tests.platform.seasons.league import League
@@ -78,6 +79,41 @@ def test_a_rude_name_goes_from_the_record_and_cannot_come_back(organiser, visito
         assert "Rude" not in visitor.page(f"/{league.path}{part}")
     assert author.post("teams/mine/rename/", {"name": "Rude"}).status_code == 400
     assert author.patch(f"bots/{bot.pk}/", {"name": "rude"}).status_code == 400
+
+
+def test_a_new_username_takes_an_address_out_of_all_that_is_public(organiser, visitor, in_process):
+    league, address = League(organiser).open(2), "rai@school.example"
+    author, bot = league.authors[0], league.bots[0]
+    User.objects.filter(pk=author.user.pk).update(username=address, listed_as="an old list")
+    Team.objects.filter(pk=bot.team_id).update(name=f"{address} (2)")
+    Team.objects.create(name=address)  # One that they have left.
+    author.post("tables/", {"seats": ["me", "house:simple", "house:simple", "house:simple"]})
+    league.play().do("start").play()
+    reason = {"reason": f"Ask {address}."}
+    organiser.post(f"{league.path}entries/{league.entry_of(bot)}/disqualify/", reason)
+    paths = [f"/{league.path}{part}" for part in ("", "entries/", "log/")]
+    paths += [f"/teams/{bot.team_id}/", f"/api/v1/{league.path}standings/", "/api/v1/teams/"]
+    assert all(address in visitor.page(path) for path in paths)
+    assert Sitter.objects.filter(name=address).exists()
+
+    organiser.browser.post(f"/organise/people/{author.user.pk}/do/rename/")
+    user = User.objects.get(pk=author.user.pk)
+    assert (user.username[:6], user.email) == ("player", address)
+    assert [path for path in paths if address in visitor.page(path)] == []
+    assert not Sitter.objects.filter(name=address).exists()
+    assert f"Ask {user.username}." in league.log
+
+
+def test_a_new_username_must_be_free_and_renames_no_strangers_team(organiser, asha, bikram):
+    path = f"users/{asha.user.pk}/"
+    for wrong in ("BIKRAM", "no spaces"):
+        assert organiser.patch(path, {"username": wrong, "real_name": "X"}).status_code == 400
+    assert organiser.patch(path, {"username": "Asha"}).json()["team"]["name"] == "Asha"
+    bikram.post("teams/mine/rename/", {"name": "Asha 2"})
+    changed = organiser.patch(path, {"username": "everest"}).json()
+    assert (changed["team"]["name"], changed["real_name"]) == ("everest", "")
+    assert bikram.get("me/").json()["team"]["name"] == "Asha 2"
+    assert (User.named("EVEREST"), signed_in_as(asha.browser)) == (asha.user, "everest")
 
 
 def test_a_suspended_person_has_no_way_in_until_it_is_lifted(organiser, asha):

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from callbreak_platform.accounts import actions
 from callbreak_platform.accounts.models import Team, User
+from callbreak_platform.class_lists.privacy import username_gives_away
 from callbreak_platform.mail import invite_one
 from callbreak_platform.pages.shortcuts import (
     UserRequest,
@@ -33,6 +34,7 @@ def person_page(request: UserRequest, user_id: int) -> HttpResponse:
     context = {
         "person": person,
         "form": form,
+        "says_who": username_gives_away(person.username, person.real_name, person.roll_number),
         "keeping": seasons_that_keep(person),
         "team_names": Team.objects.exclude(members=None).order_by("key").values_list("name")[:200],
     }
@@ -52,6 +54,9 @@ def act(request: UserRequest, user_id: int, name: str) -> HttpResponse:
                 asked = {"question": question, "answers": OnMove.choices, "team": team}
                 return render(request, "accounts/assign.html", asked | {"person_id": user_id})
             done = f"{person} is now in the team {person.team}."
+        case "rename":
+            renaming.rename_user(person, request.POST.get("username", "").strip())
+            done = f"The username is now {person}. Tell them, because they sign in with it."
         case "suspend":
             suspended = "lift" not in request.POST
             actions.set_suspended(person, suspended=suspended)
