@@ -78,8 +78,8 @@ ACCESS = [
     (STAFF, "patch", "api-policy api-season-detail"),
     (ANYONE, "get", "api-season-parts"),
     (SIGNED_IN, "get", "api-season-extensions api-season-invitations"),
-    (STAFF, "get", "season-extensions season-invitations season-marks"),
-    (STAFF, "post", "season-marks api-season-marks"),
+    (STAFF, "get", "season-extensions season-invitations season-marks season-gradebook"),
+    (STAFF, "post", "season-marks api-season-marks season-gradebook api-season-gradebook"),
     (STAFF, "post", """
         season-extensions season-end-extension season-invitations season-uninvite season-next
         api-season-extensions api-season-invitations api-season-next

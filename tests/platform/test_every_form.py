@@ -35,6 +35,8 @@ NEEDS_NO_SIGN_IN = {*SIGNS_IN, "play", "join-table", "play-bot", "play-cards", "
 NEEDS_NO_SIGN_IN |= {"lost-password", "socialaccount_signup", "review-table"}
 # It answers with a page that leads to the provider, and changes no record.
 LEAVES_THE_SITE = {"leave-for"}
+# It answers with a preview or a file, and changes no record.
+ONLY_READS = {"season-gradebook"}
 CHANGES_NO_RECORD = {"account_login", "account_logout"}
 
 
@@ -304,5 +306,7 @@ def test_every_form_acts_once_and_leads_back_from_sign_in(how, in_process, smtp,
     pages = {name: route for name, (_, route) in own_routes().items()}
     wanted = {name for name, route in pages.items() if not hasattr(route.callback, "cls")}
     wanted = {name for name in wanted if takes_a_post(pages[name].callback)} - LEAVES_THE_SITE
-    assert wanted - {each.url_name for each in sent} == set(), "Add these to the table."
+    assert wanted - ONLY_READS - {each.url_name for each in sent} == set(), (
+        "Add these to the table."
+    )
     assert {each.kwargs["name"] for each in sent if each.url_name == "season-act"} >= set(ACTS)

@@ -33,6 +33,8 @@ def _field(field: forms.Field) -> serializers.Field[Any, Any, Any, Any]:
             return serializers.BooleanField(default=False, **options)
         case forms.ChoiceField():
             return serializers.ChoiceField(list(field.choices), **options)  # type: ignore[arg-type]
+        case forms.FloatField():
+            return serializers.FloatField(validators=[*field.validators, field.validate], **options)
         case forms.IntegerField():
             return serializers.IntegerField(validators=field.validators, **options)
         case forms.FileField():

@@ -1,5 +1,6 @@
 """What the views of all pages share."""
 
+from base64 import urlsafe_b64decode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,7 +10,8 @@ from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.forms import BaseForm
@@ -111,6 +113,17 @@ def last_page(request: HttpRequest) -> str | None:
 
 def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
+
+
+def sent_or_carried(request: HttpRequest) -> Any:
+    """A form's files. A preview carries its `file` on in base64, so that none of it is stored."""
+    if not (text := request.POST.get("previewed")):
+        return request.FILES or None
+    name = "".join(filter(str.isprintable, request.POST.get("name", ""))) or "list.csv"
+    try:
+        return {"file": SimpleUploadedFile(name, urlsafe_b64decode(text))}
+    except ValueError:
+        raise BadRequest from None
 
 
 @contextmanager

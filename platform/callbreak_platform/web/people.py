@@ -70,14 +70,14 @@ def import_choices(fields: dict[str, Any]) -> Choices:
     """From the fields of a `ClassListForm`."""
     return Choices(
         encoding=fields.get("encoding", ""),
-        columns=_json_object("columns", fields["columns"]),
-        rows=_json_object("rows", fields["rows"]),
+        columns=json_object("columns", fields["columns"]),
+        rows=json_object("rows", fields["rows"]),
         extensions=fields.get("extensions", ""),
         mail_days=(fields.get("days") or LINK_DAYS) if fields.get("mail") else None,
     )
 
 
-def _json_object(name: str, text: str) -> dict[str, str]:
+def json_object(name: str, text: str) -> dict[str, str]:
     try:
         found = msgspec.json.decode(text or "{}", type=dict[str, str | int])
     except msgspec.DecodeError:

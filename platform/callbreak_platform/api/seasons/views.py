@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from callbreak_arena.league.formats import FORMATS
 from callbreak_platform.api.seasons import serializers
+from callbreak_platform.api.seasons.gradebooks import GradebookMixin
 from callbreak_platform.api.shortcuts import (
     REPLAY_LINES,
     StaffOrReadOnly,
@@ -42,7 +43,7 @@ def _act(name: str, description: str) -> Callable[..., Response]:
 
 
 @described("All seasons, newest first.", "One season. Its master seed is null until it has ended.")
-class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
+class SeasonViewSet(GradebookMixin, viewsets.ReadOnlyModelViewSet[Season]):
     queryset = Season.objects.prefetch_related("champions")
     serializer_class = serializers.SeasonSerializer
     filterset_class = SeasonFilter

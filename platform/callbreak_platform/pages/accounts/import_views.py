@@ -1,14 +1,12 @@
 """A class list's three steps: choose the file, read the preview, and take the sheet of links."""
 
 import time
-from base64 import urlsafe_b64decode, urlsafe_b64encode
+from base64 import urlsafe_b64encode
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import BadRequest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -17,7 +15,13 @@ from django.views.decorators.cache import never_cache
 from callbreak_platform.accounts.models import User
 from callbreak_platform.class_lists.sheets import MAX_BYTES
 from callbreak_platform.pages.accounts.class_preview import preview_context, with_changes
-from callbreak_platform.pages.shortcuts import UserRequest, posted, refusal_shown_on, staff_only
+from callbreak_platform.pages.shortcuts import (
+    UserRequest,
+    posted,
+    refusal_shown_on,
+    sent_or_carried,
+    staff_only,
+)
 from callbreak_platform.web.downloads import spreadsheet
 from callbreak_platform.web.people import (
     LINK_DAYS,
@@ -34,8 +38,7 @@ from callbreak_platform.workflows.class_import import import_class_list
 def class_list(request: UserRequest) -> HttpResponse:
     # The preview's page carries the file, so nothing of it is stored until it is imported.
     previewed = request.POST.get("previewed")
-    files: Any = {"file": _carried(previewed)} if previewed else request.FILES or None
-    form = ClassListForm(posted(request), files)
+    form = ClassListForm(posted(request), sent_or_carried(request))
     if not settings.SENDS_MAIL:
         del form.fields["mail"]
     if form.is_valid():
@@ -46,13 +49,6 @@ def class_list(request: UserRequest) -> HttpResponse:
     sheet = request.session.get("class_list")
     until = sheet and sheet["until"] > time.time() and datetime.fromtimestamp(sheet["until"], UTC)
     return render(request, "accounts/class_list.html", {"form": form, "until": until})
-
-
-def _carried(text: str) -> SimpleUploadedFile:
-    try:
-        return SimpleUploadedFile("list.csv", urlsafe_b64decode(text))
-    except ValueError:
-        raise BadRequest from None
 
 
 def _take(request: UserRequest, fields: dict[str, Any], *, is_previewed: bool) -> HttpResponse:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from callbreak_platform.pages.seasons import staff_views, views
+from callbreak_platform.pages.seasons import gradebook_views, staff_views, views
 
 one_season = [
     path("", views.season_page, name="season"),
@@ -13,6 +13,7 @@ one_season = [
     path("entries/<int:entry_id>/take-out/", staff_views.take_out, name="season-take-out"),
     path("change/", staff_views.plan, name="season-change"),
     path("marks/", staff_views.marks, name="season-marks"),
+    path("gradebook/", gradebook_views.gradebook, name="season-gradebook"),
     path("extensions/", staff_views.extensions, name="season-extensions"),
     path("extensions/<int:team_id>/end/", staff_views.end_extension, name="season-end-extension"),
     path("invitations/", staff_views.invitations, name="season-invitations"),
