@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "callbreak_platform.bots",
     "callbreak_platform.matches",
     "callbreak_platform.ladder",
+    "callbreak_platform.climb",
     "callbreak_platform.seasons",
     "callbreak_platform.tables",
     "callbreak_platform.reviews",
@@ -108,6 +109,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.templatetags.i18n",
+                "callbreak_platform.pages.templatetags.climb",
                 "callbreak_platform.pages.templatetags.formats",
                 "callbreak_platform.pages.templatetags.links",
                 "callbreak_platform.pages.templatetags.site_state",
@@ -143,6 +145,7 @@ else:
 DATABASES = {"default": {**database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 REDIS_URL = verified_redis_url(env.str("CALLBREAK_REDIS_URL", ""))
+CLIMB = env.int("CALLBREAK_CLIMB", 1) != 0
 LEASE_SECONDS = max(env.int("CALLBREAK_LEASE_SECONDS", 20), 2)
 
 CACHES: dict[str, dict[str, object]] = {

@@ -28,7 +28,7 @@ def drop(page, files):
 
 def sign_up(page):
     page.goto("/")
-    page.get_by_role("link", name="Upload a bot").click()
+    page.get_by_role("link", name="Sign up").click()
     page.get_by_label("Username").fill("asha")
     for field in ("password1", "password2"):
         page.fill(f"[name={field}]", "spades are trump")

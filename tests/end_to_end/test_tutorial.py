@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md as written, from the install line on, against a real site."""
+"""Follows docs/tutorial.md as written, from the front page on, against a real site."""
 
 import json
 import os
@@ -68,13 +68,14 @@ def test_the_tutorial_leads_from_nothing_to_the_leaderboard(new_site, tmp_path):
     author = Author(tmp_path / "author", api.headers["Authorization"].split()[1])
     text = TUTORIAL.read_text().replace("https://arena.example.org", site.url)
     blocks = re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", text)
+    (_, diff), *blocks = blocks
     assert blocks[0][1].strip() in httpx.get(site.url, trust_env=False).text
 
     said = {}
     for kind, block in blocks:
-        if kind == "diff":
-            author.edits("mybot/bot.py", block)
-        elif kind == "text":
+        if "callbreak compare" in block:
+            author.edits("mybot/bot.py", diff)
+        if kind == "text":
             assert block in list(said.values())[-1]
         else:
             said |= {line: author.types(line) for line in block.splitlines()}

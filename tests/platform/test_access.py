@@ -84,7 +84,7 @@ ACCESS = [
         season-extensions season-end-extension season-invitations season-uninvite season-next
         api-season-extensions api-season-invitations api-season-next
     """),
-    (ANYONE, "get", "play join-table play-cards"),
+    (ANYONE, "get", "play join-table play-cards lesson"),
     (ANYONE, "post", """
         play play-now join-table play-cards leave-table api-table-list api-table-join
         api-table-join-by-code
@@ -150,7 +150,13 @@ ACCESS = [
     # The site has an organiser already.
     (NOBODY, "get", "first-organiser"),
 ]  # fmt: skip
-NAMES = {"team-act": "leave", "season-act": "pause", "guide": "rules", "guide-image": "viewer.png"}
+NAMES = {
+    "lesson": "greedy",
+    "team-act": "leave",
+    "season-act": "pause",
+    "guide": "rules",
+    "guide-image": "viewer.png",
+}
 NAMES |= {"person-act": "suspend", "leave-for": "github", "disconnect": "github"}
 NAME_A_BOT = ("season-enter", "api-entry-list", "api-challenge-list")
 LISTED = [(name, method, who) for who, method, names in ACCESS for name in names.split()]

@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from callbreak_arena.viewer import private_story, story
-from callbreak_platform.accounts.models import SiteSettings
 from callbreak_platform.ladder.models import Ladder
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.results import replay_of
@@ -124,11 +123,5 @@ def test_table_play_fault_and_log_are_in_sight_together(
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
-def test_upload_a_bot_leads_to_sign_in_when_sign_up_is_closed(visitor):
-    def destination():
-        link = re.search(r'href="([^"]+)">Upload a bot', visitor.page("/"))[1]
-        return visitor.browser.get(link, follow=True).resolver_match.url_name
-
-    assert destination() == "account_signup"
-    SiteSettings.objects.update(registration=SiteSettings.Registration.CLOSED)
-    assert destination() == "account_login"
+def test_the_front_page_starts_in_the_editor(visitor):
+    assert re.search(r'class="button primary" href="([^"]+)"', visitor.page("/"))[1] == "/write/"

@@ -64,6 +64,7 @@ class Tour:
             password_link(self.entrants[0].team.members.get()),
             "/docs/rules/",
             "/docs/bots/",
+            "/lessons/greedy/",
         ]
         own = ["/accounts/password/change/", "/accounts/logout/", "/account/delete/", invitation]
         lists = {"visitor": public, "author": own, "organiser": ["/organise/ladder/"]}

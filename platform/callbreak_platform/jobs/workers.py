@@ -25,9 +25,6 @@ class Abilities:
     python_packages: dict[str, str] = field(default_factory=dict)
     isolations: list[str] = field(default_factory=list)
 
-    def package_names(self) -> list[str]:
-        return [f"{name} {version}" for name, version in self.python_packages.items()]
-
     def require_uploads(self) -> None:
         if self.problem:
             raise InputError(f"This site takes no uploads. {self.problem}")

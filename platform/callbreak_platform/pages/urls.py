@@ -5,6 +5,7 @@ AREAS = (
     "docs",
     "accounts",
     "bots",
+    "climb",
     "matches",
     "ladder",
     "seasons",

@@ -22,7 +22,6 @@ from callbreak_arena.house import PREFIX
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.bots import Bot, build_bot
 from callbreak_arena.referee.play import HouseOpponent, Player, play_match, seated
-from callbreak_arena.referee.supervisor import Supervisor
 from callbreak_arena.replays.decisions import decisions
 from callbreak_arena.rules import FaultRule
 from callbreak_platform.bots.house import TABLE_FILLERS
@@ -35,7 +34,7 @@ from callbreak_platform.names import storable
 from callbreak_platform.runs.actions import MAX_GAMES, MAX_SECONDS
 from callbreak_platform.runs.models import Comparison, Experiment, Outcome, Run
 from callbreak_platform.runs.queries import versions_by_id
-from callbreak_platform.work.playing import PlayerOf
+from callbreak_platform.work.playing import PlayerOf, StopsIfTold
 from callbreak_sandbox.scratch import scratch_folder
 
 
@@ -44,15 +43,7 @@ class _CannotPlayError(Exception):
         self.problem = problem
 
 
-class _InSlot(Supervisor):
-    def __init__(self, slot: Slot) -> None:
-        self._slot = slot
-
-    def on_tick(self) -> None:
-        self._slot.stop_if_told()
-
-
-class _Scripted(_InSlot):
+class _Scripted(StopsIfTold):
     """Repeats a stored match up to the run's start, and then until the draft leaves it."""
 
     def __init__(self, slot: Slot, run: Run) -> None:
@@ -134,7 +125,7 @@ def _games_played(
         if evidence.is_enough or row.seconds >= MAX_SECONDS:
             return
         slot.begin_step()
-        pair = games.play(sitting, _InSlot(slot))
+        pair = games.play(sitting, StopsIfTold(slot))
         evidence.add(pair)
         row.stored_evidence, row.seconds = msgspec.to_builtins(evidence), time.monotonic() - began
         row.problem = row.problem or _problem_in(row, pair.new, pair.seat, pair.new_log)

@@ -12,6 +12,7 @@ from callbreak_arena.referee.play import Played, Player
 from callbreak_arena.rules import FAULT_RULE, FaultRule
 from callbreak_platform.bots.builds import drop_unused_builds
 from callbreak_platform.bots.models import Version
+from callbreak_platform.climb.actions import JOB_KIND as CLIMB_JOB
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.shares import MAX_LEAD, charge_teams
@@ -27,6 +28,7 @@ from callbreak_platform.runs.actions import COMPARISON_JOB, RUN_JOB
 from callbreak_platform.seasons.checks import check_again, record_check
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.rounds import advance
+from callbreak_platform.work.climbing import play_attempt
 from callbreak_platform.work.experiments import play_comparison, play_run
 from callbreak_platform.work.playing import PlayerOf, play_matches
 from callbreak_platform.work.reviewing import make_review
@@ -134,6 +136,7 @@ HANDLERS: dict[str, Callable[[Slot, PlayerOf], None]] = {
     actions.CHALLENGE.job_kind: play_challenge,
     actions.LADDER_SET.job_kind: play_ladder_set,
     REVIEW_JOB: make_review,
+    CLIMB_JOB: play_attempt,
     likeness.JOB_KIND: lambda slot, _: compare(slot),
     RUN_JOB: play_run,
     COMPARISON_JOB: play_comparison,

@@ -15,18 +15,23 @@ from callbreak_platform.matches.models import MatchSet
 PlayerOf = Callable[[Version], Player]
 
 
-class _InSlot(Supervisor):
+class StopsIfTold(Supervisor):
+    def __init__(self, slot: Slot) -> None:
+        self._slot = slot
+
+    def on_tick(self) -> None:
+        self._slot.stop_if_told()
+
+
+class _InSlot(StopsIfTold):
     """Charges each seat's time to its own team."""
 
     def __init__(self, slot: Slot, seats: Sequence[Version]) -> None:
-        self._slot = slot
+        super().__init__(slot)
         self._teams = list(map(_team_of, seats))
 
     def on_turn(self, seat: int) -> None:
         self._slot.wait_for(self._teams[seat])
-
-    def on_tick(self) -> None:
-        self._slot.stop_if_told()
 
 
 def _team_of(version: Version) -> int | None:

@@ -12,6 +12,7 @@ from django.db import close_old_connections
 
 from callbreak_platform.accounts.delivery import forget_old_emails, send_emails
 from callbreak_platform.budget.ledger import forget_old_uses
+from callbreak_platform.climb.actions import start_new_climbs, start_old_climbs
 from callbreak_platform.idempotency.claims import forget_old_answers
 from callbreak_platform.jobs import clock, queue
 from callbreak_platform.jobs.models import Job
@@ -81,6 +82,7 @@ QUICK_DUTIES = (
     Duty(move_seasons_on),
     Duty(compare_closed_seasons),
     Duty(top_up_ladder),
+    Duty(start_new_climbs),
     Duty(wake_for_waiting_jobs),
 )
 # These can take minutes on a large site, so they have a thread of their own.
@@ -89,6 +91,7 @@ SLOW_DUTIES = (
     Duty(erase_what_is_not_kept, 10),
     Duty(forget_deleted_source, 60),
     Duty(see_to_jobs_that_cannot_start, 3),
+    Duty(start_old_climbs, 10),
     Duty(expire_logs, 60),
     Duty(tidy_reviews, 600),
     Duty(forget_old_experiments, 600),

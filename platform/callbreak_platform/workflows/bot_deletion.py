@@ -8,6 +8,7 @@ from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.actions import lock_bot, require_own
 from callbreak_platform.bots.house import filled
 from callbreak_platform.bots.models import Bot
+from callbreak_platform.climb.actions import cancel_attempts
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.ladder.models import Challenge
 from callbreak_platform.matches.actions import drop_sets, reseat_set
@@ -41,6 +42,7 @@ def delete_bot(user: User, bot: Bot) -> None:
     if not can_be_deleted(bot):
         raise InputError(f"{bot.name} is part of the site's record, so it can only be retired.")
 
+    cancel_attempts(Bot.objects.filter(pk=bot.pk))
     trials, versions = MatchSet.objects.filter(entrants__bot=bot), bot.versions.all()
     delete_on_commit(*(file.name for each in trials for file in (each.replays, each.logs)))
     delete_on_commit(*(version.file.name for version in versions))

@@ -7,6 +7,7 @@ from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import Team, User
 from callbreak_platform.bots.actions import lock_bot, retire, update_status
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.climb.actions import cancel_attempts
 from callbreak_platform.ladder.actions import void_sets_of
 from callbreak_platform.matches.models import MatchSet
 from callbreak_platform.matches.queries import unfinished_sets
@@ -51,7 +52,7 @@ def _require_not_house(team: Team) -> None:
 
 def _cancel(bots: QuerySet[Bot]) -> int:
     theirs = unfinished_sets().filter(entrants__bot__in=bots).exclude(kind=MatchSet.Kind.SEASON)
-    count = theirs.distinct().count()
+    count = theirs.distinct().count() + cancel_attempts(bots)
     leave_waiting_sets(bots)
     undecided = Version.objects.filter(bot__in=bots, status__in=Version.UNDECIDED)
     waiting = list(Bot.objects.filter(pk__in=undecided.values("bot")).order_by("pk"))

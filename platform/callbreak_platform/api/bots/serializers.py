@@ -6,6 +6,7 @@ from callbreak_platform.accounts.models import is_insider
 from callbreak_platform.api.inputs import serializer_of
 from callbreak_platform.api.users import TeamNameSerializer
 from callbreak_platform.bots.models import Bot, Version
+from callbreak_platform.climb.queries import beaten_by
 from callbreak_platform.matches.queries import trial_places
 from callbreak_platform.seasons.lateness import ClosedSeasons
 from callbreak_platform.web.inputs import NameForm, NewBotForm, NewVersionForm
@@ -33,9 +34,20 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
         required=False, help_text="The verdict on the newest version, for the team and staff."
     )
 
+    beaten = serializers.SerializerMethodField(
+        help_text="The house bots that it has beaten in the climb, weakest first."
+    )
+
     class Meta:
         model = Bot
         fields = ["id", "name", "status", "team", "active_version", "message", "created_at"]
+        fields += ["beaten"]
+
+    def get_beaten(self, bot: Bot) -> list[str]:
+        if "beaten" not in self.context:  # Read once for a whole list.
+            listed = self.parent.instance if self.parent else [bot]
+            self.context["beaten"] = beaten_by([each.pk for each in listed or []])
+        return list(self.context["beaten"][bot.pk])
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
         row = super().to_representation(instance)
