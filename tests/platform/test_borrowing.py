@@ -1,12 +1,14 @@
+import base64
 from pathlib import Path
 
 import pytest
 
 from callbreak_arena import house
 from callbreak_arena.authoring.starters import languages_with_starters, starter_zip
+from callbreak_arena.engine.machine import BINARY
 from callbreak_platform.likeness.borrowing import house_bots_in
 from callbreak_platform.seasons.models import Season
-from tests.platform.classroom import STARTER, classroom, disguised, enter, zipped
+from tests.platform.classroom import STARTER, classroom, compared, disguised, enter, zipped
 from tests.platform.test_likeness_is_fair import forged
 
 pytestmark = pytest.mark.django_db
@@ -78,6 +80,27 @@ def test_a_paste_is_found_however_it_is_dressed():
     assert found_in({"bot.py": STARTER, **forged("cards", STEADY)}) == ["steady"]
     assert found_in({name: disguised(text) for name, text in SEARCH.items()}) == ["search"]
     assert found_in(SEARCH["choice.py"]) == ["search"]
+
+
+def test_the_master_is_known_by_its_source_and_by_its_binary(organiser, in_process):
+    binary = BINARY.read_bytes()
+    uploads = {
+        "source": {path.name: path.read_bytes() for path in BINARY.parent.glob("c/*.[ch]")},
+        "renamed": {"bot.py": STARTER, "weights.bin": b"header" + binary},
+        "for browsers": {
+            "bot.py": STARTER,
+            "a": (HOUSE.parent / "viewer/static/engine.wasm").read_bytes(),
+        },
+        "in a string": {"bot.mjs": b"const code = '" + base64.b64encode(binary) + b"'"},
+    }
+    assert [found_in(files, "c") for files in uploads.values()] == [["master"]] * 4
+    season = Season.objects.create(name="Course", planned_rounds=1, status="paused")
+    for name, files in {**uploads, "honest": {"bot.py": PUPIL, "a.bin": binary[::-1]}}.items():
+        enter(season, name, zipped(files), "a.zip", "c")
+    rows = [names for names, share in compared(organiser, season) if share > 0.9]
+    assert [names for names in rows if "house:master" in names] == [
+        {name, "house:master"} for name in uploads
+    ]
 
 
 def test_the_honest_are_not_accused():

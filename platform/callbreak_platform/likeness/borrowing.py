@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from callbreak_arena.house import HOUSE_BOTS, PREFIX, STAND_IN
 from callbreak_platform.bots.models import Version
+from callbreak_platform.likeness.binaries import MASTER, has_engine
 from callbreak_platform.likeness.fingerprints import (
     MAX_TOKENS,
     Places,
@@ -34,7 +35,7 @@ def house_bots_in(version: Version) -> list[str]:
         # A library's metadata can be forged, so libraries are read too, within limits of their own.
         installed = {member.path for library in libraries for member in library.members}
         sources = [own.files, read([each for each in members if each.path in installed]).files]
-    found: set[str] = set()
+        found = {MASTER} if has_engine(members) else set()
     for files in sources:
         found.update(PREFIX + name for file in files for name in _imported(file))
         places = fingerprints(files, version.language, MAX_TOKENS).places

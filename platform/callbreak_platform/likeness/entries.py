@@ -55,9 +55,7 @@ def with_people(entries: QuerySet[Entry]) -> QuerySet[Entry]:
 
 def people_of(entry: Entry) -> list[User | Member]:
     """The frozen roster, once it has one. A `Member` stands for an account that was deleted."""
-    if entry.roster:
-        return [member.user or member for member in entry.roster.members.all()]
-    return list(entry.bot.team.members.all())
+    return entry.roster.people if entry.roster else list(entry.bot.team.members.all())
 
 
 def _keys(entry: Entry) -> frozenset[str]:

@@ -17,6 +17,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
+from callbreak_platform.likeness.binaries import MASTER
 from callbreak_platform.likeness.sources import (
     HOUSE_SOURCES,
     MAX_BYTES,
@@ -46,6 +47,8 @@ class Prints(NamedTuple):
     is_whole: bool
     # How many more fingerprints it has, whose places are not kept.
     others: int = 0
+    # It holds the binary of `house:master`.
+    has_engine: bool = False
 
 
 class _PastLimitError(Exception):
@@ -70,7 +73,8 @@ def fingerprints(
 
 @cache
 def house_prints(name: str) -> Prints:
-    return fingerprints(house_source(name), HOUSE_SOURCES[name][0], MAX_TOKENS)
+    found = fingerprints(house_source(name), HOUSE_SOURCES[name][0], MAX_TOKENS)
+    return found._replace(has_engine=name == MASTER)
 
 
 def runs_of(files: Sequence[SourceFile]) -> set[int]:

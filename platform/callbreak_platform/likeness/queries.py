@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import Prefetch, Q, QuerySet
 
 from callbreak_platform.accounts.models import User
+from callbreak_platform.accounts.real_names import team_label
 from callbreak_platform.bots.models import HOUSE_LANGUAGE, Version
 from callbreak_platform.likeness.entries import people_of, with_people
 from callbreak_platform.likeness.models import Comparison, Group, Package, Pair
@@ -43,10 +44,8 @@ class Entrant(NamedTuple):
     earlier_season: Season | None = None
 
     @property
-    def names(self) -> str:
-        """Real names and roll numbers, since `player48213` tells an organiser nothing."""
-        known = (f"{p.real_name} {p.roll_number}".strip() or p.username for p in self.people)
-        return ", ".join(sorted(known))
+    def name_for_staff(self) -> str:
+        return team_label(self.team, self.people)
 
 
 class Side(NamedTuple):

@@ -105,10 +105,18 @@ class Ranking:
         """However many have pasted it, each of them shows."""
         for entry, house in product(self._entries, self._house):
             own, other = self._bots[entry].places, self._bots[house].places
-            if both := len(own.keys() & other.keys()):
+            if self._have_engine(entry, house):
+                yield Alike(1, len(other), entry, house)
+            elif both := len(own.keys() & other.keys()):
                 yield Alike(share(both, len(own), len(other)), both, entry, house)
 
+    def _have_engine(self, entry: int, other: int) -> bool:
+        return other in self._house and all(self._bots[n].has_engine for n in (entry, other))
+
     def passages(self, pair: Alike) -> list[tuple[Place, Place]]:
+        """None if it is the binary that they share."""
+        if self._have_engine(pair.first, pair.second):
+            return []
         return passages(self._bots[pair.first].places, self._bots[pair.second].places)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import msgspec
 
 from callbreak_platform.jobs.slots import Slot
+from callbreak_platform.likeness.binaries import has_engine
 from callbreak_platform.likeness.entries import Compared
 from callbreak_platform.likeness.fingerprints import MAX_TOKENS, Prints, fingerprints, runs_of
 from callbreak_platform.likeness.models import Group
@@ -65,7 +66,7 @@ class Reader:
     def earlier(self, entries: list[Compared]) -> list[Prints]:
         """Each keeps only the fingerprints that this season has too, and counts the others."""
         for entry, most in self._steps(entries, self.progress.earlier):
-            places, is_whole, _ = self._prints(entry, most)
+            places, is_whole, *_ = self._prints(entry, most)
             kept = {mark: place for mark, place in places.items() if mark in self._marks}
             self.progress.earlier[entry.version.pk] = Prints(
                 kept, is_whole, len(places) - len(kept)
@@ -90,6 +91,7 @@ class Reader:
         given = self._given_in(self._season) | self._given_in(entry.season)
         with upload_of(version) as members:
             source, libraries = own_source(members)
+            engine = entry.season == self._season and has_engine(members)
             if entry.season == self._season:
                 listed = [(each.name, each.digest, each.size) for each in libraries]
                 self.progress.libraries[version.pk] = listed
@@ -100,7 +102,7 @@ class Reader:
                         found = fingerprints(files, version.language, MAX_LIBRARY_TOKENS, given)
                         marks[each.digest] = set(found.places)
         found = fingerprints(source.files, version.language, most, given)
-        return Prints(found.places, found.is_whole and source.is_whole)
+        return Prints(found.places, found.is_whole and source.is_whole, has_engine=engine)
 
     def _given_in(self, season: Season) -> frozenset[int]:
         """The runs of its starter code, and of what its organiser has called a starter."""

@@ -26,6 +26,7 @@ MAX_BYTES = 300_000
 HOUSE_SOURCES = {
     "house:steady": ("python", "house/steady.py"),
     "house:search": ("python", "house/search/*.py"),
+    "house:master": ("c", "engine/c/*.[ch]"),
 }
 _ARENA = Path(callbreak_arena.__file__).parent
 # Comparisons of release 0.2.0 passed over these, and numbered the files that were left.
