@@ -40,7 +40,8 @@ def house_bots_in(version: Version) -> list[str]:
         found.update(PREFIX + name for file in files for name in _imported(file))
         places = fingerprints(files, version.language, MAX_TOKENS).places
         found.update(name for name in HOUSE_SOURCES if _is_pasted(name, places))
-    return [PREFIX + name for name in HOUSE_BOTS if PREFIX + name in found]
+    ranks = {PREFIX + name: rank for rank, name in enumerate(HOUSE_BOTS)}
+    return sorted(found, key=lambda name: ranks.get(name, len(ranks)))
 
 
 def _is_pasted(name: str, places: Places) -> bool:
