@@ -22,9 +22,7 @@ def course(name="Course"):
 
 
 def score(rows, *names):
-    found = next((share for pair, share in rows if pair == set(names)), 0)
-    print(names, found)
-    return found
+    return next((share for pair, share in rows if pair == set(names)), 0)
 
 
 def installed(name):
@@ -136,7 +134,6 @@ def test_a_ring_of_any_size_is_a_group_whose_pairs_are_listed(organiser, copies,
         enter(season, f"honest{number}", own[number + 1])
     rows = compared(organiser, season)
     alike = [share for names, share in rows if names < set(ring) and share > 0.75]
-    print(copies, min(alike), max(alike), rows[len(alike) :][:1])
     assert len(alike) == sum(share > 0.3 for _, share in rows) == copies * (copies - 1) / 2
     (group,) = organiser.rows(f"seasons/{season.pk}/similar/groups/")
     assert [member["bot"]["name"] for member in group["members"]] == ring
@@ -167,6 +164,19 @@ def test_a_group_hides_no_pair_and_goes_only_while_it_is_called_a_starter(organi
         organiser.post(f"seasons/{season.pk}/similar/")
     assert organiser.patch(path, {"is_starter": False}).json() == {"is_starter": False}
     assert compared(organiser, season) == before
+
+
+def test_a_ring_inside_a_class_on_one_skeleton_is_a_group_of_its_own(organiser):
+    season, own, skeleton = course(), classroom(7), "\n\n".join(functions(36)[30:]) + "\n\n"
+    for number, source in enumerate([own[0]] * 3 + own):
+        enter(season, f"s{number}", source + skeleton)
+    compared(organiser, season)
+    path = f"seasons/{season.pk}/similar/groups/"
+    ring, everyone = organiser.rows(path)
+    assert [len(each["members"]) for each in (ring, everyone)] == [4, 10]
+    assert organiser.page(f"/{path}{ring['id']}/").count(", compare</a>") == 6
+    organiser.patch(f"{path}{everyone['id']}/", {"is_starter": True})
+    assert [share for _, share in compared(organiser, season) if share > 0.3] == [1] * 6
 
 
 def with_roster(season, bot, *people):

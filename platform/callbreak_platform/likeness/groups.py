@@ -28,7 +28,7 @@ class Shared(NamedTuple):
 
 
 def find_groups(entries: Sequence[Places], holders: Mapping[int, list[int]]) -> list[Shared]:
-    """The one with most code first. `holders` has the entries that have each fingerprint."""
+    """The one with fewest members first. `holders` has the entries that have each fingerprint."""
     by_holders: defaultdict[int, list[int]] = defaultdict(list)
     for mark, numbers in holders.items():
         if len(numbers) >= LEAST_MEMBERS:
@@ -42,7 +42,7 @@ def find_groups(entries: Sequence[Places], holders: Mapping[int, list[int]]) -> 
             if len(marks) >= LEAST_CODE and (group := _group(entries, holders, marks)):
                 groups.append(group)
                 taken |= group.marks
-    return sorted(groups, key=lambda each: -len(each.marks))
+    return sorted(groups, key=lambda each: len(each.members))
 
 
 def _go_together(one: int, other: int) -> bool:
