@@ -11,7 +11,7 @@ document.addEventListener("click", ({ target }) => {
   const same = `[data-passage="${pressed.dataset.passage}"]`;
   for (const each of document.querySelectorAll(".passage")) each.classList.toggle("chosen", each.matches(same));
   const other = [...document.querySelectorAll(".source")].find((each) => each !== own);
-  const twin = passageIn(other, pressed.dataset.passage);
+  const twin = other && passageIn(other, pressed.dataset.passage);
   if (twin) other.scrollTop = twin.offsetTop - Math.max(pressed.offsetTop - own.scrollTop, 0);
 });
 
