@@ -1,7 +1,8 @@
-"""Whether a review finds planted flaws, and its time: python -m benchmarks.review_flaws
+"""Whether a review's totals are true, and its time: python -m benchmarks.review_flaws
 
-Each flaw is `house:steady` with one change, against three of itself. Its true cost comes from
-paired play. The review sees a few of those matches, with and without the flaw.
+Each bot sits against three `house:steady`. It is a house bot, or `house:steady` with one planted
+flaw. Its true cost is the margin that it loses beside that bot, on the same cards. The review sees
+a few of those matches.
 """
 
 import argparse
@@ -11,16 +12,15 @@ import time
 from collections.abc import Sequence
 
 from callbreak_arena.game import Game
-from callbreak_arena.house import random_play, steady
+from callbreak_arena.house import HOUSE_BOTS, random_play, steady
 from callbreak_arena.house.strategy import Message, Strategy
 from callbreak_arena.protocol.replay import Replay
-from callbreak_arena.replays.decisions import decisions
-from callbreak_arena.review.judging import judge, review_seat
-from callbreak_arena.review.report import report
-from callbreak_arena.review.verdicts import Verdict
+from callbreak_arena.review.judging import review_seat
+from callbreak_arena.review.verdicts import PARTS, SeatReview
 from callbreak_arena.rules import PRESETS, Rules
+from callbreak_arena.table.hints import hint
 
-STEADY = Strategy(steady.call, steady.play)
+STEADY = HOUSE_BOTS["steady"]
 
 
 def _calling(more: int) -> Strategy:
@@ -36,79 +36,100 @@ FLAWS = {
     "one fewer": (_calling(-1), "call"),
     "random cards": (Strategy(steady.call, random_play.play), "play"),
 }
+BOTS = HOUSE_BOTS | {name: strategy for name, (strategy, _) in FLAWS.items()}
 
 
 def play(strategy: Strategy, seed: str, rules: Rules = PRESETS["standard"]) -> Replay:
     """The strategy sits in seat 0."""
     game = Game(rules, seed)
     while not game.over:
-        player = STEADY if game.turn else strategy
-        game.step((player.call if game.deal.calling else player.play)(game.request(), rules))
+        game.step(next_move(game, strategy))
     return game.record()
 
 
-def mistakes_that_stay(replay: Replay, verdicts: Sequence[Verdict]) -> list[bool]:
-    """For each mistake, whether it is one still with ten times the work, on new guesses."""
-    own = [each for each in decisions(replay) if each.seat == 0 and len(each.request["legal"]) > 1]
-    pairs = zip(own, verdicts, strict=True)
-    return [judge(decision, replay, work=10).mistake for decision, each in pairs if each.mistake]
+def next_move(game: Game, strategy: Strategy) -> int | str:
+    if game.turn == 0:
+        return game.ask(strategy)
+    return (steady.call if game.deal.calling else steady.play)(game.request(), game.rules)
 
 
-def in_mistakes(reviews: Sequence[Sequence[Verdict]], part: str) -> float:
-    """The points a match that the marked mistakes of one part lose."""
-    marked = [each for verdicts in reviews for each in verdicts if each.mistake]
-    return sum(each.loss for each in marked if bool(each.trick) == (part == "play")) / len(reviews)
+def margin(points: Sequence[float]) -> float:
+    """Seat 0's."""
+    return points[0] - statistics.mean(points[1:])
 
 
-def _flaws(seeds: list[str], rules: Rules, reviewed: int, rechecked: int) -> None:
+def lost(review: SeatReview, *parts: str, only_mistakes: bool = False) -> float:
+    verdicts = [each for each in review.verdicts if each.part in parts]
+    return sum(each.counted_margin_loss for each in verdicts if each.mistake or not only_mistakes)
+
+
+def with_error(samples: Sequence[float]) -> str:
+    error = statistics.stdev(samples) / math.sqrt(len(samples)) if len(samples) > 1 else math.nan
+    return f"{statistics.mean(samples or [math.nan]):.2f} ± {error:.2f}"
+
+
+def _totals(bots: list[str], seeds: list[str], rules: Rules, reviewed: int) -> None:
     sound = [play(STEADY, seed, rules) for seed in seeds]
-    sound_reviews = [review_seat(replay, 0) for replay in sound[:reviewed]]
-    base = report(enumerate(sound_reviews)).loss
-    print(f"house:steady loses {base['call']} by calls and {base['play']} by cards")
-    for name, (strategy, part) in FLAWS.items():
-        flawed = [play(strategy, seed, rules) for seed in seeds]
-        costs = [a.totals[0] - b.totals[0] for a, b in zip(sound, flawed, strict=True)]
-        cost, error = statistics.mean(costs), statistics.stdev(costs) / math.sqrt(len(costs))
-        reviews = [review_seat(replay, 0) for replay in flawed[:reviewed]]
-        loss = report(enumerate(reviews)).loss
-        covered = in_mistakes(reviews, part) - in_mistakes(sound_reviews, part)
-        stay = [s for n in range(rechecked) for s in mistakes_that_stay(flawed[n], reviews[n])]
+    base = [review_seat(replay, 0) for replay in sound[:reviewed]]
+    calls, cards = (with_error([lost(each, part) for each in base]) for part in PARTS)
+    print(f"house:steady loses {calls} by calls and {cards} by cards", flush=True)
+    for name in bots:
+        replays = [play(BOTS[name], seed, rules) for seed in seeds]
+        costs = [margin(a.totals) - margin(b.totals) for a, b in zip(sound, replays, strict=True)]
+        pairs = [(review_seat(replays[n], 0), base[n]) for n in range(reviewed)]
+        marked = _added(pairs, *([FLAWS[name][1]] if name in FLAWS else PARTS), only_mistakes=True)
         print(
-            f"{name}: costs {cost:.1f} ± {error:.1f}; the review adds "
-            f"{loss['call'] - base['call']:.1f} by calls and {loss['play'] - base['play']:.1f} "
-            f"by cards; added mistakes cover {covered:.1f}; {sum(stay)} of {len(stay)} stay",
+            f"{name}: costs {with_error(costs)}. The review adds {_added(pairs, *PARTS)}: "
+            f"{_added(pairs, 'call')} by calls, {_added(pairs, 'play')} by cards, "
+            f"and {marked} in mistakes",
             flush=True,
         )
 
 
+def _added(
+    pairs: list[tuple[SeatReview, SeatReview]], *parts: str, only_mistakes: bool = False
+) -> str:
+    sums = [[lost(each, *parts, only_mistakes=only_mistakes) for each in pair] for pair in pairs]
+    return with_error([flawed - sound for flawed, sound in sums])
+
+
 def _times(seeds: list[str]) -> None:
     loosest = Rules(must_beat="never", when_void="free", max_call=13, max_extra_tricks=1)
+    hint(Game())  # Starts the engine.
     for name, rules in (PRESETS | {"loosest": loosest}).items():
-        seconds = []
+        seats, hints = [], []
         for seed in seeds:
             replay = play(STEADY, seed, rules)
             start = time.process_time()
             review_seat(replay, 0)
-            seconds.append(time.process_time() - start)
-        print(f"{name}: {statistics.mean(seconds):.2f} s a seat, at most {max(seconds):.2f} s")
+            seats.append(time.process_time() - start)
+            game = Game(rules, seed)
+            while not game.played:
+                if game.turn == 0:
+                    start = time.process_time()
+                    hint(game)
+                    hints.append(1000 * (time.process_time() - start))
+                game.step(game.ask(STEADY))
+        print(
+            f"{name}: a seat takes {statistics.mean(seats):.2f} s, at most {max(seats):.2f}. "
+            f"A hint takes {statistics.mean(hints):.0f} ms, at most {max(hints):.0f}."
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bots", nargs="*", default=list(FLAWS), help=", ".join(BOTS))
     parser.add_argument("--seed", default="review")
     parser.add_argument("--rules", choices=PRESETS, default="standard")
-    parser.add_argument("--paired", type=int, default=1000, help="matches for the true costs")
+    parser.add_argument("--paired", type=int, default=600, help="matches for the true costs")
     parser.add_argument("--reviewed", type=int, default=20, help="of those, how many to review")
-    parser.add_argument(
-        "--rechecked", type=int, default=6, help="of those, with ten times the work"
-    )
-    parser.add_argument("--timed", type=int, default=3, help="matches to time under each preset")
+    parser.add_argument("--timed", type=int, default=0, help="matches to time under each preset")
     options = parser.parse_args()
     seeds = [f"{options.seed} {number}" for number in range(options.paired)]
     if options.timed:
         _times(seeds[: options.timed])
     if options.reviewed:
-        _flaws(seeds, PRESETS[options.rules], options.reviewed, options.rechecked)
+        _totals(options.bots, seeds, PRESETS[options.rules], options.reviewed)
 
 
 if __name__ == "__main__":

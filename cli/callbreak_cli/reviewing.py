@@ -7,7 +7,7 @@ from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Replay, decode_replay, encode_replay
 from callbreak_arena.replays.verify import DiscrepancyError, verify
 from callbreak_arena.review.judging import review_seat
-from callbreak_arena.review.verdicts import Verdict
+from callbreak_arena.review.verdicts import SeatReview
 from callbreak_cli.jobs import in_order, jobs_at_once
 from callbreak_cli.progress import with_progress
 from callbreak_cli.score_sheet import seat_names
@@ -41,10 +41,10 @@ def no_such_seat(typed: str, replay: Replay) -> InputError:
     return InputError(f"No seat has the name or number {typed[:100]!r}. Seat {listed}.")
 
 
-def reviewed(seats: Sequence[SeatToReview], jobs: int | None = None) -> Iterator[list[Verdict]]:
+def reviewed(seats: Sequence[SeatToReview], jobs: int | None = None) -> Iterator[SeatReview]:
     results = in_order(_review, seats, jobs_at_once(jobs, len(seats), ()))
     return with_progress(results, len(seats), "Reviewing")
 
 
-def _review(job: SeatToReview) -> list[Verdict]:
+def _review(job: SeatToReview) -> SeatReview:
     return review_seat(decode_replay(job.replay), job.seat)

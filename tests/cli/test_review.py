@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.review_flaws import FLAWS, play
+from callbreak_arena.game import Game
+from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.protocol.replay import encode_replay
 from callbreak_arena.rules import Rules
 from tests.cli.command_line import callbreak
@@ -23,7 +25,7 @@ def test_json_has_the_losses_and_the_worst_decisions_of_the_named_seat(games):
     found = json.loads(callbreak("review", games, "--seat", "bold", "--json", "--jobs", 2).stdout)
     assert (found["matches"], set(found["loss"])) == (2, {"call", "play"})
     assert found["kinds"]["call_high"] == found["loss"]["call"] > 0
-    losses = [each["loss"] for each in found["worst"]]
+    losses = [each["margin_loss"] for each in found["worst"]]
     assert losses == sorted(losses, reverse=True)
     call = next(each for each in found["worst"] if each["trick"] is None)
     assert (call["game"] in (1, 3), call["round"], call["seat"]) == (True, 1, 0)
@@ -34,6 +36,19 @@ def test_the_report_names_the_kinds_and_links_to_the_worst(games):
     text = callbreak("review", games, "--seat", 0, "--games", 1).stdout
     assert "Calling too high" in text
     assert '--game 1 --review 0 --at "#round=1&' in text
+
+
+def test_what_faults_cost_is_said_first_and_cards_have_their_signs(tmp_path):
+    game = Game(Rules(rounds=3), "a")
+    while not game.over:
+        if (game.round, game.turn, game.trick_number) == (3, 0, 1):
+            game.add_fault("crash")
+        game.step(game.ask(HOUSE_BOTS["greedy"]))
+    (tmp_path / "game.json").write_bytes(encode_replay(game.record()))
+    text = callbreak("review", tmp_path / "game.json", "--seat", 0).stdout
+    assert text.startswith("Faults cost ")
+    assert "scaled up to a whole match" in text
+    assert set(text) & set("♠♥♣♦")
 
 
 def test_an_unknown_seat_is_refused_with_the_names(games):

@@ -1,4 +1,5 @@
 """Where a seat lost points, judged from only what it could know.
 
-`judging` does the work, and needs numpy. `verdicts` and `report` only hold and add up its results.
+`judging` does the work, with the engine and numpy. `verdicts` and `report` only hold and add up
+its results.
 """

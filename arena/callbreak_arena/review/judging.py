@@ -1,123 +1,151 @@
-"""Weighs a seat's choices, and compares what it chose with the best."""
+"""Compares what a seat chose with the best that it could have chosen.
 
-import functools
-import hashlib
-import json
-from collections.abc import Callable, Iterator, Sequence
+The best of many rough estimates flatters itself. So one set of guesses chooses the best move, and
+another measures it.
+"""
 
-import numpy as np
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
 
-from callbreak_arena.game import Move
+import msgspec
+
+from callbreak_arena.engine import Style
+from callbreak_arena.engine.playing import styles_shown
+from callbreak_arena.game import Game, Move
 from callbreak_arena.house.strategy import Message
-from callbreak_arena.protocol.replay import Redeal, Replay
-from callbreak_arena.replays.decisions import Decision, decisions
-from callbreak_arena.review.counting import DealCount
-from callbreak_arena.review.values import (
-    equal_cards,
-    points_after_calls,
-    score_table,
-    tricks_after_cards,
-)
-from callbreak_arena.review.verdicts import Kind, Verdict
-from callbreak_arena.review.weighing import Weighing
-from callbreak_arena.rules import SPADES, Rules, suit
-from callbreak_arena.rules.deal import MAX_LOW_CALL_REDEALS
+from callbreak_arena.protocol.replay import Replay
+from callbreak_arena.replays.decisions import Decision, walk
+from callbreak_arena.replays.recorded import game_of
+from callbreak_arena.review.verdicts import PARTS, Kind, SeatReview, Verdict, part_of
+from callbreak_arena.review.weighing import Loss, Position, Weighing
+from callbreak_arena.rules import SPADES, points, suit, tenths
 
-# For each decision: half to choose, and half to measure.
-GUESSES = 2400
-# A decision with many choices gets fewer guesses, so that no rules make a review slow.
-MOST_TRICKS_PLAYED = 150_000
+# The tricks that are played out for each step of judging a card. A call is worth more of them.
+TRICKS_PLAYED = 35_000
+CALL_FACTOR = 3
+# A mistake loses at least this many points, even if its measure is this many errors too high.
+LEAST_MISTAKE = 0.1
+SURE_ERRORS = 2.5
 
-# The keys of a request that seed its guesses. The clock is not one: it differs from run to run.
-_POSITION = ("seat", "dealer", "hand", "calls", "history", "trick")
+_CHOOSING, _MEASURING, _CHECKING = range(3)
 
 
-def weigh(request: Message, rules: Rules, *, may_redeal: bool = True, work: float = 1) -> Weighing:
-    """It sees only the request, so no hidden card can sway it. `work` multiplies the guesses."""
-    if request["type"] == "play":
-        return _weigh_cards(request, rules, work)(request["calls"][request["seat"]])
-    return Weighing(
-        points_after_calls(request, rules, *_guessing(request, rules, work), may_redeal)
-    )
+class Comparison(NamedTuple):
+    weighing: Weighing
+    best: Move
+    own: Loss
+    margin: Loss
 
 
-def may_be_redealt(earlier: Sequence[Redeal]) -> bool:
-    """Whether low calls would be thrown in, after these deals of the round."""
-    return sum(redeal.reason == "low_calls" for redeal in earlier) < MAX_LOW_CALL_REDEALS
-
-
-def _weigh_cards(request: Message, rules: Rules, work: float) -> Callable[[int], Weighing]:
-    """By the call that the tricks are scored against."""
-    tricks = tricks_after_cards(request, rules, *_guessing(request, rules, work))
-    scores = score_table(rules)
-    return functools.cache(lambda call: Weighing({c: scores[call, n] for c, n in tricks.items()}))
-
-
-def _guessing(request: Message, rules: Rules, work: float) -> tuple[int, np.random.Generator]:
-    """An even number of guesses, and the dice for them."""
-    tricks = _playouts_a_guess(request, rules) * len(request["hand"])
-    half = max(2, int(work * min(GUESSES, MOST_TRICKS_PLAYED // tricks)) // 2)
-    position = json.dumps([half, *map(request.get, _POSITION)], sort_keys=True)
-    seed = int.from_bytes(hashlib.sha256(position.encode()).digest())
-    return 2 * half, np.random.default_rng(seed)
-
-
-def _playouts_a_guess(request: Message, rules: Rules) -> int:
-    if request["type"] == "play":
-        return len(set(equal_cards(request).values()))
-    return 1 if rules.max_extra_tricks is None else len(request["legal"])
-
-
-def review_seat(replay: Replay, seat: int, work: float = 1) -> list[Verdict]:
-    """The replay must verify."""
-    return list(verdicts(replay, seat, work))
-
-
-def verdicts(replay: Replay, seat: int, work: float = 1) -> Iterator[Verdict]:
-    """One at a time. The moves that the stand-in made are not the seat's own."""
-    count = DealCount(replay.rules)
-    for decision in decisions(replay):
-        if decision.seat != seat:
+def review_seat(
+    replay: Replay, seat: int, work: float = 1, between: Callable[[], None] = lambda: None
+) -> SeatReview:
+    """The replay must verify. `work` multiplies the guesses, and `between` may raise to stop it."""
+    game, judge, verdicts = game_of(replay), _Judge(replay, seat, work), []
+    choices: Counter[str] = Counter()
+    for decision in walk(game, replay):
+        if decision.seat != seat or len(decision.request["legal"]) == 1:
             continue
-        if decision.trick is None:
-            count = DealCount(replay.rules)
-        if not decision.stand_in and len(decision.request["legal"]) > 1:
-            yield judge(decision, replay, work, count)
+        choices[part_of(decision.trick)] += 1
+        if not decision.stand_in:
+            between()
+            verdicts.append((judge.card if decision.trick else judge.call)(decision, game))
+    own = Counter(each.part for each in verdicts)
+    played = {part: own[part] / choices[part] if choices[part] else 1.0 for part in PARTS}
+    return SeatReview(seat, verdicts, played, _fault_cost(replay, seat))
 
 
-def judge(
-    decision: Decision, replay: Replay, work: float = 1, count: DealCount | None = None
-) -> Verdict:
-    """`count` has seen the seat's earlier decisions of this deal."""
-    request, chose, rules = decision.request, decision.answer, replay.rules
-    count = count or DealCount(rules)
-    redeals = replay.rounds[decision.round - 1].redeals
-    if decision.trick:
-        against = _weigh_cards(request, rules, work)
-        weighing = against(request["calls"][decision.seat])
-        counted = count.card(request, against, chose)
+def _fault_cost(replay: Replay, seat: int) -> float | None:
+    if all(fault.seat != seat for fault in replay.faults):
+        return None
+    return points(tenths(replay.totals[seat]) - replay.counted_totals()[seat])
+
+
+class _Judge:
+    """It is given one seat's decisions, in order."""
+
+    def __init__(self, replay: Replay, seat: int, work: float) -> None:
+        self._replay, self._seat, self._tricks = replay, seat, work * TRICKS_PLAYED
+        # By round and deal: the call that its cards are counted against, if not the real one.
+        self._better_calls: dict[tuple[int, int], int] = {}
+
+    def call(self, decision: Decision, game: Game) -> Verdict:
+        """The right call depends on how well the seat will play the cards."""
+        position, tricks = Position(game), self._tricks * CALL_FACTOR
+        style = self._own_style(decision.round)
+        found = _compare(position, decision.answer, tricks, style)
+        # A wrong call makes the deal harder or easier, and its cards must not pay for that again.
+        # But where the cards were chosen to suit the call, only the real call is fair to them.
+        if style == Style.PLAIN and game.rules.max_extra_tricks is None and _is_clear(found.margin):
+            self._better_calls[decision.round, decision.attempt] = int(found.best)
+        mistake = _is_mistake(position, decision.answer, found, tricks, style)
+        return self._verdict(decision, found, found, mistake)
+
+    def card(self, decision: Decision, game: Game) -> Verdict:
+        position, chose = Position(game), decision.answer
+        counted = found = _compare(position, chose, self._tricks, Style.LEARNT)
+        if better := self._better_calls.get((decision.round, decision.attempt)):
+            counted = _compare(position.after_call(better), chose, self._tricks, Style.LEARNT)
+        mistake = _is_mistake(position, chose, found, self._tricks, Style.LEARNT)
+        return self._verdict(decision, found, counted, mistake)
+
+    def _own_style(self, number: int) -> Style:
+        """From the other rounds, since this one's cards tell of what was hidden at the call."""
+        rounds = [each for n, each in enumerate(self._replay.rounds, start=1) if n != number]
+        tricks = [msgspec.to_builtins(each.tricks) for each in rounds]
+        return styles_shown(tricks, self._replay.rules)[self._seat] if rounds else Style.PLAIN
+
+    def _verdict(
+        self, decision: Decision, found: Comparison, counted: Comparison, mistake: bool
+    ) -> Verdict:
+        request, redeals = decision.request, self._replay.rounds[decision.round - 1].redeals
+        before = request["trick"] if decision.trick else [call for call in request["calls"] if call]
+        return Verdict(
+            round=decision.round,
+            redeal=decision.attempt + 1 if decision.attempt < len(redeals) else None,
+            trick=decision.trick,
+            place=len(before) + 1,
+            seat=decision.seat,
+            chose=decision.answer,
+            best=found.best,
+            kind=_kind(request, decision.answer, found.best),
+            mistake=mistake,
+            loss=round(found.own.points, 2),
+            error=round(found.own.error, 3),
+            counted_loss=round(counted.own.points, 2),
+            values=found.weighing.own.values,
+            margin_loss=round(found.margin.points, 2),
+            margin_error=round(found.margin.error, 3),
+            counted_margin_loss=round(counted.margin.points, 2),
+            margins=found.weighing.margin.values,
+        )
+
+
+def _compare(position: Position, chose: Move, tricks: float, style: Style) -> Comparison:
+    weighing = position.weigh(tricks, _CHOOSING, style)
+    best = weighing.margin.best
+    if any(weighing.margin.loss(chose, best)):
+        weighing = position.weigh(tricks, _MEASURING, style)
     else:
-        may_redeal = may_be_redealt(redeals[: decision.attempt])
-        weighing = weigh(request, rules, may_redeal=may_redeal, work=work)
-        counted = count.call(weighing, chose)
-    loss, error = weighing.loss(chose)
-    best = weighing.best if loss or error else chose
-    before = request["trick"] if decision.trick else [call for call in request["calls"] if call]
-    return Verdict(
-        round=decision.round,
-        redeal=decision.attempt + 1 if decision.attempt < len(redeals) else None,
-        trick=decision.trick,
-        place=len(before) + 1,
-        seat=decision.seat,
-        chose=chose,
-        best=best,
-        kind=_kind(request, chose, best),
-        loss=round(loss, 2),
-        error=round(error, 3),
-        counted_loss=round(counted, 2),
-        mistake=weighing.is_mistake(chose),
-        values=weighing.values,
-    )
+        best = chose
+    own, margin = (scores.loss(chose, best) for scores in weighing)
+    return Comparison(weighing, best, own, margin)
+
+
+def _is_mistake(
+    position: Position, chose: Move, found: Comparison, tricks: float, style: Style
+) -> bool:
+    """The seat plays on in neither style exactly, so the better move must gain in both."""
+    if not _is_clear(found.margin):
+        return False
+    other = Style.PLAIN if style == Style.LEARNT else Style.LEARNT
+    checked = position.weigh(tricks, _CHECKING, other, [found.best, chose])
+    return _is_clear(checked.margin.loss(chose, found.best))
+
+
+def _is_clear(loss: Loss) -> bool:
+    return loss.points - SURE_ERRORS * loss.error >= LEAST_MISTAKE
 
 
 def _kind(request: Message, chose: Move, best: Move) -> Kind | None:

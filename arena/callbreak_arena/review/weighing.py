@@ -1,35 +1,93 @@
-"""Compares the choices of one decision.
+"""How each choice of one decision turns out, over many guesses at the hidden hands."""
 
-The best of many rough estimates flatters itself. So one set of guesses chooses the best move, and
-another measures it.
-"""
-
+import copy
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from callbreak_arena.game import Move
-from callbreak_arena.review.hands import Floats
+from callbreak_arena.engine import Style
+from callbreak_arena.engine.guessing import MOST_GUESSES, outcomes
+from callbreak_arena.engine.playing import styles_shown
+from callbreak_arena.game import Game, Move
+from callbreak_arena.rules import SEATS
+from callbreak_arena.rules.deal import MAX_LOW_CALL_REDEALS
 
-# A mistake loses at least this many points, even if its measure is this many errors too high.
-LEAST_MISTAKE = 0.1
-SURE_ERRORS = 2.5
+# A guess is much like the one before it, so errors come from the means of runs of this many.
+RUN = 16
+# A guess takes about as long to make as this many tricks take to play.
+TRICKS_A_GUESS = 20
 
 
-class Weighing:
-    """Each choice's points in each guess. The first half chooses, and the second measures."""
+class Loss(NamedTuple):
+    points: float
+    error: float
 
-    def __init__(self, points: dict[Move, Floats]) -> None:
-        halves = {move: np.split(each, 2) for move, each in points.items()}
-        self.best = max(halves, key=lambda move: halves[move][0].mean())
-        self._measured = {move: second for move, (_, second) in halves.items()}
-        self.values = {str(m): round(float(each.mean()), 2) for m, each in self._measured.items()}
 
-    def loss(self, move: Move) -> tuple[float, float]:
-        """With its standard error."""
-        gains = self._measured[self.best] - self._measured[move]
-        return float(gains.mean()), float(gains.std()) / math.sqrt(len(gains))
+class Scores:
+    """By move: the mean points in each run of guesses."""
 
-    def is_mistake(self, move: Move) -> bool:
-        loss, error = self.loss(move)
-        return loss - SURE_ERRORS * error >= LEAST_MISTAKE
+    def __init__(self, moves: Sequence[Move], runs: NDArray[np.float64]) -> None:
+        self._runs = dict(zip(moves, runs, strict=True))
+
+    @property
+    def best(self) -> Move:
+        return max(self._runs, key=lambda move: self._runs[move].mean())
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {str(move): round(float(runs.mean()), 2) for move, runs in self._runs.items()}
+
+    def loss(self, move: Move, better: Move) -> Loss:
+        gains = self._runs[better] - self._runs[move]
+        return Loss(float(gains.mean()), float(gains.std(ddof=1)) / math.sqrt(len(gains)))
+
+
+class Weighing(NamedTuple):
+    own: Scores
+    # The seat's own points, less the mean of its rivals'.
+    margin: Scores
+
+
+class Position:
+    """What the seat to move knows. No hidden card gets in, so none can sway a review or a hint."""
+
+    def __init__(self, game: Game) -> None:
+        self.request, self.rules = game.view(), game.rules
+        self._styles = styles_shown([each.deal.history for each in game.played], game.rules)
+        low_calls = sum(redeal.reason == "low_calls" for redeal in game.redeals)
+        self._may_redeal = low_calls < MAX_LOW_CALL_REDEALS
+
+    def after_call(self, call: int) -> "Position":
+        """The same cards, had the seat made this call."""
+        twin, calls = copy.copy(self), list(self.request["calls"])
+        calls[self.request["seat"]] = call
+        twin.request = self.request | {"calls": calls}
+        return twin
+
+    def weigh(
+        self, tricks: float, seed: int, style: Style, moves: list[Move] | None = None
+    ) -> Weighing:
+        """It does as much work as playing `tricks` out, so that no rules make it slow.
+
+        The seat plays on in `style`, and each rival as it has played in the earlier rounds.
+        """
+        me, moves = self.request["seat"], moves or self.request["legal"]
+        each_guess = TRICKS_A_GUESS + len(moves) * len(self.request["hand"])
+        runs = max(2, min(int(tricks / each_guess), MOST_GUESSES) // RUN)
+        styles = [style if seat == me else self._styles[seat] for seat in SEATS]
+        tenths = outcomes(
+            self.request,
+            self.rules,
+            runs * RUN,
+            seed=seed,
+            moves=moves,
+            styles=styles,
+            may_redeal=self._may_redeal,
+        ).scores
+        points = tenths.reshape(len(moves), runs, RUN, len(SEATS)).mean(axis=2) / 10
+        own = points[..., me]
+        rivals = (points.sum(axis=2) - own) / (len(SEATS) - 1)
+        return Weighing(Scores(moves, own), Scores(moves, own - rivals))

@@ -15,6 +15,7 @@ DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in reverse
 
 _RANK = {card: RANKS.index(card[0]) + 2 for card in DECK}
 _RANK_NAMES = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+_SUIT_SIGNS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 _PLACE_IN_DECK = {card: place for place, card in enumerate(DECK)}
 
 
@@ -30,6 +31,11 @@ def suit(card: Card) -> str:
 def card_name(card: Card) -> str:
     """Such as "queen of spades"."""
     return f"{_RANK_NAMES.get(card[0], card[0])} of {SUIT_NAMES[suit(card)]}"
+
+
+def card_text(card: Card) -> str:
+    """As players write it, such as "10♥"."""
+    return card[0].replace("T", "10") + _SUIT_SIGNS[suit(card)]
 
 
 def sort_hand(cards: Iterable[Card]) -> list[Card]:

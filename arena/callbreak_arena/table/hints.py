@@ -1,15 +1,16 @@
 """A hint for a person. The review is imported late, so that numpy loads only if somebody asks."""
 
+from callbreak_arena.engine import Style
 from callbreak_arena.game import Game
 from callbreak_arena.table.view import Json
+
+TRICKS_PLAYED = 80_000
 
 
 def hint(game: Game) -> Json:
     """For the seat to move, from only what it knows."""
-    from callbreak_arena.review.judging import may_be_redealt, weigh
+    from callbreak_arena.review.weighing import Position
 
-    weighing = weigh(game.view(), game.rules, may_redeal=may_be_redealt(game.redeals))
-    values = weighing.values
-    # A review chooses on other guesses than it shows. A hint must agree with its own numbers.
-    best = max([weighing.best, *game.legal()], key=lambda move: values[str(move)])
-    return {"turn": len(game.moves), "best": best, "values": values}
+    own, margin = Position(game).weigh(TRICKS_PLAYED, 0, Style.LEARNT)
+    turn = len(game.moves)
+    return {"turn": turn, "best": margin.best, "values": own.values, "margins": margin.values}

@@ -21,7 +21,7 @@ _IMPORTS = {
 
 
 def standalone_page(replay: Replay, reviews: Sequence[Json] = ()) -> str:
-    """`reviews` are from `review.report.seat_review`.
+    """`reviews` are from `review.report.plain_review`.
 
     Raises InputError for a replay that does not verify.
     """

@@ -6,8 +6,10 @@ from gettext import ngettext
 import click
 
 from callbreak_arena.errors import InputError
+from callbreak_arena.game import Move
 from callbreak_arena.review.report import Report, report
 from callbreak_arena.review.verdicts import KIND_WORDS, PARTS
+from callbreak_arena.rules.cards import card_text
 from callbreak_cli.options import jobs_option
 from callbreak_cli.remote.options import site_option
 from callbreak_cli.replay_choice import replays_in
@@ -16,6 +18,10 @@ from callbreak_cli.score_sheet import table
 from callbreak_cli.terminal import printable
 
 MAX_MATCHES = 10_000
+MARGIN_NOTE = (
+    "The margin is the seat's own points less the mean of its rivals', as a set is judged.\n"
+    "It is lost in two ways: in own points, and in points that are left to the rivals."
+)
 
 
 @click.command("review")
@@ -37,7 +43,7 @@ def command(
 
     MATCH is a replay file, a match's link, or its number on the site that you signed in to.
     Each call and card is judged from only what the seat could know, so bad luck is no mistake.
-    A match takes about a second.
+    A match takes less than a second.
 
     \b
     callbreak review games.jsonl --seat mybot
@@ -45,13 +51,14 @@ def command(
     """
     seats = _seats(match, address, which, games)
     found = report(
-        (seat.game, verdicts) for verdicts, seat in zip(reviewed(seats, jobs), seats, strict=True)
+        (seat.game, review) for review, seat in zip(reviewed(seats, jobs), seats, strict=True)
     )
     if as_json:
         click.echo(json.dumps(found.plain()))
     else:
         source = [match, "--site", address] if address else [match]
-        click.echo(printable(f"{_losses(found)}\n\n{_worst(found, source)}"))
+        paragraphs = [*_left_out(found), _losses(found), _worst(found, source)]
+        click.echo(printable("\n\n".join(paragraphs)))
 
 
 def _seats(match: str, address: str | None, which: str, games: int | None) -> list[SeatToReview]:
@@ -69,18 +76,46 @@ def _seats(match: str, address: str | None, which: str, games: int | None) -> li
     return seats
 
 
+def _left_out(found: Report) -> list[str]:
+    """It comes first, because a fault costs more than any mistake."""
+    said = []
+    if found.faults.matches:
+        faults = ngettext(
+            "The seat had a fault in {count:,} match of {matches:,}. Mend that first.",
+            "The seat had a fault in {count:,} matches of {matches:,}. Mend that first.",
+            found.faults.matches,
+        ).format(count=found.faults.matches, matches=found.matches)
+        said.append(f"Faults cost {found.faults.cost:.2f} points a match.\n{faults}")
+    if min(found.played.values()) < 1:
+        said.append(
+            "The seat chose {call:.0%} of its calls and {play:.0%} of its cards, and the stand-in "
+            "the rest.\nThe losses below are scaled up to a whole match.".format(**found.played)
+        )
+    return said
+
+
 def _losses(found: Report) -> str:
-    rows = [["", "Points lost", "Mistakes"]]
+    rows = [["", "Margin lost", "Own points", "To rivals", "Mistakes"]]
     for part, (title, kinds) in PARTS.items():
-        error = "" if found.error[part] is None else f" ± {found.error[part]:.2f}"
+        if not found.played[part]:
+            rows.append([title, *"----"])
+            continue
+        error = "" if (size := found.margin_error[part]) is None else f" ± {size:.2f}"
         mistakes = sum(found.mistakes[kind] for kind in kinds)
-        rows.append([title, f"{found.loss[part]:.2f}{error}", f"{mistakes:.1f}"])
+        rows.append([title, *_cells(found.margin_loss[part], error, found.loss[part], mistakes)])
         for kind in kinds:
-            loss = f"{found.kinds[kind]:.2f}{' ' * len(error)}"
-            rows.append([f"  {KIND_WORDS[kind]}", loss, f"{found.mistakes[kind]:.1f}"])
+            figures = found.margin_kinds[kind], " " * len(error), found.kinds[kind]
+            rows.append([f"  {KIND_WORDS[kind]}", *_cells(*figures, found.mistakes[kind])])
     over = ngettext("In this match:", "In a match, over {count:,} matches:", found.matches)
-    note = "After a mistaken call, cards count what they would have lost with the better call."
-    return f"{over.format(count=found.matches)}\n\n{table(rows)}\n\n{note}"
+    return f"{over.format(count=found.matches)}\n\n{table(rows)}\n\n{MARGIN_NOTE}"
+
+
+def _cells(margin: float, error: str, own: float, mistakes: float) -> list[str]:
+    return [f"{margin:.2f}{error}", f"{own:.2f}", f"{margin - own:z.2f}", f"{mistakes:.1f}"]
+
+
+def _move(move: Move) -> str:
+    return str(move) if isinstance(move, int) else card_text(move)
 
 
 def _worst(found: Report, source: list[str]) -> str:
@@ -88,10 +123,8 @@ def _worst(found: Report, source: list[str]) -> str:
         return "No decision was clearly a mistake."
     rows = [["Game", "Turn", "Chose", "Better", "Lost", "Link"]]
     for game, each in found.worst:
-        turn = f"{each.round}:{each.trick or 'call'}"
-        rows.append(
-            [str(game), turn, str(each.chose), str(each.best), f"{each.loss:.2f}", each.link]
-        )
+        turn, lost = f"{each.round}:{each.trick or 'call'}", f"{each.margin_loss:.2f}"
+        rows.append([str(game), turn, _move(each.chose), _move(each.best), lost, each.link])
     game, first = found.worst[0]
     view = ["callbreak", "view", *source, "--game", str(game), "--review", str(first.seat)]
     return (

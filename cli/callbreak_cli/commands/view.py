@@ -8,7 +8,7 @@ import click
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Replay
-from callbreak_arena.review.report import seat_review
+from callbreak_arena.review.report import plain_review
 from callbreak_arena.viewer import standalone_page
 from callbreak_cli.remote.options import site_option
 from callbreak_cli.replay_choice import chosen_replay, game_option, is_on_a_site
@@ -80,11 +80,7 @@ def _reviews(replay: Replay, game: int, typed: tuple[str, ...]) -> list[dict[str
         if not (named := seats_to_review(replay, game, each)):
             raise no_such_seat(each, replay)
         seats.update(named)
-    in_order = sorted(seats)
-    return [
-        seat_review(job.seat, found)
-        for found, job in zip(reviewed(in_order), in_order, strict=True)
-    ]
+    return list(map(plain_review, reviewed(sorted(seats))))
 
 
 def _open_in_browser(page: bytes, link: str) -> None:

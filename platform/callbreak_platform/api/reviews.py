@@ -6,16 +6,18 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import permissions
+from rest_framework import permissions, serializers
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from callbreak_platform.accounts.models import is_insider
+from callbreak_platform.api.shortcuts import asked, validated
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.matches.secrecy import own_seats
 from callbreak_platform.reviews import actions, queries
+from callbreak_platform.reviews.waiting import seconds_to_wait
 from callbreak_platform.web.downloads import finished_match
 from callbreak_platform.web.reviews import plain_reviews
 from callbreak_platform.web.tables import player_of
@@ -43,23 +45,50 @@ class MatchReviewView(APIView):
         return self.get(request, pk)
 
 
+class ReviewedVersionSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField(
+        required=False, min_value=1, max_value=10**9, help_text="Its number. By default the newest."
+    )
+
+
 class BotReviewView(APIView):
     permission_classes = [permissions.IsAuthenticated]
 
-    @extend_schema(operation_id="bots_review", request=None, responses=OpenApiTypes.OBJECT)
+    @extend_schema(
+        operation_id="bots_review",
+        parameters=[ReviewedVersionSerializer],
+        responses=OpenApiTypes.OBJECT,
+    )
     def get(self, request: Request, pk: int) -> Response:
-        """Where the bot's last two versions lose points, the newer first."""
-        bot = get_object_or_404(Bot, pk=pk)
-        if not is_insider(request.user, bot.team_id):
-            raise PermissionDenied(NOT_YOURS)
-        reports = queries.bot_reports(request.user, bot)
-        return Response({"versions": [_plain_report(each) for each in reports]})
+        """Where a version loses points, and then the one that was on the ladder before it."""
+        bot = _own_bot(request, pk)
+        return _reports(request, bot, asked(request, ReviewedVersionSerializer).get("version"))
 
-    @extend_schema(operation_id="bots_ask_for_review", request=None, responses=OpenApiTypes.OBJECT)
+    @extend_schema(
+        operation_id="bots_ask_for_review",
+        request=ReviewedVersionSerializer,
+        responses=OpenApiTypes.OBJECT,
+    )
     def post(self, request: Request, pk: int) -> Response:
-        """Queues reviews of the latest 20 matches of each of the bot's last two versions."""
-        actions.review_bot(player_of(request), get_object_or_404(Bot, pk=pk))
-        return self.get(request, pk)
+        """Queues reviews of the latest 20 matches of a version, and of the one before it."""
+        bot = _own_bot(request, pk)
+        given = asked(request, ReviewedVersionSerializer)
+        number = (given | validated(request, ReviewedVersionSerializer)).get("version")
+        actions.review_bot(player_of(request), bot, number)
+        return _reports(request, bot, number)
+
+
+def _own_bot(request: Request, pk: int) -> Bot:
+    bot = get_object_or_404(Bot, pk=pk)
+    if not is_insider(request.user, bot.team_id):
+        raise PermissionDenied(NOT_YOURS)
+    return bot
+
+
+def _reports(request: Request, bot: Bot, number: int | None) -> Response:
+    reports = queries.bot_reports(request.user, bot, number)
+    wait = seconds_to_wait(review for each in reports for review in each.waiting)
+    return Response({"versions": list(map(_plain_report, reports)), "wait_seconds": wait})
 
 
 def _plain_report(found: queries.VersionReport) -> dict[str, Any]:
@@ -67,4 +96,4 @@ def _plain_report(found: queries.VersionReport) -> dict[str, Any]:
     for each in plain["worst"]:
         each["match"] = each.pop("game")
         each["link"] = reverse("match", args=[each["match"]]) + each["link"]
-    return {"version": found.version.number, "waiting": found.waiting, **plain}
+    return {"version": found.version.number, "waiting": len(found.waiting), **plain}

@@ -37,12 +37,13 @@ def review_match(player: Player, match: Match) -> None:
     _ask(player, map(_of_seat, match.seats.filter(number__in=seats)))
 
 
-def review_bot(player: Player, bot: Bot) -> None:
-    """The latest matches of its last two versions, so that they can be compared."""
+def review_bot(player: Player, bot: Bot, number: int | None = None) -> None:
+    """The latest matches of a version and of the one before it, so that they can be compared."""
     user = player.user
     if user is None or not is_insider(user, bot.team_id):
         raise PermissionDenied("A review is for its bot's team and staff only.")
-    seats = [seat for version in compared_versions(bot) for seat in latest_seats(user, version)]
+    versions = compared_versions(bot, number)
+    seats = [seat for version in versions for seat in latest_seats(user, version)]
     if not seats:
         raise InputError(f"{bot.name} has played no match yet.")
     _ask(player, map(_of_seat, seats))
@@ -60,7 +61,7 @@ def _of_seat(seat: Seat) -> Review:
 
 @transaction.atomic
 def _ask(player: Player, wanted: Iterable[Review]) -> None:
-    """Those that exist already cost nothing. One that has failed is tried again."""
+    """Those that exist already cost nothing. One that has failed, or is outdated, is made again."""
     if player.user:
         player.user.team.require_not_suspended()
     by_name = {str(review): review for review in wanted}
@@ -71,7 +72,10 @@ def _ask(player: Player, wanted: Iterable[Review]) -> None:
     stored = Review.objects.filter(same).defer("stored_verdicts")
     retry(Job.objects.filter(pk__in=stored.values("job")))
     for each in stored:
-        del by_name[str(each)]
+        if each.is_outdated and each.job_id is None:
+            by_name[str(each)] = each
+        else:
+            del by_name[str(each)]
     if not by_name:
         return
     _pay(player, len(by_name))
@@ -81,7 +85,8 @@ def _ask(player: Player, wanted: Iterable[Review]) -> None:
     )
     for review, job in zip(by_name.values(), jobs, strict=True):
         review.job = job
-    Review.objects.bulk_create(by_name.values())
+    Review.objects.bulk_update([each for each in by_name.values() if each.pk], ["job"])
+    Review.objects.bulk_create(each for each in by_name.values() if not each.pk)
 
 
 def _pay(player: Player, count: int) -> None:
@@ -105,7 +110,8 @@ def cancel_reviews(team: Team) -> int:
 @transaction.atomic
 def drop_reviews(jobs: QuerySet[Job]) -> int:
     ids = list(jobs.select_for_update().values_list("pk", flat=True))
-    Review.objects.filter(job__in=ids).delete()
+    Review.objects.filter(job__in=ids, judge=None).delete()
+    Review.objects.filter(job__in=ids).update(job=None)  # These keep an older judge's verdicts.
     Job.objects.filter(pk__in=ids).delete()
     return len(ids)
 

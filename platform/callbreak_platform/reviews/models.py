@@ -1,12 +1,17 @@
+from typing import Any
+
 import msgspec
 from django.db import models
 from django.utils import timezone
 
-from callbreak_arena.review.verdicts import Verdict
+from callbreak_arena.review.verdicts import JUDGE, PARTS, SeatReview, Verdict
 from callbreak_platform.bots.models import Version
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.matches.models import Match
 from callbreak_platform.tables.models import Table
+
+# It weighed only the seat's own points, with no thought of its rivals'.
+FIRST_JUDGE = 1
 
 
 class Review(models.Model):
@@ -18,9 +23,13 @@ class Review(models.Model):
     # Who sat there, in a match.
     version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
 
-    # It has a job until it has its verdicts. `drop_reviews` deletes the two together.
+    # It has a job until it has its verdicts, and again while a newer judge makes them anew.
     job = models.OneToOneField(Job, models.DO_NOTHING, null=True, related_name="+")
     stored_verdicts = models.JSONField(default=list)
+    # Who made those. These three are as in `SeatReview`.
+    judge = models.PositiveSmallIntegerField(null=True)
+    played = models.JSONField(default=dict)
+    fault_cost = models.FloatField(null=True)
 
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -43,8 +52,27 @@ class Review(models.Model):
         return self.status in (Job.Status.QUEUED, Job.Status.RUNNING)
 
     @property
-    def verdicts(self) -> list[Verdict]:
-        return msgspec.convert(self.stored_verdicts, list[Verdict])
+    def is_outdated(self) -> bool:
+        return self.judge not in (None, JUDGE)
+
+    @property
+    def result(self) -> SeatReview:
+        """Only for one that has a judge."""
+        stored = self.stored_verdicts
+        if self.judge == FIRST_JUDGE:
+            stored = list(map(_with_own_points_as_margin, stored))
+        verdicts = msgspec.convert(stored, list[Verdict])
+        played = self.played or dict.fromkeys(PARTS, 1.0)
+        return SeatReview(self.seat, verdicts, played, self.fault_cost, self.judge or JUDGE)
+
+
+def _with_own_points_as_margin(verdict: dict[str, Any]) -> dict[str, Any]:
+    return verdict | {
+        "margin_loss": verdict["loss"],
+        "margin_error": verdict["error"],
+        "counted_margin_loss": verdict["counted_loss"],
+        "margins": verdict["values"],
+    }
 
 
 class Hint(models.Model):

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
+from callbreak_arena.errors import InputError
 from callbreak_arena.review.report import Report, report
+from callbreak_arena.review.verdicts import JUDGE
 from callbreak_platform.accounts.models import Visitor
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import Match, Seat
@@ -19,7 +21,7 @@ class VersionReport(NamedTuple):
 
     version: Version
     report: Report
-    waiting: int
+    waiting: list[Review]
 
 
 def _out(visitor: Visitor) -> QuerySet[Review]:
@@ -38,16 +40,29 @@ def reviews_of_table(table_id: int) -> list[Review]:
     return list(Review.objects.filter(table=table_id).select_related("job").order_by("seat"))
 
 
-def compared_versions(bot: Bot) -> list[Version]:
-    """The newest that has passed its trial, and the one that was on the ladder before it.
+def passed_versions(bot: Bot) -> QuerySet[Version]:
+    return bot.versions.filter(status=Version.Status.PASSED)
+
+
+def compared_versions(bot: Bot, number: int | None = None) -> list[Version]:
+    """That version, or else the newest, and the one that was on the ladder before it.
 
     A held version has few matches, so it is the older one only if all the others are held too.
     """
-    passed = bot.versions.filter(status=Version.Status.PASSED)
-    newest = passed.first()
-    if newest is None:
+    passed = passed_versions(bot)
+    chosen = (passed if number is None else passed.filter(number=number)).first()
+    if chosen is None and number is not None:
+        raise InputError(f"{bot.name} has no version {number} that has passed its trial.")
+    if chosen is None:
         return []
-    return [newest, *passed.exclude(pk=newest.pk).order_by("held", "-number")[:1]]
+    return [chosen, *passed.filter(number__lt=chosen.number).order_by("held", "-number")[:1]]
+
+
+def newest_reviewed(visitor: Visitor, bot: Bot) -> int | None:
+    """The number of that version."""
+    judged = _out(visitor).filter(version__in=passed_versions(bot)).exclude(judge=None)
+    number: int | None = judged.aggregate(number=Max("version__number"))["number"]
+    return number
 
 
 def latest_seats(visitor: Visitor, version: Version) -> list[Seat]:
@@ -56,13 +71,19 @@ def latest_seats(visitor: Visitor, version: Version) -> list[Seat]:
     return list(out.order_by("-match_id")[:REPORT_MATCHES])
 
 
-def bot_reports(visitor: Visitor, bot: Bot) -> list[VersionReport]:
-    """For each of `compared_versions`. The caller has checked that the visitor is an insider."""
+def bot_reports(visitor: Visitor, bot: Bot, number: int | None = None) -> list[VersionReport]:
+    """For each of `compared_versions`. The caller has checked that the visitor is an insider.
+
+    Two judges' figures cannot be added up or compared, so only the newest judge's are used.
+    """
+    versions = compared_versions(bot, number)
+    of_both = _out(visitor).filter(version__in=versions)
+    judge = of_both.aggregate(judge=Max("judge"))["judge"] or JUDGE
     found = []
-    for version in compared_versions(bot):
-        reviews = _out(visitor).filter(version=version).order_by("-match_id")
-        done = reviews.filter(job=None)[:REPORT_MATCHES]
-        waiting = sum(each.is_waiting for each in reviews.exclude(job=None))
-        summed = report((each.match_id or 0, each.verdicts) for each in done)
-        found.append(VersionReport(version, summed, waiting))
+    for version in versions:
+        reviews = of_both.filter(version=version).order_by("-match_id")
+        done = reviews.filter(judge=judge)[:REPORT_MATCHES]
+        summed = report((each.match_id or 0, each.result) for each in done)
+        asked = reviews.exclude(job=None).defer("stored_verdicts")
+        found.append(VersionReport(version, summed, [each for each in asked if each.is_waiting]))
     return found

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from callbreak_arena.review.report import seat_review
+from callbreak_arena.review.report import plain_review
 from callbreak_platform.reviews.models import Review
+from callbreak_platform.reviews.waiting import seconds_to_wait
 
 
 def plain_reviews(reviews: Sequence[Review]) -> dict[str, Any]:
-    """A seat whose review is not finished has only its number and status."""
-    return {"seats": [{"status": each.status, **_figures(each)} for each in reviews]}
+    """A seat that has never been judged has only its number and status."""
+    seats = [{"status": each.status, **_figures(each)} for each in reviews]
+    return {"seats": seats, "wait_seconds": seconds_to_wait(reviews)}
 
 
 def _figures(review: Review) -> dict[str, Any]:
-    return {"seat": review.seat} if review.job else seat_review(review.seat, review.verdicts)
+    return plain_review(review.result) if review.judge else {"seat": review.seat}

@@ -12,15 +12,19 @@ from callbreak_platform.work.playing import PlayerOf
 
 def make_review(slot: Slot, player_of: PlayerOf) -> None:
     # Imported late, so that only a process that reviews loads numpy.
-    from callbreak_arena.review.judging import verdicts
+    from callbreak_arena.review.judging import review_seat
 
     slot.wait_for(slot.job.teams[0])
-    row, found = Review.objects.filter(job=slot.job), []
+    row, fields = Review.objects.filter(job=slot.job), {}
     # There is none if its match has been deleted meanwhile.
     if review := row.first():
         replay = replay_of(review.match) if review.match else load(review.table_id or 0).replay()
-        for verdict in verdicts(replay, review.seat):
-            slot.stop_if_told()
-            found.append(verdict)
+        found = review_seat(replay, review.seat, between=slot.stop_if_told)
+        fields = {
+            "stored_verdicts": msgspec.to_builtins(found.verdicts),
+            "judge": found.judge,
+            "played": found.played,
+            "fault_cost": found.fault_cost,
+        }
     with finishing(slot.job):
-        row.update(job=None, stored_verdicts=msgspec.to_builtins(found))
+        row.update(job=None, **fields)

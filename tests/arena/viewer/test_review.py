@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.review_flaws import FLAWS, play
 from callbreak_arena.review.judging import review_seat
-from callbreak_arena.review.report import seat_review
+from callbreak_arena.review.report import plain_review
 from callbreak_arena.rules import Rules
 from callbreak_arena.viewer import standalone_page
 from tests.arena.table.tables import play_on, serving
@@ -21,10 +21,10 @@ VALUES = """() => Object.fromEntries([...document.querySelectorAll(".cb-value")]
 def reviewed(tmp_path_factory):
     """The page's address, and the mistakes."""
     replay = play(FLAWS["random cards"][0], "review 0", Rules(rounds=2))
-    verdicts = review_seat(replay, 0)
+    review = review_seat(replay, 0)
     path = tmp_path_factory.mktemp("review") / "page.html"
-    path.write_text(standalone_page(replay, [seat_review(0, verdicts)]), encoding="utf-8")
-    return path.as_uri(), [each for each in verdicts if each.mistake]
+    path.write_text(standalone_page(replay, [plain_review(review)]), encoding="utf-8")
+    return path.as_uri(), [each for each in review.verdicts if each.mistake]
 
 
 def test_a_mistakes_link_shows_the_better_card_and_the_values_in_the_hand(new_page, reviewed):
@@ -35,7 +35,7 @@ def test_a_mistakes_link_shows_the_better_card_and_the_values_in_the_hand(new_pa
     wait_for_viewer(page)
     expect(page.locator(".cb-verdict")).to_contain_text("Mistake:")
     expect(page.locator(f'[data-card="{mistake.best}"] [data-best]')).to_be_visible()
-    assert page.evaluate(VALUES) == pytest.approx(mistake.values, abs=0.051)
+    assert page.evaluate(VALUES) == pytest.approx(mistake.margins, abs=0.051)
     expect(page.locator(".cb-mistake-mark")).to_have_count(len(mistakes))
     assert_accessible(page)
     assert_fits_width(page)
@@ -71,7 +71,7 @@ def test_a_person_gets_a_hint_and_then_a_review_with_no_site(new_page):
         page.goto(server.address)
         page.get_by_role("button", name="Hint").click()
         expect(page.locator(".pl-prompt")).to_contain_text("Hint: play")
-        assert page.evaluate(VALUES) == pytest.approx(server.table.hint()["values"], abs=0.051)
+        assert page.evaluate(VALUES) == pytest.approx(server.table.hint()["margins"], abs=0.051)
         play_on(server.table, len(server.table.state()["request"]["hand"]))
         page.reload()
         page.get_by_role("button", name="Review my play").click()

@@ -8,7 +8,7 @@ from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.referee.bots import Bot
 from callbreak_arena.referee.play import Player
-from callbreak_arena.review.report import seat_review
+from callbreak_arena.review.report import plain_review
 from callbreak_arena.rules import Rules
 from callbreak_arena.table.hints import hint
 from callbreak_arena.table.program import TableBot
@@ -95,11 +95,11 @@ class LocalTable:
 
     def reviews(self, replay: Replay) -> list[Json]:
         """Of the person's seat in `replay`. The last one is kept, for a reload of its page."""
-        from callbreak_arena.review.judging import verdicts  # Late, since it loads numpy.
+        from callbreak_arena.review.judging import review_seat  # Late, since it loads numpy.
 
         with self._lock:
             if self._reviewed[0] != replay:
-                self._reviewed = replay, [seat_review(PERSON, list(verdicts(replay, PERSON)))]
+                self._reviewed = replay, [plain_review(review_seat(replay, PERSON))]
             return self._reviewed[1]
 
     def close(self) -> None:

@@ -31,7 +31,7 @@ from callbreak_platform.pages.shortcuts import (
 )
 from callbreak_platform.seasons.actions import entries_to_strike
 from callbreak_platform.seasons.lateness import ClosedSeasons
-from callbreak_platform.web.filters import BotFilter
+from callbreak_platform.web.filters import BotFilter, IdField
 from callbreak_platform.web.inputs import NewBotForm, NewVersionForm
 from callbreak_platform.workflows import renaming, uploads
 from callbreak_platform.workflows.bot_deletion import can_be_deleted, delete_bot
@@ -45,6 +45,10 @@ MAX_TITLES = 5
 
 class OutcomeForm(Form):
     outcome = ChoiceField(choices=OUTCOMES, required=False)
+
+
+class BotPageForm(OutcomeForm):
+    version = IdField()
 
 
 def bot_list(request: HttpRequest) -> HttpResponse:
@@ -61,7 +65,8 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 
 def _bot_page(request: HttpRequest, bot: Bot, form: NewVersionForm) -> HttpResponse:
-    outcome = _outcome_asked(request)
+    asked = filters_asked(request, BotPageForm())
+    outcome = asked["outcome"]
     context: dict[str, Any] = {
         "bot": bot,
         "own": getattr(request.user, "team_id", None) == bot.team_id,
@@ -72,7 +77,7 @@ def _bot_page(request: HttpRequest, bot: Bot, form: NewVersionForm) -> HttpRespo
     }
     if is_insider(request.user, bot.team_id) and not bot.team.is_house:
         context["versions"] = page_of(request, versions_with_trials(bot), VERSIONS_ON_A_PAGE)
-        context["review"] = bot_review(request.user, bot)
+        context["review"] = bot_review(request.user, bot, asked["version"])
         context["on_trial"] = bot.versions.filter(status__in=Version.UNDECIDED).exists()
         context["missed"] = ClosedSeasons().missed_by(bot.versions.all()[0])
     if request.user.is_staff:

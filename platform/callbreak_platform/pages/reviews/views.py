@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from callbreak_arena.errors import InputError
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.budget.errors import LimitError
-from callbreak_platform.pages.shortcuts import UserRequest, button
+from callbreak_platform.pages.shortcuts import UserRequest, button, last_page, whole_number
 from callbreak_platform.reviews import actions
 from callbreak_platform.tables.queries import seats_of
 from callbreak_platform.web.downloads import finished_match
@@ -18,14 +18,16 @@ from callbreak_platform.web.tables import player_of
 def review_match(request: UserRequest, match_id: int) -> HttpResponse:
     match = finished_match(request.user, match_id)
     actions.review_match(player_of(request), match)
-    return redirect(match)
+    return _back_to(request, match.get_absolute_url())
 
 
 @button
 def review_bot(request: UserRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
-    actions.review_bot(player_of(request), bot)
-    return redirect(f"{bot.get_absolute_url()}#review")
+    number = whole_number(request.POST.get("version", ""))
+    actions.review_bot(player_of(request), bot, number)
+    query = "" if number is None else f"?version={number}"
+    return redirect(f"{bot.get_absolute_url()}{query}#review")
 
 
 def review_table(request: HttpRequest, table_id: int) -> HttpResponse:
@@ -41,4 +43,10 @@ def review_table(request: HttpRequest, table_id: int) -> HttpResponse:
     except InputError as error:
         messages.error(request, str(error))
         return redirect("play")
-    return redirect(sitter.table.replay_url)
+    return _back_to(request, sitter.table.replay_url)
+
+
+def _back_to(request: HttpRequest, page: str) -> HttpResponse:
+    """With the query that it had. The browser carries over the #place that the form was sent to."""
+    last = last_page(request) or ""
+    return redirect(last if last.startswith(page) else page)

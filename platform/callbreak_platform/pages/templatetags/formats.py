@@ -13,6 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from callbreak_arena.protocol.replay import FAULT_WORDS, FaultKind
 from callbreak_arena.rules import Card
 from callbreak_arena.rules import points as as_points
+from callbreak_arena.rules.cards import card_name, card_text, suit
 from callbreak_arena.viewer import cards_html
 from callbreak_platform.accounts.models import Team
 from callbreak_platform.bots.models import Bot
@@ -80,6 +81,16 @@ def chip(owner: Bot | Team) -> SafeString:
         owner.pk % 6,
         letter,
     )
+
+
+@register.filter
+def move(made: Card | int) -> SafeString:
+    """A call, or a card as players write it. U+FE0E keeps a phone from drawing an emoji."""
+    if isinstance(made, int):
+        return format_html("<b>{}</b>", made)
+    colour = "red-suit" if suit(made) in "HD" else ""
+    tag = '<b class="{}" role="img" aria-label="{}">{}\ufe0e</b>'
+    return format_html(tag, colour, card_name(made), card_text(made))
 
 
 @register.simple_tag

@@ -30,7 +30,7 @@ function markPicture({ broken, faults, mistake }) {
   const triangle = ["M0 9 8 24H-8Z", "M0 15v3.500m0 3v0"].map((d) => svg("path", { d }));
   const warning = faults.length > 0 && svg("g", { class: "cb-fault-mark" }, triangle);
   // A bar, as tall as the loss is large.
-  const d = mistake && `M-1.5 26h3v-${Math.min(6 + 7 * mistake.loss, 24)}h-3Z`;
+  const d = mistake && `M-1.5 26h3v-${Math.min(6 + 7 * mistake.margin_loss, 24)}h-3Z`;
   const bar = mistake && svg("path", { class: `cb-mistake-mark cb-seat-${mistake.seat}`, d });
   return svg("svg", { viewBox: "-14 0 28 28", "aria-hidden": true }, bar, broken.map(cross), warning);
 }
@@ -39,7 +39,8 @@ function markLabel({ story: { names }, positions }, { index, broken, faults, mis
   const events = [
     ...faults.map(({ seat, kind }) => faultText(kind, names[seat])),
     ...broken.map((seat) => say("The call of {name} is broken.", { name: names[seat] })),
-    mistake && say("A mistake of {name} loses {loss}.", { name: names[mistake.seat], loss: scoreText(mistake.loss) }),
+    mistake &&
+      say("A mistake of {name} loses {loss}.", { name: names[mistake.seat], loss: scoreText(mistake.margin_loss) }),
   ];
   return say("{place}: {events}", { place: positionText(positions[index]), events: events.join(" ").trim() });
 }

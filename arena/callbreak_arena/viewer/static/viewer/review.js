@@ -8,14 +8,16 @@ import { positionText, scoreText, seatName } from "./words.js";
 // A smaller loss would be shown as 0.0.
 const LEAST_SHOWN = 0.05;
 const RECOUNTED = "The list need not add up to these totals. They include small losses, and count no loss twice.";
-const VALUES_KEY = "The number on a card is the score to expect for the round if it is played.";
+const VALUES_KEY = "The number on a card is the lead to expect in the round: own points, less the mean of the rivals'.";
+const OLD_VALUES_KEY = "An older judge made this review. Its numbers count only the seat's own points.";
+const SCALED = "The stand-in made some of its moves, so these losses are scaled up to a whole match.";
 
 /** The better choice would give away a hand that this view hides. */
 const mayShow = (player, { seat }) => player.seat === null || player.seat === seat;
 const mistakesOf = ({ positions }) => positions.filter(({ turn }) => turn?.verdict?.mistake);
 const smallPrint = (text) => html("p", {}, html("small", {}, text));
 
-function verdictWords({ chose, best, loss, mistake, trick }) {
+function verdictWords({ chose, best, margin_loss: loss, mistake, trick }) {
   const values = { best: moveText(best), gain: scoreText(loss) };
   if (mistake) {
     const better = trick ? "{best} was better, by {gain} points." : "A call of {best} was better, by {gain} points.";
@@ -46,7 +48,7 @@ export function verdictLine(player) {
 }
 
 function mistakeRow(player, position) {
-  const { seat, chose, best, loss } = position.turn.verdict;
+  const { seat, chose, best, margin_loss: loss } = position.turn.verdict;
   const place = seatName(player.story, seat, positionText(position));
   const moves = html("span", {}, say("{best}, not {chose}", { best: moveText(best), chose: moveText(chose) }));
   const cost = html("b", { class: "cb-bad" }, scoreText(-loss));
@@ -60,21 +62,37 @@ function mistakeRow(player, position) {
   return { element, draw };
 }
 
+/** What a fault cost comes first. */
+function seatTotals(story, { seat, judge, faults, played, loss, margin_loss }) {
+  const line = (sentence, figures = {}) => {
+    const values = Object.entries(figures).map(([key, points]) => [key, scoreText(points)]);
+    return html("p", {}, say(sentence, { name: seatName(story, seat), ...Object.fromEntries(values) }));
+  };
+  const fault = faults.matches > 0 && line("The fault of {name} cost {cost} points.", { cost: faults.cost });
+  if (!played.call || !played.play) return [fault, line("{name} made too few moves to add up its losses.")];
+  const own = loss.call + loss.play;
+  const parts = { own: scoreText(own), rivals: scoreText(margin_loss.call + margin_loss.play - own) };
+  return [
+    fault,
+    line("{name} lost {call} by calls and {play} by cards.", margin_loss),
+    smallPrint(judge === 1 ? OLD_VALUES_KEY : say("Its own points: {own}. Points left to rivals: {rivals}.", parts)),
+    Math.min(played.call, played.play) < 1 && smallPrint(SCALED),
+  ];
+}
+
 export function reviewPanel(player) {
   const { story } = player;
   const rows = mistakesOf(player).map((at) => mistakeRow(player, at));
-  const lost = ({ seat, loss }) => {
-    const values = { name: seatName(story, seat), calls: scoreText(loss.call), cards: scoreText(loss.play) };
-    return html("p", {}, say("{name} lost {calls} by calls and {cards} by cards.", values));
-  };
+  const lost = (review) => seatTotals(story, review);
   const clean = !rows.length && html("p", {}, "No decision was clearly a mistake.");
   const recounted = story.reviews.some(({ decisions }) => decisions.some((one) => one.loss !== one.counted_loss));
   const totals = html("div", {}, story.reviews.map(lost), recounted && smallPrint(RECOUNTED), clean);
+  const key = story.reviews.some(({ judge }) => judge > 1) && smallPrint(VALUES_KEY);
   const items = rows.map((row) => row.element);
   const list = html("ul", { class: "cb-mistakes cb-scroll" }, items);
   const draw = () => {
     totals.hidden = player.suspense && !player.atEnd;
     for (const row of rows) row.draw();
   };
-  return { element: panel("Review", totals, list, smallPrint(VALUES_KEY)), draw };
+  return { element: panel("Review", totals, list, key), draw };
 }

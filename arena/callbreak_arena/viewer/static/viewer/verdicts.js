@@ -17,22 +17,22 @@ export function moveText(move) {
   return typeof move === "number" ? html("b", {}, move) : cardText(move);
 }
 
-/** Writes a card's or a call's expected points on it, or with no verdict rubs them out. */
+/** Writes a card's or a call's expected margin on it, or with no verdict rubs them out. */
 export function showValue(element, move, verdict) {
   element.querySelector(".cb-value")?.remove();
-  const value = verdict?.values[move];
+  const value = verdict?.margins[move];
   if (value === undefined) return;
-  const best = verdict.values[verdict.best] === value;
+  const best = verdict.margins[verdict.best] === value;
   element.append(html("span", { class: "cb-value", "data-best": best }, scoreText(value)));
 }
 
-/** Each call with its expected points, as far as two from the best and the chosen one. */
-export function callValues({ values, best, chose = best }) {
+/** Each call with its expected margin, as far as two from the best and the chosen one. */
+export function callValues({ margins, best, chose = best }) {
   const near = (call) => Math.min(Math.abs(call - best), Math.abs(call - chose)) <= 2;
   const item = ([call, value]) => [
     html("span", { "data-best": Number(call) === best }, html("b", {}, call), ` → ${scoreText(value)}`),
     " ",
   ];
-  const shown = Object.entries(values).filter(([call]) => near(call));
+  const shown = Object.entries(margins).filter(([call]) => near(call));
   return html("span", { class: "cb-call-values" }, shown.map(item));
 }

@@ -79,6 +79,12 @@ signIn?.addEventListener("click", () => {
   signIn.search = String(new URLSearchParams({ next: location.pathname + location.search + location.hash }));
 });
 
+// A redirect keeps the #fragment that a form was sent to.
+document.addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (form.closest("[data-keeps-place]")) form.action = form.action.split("#")[0] + location.hash;
+});
+
 // `navigator.clipboard` is missing over plain HTTP.
 document.addEventListener("click", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);

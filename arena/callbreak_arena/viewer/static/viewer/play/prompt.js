@@ -59,5 +59,5 @@ function ownTurn({ legal, forbidden }, { calling, trick, deal }, { chosen, refus
 
 function hintWords({ best }, calling) {
   const advice = say(calling ? "Hint: call {best}." : "Hint: play {best}.", { best: moveText(best) });
-  return advice.concat(" ", "The small numbers are the scores to expect.");
+  return advice.concat(" ", "Each number is your likely lead over the others.");
 }
