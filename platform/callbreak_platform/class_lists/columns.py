@@ -55,10 +55,6 @@ class Column:
     def title(self) -> str:
         return self.heading[:60] or _("Column %(number)s") % {"number": self.number}
 
-    @property
-    def sample(self) -> list[str]:
-        return [cell[:60] for cell in list(dict.fromkeys(self.cells))[:3]]
-
     def choices(self) -> dict[str, str]:
         found = dict(USES)
         for kind in _kinds_of_group(self) if self.holds == "group" else []:
@@ -129,6 +125,7 @@ def _guess(columns: list[Column], taken: set[str], rows: list[Row]) -> None:
         best.use = use
         if use == "group":
             _doubt_group(best, others, rows)
+    _share_out_name({each.use: each for each in columns})
     unknown = [each for each in columns if not _claim(each)]
     if "roll_number" not in {*claims, *taken}:
         doubt = _("Its cells look like roll numbers, but its heading does not say so.")
@@ -136,6 +133,14 @@ def _guess(columns: list[Column], taken: set[str], rows: list[Row]) -> None:
     if not has_name:
         doubt = _("Its cells look like names, but its heading does not say so.")
         _suspect(unknown, words.is_like_a_name, "real_name", doubt)
+
+
+def _share_out_name(by_use: dict[str, Column]) -> None:
+    """A plain `Name` is the first name beside `Surname`, and the last beside `Vorname`."""
+    parts = by_use.keys() & {"first_name", "last_name"}
+    name = by_use.get("real_name")
+    if name and len(parts) == 1 and not _mostly(name.cells, words.is_like_a_name):
+        (name.use,) = {"first_name", "last_name"} - parts
 
 
 def _claim(column: Column) -> tuple[str, int] | None:

@@ -44,6 +44,8 @@ class Line:
     roll_number: str = ""
     email: str = ""
     group: str = ""
+    # The cell for its group, if that names none, as `N/A` does.
+    no_group: str = ""
     # The organiser's, if there is one.
     answer: str = ""
     # Each of these is a sentence, or empty: why it is left out, what is wrong, what is unclear.
@@ -63,7 +65,9 @@ class Line:
     def public_username(self) -> str:
         """Empty if the list's would say who this is. That one still finds an account."""
         is_private = username_gives_away(self.username, self.real_name, self.roll_number)
-        return "" if is_private else self.username
+        # With no name to compare it with, `asha.rai` is known by its address.
+        is_mailbox = "." in self.username and self.email.startswith(f"{self.username}@")
+        return "" if is_private or is_mailbox else self.username
 
     @property
     def digest(self) -> str:
@@ -127,6 +131,7 @@ def _line(row: Row, columns: list[Column]) -> Line:
         # Brightspace marks a cell as text with `#`.
         setattr(line, field, "" if words.is_nothing(cell[field]) else cell[field].removeprefix("#"))
     groups = [x for each in columns if each.holds == "group" for x in each.groups_in(cell["group"])]
+    line.no_group = "" if groups else cell["group"]
     try:
         _check_cells(line, groups)
         _sort_identifiers(line)
@@ -140,7 +145,7 @@ def _name(*parts: str) -> str:
     full, first, middle, last = (part if words.words_of(part) else "" for part in parts)
     if full and set(words.words_of(f"{first} {last}")) <= set(words.words_of(full)):
         return full
-    # A plain `Name` is the first name beside `Surname`, and the last beside `Vorname`.
+    # What was taken for the full name lacks a part, so it is the other part.
     return " ".join(filter(None, [first or full, middle, last or (first and full)]))
 
 

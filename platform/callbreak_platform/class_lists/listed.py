@@ -54,6 +54,9 @@ def listed_people(lines: list[Line], matches: dict[int, Match]) -> list[Listed]:
         else:
             username = wanted or made_name("player", line.digest, taken, listed_names)
             people.append(_new(line, username, taken))
+    for each in people:
+        if each.applies and each.line.no_group:
+            each.notes.append(_('"%(cell)s" names no team.') % {"cell": each.line.no_group[:60]})
     return people
 
 

@@ -13,6 +13,8 @@ from callbreak_platform.class_lists.lines import IDENTIFIERS, NEW, Line
 from callbreak_platform.names import name_key
 
 MAX_OFFERED = 5
+# Or a list of thousands with one name would compare each with all the others.
+MAX_ALIKE = 50
 
 
 @dataclass
@@ -121,7 +123,7 @@ class _Accounts:
             return Match(None, near[:MAX_OFFERED], question % {"number": line.roll_number})
         name = words.loose_name(line.real_name)
         slips = sorted(words.slips(name), key=len, reverse=True)
-        named = {user.pk: user for slip in slips for user in self.by_slip.get(slip, [])}
+        named = {user.pk: user for slip in slips for user in self.by_slip.get(slip, [])[:MAX_ALIKE]}
         near = [x for x in named.values() if x.pk not in claimed and not _is_other_number(line, x)]
         same = [user for user in near if name_key(user.real_name) == name_key(line.real_name)]
         # A name alone is weak, so it is enough only where an earlier list gave it.

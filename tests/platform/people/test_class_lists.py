@@ -57,6 +57,7 @@ def test_no_import_publishes_an_address_a_real_name_or_a_roll_number(organiser):
     again = imported(organiser, text.replace("40072,", "40072,Lama's"))
     assert [row["id"] for row in again] == [row["id"] for row in rows]
     assert again[1]["team"] == rows[2]["team"]
+    assert imported(organiser, "Login,Email\nom.sen,om.sen@x.example\n")[0]["username"] != "om.sen"
 
 
 @pytest.mark.parametrize(

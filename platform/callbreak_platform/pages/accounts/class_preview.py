@@ -42,6 +42,16 @@ class ShownRow:
     def text(self) -> str:
         return " · ".join(filter(None, self.line.cells))[:200]
 
+    @property
+    def details(self) -> list[str]:
+        line = self.line
+        found = [line.roll_number, line.email, "" if self.listed else line.username]
+        return [each[:150] for each in dict.fromkeys(found) if each and not line.skipped]
+
+    @property
+    def candidates(self) -> list[str]:
+        return [_described(user) for user in self.match.near]
+
     def urgency(self) -> tuple[bool, ...]:
         is_plain = not self.line.answer and not (self.listed and self.listed.notes)
         return not self.is_open, not self.line.skipped, is_plain
@@ -77,8 +87,16 @@ class ShownRow:
 
 
 def _offer(user: User) -> str:
-    known = ", ".join(filter(None, [user.real_name, user.roll_number, user.email, user.username]))
-    return _("It is %(person)s") % {"person": known}
+    return _("It is %(user)s") % {"user": user}
+
+
+def _described(user: User) -> str:
+    return " · ".join(filter(None, [user.username, user.real_name, user.roll_number, user.email]))
+
+
+def _sample(column: Column, people: list[Line]) -> str:
+    cells = (cell for line in people for cell in line.cells[column.number - 1 : column.number])
+    return " · ".join(each[:40] for each in list(dict.fromkeys(filter(None, cells)))[:3])
 
 
 def _menu(labels: dict[str, str], chosen: str) -> Menu:
@@ -118,8 +136,9 @@ def preview_context(outcome: Outcome, choices: Choices, sent: QueryDict) -> dict
     search = sent.get("q", "").strip()
     found = [row for row in rows if name_key(search) in name_key(" ".join(row.line.cells))]
     paginator = Paginator(sorted(found, key=ShownRow.urgency), PAGE_SIZE)
-    columns = [(each, _column_menu(each)) for each in outcome.class_list.columns]
-    used = [pair for pair in columns if pair[0].use != IGNORE or pair[0].doubt]
+    people = [row.line for row in rows if not row.line.skipped] or outcome.class_list.lines
+    columns = [(x, _sample(x, people), _column_menu(x)) for x in outcome.class_list.columns]
+    used = [shown for shown in columns if shown[0].use != IGNORE or shown[0].doubt]
     ready = [each for each in outcome.people if each.line.is_ready]
     return {
         "outcome": outcome,
@@ -127,13 +146,13 @@ def preview_context(outcome: Outcome, choices: Choices, sent: QueryDict) -> dict
         "columns_json": json.dumps(choices.columns),
         "rows_json": json.dumps(choices.rows),
         "encoding": ENCODINGS.get(choices.encoding) if outcome.sheet.encoding else "",
-        "used": sorted(used, key=lambda pair: not pair[0].doubt),
-        "unused": [pair for pair in columns if pair[0].use == IGNORE and not pair[0].doubt],
+        "used": sorted(used, key=lambda shown: not shown[0].doubt),
+        "unused": [shown for shown in columns if shown[0].use == IGNORE and not shown[0].doubt],
         "new": sum(each.is_new for each in ready),
         "existing": sum(not each.is_new for each in ready),
         "skipped": sum(bool(row.line.skipped) for row in rows),
         "open_rows": sum(row.is_open for row in rows),
-        "open_columns": sum(bool(each.doubt) for each, _menu in columns),
+        "open_columns": sum(bool(each.doubt) for each in outcome.class_list.columns),
         "plain": [f"{row.line.number}={x}" for row in rows if (x := row.plain_answer())],
         "search": search,
         "is_long": len(rows) > PAGE_SIZE,
