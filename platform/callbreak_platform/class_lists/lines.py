@@ -125,7 +125,10 @@ def _header(rows: list[Row]) -> tuple[Row | None, bool]:
 
 
 def _line(row: Row, columns: list[Column]) -> Line:
-    cell = dict.fromkeys(USES, "") | {each.holds: row.cell(each.number) for each in columns}
+    cell = dict.fromkeys(USES, "")
+    # One that is cut here is refused below. Only a list of groups may be long.
+    for each in columns:
+        cell[each.holds] = row.cell(each.number)[: None if each.holds == "group" else 2 * MAX_CELL]
     line = Line(row.number, row.cells, real_name=_name(*(cell[part] for part in NAME_PARTS)))
     for field in IDENTIFIERS:
         # Brightspace marks a cell as text with `#`.

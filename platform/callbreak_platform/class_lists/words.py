@@ -44,6 +44,7 @@ def names_agree(one: str, other: str) -> bool:
 
 def slips(text: str) -> set[str]:
     """Two texts share one of these if a single slip of the finger turns one into the other."""
+    text = text[:40]
     return {text[:place] + text[place + 1 :] for place in range(len(text) + 1)} if text else set()
 
 

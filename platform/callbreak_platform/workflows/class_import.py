@@ -101,6 +101,7 @@ def _attempt(sheet: Sheet, choices: Choices, *, preview: bool) -> Outcome:
 def _save(people: list[Listed], all_teams: list[Team]) -> None:
     changed = [each for each in people if each.applies]
     team_of = _teams_for(changed, all_teams, _private_groups(people))
+    _note_strangers(people, team_of)
     for each in changed:
         if each.is_new:
             each.user.team = team_of[each.line.number]
@@ -110,6 +111,16 @@ def _save(people: list[Listed], all_teams: list[Team]) -> None:
     _move([(each, team_of[each.line.number]) for each in old if each.line.group])
     teams.appoint_captains(list(team_of.values()))
     _check_room(changed)
+
+
+def _note_strangers(people: list[Listed], team_of: dict[int, Team]) -> None:
+    """Another course's list may have had a `Team 1` too."""
+    listed = {each.user.pk for each in people}
+    with_others = {team for pk, team in User.objects.values_list("pk", "team") if pk not in listed}
+    for each in people:
+        team = team_of.get(each.line.number)
+        if team and team.pk in with_others and team.pk != each.user.team_id:
+            each.notes.append(_("That team has members who are not on this list."))
 
 
 def _private_groups(people: list[Listed]) -> set[str]:

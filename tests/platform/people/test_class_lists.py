@@ -141,6 +141,8 @@ def test_a_changed_line_corrects_its_person_and_a_latecomer_finds_a_renamed_grou
     assert {row["team"] for row in rows} == {"Peaks"}
     assert User.objects.get(roll_number="009").real_name == "Renée Cote"
     assert not Team.objects.filter(members=None, is_house=False).exists()
+    organiser.api.delete(f"/api/v1/users/{rows[3]['id']}/")
+    assert "not on this list" in imported(organiser, "Name,Team\nCy,Himal\n")[0]["notes"][0]
 
 
 def test_a_line_gives_no_way_into_an_account_that_is_in_use(organiser, asha):

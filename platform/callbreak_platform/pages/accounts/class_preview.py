@@ -67,10 +67,9 @@ class ShownRow:
             answers[NEW] = _("It is a new person")
         answers[SKIP] = _("Leave it out")
         if self.is_open:
-            return [
-                ("", _("Choose")),
-                *(x for x in answers.items() if line.question or x[0] != IMPORT),
-            ]
+            if line.problem and not line.answer.isdigit():
+                answers.pop(IMPORT, None)
+            return [("", _("Choose")), *answers.items()]
         chosen = IMPORT if not match.near else str(match.user.pk) if match.user else NEW
         return _menu(answers, chosen)
 
