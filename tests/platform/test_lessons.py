@@ -19,6 +19,7 @@ WHAT_FOLLOWS = {
     "simple": ("QC", -3, 3),
     "steady": ("TD", -2, 2),
     "search": ("9D", 3.3, 3.3),
+    "master": ("AH", -3, 3),
 }
 SOLUTIONS = {
     "random": sure_tricks,

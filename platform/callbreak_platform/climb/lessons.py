@@ -75,5 +75,14 @@ LESSONS = {
             "7H 8H JS 3H 3C 4C KC 4H TH AH QS 9H JD 7D KD 4D",
             "5S",
         ),
+        Lesson(
+            "master",
+            _("Legend league"),
+            _("Learn its habits"),
+            "103",
+            "2 1 3 5 4S 7S TS JS 2H 3H 5H JH QS KS 6S 3S AS 9S 8S 3C 5C AC 2C 4C 3D AD 7D 9D "
+            "2D KD 2S 4D 4H 8H 6H KH",
+            "6C",
+        ),
     )
 }
