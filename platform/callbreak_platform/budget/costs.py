@@ -119,7 +119,7 @@ class Cost(Enum):
         "team",
         10,
         timedelta(seconds=10),
-        "Your team has {most} trials and challenges in the queue, which is the limit. "
+        "Your team has {most} trials, challenges and comparisons in the queue, which is the limit. "
         "Try again when one has ended.",
     )
     STORAGE_MB = Limit(
