@@ -18,7 +18,7 @@ from callbreak_arena.authoring.starters import starter_files
 from tests.live_site import Api, LiveSite, wait_for
 from tests.uploads import FIRST_LEGAL
 
-POLL_SECONDS, EVERY_SECONDS = 0.2, 30
+EVERY_SECONDS = 30
 STARTER = {name: text.decode() for name, text in starter_files("python").items()}
 # It computes for 1.8 s of the 2 s that it has for each deal.
 THINKER = b"import time\n" + FIRST_LEGAL.replace(
@@ -39,7 +39,7 @@ def press_run(api: Api) -> float:
     began = time.monotonic()
     run = api.tell("runs/", {"files": STARTER})
     while run["status"] in ("queued", "running"):
-        time.sleep(POLL_SECONDS)
+        time.sleep(0.15 if time.monotonic() - began < 3 else 0.5)
         run = api.json(f"runs/{run['id']}/")
     assert (run["status"], run["problem"]) == ("finished", None), run["problem"]
     for story in ("story", "private"):
@@ -47,8 +47,8 @@ def press_run(api: Api) -> float:
     return time.monotonic() - began
 
 
-def lesson(students: list[Api], presses: int) -> list[float]:
-    """Each begins at a random moment, so some press together."""
+def lesson(students: list[Api], presses: int, spread: float) -> list[float]:
+    """Each begins at a random moment of the first `spread` seconds."""
     began, rng = time.monotonic(), random.Random(1)
 
     def work(api: Api, first: float) -> list[float]:
@@ -59,7 +59,7 @@ def lesson(students: list[Api], presses: int) -> list[float]:
         return took
 
     with ThreadPoolExecutor(len(students)) as pool:
-        firsts = [rng.uniform(0, EVERY_SECONDS) for _ in students]
+        firsts = [rng.uniform(0, spread) for _ in students]
         return [seconds for each in pool.map(work, students, firsts) for seconds in each]
 
 
@@ -101,7 +101,8 @@ def main() -> None:
         organiser.tell("ladders/", {"rules": "standard"})
         organiser.tell("policy/", {"ladder_sets_per_day": 20_000}, "PATCH")
         wait_for(lambda: ladder_slots_in_use(organiser) == 2)
-        report("A class", lesson(students, options.presses), median(idle))
+        report("A class", lesson(students, options.presses, EVERY_SECONDS), median(idle))
+        report("All in one second", lesson(students, 1, 1), median(idle))
         print(f"At the end the ladder had {ladder_slots_in_use(organiser)} of the 2 slots.")
 
 

@@ -50,7 +50,7 @@ def _first_that_builds(project: Project, recipes: list[Recipe], sandboxed: bool)
         if project.language.key == "go" and sandboxed:
             launch = _with_go_library(project, launch)
         try:
-            run_build(project.language, launch, project.folder / BUILT)
+            run_build(project.language, launch, project.folder / BUILT, project.on_tick)
         except RejectedError as error:
             advice = [recipe.advice, _advice_on_encoding(project, str(error))]
             failures.append("\n\n".join(filter(None, [str(error), *advice])))

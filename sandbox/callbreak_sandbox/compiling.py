@@ -1,6 +1,7 @@
 """Runs one build, within its limits."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from callbreak_sandbox.errors import BuildError
@@ -20,14 +21,16 @@ class RejectedError(BuildError):
     """The compiler ended by itself, with an error. Another recipe may do better."""
 
 
-def run_build(language: Language, launch: Launch, into: Path) -> None:
+def run_build(
+    language: Language, launch: Launch, into: Path, on_tick: Callable[[], None] = lambda: None
+) -> None:
     """Leaves what it made in the new folder `into`, or raises BuildError."""
     words = bytearray()
 
     def keep_first_words(stream: int, chunk: bytes) -> None:
         words.extend(chunk[: MAX_COMPILER_BYTES - len(words)])
 
-    with watching() as watch:
+    with watching(on_tick) as watch:
         compiler = watch.start(launch, keep_first_words)
         failure = _run_compiler(compiler, launch.sandboxed)
         if not failure and not compiler.process.collect(into, MAX_UNPACKED_BYTES):

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -61,6 +61,7 @@ def build_program(
     protocols: Sequence[Protocol] = (STDIO,),
     debug: bool = False,
     reuse: bool = False,
+    on_tick: Callable[[], None] = lambda: None,
 ) -> Program:
     """Unpacks and builds an upload in the new folder `into`, which is removed on any failure."""
     try:
@@ -68,7 +69,8 @@ def build_program(
         if any(into.iterdir()):
             raise SandboxError(f"Cannot build in {into}, which is not empty.")
         try:
-            _build(unpack_upload(path, into / _FILES, protocols), into, sandboxed, debug, reuse)
+            source = unpack_upload(path, into / _FILES, protocols)
+            _build(source, into, sandboxed, debug, reuse, on_tick)
         except BaseException:
             shutil.rmtree(into, ignore_errors=True)
             raise
@@ -89,10 +91,18 @@ def open_program(folder: Path, sandboxed: bool = True) -> Program:
     return Program(manifest["language"], arguments, files, sandboxed, protocol, entry, parameters)
 
 
-def _build(source: InspectedUpload, into: Path, sandboxed: bool, debug: bool, reuse: bool) -> None:
+def _build(
+    source: InspectedUpload,
+    into: Path,
+    sandboxed: bool,
+    debug: bool,
+    reuse: bool,
+    on_tick: Callable[[], None],
+) -> None:
     require_installed(source.language)
     language, files = LANGUAGES[source.language], into / _FILES
-    project = Project(files, PurePosixPath(source.entry), language, toolchain_of(language), debug)
+    entry = PurePosixPath(source.entry)
+    project = Project(files, entry, language, toolchain_of(language), debug, on_tick)
     manifest = {
         "language": language.key,
         "arguments": build(project, sandboxed, reuse and not debug),

@@ -16,7 +16,7 @@ from callbreak_cli.commands import compare
 from callbreak_platform.bots.models import Version
 from callbreak_platform.budget.costs import Cost
 from callbreak_platform.jobs import queue
-from callbreak_platform.jobs.models import Job
+from callbreak_platform.jobs.models import Job, Worker
 from callbreak_platform.jobs.slots import GaveWayError, Slot
 from callbreak_platform.ladder.challenges import challenges_left
 from callbreak_platform.ladder.models import Ladder
@@ -221,6 +221,16 @@ def test_a_new_run_replaces_one_in_play_whose_time_still_counts(asha, monkeypatc
     set_limit(monkeypatch, Cost.RUN_SECONDS, "team person", 1)
     assert "seconds in an hour" in refusal(ask(asha), 429)
     assert Job.objects.count() == 1
+
+
+def test_a_build_that_never_ends_is_given_up_with_its_run(asha, monkeypatch):
+    Worker.objects.update(languages={"c": "C"})
+    ask(asha, files={"bot.c": '#include "/dev/stdout"\nint main(void) {}'})
+    slot = Slot(queue.claim_next("here", [*ABILITIES, "c"], [Job.Lane.RUN]))
+    monkeypatch.setattr(queue, "finishing", None)  # Only a build that has ended gets that far.
+    slot._is_lost = True
+    with pytest.raises(queue.ClaimLostError):
+        experiments.play_run(slot, None)
 
 
 def test_runs_are_few_expire_and_go_with_their_account(asha, bikram, monkeypatch):

@@ -92,7 +92,7 @@ def test_nobody_saves_up_a_claim_while_they_want_nothing():
 def test_another_teams_trial_is_next_in_line_and_its_author_sees_that(asha, bikram):
     for number in range(10):
         asha.upload(f"asha {number}")
-    assert "10 trials and challenges in the queue" in asha.upload("one more").text
+    assert "10 trials, challenges and comparisons in the queue" in asha.upload("one more").text
     claim()
     bot = bikram.upload("first").json()["id"]
     assert bikram.get(f"bots/{bot}/versions/1/").json()["queue_place"] == 1

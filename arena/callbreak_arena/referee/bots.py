@@ -1,6 +1,6 @@
 """A bot that is ready to play: an upload that has been built, or one of the house's."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -74,6 +74,7 @@ def build_bot(
     sandboxed: bool = True,
     debug: bool = False,
     reuse: bool = False,
+    on_tick: Callable[[], None] = lambda: None,
 ) -> Bot:
     """Unpacks and builds an upload in the new folder `into`.
 
@@ -81,14 +82,14 @@ def build_bot(
     folder. Only an author's own bot may go without the sandbox.
 
     `debug` builds it for a debugger. `reuse` keeps the build in the user's cache, and takes it
-    from there if nothing has changed.
+    from there if nothing has changed. `on_tick` can raise, to end the build.
     """
     if sandboxed:
         _require_sandbox()
         if (kind := isolation_in_use()) != "namespaces" and kind:
             require_protocol(inspect_bot(path).protocol, [kind])
     with upload_errors_as_input_errors():
-        return Bot(name, build_program(path, into, sandboxed, _PROTOCOLS, debug, reuse))
+        return Bot(name, build_program(path, into, sandboxed, _PROTOCOLS, debug, reuse, on_tick))
 
 
 def open_bot(name: str, folder: Path) -> Bot:

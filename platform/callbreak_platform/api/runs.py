@@ -171,7 +171,7 @@ def _plain(row: Experiment) -> dict[str, Any]:
         "status": row.status,
         "problem": problem,
         "seed": row.seed,
-        "opponents": [each and each.bot.name for each in queries.versions_by_id(row.opponents)],
+        "opponents": queries.opponents_names(row),
         "season": row.season,
     }
 

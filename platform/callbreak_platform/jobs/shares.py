@@ -33,7 +33,6 @@ TEAM_WEIGHTS = {
 SEASON_FACTOR = 3
 # Whoever is this many seconds past their share is "ahead", and gives way to the others.
 MAX_LEAD = 10
-MAX_RUN_LEAD = 1
 # An author is waiting for these, so they start with this many seconds in hand.
 HEAD_STARTS = {Lane.TRIAL: 30, Lane.CLIMB: 30, Lane.CHALLENGE: 15}
 # The scheduler queues ladder sets and rounds a moment after the last ones have ended.
@@ -125,7 +124,7 @@ class Shares:
             return self._lane_lead(running.lane, self._used(lane)) > MAX_LEAD
         # A round needs all of its sets, so nothing is gained by changing their order.
         ahead = self.lead(lane, running.teams) - self.lead(lane, job.teams)
-        return lane != Lane.SEASON and ahead > (MAX_RUN_LEAD if lane == Lane.RUN else MAX_LEAD)
+        return lane != Lane.SEASON and ahead > MAX_LEAD
 
     def level_lanes(self) -> None:
         behind = LaneShare.objects.filter(lane__in=list(self._lanes), used__lt=self._lane_floor)

@@ -40,7 +40,7 @@ MOST_KEPT, KEPT_FOR = 20, timedelta(days=1)
 # A comparison starts no game after either.
 MAX_GAMES, MAX_SECONDS = 2000, 120
 # A run that takes longer gives way to quicker ones, and then gets twice as long.
-RUN_PATIENCE_SECONDS = 3
+RUN_PATIENCE_SECONDS = 10
 
 Kind = TypeVar("Kind", bound=Experiment)
 

@@ -12,7 +12,7 @@ from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.matches.models import Match, MatchSet
 from callbreak_platform.matches.results import replay_of
 from callbreak_platform.names import name_key
-from callbreak_platform.runs.models import Comparison, Run
+from callbreak_platform.runs.models import Comparison, Experiment, Run
 from callbreak_platform.seasons.models import Season
 
 
@@ -44,6 +44,12 @@ def versions_by_id(ids: list[int]) -> list[Version | None]:
     """None for one whose bot has been deleted."""
     found = Version.objects.select_related("bot").in_bulk(ids)
     return [found.get(pk) for pk in ids]
+
+
+def opponents_names(row: Experiment) -> list[str | None]:
+    """With no model made, since a whole class may be polling."""
+    names = dict(Version.objects.filter(pk__in=row.opponents).values_list("pk", "bot__name"))
+    return [names.get(pk) for pk in row.opponents]
 
 
 def moves_of(replay: Replay) -> list[Move]:

@@ -63,7 +63,7 @@ def play_run(slot: Slot, player_of: PlayerOf) -> None:
     with _ending(slot, Run) as end:
         if run is None:
             return
-        with _charged(run), _table(run, run.opponents, player_of) as table:
+        with _charged(run), _table(slot, run, run.opponents, player_of) as table:
             slot.begin_step()
             replay, logs = play_match(
                 seated(table, -run.seat),
@@ -106,7 +106,7 @@ def play_comparison(slot: Slot, player_of: PlayerOf) -> None:
         if row is None:
             return
         began = time.monotonic() - row.seconds
-        with _table(row, [row.version, *row.opponents], player_of) as (new, old, *opponents):
+        with _table(slot, row, [row.version, *row.opponents], player_of) as (new, old, *opponents):
             games = pairs.Comparison(new, old, opponents, row.rules, row.limits)
             for progress in _games_played(slot, row, games, began):
                 with transaction.atomic():
@@ -161,13 +161,15 @@ def _ending(slot: Slot, kind: type[Run | Comparison]) -> Iterator[dict[str, obje
 
 
 @contextmanager
-def _table(row: Experiment, versions: list[int], player_of: PlayerOf) -> Iterator[list[Player]]:
+def _table(
+    slot: Slot, row: Experiment, versions: list[int], player_of: PlayerOf
+) -> Iterator[list[Player]]:
     """The draft, built for this block alone, and then these versions."""
     others = [_player(row, version, player_of) for version in versions_by_id(versions)]
     with scratch_folder(settings.BUILDS_FOLDER) as folder:
         (upload := folder / "draft.zip").write_bytes(zipped(row.project))
         try:
-            draft = build_bot("draft", upload, folder / "built")
+            draft = build_bot("draft", upload, folder / "built", on_tick=slot.stop_if_told)
         except InputError as error:
             raise _CannotPlayError(problems.of_build(str(error), row.project)) from None
         yield [dataclasses.replace(draft, house_withheld=row.house_withheld), *others]

@@ -16,9 +16,11 @@ from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.wakeup import RUNS_TOPIC
 from callbreak_platform.jobs.workers import own_job_abilities
-from callbreak_platform.work.running import work_on
+from callbreak_platform.work.running import SLOT_NICENESS, work_on
 
 LANES = [Job.Lane.RUN]
+# More than there may be cores, so that a few slow drafts hold up no quick one.
+LEAST_SLOTS = 4
 # For a run that is due again after a failure, of which no message tells.
 LOOK_SECONDS = 5
 
@@ -28,7 +30,7 @@ logger = logging.getLogger(__name__)
 def start_run_slots(worker: str) -> None:
     with suppress(Error):  # Or else the leases lapse.
         queue.hand_back(worker, LANES)  # The last process of this name may have been killed.
-    count = max(len(os.sched_getaffinity(0)) // 2, 2)
+    count = max(len(os.sched_getaffinity(0)), LEAST_SLOTS)
     news = [threading.Event() for _ in range(count)]
     for each in news:
         threading.Thread(target=_keep_playing, args=[worker, each], daemon=True).start()
@@ -36,6 +38,7 @@ def start_run_slots(worker: str) -> None:
 
 
 def _keep_playing(worker: str, news: threading.Event) -> None:
+    os.nice(SLOT_NICENESS)  # On Linux, that is this thread's and its bots' alone.
     while True:
         news.clear()
         try:

@@ -9,6 +9,10 @@ from callbreak_platform.jobs.slots import GaveWayError, holding
 from callbreak_platform.work.handlers import HANDLERS
 from callbreak_platform.work.playing import PlayerOf
 
+# A slot and its bots get a third as much of a busy core as the web server or a live table. Much
+# less would blame bots, because 1% of their wait for a core counts as sleep.
+SLOT_NICENESS = 5
+
 logger = logging.getLogger(__name__)
 
 

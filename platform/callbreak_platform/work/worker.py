@@ -13,13 +13,10 @@ from django.db import Error, close_old_connections, connection
 from callbreak_platform.bots.builds import drop_unused_builds
 from callbreak_platform.jobs import queue, workers
 from callbreak_platform.jobs.wakeup import TASK, celery_app, wake_a_worker
-from callbreak_platform.work.running import work_on
+from callbreak_platform.work.running import SLOT_NICENESS, work_on
 
 # How long the sets in play get to finish after SIGTERM, before they are handed back.
 GRACE_SECONDS = 20
-# A slot and its bots get a third as much of a busy core as the web server or a live table. Much
-# less would blame bots, because 1% of their wait for a core counts as sleep.
-SLOT_NICENESS = 5
 
 logger = logging.getLogger(__name__)
 

@@ -44,6 +44,8 @@ class Project:
     language: Language
     toolchain: Toolchain
     debug: bool
+    # Called while the compiler works. It can raise, to end the build.
+    on_tick: Callable[[], None] = lambda: None
 
     @property
     def compiler(self) -> str:
