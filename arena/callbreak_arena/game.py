@@ -1,4 +1,4 @@
-"""The one engine: a match that its caller moves on a step at a time, with no processes.
+"""A match that its caller moves on a step at a time, with no processes.
 
 The referee, `verify`, `rerun` and the viewer drive it, and so do users of the Python API.
 """

@@ -40,12 +40,12 @@ def test_match_and_serve_work_outside_the_checkout(source, tmp_path):
     uv("pip", "install", "--python", venv / "bin/python", *pins, source(tmp_path))
 
     with LiveSite(tmp_path / "site", [venv / "bin/callbreak"]) as site:
-        played = site.run("match", "house:steady", "house:random", "house:simple", "house:greedy")
+        played = site.run("match", "house:master", "house:random", "house:simple", "house:greedy")
         assert played.returncode == 0, played.stderr
         site.start()
         assert site.add_user("asha").upload("first")["status"] == "active"
         files = ("/static/viewer/viewer.js", "/static/site/site.css", "/docs/images/viewer.png")
-        for path in ("/", "/docs/rules/", "/admin/login/", *files):
+        for path in ("/", "/docs/rules/", "/admin/login/", "/static/engine.wasm", *files):
             assert httpx.get(site.url + path, follow_redirects=True).status_code == 200, path
 
 
@@ -61,7 +61,7 @@ def test_the_authors_wheel_installs_and_plays_and_offers_no_site(tmp_path):
     uv("pip", "install", "--python", venv / "bin/python", tmp_path / WHEEL_NAME)
 
     assert callbreak("new", "mine").returncode == 0
-    played = callbreak("match", "mine", "house:random", "house:simple", "house:greedy")
+    played = callbreak("match", "mine", "house:master", "house:simple", "house:greedy")
     assert (played.returncode, "Fault" in played.stdout) == (0, False), played.stderr
     listed = callbreak("--help").stdout.partition("Commands:")[2]
     commands = {line.split()[0] for line in listed.strip().splitlines()}

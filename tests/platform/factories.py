@@ -25,6 +25,7 @@ from callbreak_platform.ladder.models import Ladder, LadderSet
 from callbreak_platform.ladder.scheduling import top_up
 from callbreak_platform.matches.actions import LADDER_SET, seat_set
 from callbreak_platform.matches.models import MatchSet
+from callbreak_platform.tables.live import SLOW_HOUSE_BOTS
 from callbreak_platform.work import running
 from callbreak_sandbox.host import isolation_in_use
 from tests.uploads import FIRST_LEGAL
@@ -134,8 +135,9 @@ def seat_in_process(job):
 
     def player_of(version):
         if version.is_house:
-            # The champion would take a second for each set.
-            return HouseOpponent(version.bot.name.replace("search", "steady"))
+            # Those that search would take a second for each set.
+            is_slow = version.bot.name in SLOW_HOUSE_BOTS
+            return HouseOpponent("house:steady" if is_slow else version.bot.name)
         with version.file.open("rb") as file:
             word = file.read().decode().strip("# \n")
         if word == "cheat" and job.lane != Job.Lane.TRIAL:

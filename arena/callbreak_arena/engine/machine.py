@@ -40,6 +40,11 @@ def _compiled() -> "tuple[wasmtime.Engine, wasmtime.Module]":
     return engine, wasmtime.Module(engine, BINARY.read_bytes())
 
 
+def load() -> None:
+    """Does now what the first question would have to."""
+    _compiled()
+
+
 @atexit.register
 def _let_go() -> None:
     """Any later, wasmtime's own modules would be gone, and freeing its objects would fail aloud."""

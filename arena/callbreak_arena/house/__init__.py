@@ -1,6 +1,6 @@
-"""The house bots. Like the rules, they need only the standard library."""
+"""The house bots. Like the rules, all but the master need only the standard library."""
 
-from callbreak_arena.house import greedy, random_play, search, simple, steady
+from callbreak_arena.house import greedy, master, random_play, search, simple, steady
 from callbreak_arena.house.strategy import Strategy
 
 PREFIX = "house:"
@@ -12,6 +12,7 @@ HOUSE_BOTS = {
     "simple": Strategy(simple.call, simple.play),
     "steady": Strategy(steady.call, steady.play),
     "search": Strategy(search.call, search.play),
+    "master": Strategy(master.call, master.play),
 }
 
 # Plays out the seat of a bot that has faulted.

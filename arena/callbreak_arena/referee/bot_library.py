@@ -32,6 +32,9 @@ def __getattr__(name):
         raise AttributeError(name)
     {_REFUSAL}"""
 
+# It stands where the engine would.
+_NO_ENGINE = 'raise ImportError("Bots cannot use house:master or its engine.")\n'
+
 
 def _without_strategy(name: str, source: bytes) -> bytes:
     """A module that says why, since a missing one would send its author to pip."""
@@ -52,4 +55,5 @@ def python_library(house_withheld: bool = False) -> dict[str, bytes]:
             code = compile(source, name, "exec", dont_inherit=True)
             archive.writestr(name, source)
             archive.writestr(f"{name}c", _BYTECODE_HEADER + marshal.dumps(code))
+        archive.writestr("callbreak_arena/engine.py", _NO_ENGINE)
     return {"callbreak_arena.py": _PACKAGE, "callbreak_arena.zip": packed.getvalue()}

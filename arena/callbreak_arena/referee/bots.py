@@ -1,5 +1,6 @@
 """A bot that is ready to play: an upload that has been built, or one of the house's."""
 
+import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +26,16 @@ from callbreak_arena.house.strategy import speak
 speak(HOUSE_BOTS[{name!r}])
 """
 
+# It loads the engine before the clock starts.
+_MASTER_PROGRAM = """\
+import sys
+
+sys.path[:] = {path!r}
+from callbreak_arena.engine.machine import load
+
+load()
+"""
+
 
 @dataclass(frozen=True)
 class Bot:
@@ -42,6 +53,17 @@ class Bot:
     def takes_host_port(self) -> bool:
         """If so, only one such bot can run at a time."""
         return self.program.protocol == SMARTBOTS.name and not self.program.sandboxed
+
+
+class Master(Bot):
+    """`house:master`. The engine is in no sandbox's reach, so matches play it in their own process.
+
+    Only `check` and `rerun` launch it, with this process's Python.
+    """
+
+    def launch(self, limits: Limits) -> Launch:
+        command = [sys.executable, *self.program.arguments]
+        return Launch(command, self.program.files, limits.memory_mib, sandboxed=False)
 
 
 def inspect_bot(path: Path) -> InspectedUpload:
@@ -108,6 +130,11 @@ def house_bot(name: str, *, sandboxed: bool = True) -> Bot:
     if name not in HOUSE_BOTS:
         known = ", ".join(PREFIX + each for each in HOUSE_BOTS)
         raise InputError(f"There is no {PREFIX}{name}. The house bots are {known}.")
-    files = {"bot.py": _HOUSE_PROGRAM.format(name=name).encode()}
+    source = _HOUSE_PROGRAM.format(name=name)
+    if name == "master":
+        source = _MASTER_PROGRAM.format(path=sys.path) + source
+        program = Program("python", ("bot.py",), {"bot.py": source.encode()}, sandboxed=False)
+        return Master(PREFIX + name, program)
+    files = {"bot.py": source.encode()}
     program = Program("python", ("bot.py",), files, sandboxed and sandbox_problem() is None)
     return Bot(PREFIX + name, program)

@@ -9,7 +9,7 @@ from callbreak_arena.house import HOUSE_BOTS, PREFIX
 from callbreak_arena.protocol.limits import Limits
 from callbreak_arena.protocol.messages import start_request
 from callbreak_arena.protocol.replay import Replay
-from callbreak_arena.referee.bots import Bot
+from callbreak_arena.referee.bots import Bot, Master
 from callbreak_arena.referee.match import referee_match
 from callbreak_arena.referee.program_seat import ProgramSeat
 from callbreak_arena.referee.seats import RefereeSeat, StrategySeat
@@ -83,7 +83,7 @@ def require_own_ports(players: Sequence[Player]) -> None:
 
 
 def _seat(watch: Watch, player: Player, rules: Rules, limits: Limits) -> RefereeSeat:
-    if isinstance(player, Bot):
+    if isinstance(player, Bot) and not isinstance(player, Master):
         return ProgramSeat(watch, player, limits)
     return StrategySeat(HOUSE_BOTS[player.name.removeprefix(PREFIX)], rules)
 

@@ -25,7 +25,7 @@ Kind, Status = Sitter.Kind, Table.Status
 TURN = timedelta(seconds=40)
 WAIT_FOR_WORKER = timedelta(seconds=60)
 # The others take microseconds, so they move in whichever process made the move before theirs.
-SLOW_HOUSE_BOT = PREFIX + "search"
+SLOW_HOUSE_BOTS = (PREFIX + "search", PREFIX + "master")
 # Workers listen for this topic.
 WORK_TOPIC = "table-work"
 
@@ -166,7 +166,7 @@ def _quick_step(live: LiveTable) -> Step | None:
         return None
     if live.has_stand_in(mover):
         return stand_in_step(live.game)
-    if mover.kind == Kind.HOUSE and mover.name != SLOW_HOUSE_BOT:
+    if mover.kind == Kind.HOUSE and mover.name not in SLOW_HOUSE_BOTS:
         return house_step(live.game, mover.name)
     return None
 
@@ -174,7 +174,8 @@ def _quick_step(live: LiveTable) -> Step | None:
 def _set_clock(live: LiveTable, *, restart: bool) -> None:
     table, mover = live.table, live.mover
     waits = table.status == Status.PLAYING and not live.has_stand_in(mover)
-    table.waits_for_worker = waits and (mover.kind == Kind.PROGRAM or mover.name == SLOW_HOUSE_BOT)
+    is_slow = mover.kind == Kind.PROGRAM or mover.name in SLOW_HOUSE_BOTS
+    table.waits_for_worker = waits and is_slow
     others = [person for person in live.people if person != mover and not person.absence]
     if not (table.waits_for_worker or (waits and mover.kind == Kind.PERSON and others)):
         table.due_at = None

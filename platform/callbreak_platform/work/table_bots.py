@@ -19,7 +19,7 @@ from callbreak_platform.tables.upkeep import give_way
 from callbreak_platform.turns import Payer
 from callbreak_platform.work.table_search import search_step
 
-# A table that has waited this long for `house:search` gets the stand-in's move for that turn.
+# A table that has waited this long for a bot's search gets the stand-in's move for that turn.
 SEARCH_SECONDS = 5
 
 logger = logging.getLogger(__name__)
@@ -121,7 +121,9 @@ class HostedTable:
     def _search(self, live: LiveTable) -> Step:
         waited = WAIT_FOR_WORKER - ((live.table.due_at or live.now) - live.now)
         is_late = min(waited.total_seconds(), time.monotonic() - self._up_since) > SEARCH_SECONDS
-        return stand_in_step(live.game) if is_late else search_step(live.game, self.payer)
+        if is_late:
+            return stand_in_step(live.game)
+        return search_step(live.game, live.mover.name, self.payer)
 
     def _keep_logs(self, live: LiveTable) -> None:
         while self._bots:

@@ -1,7 +1,7 @@
 """A worker's second process, which plays the bots at live tables that the web server cannot.
 
 It has no slot and no queue, so a table never waits behind a set. A table with uploaded bots has a
-thread here until it ends or is idle. Other tables have one only while `house:search` is to move.
+thread here until it ends or is idle. Other tables have one only while a slow house bot is to move.
 """
 
 import logging

@@ -9,14 +9,12 @@ from callbreak_arena.engine import Style
 from callbreak_arena.engine.guessing import MOST_GUESSES, guess_hands, outcomes
 from callbreak_arena.engine.playing import styles_shown
 from callbreak_arena.game import Game
-from callbreak_arena.house import HOUSE_BOTS, master
+from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.house.steady import count_tricks
-from callbreak_arena.house.strategy import Strategy
 from callbreak_arena.rules import Rules
 from tests.arena.engine.positions import after
 
 RULES = Rules()
-STRONG = Strategy(master.call, master.play)
 
 
 def test_with_nothing_to_go_on_a_card_is_as_likely_in_each_hidden_hand():
@@ -53,8 +51,7 @@ def test_the_seats_cards_are_read_in_their_style():
 def test_plain_play_is_told_from_strong_play():
     game = Game(Rules(rounds=2), "styles")
     while not game.over:
-        is_strong = game.turn == 2
-        game.step(game.ask(STRONG if is_strong else HOUSE_BOTS["steady"]))
+        game.step(game.ask(HOUSE_BOTS["master" if game.turn == 2 else "steady"]))
     shown = styles_shown([played.deal.history for played in game.played], RULES)
     assert shown == [Style.PLAIN, Style.PLAIN, Style.LEARNT, Style.PLAIN]
 

@@ -116,8 +116,9 @@ def test_a_worker_takes_no_table_that_it_cannot_run_or_has_no_room_for(asha):
     assert Table.objects.get().worker == ""
 
 
-def test_the_champion_moves_on_a_worker_and_never_in_the_web_server(visitor):
-    seat = sit(visitor, ["me", "house:search", "house:steady", "house:steady"])
+@pytest.mark.parametrize("bot", ["house:search", "house:master"])
+def test_a_bot_that_searches_moves_on_a_worker_and_never_in_the_web_server(visitor, bot):
+    seat = sit(visitor, ["me", bot, "house:steady", "house:steady"])
     play_on(seat)
     assert seat.state()["view"]["to_move"] == 1
     with Worker(seat) as worker:

@@ -35,8 +35,10 @@ static inline Cards above(Cards card) { return whole_suit(suit_of(card)) & -(car
 
 static inline int seat_after(int seat, int steps) { return (seat + steps) & 3; }
 static inline int at_most(int value, int most) { return value < most ? value : most; }
+static inline int at_least(int value, int least) { return value > least ? value : least; }
+// Keep both steps unconditional. LLVM 22 drops the lower bound of `low ? least : at_most(...)`.
 static inline int within(int value, int least, int most) {
-    return value < least ? least : at_most(value, most);
+    return at_most(at_least(value, least), most);
 }
 
 #define EACH_CARD(card, cards)                                                                     \

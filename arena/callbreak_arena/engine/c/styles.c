@@ -13,7 +13,7 @@ static const double SLIPS = 0.1;
 static double loose_odds(const Table *table, Cards hand, Cards cards, double odds[TRICKS]) {
     int worths[TRICKS], choices = count(cards), best = INT32_MIN;
     judge_cards(table, hand, cards, worths);
-    for (int each = 0; each < choices; each++) best = worths[each] > best ? worths[each] : best;
+    for (int each = 0; each < choices; each++) best = at_least(worths[each], best);
     double sum = 0;
     for (int each = 0; each < choices; each++)
         sum += odds[each] = decay((best - worths[each]) * (1 / (LOOSENESS * ONE_POINT)));
@@ -33,7 +33,7 @@ static Cards best_card(const Table *table, Cards hand, Cards cards) {
     EACH_CARD (card, cards) {
         int worth = worths[each++];
         choice = worth > best ? card : choice;
-        best = worth > best ? worth : best;
+        best = at_least(worth, best);
     }
     return choice;
 }

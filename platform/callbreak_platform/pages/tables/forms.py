@@ -12,10 +12,15 @@ from callbreak_platform.tables.limits import MAX_ROUNDS
 from callbreak_platform.tables.opening import ME, OPEN, BotChoice, SeatChoice
 
 USUAL = PREFIX + "steady"
-_LEVELS = {"random": "Beginner", "greedy": "Easy", "simple": "Medium", "steady": "Strong"}
-STRENGTHS = [
-    (PREFIX + name, f"{_LEVELS.get(name, 'Champion')} ({PREFIX}{name})") for name in HOUSE_BOTS
-]
+_LEVELS = {
+    "random": "Beginner",
+    "greedy": "Easy",
+    "simple": "Medium",
+    "steady": "Strong",
+    "search": "Champion",
+    "master": "Master",
+}
+STRENGTHS = [(PREFIX + name, f"{_LEVELS[name]} ({PREFIX}{name})") for name in HOUSE_BOTS]
 AS_THEY_SAT = "same"
 _VERSION_LABELS = {False: "Version {number}", True: "Version {number}, held"}
 
