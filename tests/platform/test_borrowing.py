@@ -6,8 +6,6 @@ import pytest
 from callbreak_arena import house
 from callbreak_arena.authoring.starters import languages_with_starters, starter_zip
 from callbreak_arena.engine.machine import BINARY
-from callbreak_platform.accounts.models import Team
-from callbreak_platform.bots.models import Bot
 from callbreak_platform.likeness.borrowing import house_bots_in
 from callbreak_platform.seasons.models import Season
 from tests.platform.classroom import STARTER, classroom, compared, disguised, enter, zipped
@@ -86,11 +84,6 @@ def test_a_paste_is_found_however_it_is_dressed():
 
 def test_the_master_is_known_by_its_source_and_by_its_binary(organiser, in_process):
     binary = BINARY.read_bytes()
-    if not Bot.objects.filter(name="house:master").exists():
-        master = Bot.objects.create(
-            name="house:master", key="m", team=Team.objects.get(is_house=True)
-        )
-        master.versions.create(number=1, language="house")
     uploads = {
         "source": {path.name: path.read_bytes() for path in BINARY.parent.glob("c/*.[ch]")},
         "renamed": {"bot.py": STARTER, "weights.bin": b"header" + binary},

@@ -6,10 +6,11 @@ int16_t trick_weights[SHARES] = {
 #include "trick_weights.inc"
 };
 
-// A missed call costs so much that people call only this part of their tricks.
-static const double CAUTION = 0.9;
+// A missed call costs so much that people call only this part of their tricks, plus a little.
+// These numbers were fitted to the calls of house:search.
+static const double CAUTION = 0.88, HOPE = 0.2;
 // How far real calls are from the exact one, as a standard deviation, and how often they are wild.
-static const double CALL_SPREAD = 0.45;
+static const double CALL_SPREAD = 0.42;
 static const double WILD_CALL = 0.003;
 
 void describe_hand(Cards hand, int shares[SHARES_OF_A_HAND]) {
@@ -27,7 +28,7 @@ double exact_call(const Rules *rules, Cards hand) {
     describe_hand(hand, shares);
     for (int each = 0; each < SHARES_OF_A_HAND; each++) sum += trick_weights[shares[each]];
     double tricks = (double)sum / ONE_TRICK;
-    return rules->max_extra_tricks <= 1 ? tricks : CAUTION * tricks;
+    return rules->max_extra_tricks <= 1 ? tricks : CAUTION * tricks + HOPE;
 }
 
 int likely_call(const Rules *rules, Cards hand) {

@@ -2,9 +2,9 @@
 
 #include "calls.h"
 
-// Tries at a swap for each hidden card: before the first guess, and between two guesses.
-static const int SETTLING_SWAPS = 6;
-static const double SWAPS = 0.5;
+// Tries at a swap: before the first guess, and between two guesses. Late in a deal there are fewer
+// cards to move, but fewer swaps fit.
+static const int SETTLING_SWAPS = 300, SWAPS = 20;
 // The fit of a hand that would have been thrown in. The first guess can have one, and must be able
 // to move on.
 static const double THROWN_IN = 1e-40;
@@ -121,7 +121,6 @@ bool start_dealing(Guesser *guesser, const Position *position, uint64_t seed) {
         if (!position->known[seat] && hand_size(position, seat))
             guesser->seats[guesser->hidden_seats++] = seat;
     }
-    guesser->hidden_cards = count(hidden);
     return deal_hidden(guesser, hidden);
 }
 
@@ -135,11 +134,11 @@ bool start_guessing(Guesser *guesser, const Position *position, uint64_t seed) {
     }
     for (int tries = 0; tries < MOST_SWAPS_TO_STAND && !all_stand(guesser); tries++)
         swap_often(guesser, 1);
-    swap_often(guesser, SETTLING_SWAPS * guesser->hidden_cards);
+    swap_often(guesser, SETTLING_SWAPS);
     return true;
 }
 
 void guess_again(Guesser *guesser) {
     // Always the same number of swaps could miss half of the ways to place a few cards.
-    swap_often(guesser, (int)(SWAPS * guesser->hidden_cards) + roll_below(&guesser->dice, 2));
+    swap_often(guesser, SWAPS + roll_below(&guesser->dice, 2));
 }

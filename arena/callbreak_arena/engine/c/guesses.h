@@ -12,7 +12,7 @@ typedef struct {
     const Position *position;
     Dice dice;
     Cards hands[SEATS]; // The present guess.
-    int hidden_cards, hidden_seats, seats[SEATS];
+    int hidden_seats, seats[SEATS];
     // For each hidden seat: its cards in a list, and how well they suit its call and its play.
     Cards listed[SEATS][TRICKS];
     double call_fits[SEATS], play_fits[SEATS];

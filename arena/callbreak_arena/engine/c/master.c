@@ -5,14 +5,15 @@
 #include "guesses.h"
 #include "policy.h"
 
-// The most cards that are played out for a call, and for a card.
-static const int CALL_WORK = 30000;
-static const int CARD_WORK = 20000;
+// The most cards that are played out for a move, and what a guess costs in those cards.
+static const int WORK = 100000, GUESS_WORK = 50;
 // The policy's own opinion of the cards counts as much as this many guesses.
-static const double OPINION = 60;
+static const double OPINION = 20;
 // After each heat of so many guesses, a move drops out if it is so many standard errors behind.
 static const int HEAT = 16;
-static const double ERRORS_BEHIND = 2.2;
+static const double ERRORS_BEHIND = 3;
+// It also does if it is behind at all, once the standard error is below this many points.
+static const double FINE_ENOUGH = 0.015;
 // Until guesses show it, the gap between two moves is taken to have this variance, in points.
 static const double USUAL_VARIANCE = 2.5;
 
@@ -56,7 +57,9 @@ static int drop_stragglers(Race *race) {
         double gap = race->totals[best] - race->totals[each];
         double variance =
             (race->squared_gaps[best][each] + HEAT * USUAL_VARIANCE) / (race->guesses + HEAT);
-        double noise = variance * (race->guesses + race->head_start);
+        double weight = race->guesses + race->head_start, noise = variance * weight;
+        if (each != best && variance < FINE_ENOUGH * FINE_ENOUGH * weight)
+            race->is_out[each] = true;
         if (gap * gap > ERRORS_BEHIND * ERRORS_BEHIND * noise) race->is_out[each] = true;
         left += !race->is_out[each];
     }
@@ -91,14 +94,12 @@ int master_move(const Position *position, int effort) {
     } else {
         enter_cards(&race, table, hand);
     }
-    int left = drop_stragglers(&race);
-    int work = (is_calling(position) ? CALL_WORK : CARD_WORK) / 100 * effort;
+    int left = race.runners, work = WORK / 100 * effort;
     Guesser guesser;
     if (left > 1 && work && !start_guessing(&guesser, position, 0)) return NO_MOVE;
     while (left > 1 && work > 0) {
         for (int guess = 0; guess < HEAT; guess++) run_guess(&race, &guesser);
-        // A guess costs about as much as a playout.
-        work -= HEAT * (left + 1) * count(table->live);
+        work -= HEAT * (GUESS_WORK + left * count(table->live));
         left = drop_stragglers(&race);
     }
     return race.moves[leader(&race)];

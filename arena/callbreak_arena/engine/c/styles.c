@@ -4,24 +4,27 @@
 #include "plain.h"
 #include "policy.h"
 
-// A card that is this many points worse than another is played 2.7 times less often.
-static const double LOOSENESS = 0.1;
+// A card that is this many points worse than another is played 2.7 times less often: in the LOOSE
+// style, and by a real player, as fitted to the cards of house:search.
+static const double LOOSENESS = 0.1, REAL_LOOSENESS = 0.15;
 // How often a real player does something that its style would not.
-static const double SLIPS = 0.1;
+static const double SLIPS = 0.05;
 
 // Writes the odds of each of `cards`, from low to high, and returns their sum.
-static double loose_odds(const Table *table, Cards hand, Cards cards, double odds[TRICKS]) {
+static double loose_odds(const Table *table, Cards hand, Cards cards, double looseness,
+                         double odds[TRICKS]) {
     int worths[TRICKS], choices = count(cards), best = INT32_MIN;
     judge_cards(table, hand, cards, worths);
     for (int each = 0; each < choices; each++) best = at_least(worths[each], best);
     double sum = 0;
     for (int each = 0; each < choices; each++)
-        sum += odds[each] = decay((best - worths[each]) * (1 / (LOOSENESS * ONE_POINT)));
+        sum += odds[each] = decay((best - worths[each]) * (1 / (looseness * ONE_POINT)));
     return sum;
 }
 
 static Cards loose_card(const Table *table, Cards hand, Cards cards, Dice *dice) {
-    double odds[TRICKS], left = loose_odds(table, hand, cards, odds) * roll_fraction(dice);
+    double odds[TRICKS],
+        left = loose_odds(table, hand, cards, LOOSENESS, odds) * roll_fraction(dice);
     for (int each = 0; several(cards) && (left -= odds[each]) > 0; each++) cards ^= lowest(cards);
     return lowest(cards);
 }
@@ -51,7 +54,7 @@ static double learnt_chance(const Table *table, Cards hand, Cards distinct, Card
     Cards cards = sensible_cards(table, distinct);
     if (!(card & cards)) return 0;
     if (!several(cards)) return 1;
-    double odds[TRICKS], sum = loose_odds(table, hand, cards, odds);
+    double odds[TRICKS], sum = loose_odds(table, hand, cards, REAL_LOOSENESS, odds);
     return odds[count(cards & (card - 1))] / sum;
 }
 
