@@ -1,0 +1,1 @@
+"""The engine's speed, and the strength of `house:master`."""
