@@ -118,3 +118,12 @@ def test_input_that_cannot_be_used_is_refused_by_its_cause(recorded):
     ]:
         result = callbreak("rerun", *arguments)
         assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+
+
+def test_the_master_as_a_program_answers_as_it_did_in_the_match(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("short.toml").write_text("rounds = 1")
+    table = ["house:master", "House:Master", "house:simple", "house:simple"]
+    callbreak("match", *table, "--rules=short.toml", "--seed=1", "--out=match.json")
+    result = callbreak("rerun", "match.json", "house:master", "--seat=1")
+    assert "answers are the same" in result.stdout

@@ -62,8 +62,12 @@ class Master(Bot):
     """
 
     def launch(self, limits: Limits) -> Launch:
-        command = [sys.executable, *self.program.arguments]
-        return Launch(command, self.program.files, limits.memory_mib, sandboxed=False)
+        return Launch(
+            command=[sys.executable, *self.program.arguments],
+            files=self.program.files,
+            memory_mib=limits.memory_mib,
+            sandboxed=False,
+        )
 
 
 def inspect_bot(path: Path) -> InspectedUpload:

@@ -83,7 +83,9 @@ def require_own_ports(players: Sequence[Player]) -> None:
 
 
 def _seat(watch: Watch, player: Player, rules: Rules, limits: Limits) -> RefereeSeat:
-    if isinstance(player, Bot) and not isinstance(player, Master):
+    if isinstance(player, Master):
+        return StrategySeat(HOUSE_BOTS["master"], rules)
+    if isinstance(player, Bot):
         return ProgramSeat(watch, player, limits)
     return StrategySeat(HOUSE_BOTS[player.name.removeprefix(PREFIX)], rules)
 
