@@ -34,7 +34,7 @@ def find_students(lines: list[Line], deleted: list[Member]) -> dict[int, Student
         match = matches.get(line.number, Match(problem=line.problem))
         student = _student(line, match, names[words.loose_name(line.real_name)] > 1)
         gone = [x for x in kept[words.loose_number(line.roll_number)] if _is_theirs(line, x)]
-        if gone and not (student.person and line.answer):
+        if gone and not (student.person and line.answer.isdigit()):
             student = _deleted(student, gone)
         found[line.number] = student
     times = Counter(student.person for student in found.values())
@@ -50,10 +50,10 @@ def _student(line: Line, match: Match, has_namesake: bool) -> Student:
     if match.problem:
         return Student(None, match.problem, match.near)
     if user is None:
-        if len(match.near) == 1 and not line.answer and _lost_its_zeros(line, match.near[0]):
+        if len(match.near) == 1 and _lost_its_zeros(line, match.near[0]):
             return Student(match.near[0], _("The roll number is written in another way."))
         return Student(None, match.question or _("No account matches it."), match.near)
-    if line.answer:
+    if line.answer.isdigit():
         return Student(user, _("You chose this account."), match.near or [user])
     # The class list takes a name or a username at its word. A mark needs more.
     is_by_name = bool(match.near)

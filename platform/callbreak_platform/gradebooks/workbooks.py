@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Mapping
 
 import openpyxl
@@ -51,7 +52,7 @@ def _parts(data: bytes) -> dict[str, bytes]:
             ranges = [CellRange(x.decode()) for xml in parts.values() for x in _RANGE.findall(xml)]
             if sum(x.size["rows"] * x.size["columns"] for x in ranges) <= MAX_CELLS_IN_RANGES:
                 return parts
-    except (zipfile.BadZipFile, ValueError, TypeError):
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, TypeError):
         return {}
     raise InputError(
         _("The workbook is too large to fill in. Copy the list into a new one, or use CSV.")

@@ -77,7 +77,7 @@ def import_class_list(by: User, data: bytes, choices: Choices, *, preview: bool)
         return _attempt(sheet, choices, preview=preview)
     except UnansweredError as question:
         outcome = _attempt(sheet, replace(choices, extensions=OnMove.SHARE), preview=True)
-        return replace(outcome, about_extensions=str(question))
+        return replace(outcome, about_extensions=question.for_staff)
 
 
 def _attempt(sheet: Sheet, choices: Choices, *, preview: bool) -> Outcome:

@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl.styles import Font
+from openpyxl.worksheet.cell_range import CellRange
 
 from callbreak_platform.accounts.models import User
 from callbreak_platform.class_lists.sheets import Sheet
@@ -105,7 +106,8 @@ def test_no_mark_is_lost_or_given_on_a_guess(course):
     nobody = [("unmatched", None)]
     assert outcomes(course, "Hari Lama,0070011,") == nobody
     assert outcomes(course, "Sam Other,70011,") == nobody
-    assert outcomes(course, "Sam Other,author0,", "Name,Username,Mark\n") == nobody
+    for answer in ("{}", '{"2": "import"}'):
+        assert outcomes(course, "Sam Other,author0,", "Name,Username,Mark\n", rows=answer) == nobody
     assert outcomes(course, "Zoe Gurung,0070011,", rows=f'{{"2": "{zoe}"}}') == [("filled", 62.5)]
     User.objects.filter(pk=zoe).update(listed_as="a list")
     namesakes = "Zoë Rai,a@uni.example,\nZoë Rai,b@uni.example,"
@@ -142,6 +144,10 @@ def test_a_workbook_keeps_its_other_cells_and_the_page_gives_what_it_showed(cour
     assert (back.active["D3"].font.bold, back["Other"]["A1"].value) == (True, "stays")
     assert "not their results" in send(course, data.getvalue()).json()["notes"][0]
     assert "E3 has a formula" in send(course, data.getvalue(), column="Twice").text
+
+    book.active.merged_cells.ranges = {CellRange("H9:XFD99")}
+    book.save(data := io.BytesIO())
+    assert "too large to fill in" in send(course, data.getvalue()).text
 
     path, browser = f"/{course.path}gradebook/", course.organiser.browser
 

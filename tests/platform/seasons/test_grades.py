@@ -1,9 +1,13 @@
 """A gauntlet's ranks and marks, the grade sheet, and finding a student by their real name."""
 
 from datetime import timedelta
+from importlib import import_module
 
+import msgspec
 import pytest
+from django.apps import apps
 
+from callbreak_arena.league.proof import SeasonFile, opening_of
 from callbreak_arena.league.season import Result, Round, Season, SeededEntry
 from callbreak_arena.league.standings import standings
 from callbreak_platform.accounts.models import User
@@ -79,8 +83,22 @@ def test_the_sheet_has_marks_and_tells_rejected_from_absent(league, asha, bikram
     }
     assert rows["author0"]["email"] == "a@uni.example"
     file = league.download(tmp_path)
-    assert b'"gauntlet_ranking":"margin"' in file.read_bytes()
-    assert "The season holds" in verdict(forged(file, lambda d: d.pop("gauntlet_ranking")))
+    assert "The season holds" in verdict(file)
+    assert ranking_in(file) == "margin"
+    assert ranking_in(forged(file, lambda d: d.pop("gauntlet_ranking"))) == "points"
+
+    not_begun = League(league.organiser).open(**GAUNTLET)
+    upgrade = import_module("callbreak_platform.seasons.migrations.0016_marks")
+    upgrade.keep_the_rule_of_begun_seasons(apps, None)
+    assert (ranking_in(league.download(tmp_path)), not_begun.season.ranks_by_margin) == (
+        "points",
+        True,
+    )
+
+
+def ranking_in(file):
+    first = file.read_bytes().partition(b"\n")[0]
+    return opening_of(msgspec.json.decode(first, type=SeasonFile)).gauntlet_ranking
 
 
 def closed_and_extended(league, team):

@@ -31,12 +31,13 @@ def person_page(request: UserRequest, user_id: int) -> HttpResponse:
             actions.correct(person, **form.changes)
             messages.success(request, f"The details of {person} are saved.")
             return redirect("person", person.pk)
+    offered = Team.objects.exclude(members=None).order_by("key")
     context = {
         "person": person,
         "form": form,
         "says_who": username_gives_away(person.username, person.real_name, person.roll_number),
         "keeping": seasons_that_keep(person),
-        "team_names": Team.objects.exclude(members=None).order_by("key").values_list("name")[:200],
+        "teams": offered.prefetch_related("members")[:200],
     }
     return render(request, "accounts/person.html", context)
 
@@ -51,16 +52,17 @@ def act(request: UserRequest, user_id: int, name: str) -> HttpResponse:
             try:
                 teams.assign(person, team, request.POST.get("extensions", ""))
             except UnansweredError as question:
-                asked = {"question": question, "answers": OnMove.choices, "team": team}
+                asked = {"question": question.for_staff, "answers": OnMove.choices, "team": team}
                 return render(request, "accounts/assign.html", asked | {"person_id": user_id})
-            done = f"{person} is now in the team {person.team}."
+            done = f"{person.name_for_staff} is now in the team {person.team}."
         case "rename":
             renaming.rename_user(person, request.POST.get("username", "").strip())
             done = f"The username is now {person}. Tell them, because they sign in with it."
         case "suspend":
             suspended = "lift" not in request.POST
             actions.set_suspended(person, suspended=suspended)
-            done = f"{person} is suspended." if suspended else f"{person} can sign in again."
+            who = person.name_for_staff
+            done = f"{who} is suspended." if suspended else f"{who} can sign in again."
         case "invite":
             invite_one(person, LINK_DAYS)
             done = f"An invitation is on its way to {person.email}."

@@ -60,6 +60,7 @@ def set_staff(request: UserRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
     is_staff = "is_staff" in request.POST
     actions.set_staff(request.user, person, is_staff=is_staff)
-    done = f"{person} is now an organiser." if is_staff else f"{person} is no longer an organiser."
+    who = person.name_for_staff
+    done = f"{who} is now an organiser." if is_staff else f"{who} is no longer an organiser."
     messages.success(request, done)
     return go_back(request)

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def keep_the_rule_of_begun_seasons(apps, schema_editor):
+def keep_the_rule_of_begun_seasons(apps: Any, _: Any) -> None:
     begun = apps.get_model("seasons", "Season").objects.exclude(planned_rounds=None)
     begun.update(gauntlet_ranking="points")
 
