@@ -19,7 +19,8 @@ class _Instance:
 
         engine, module = _compiled()
         self.store = wasmtime.Store(engine)
-        self.exports: Any = wasmtime.Instance(self.store, module, []).exports(self.store)
+        instance = wasmtime.Instance(self.store, module, [])
+        self.exports: dict[str, Any] = dict(instance.exports(self.store))
         self.question_address = self.exports["question_address"](self.store)
         self.answer_address = self.exports["answer_address"](self.store)
 
