@@ -7,7 +7,7 @@ from django.db import transaction
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.accounts.models import User
-from callbreak_platform.seasons.log_values import as_text, stored
+from callbreak_platform.seasons.log_values import stored, worded
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.revisions import announce
 
@@ -29,7 +29,7 @@ def log(season: Season, by: User | None, kind: str, /, note: str = "", **values:
     facts = {name: stored(value) for name, value in values.items()}
     line = season.log.create(user=by, by_site=by is None, kind=kind, values=facts, note=note)
     announce(season)
-    return as_text(line)
+    return worded([line])[0].text
 
 
 def move_to(

@@ -3,7 +3,9 @@
 A bot, team, person or season is stored by its id, so the line always has its present name.
 """
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -35,20 +37,51 @@ def stored(value: Any) -> object:
     return value
 
 
-def as_text(line: LogEntry) -> str:
-    """For the API and the season's file, which are the same for every reader."""
-    return _worded(line, str, in_utc)
+@dataclass(frozen=True)
+class WordedLine:
+    at: datetime
+    by: str
+    # For the API and the season's file, which are the same for every reader.
+    text: str
+    html: SafeString
+
+    def __str__(self) -> str:
+        return f"{in_utc(self.at)}, {self.by or _('the site')}: {self.text}"
 
 
-def with_time_and_author(line: LogEntry) -> str:
-    return f"{in_utc(line.at)}, {line.by or _('the site')}: {as_text(line)}"
+def worded(lines: Iterable[LogEntry]) -> list[WordedLine]:
+    """With one query for each model that they name."""
+    lines = list(lines)
+    ids = defaultdict(set)
+    for label, pk in _rows_in(value for line in lines for value in line.values.values()):
+        ids[label].add(pk)
+    rows = {label: _NAMED[label].objects.in_bulk(each) for label, each in ids.items()}
+    return [
+        WordedLine(
+            line.at,
+            line.by,
+            _sentence(line, rows, str, in_utc),
+            mark_safe(_sentence(line, rows, escape, as_element)),
+        )
+        for line in lines
+    ]
 
 
-def as_html(line: LogEntry) -> SafeString:
-    return mark_safe(_worded(line, escape, as_element))
+def _rows_in(values: Iterable[Any]) -> Iterator[tuple[str, int]]:
+    for value in values:
+        match value:
+            case {"model": label, "ids": ids}:
+                yield from ((label, pk) for pk in ids)
+            case {"run": pieces}:
+                yield from _rows_in(pieces)
 
 
-def _worded(line: LogEntry, text: Callable[[object], str], time: Callable[[datetime], str]) -> str:
+def _sentence(
+    line: LogEntry,
+    rows: dict[str, dict[int, object]],
+    text: Callable[[object], str],
+    time: Callable[[datetime], str],
+) -> str:
     def read(value: Any) -> object:
         match value:
             case {"time": when}:
@@ -57,8 +90,7 @@ def _worded(line: LogEntry, text: Callable[[object], str], time: Callable[[datet
                 field = Season._meta.get_field(name)
                 return text(getattr(field, "verbose_name", name))
             case {"model": label, "ids": ids}:
-                rows = _NAMED[label].objects.in_bulk(ids)
-                return text(", ".join(str(rows.get(pk, _("(deleted)"))) for pk in ids))
+                return text(", ".join(str(rows[label].get(pk, _("(deleted)"))) for pk in ids))
             case {"run": pieces}:
                 return "".join(str(read(each)) for each in pieces)
         return value if isinstance(value, int) else text(value)

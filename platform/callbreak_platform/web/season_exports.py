@@ -29,7 +29,7 @@ from callbreak_platform.seasons.grades import (
     figures,
     grades,
 )
-from callbreak_platform.seasons.log_values import with_time_and_author
+from callbreak_platform.seasons.log_values import worded
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.queries import standings_rows
 from callbreak_platform.seasons.results import (
@@ -203,7 +203,7 @@ def _season_file(season: Season) -> proof.SeasonFile:
         ],
         rounds=rounds,
         standings=standings_of(season),
-        log=[with_time_and_author(line) for line in season.log.select_related("user")],
+        log=[str(line) for line in worded(season.log.select_related("user"))],
         schedule_rule=season.schedule_rule,
         decider_sets=season.decider_sets,
         decider_outcome=decider_outcome(season),

@@ -3,7 +3,7 @@ from importlib import import_module
 import pytest
 
 from callbreak_platform.bots.models import Bot
-from callbreak_platform.seasons.log_values import as_html, as_text
+from callbreak_platform.seasons.log_values import worded
 from callbreak_platform.seasons.models import LogEntry
 from callbreak_platform.workflows.account_deletion import remove_person
 
@@ -21,7 +21,7 @@ def test_an_old_line_gets_its_kind_and_keeps_its_words(kind, sentence):
     count = 1 if sentence.endswith("team.") else 7
     values = {"hash": "ab12", "seed": "0034", "until": "2031-03-05 12:00 UTC", "part": "Group B"}
     text = sentence.format(count=count, round=2, rounds=3, leg=4, **values)
-    assert (upgraded(text).kind, as_text(upgraded(text))) == (kind, text)
+    assert (upgraded(text).kind, worded([upgraded(text)])[0].text) == (kind, text)
 
 
 def test_an_old_line_follows_its_bot_whatever_the_name_holds(asha, in_process):
@@ -29,17 +29,19 @@ def test_an_old_line_follows_its_bot_whatever_the_name_holds(asha, in_process):
     texts = [f"{before}Mr. X, jr{after}" for _, before, after in upgrade.ABOUT_A_BOT]
     texts += ["Withdrew Mr. X, jr. It asked.", "These went on from A: B: Mr. X, jr, Mr. X, jr."]
     lines = [upgraded(text) for text in texts]
-    assert list(map(as_text, lines)) == texts
+    assert [line.text for line in worded(lines)] == texts
     Bot.objects.filter(pk=bot.pk).update(name="polite")
-    assert list(map(as_text, lines)) == [text.replace("Mr. X, jr", "polite") for text in texts]
+    assert [line.text for line in worded(lines)] == [
+        text.replace("Mr. X, jr", "polite") for text in texts
+    ]
 
 
 def test_an_old_line_of_no_kind_stays_as_it_was_written(db):
     changed = "Changed its name from <b> to 2999-13-01 00:00 UTC; start to 2031-03-05 12:00 UTC."
     for text in (changed, "Disqualified nobody. 100% a copy."):
-        assert as_text(upgraded(text)) == text
-    assert "&lt;b&gt;" in as_html(upgraded(changed))
-    assert as_html(upgraded(changed)).count("<time") == 1
+        assert worded([upgraded(text)])[0].text == text
+    assert "&lt;b&gt;" in worded([upgraded(changed)])[0].html
+    assert worded([upgraded(changed)])[0].html.count("<time") == 1
 
 
 def test_each_change_is_a_sentence_of_its_own(league, organiser):

@@ -15,9 +15,9 @@ from callbreak_platform.bots.models import Bot
 from callbreak_platform.seasons import baselines, queries
 from callbreak_platform.seasons.admission import MAX_INVITED_AT_ONCE
 from callbreak_platform.seasons.forecast import Forecast
-from callbreak_platform.seasons.log_values import as_text
+from callbreak_platform.seasons.log_values import WordedLine
 from callbreak_platform.seasons.marks import MAX_MARKS, baseline_marks
-from callbreak_platform.seasons.models import Entry, LogEntry, Season
+from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.planning import SETTINGS
 from callbreak_platform.web.inputs import ReasonForm
 
@@ -273,15 +273,10 @@ class DeciderSerializer(serializers.Serializer[queries.DeciderView]):
     winner = BotNameSerializer(allow_null=True)
 
 
-class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
-    text = serializers.SerializerMethodField()
-
-    class Meta:
-        model = LogEntry
-        fields = ["at", "by", "text"]
-
-    def get_text(self, line: LogEntry) -> str:
-        return as_text(line)
+class LogEntrySerializer(serializers.Serializer[WordedLine]):
+    at = serializers.DateTimeField()
+    by = serializers.CharField()
+    text = serializers.CharField()
 
 
 class ForecastSerializer(serializers.Serializer[Forecast]):

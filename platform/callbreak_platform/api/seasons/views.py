@@ -23,6 +23,7 @@ from callbreak_platform.api.shortcuts import (
 from callbreak_platform.seasons import actions, admission, planning, queries
 from callbreak_platform.seasons.extensions import by_team, extend
 from callbreak_platform.seasons.forecast import forecast
+from callbreak_platform.seasons.log_values import worded
 from callbreak_platform.seasons.marks import set_marks
 from callbreak_platform.seasons.models import Season
 from callbreak_platform.seasons.next_season import open_next_season
@@ -166,8 +167,8 @@ class SeasonViewSet(GradebookMixin, viewsets.ReadOnlyModelViewSet[Season]):
     @action(detail=True)
     def log(self, request: Request, pk: int) -> Response:
         """What organisers and the site have done to the season, oldest first."""
-        lines = self.get_object().log.select_related("user")
-        return page_response(self, lines, serializers.LogEntrySerializer)
+        lines = worded(self.paginate_queryset(self.get_object().log.select_related("user")) or [])
+        return self.get_paginated_response(serializers.LogEntrySerializer(lines, many=True).data)
 
     @extend_schema(
         parameters=[serializers.FieldSizeSerializer], responses=serializers.ForecastSerializer

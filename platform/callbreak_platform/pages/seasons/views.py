@@ -23,7 +23,7 @@ from callbreak_platform.seasons import actions, entering, queries
 from callbreak_platform.seasons.baselines import labels
 from callbreak_platform.seasons.close_calls import title_in_words
 from callbreak_platform.seasons.forecast import forecast
-from callbreak_platform.seasons.log_values import as_html
+from callbreak_platform.seasons.log_values import worded
 from callbreak_platform.seasons.marks import baseline_marks
 from callbreak_platform.seasons.models import Entry, Season
 from callbreak_platform.seasons.next_season import next_season_of
@@ -128,8 +128,7 @@ def fixtures(request: HttpRequest, season_id: int) -> HttpResponse:
 def log(request: HttpRequest, season_id: int) -> HttpResponse:
     season, mark = _season(season_id)
     page = page_of(request, season.log.select_related("user").order_by("-pk"))
-    lines = [(line, as_html(line)) for line in page]
-    return _render(request, "log", season, mark, page=page, lines=lines)
+    return _render(request, "log", season, mark, page=page, lines=worded(page))
 
 
 def standings_csv(request: HttpRequest, season_id: int) -> HttpResponse:
