@@ -1,5 +1,6 @@
 """A seat taken by a bot's program."""
 
+import dataclasses
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -35,7 +36,8 @@ class ProgramSeat:
     def __init__(self, watch: Watch, bot: Bot, limits: Limits) -> None:
         self._limits = limits
         self._language = LANGUAGES[bot.program.language]
-        self._program = bot.program
+        # A copy. A site keeps a build for as long as its program lives, and seats outlive a match.
+        self._program = dataclasses.replace(bot.program)
         self._log = BotLog()
         self._reader = AnswerReader(self._log.write)
         launch = bot.launch(limits)
