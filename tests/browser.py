@@ -30,7 +30,9 @@ _FLAGS = [
 
 
 def launch_chromium(playwright):
-    names = [os.environ.get("CALLBREAK_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    # The headless shell is Chromium without its own windows, and opens a page several times faster.
+    names = [os.environ.get("CALLBREAK_CHROMIUM"), "chromium-headless-shell", "chromium"]
+    names += ["chromium-browser", "google-chrome"]
     path = next(filter(None, (shutil.which(name) for name in names if name)), None)
     assert path, "Chromium is missing: install it, or set CALLBREAK_CHROMIUM to its path."
     return playwright.chromium.launch(executable_path=path, args=_FLAGS)

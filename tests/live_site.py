@@ -1,10 +1,13 @@
 """A real site on loopback, started as an organiser starts one."""
 
+import fcntl
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import httpx
 import pytest
@@ -19,7 +22,7 @@ def wait_for(answer, seconds=120):
     deadline = time.monotonic() + seconds
     while not (value := answer()):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
-        time.sleep(0.2)
+        time.sleep(0.1)
     return value
 
 
@@ -41,6 +44,10 @@ class Api(httpx.Client):
         response = self.request(method, path, json=body)
         assert response.is_success, response.text
         return response.json() if response.content else None
+
+    def play_ladder(self, sets):
+        """For an organiser. The ladder stops when it has played that many today."""
+        self.tell("policy/", {"ladder_sets_per_day": sets}, "PATCH")
 
     def post_bot(self, name, source=FIRST_LEGAL, file_name="bot.py"):
         return self.post("bots/", data={"name": name}, files={"file": (file_name, source)})
@@ -130,6 +137,28 @@ class LiveSite:
 
 @pytest.fixture
 def new_site(tmp_path):
-    """A site that has not been started."""
+    """A site that has not been started, with an empty data folder."""
     with LiveSite(tmp_path / "site") as site:
         yield site
+
+
+@pytest.fixture(scope="session")
+def _quiet_data(tmp_path_factory, worker_id):
+    """Made once for all the processes of a run."""
+    own = tmp_path_factory.getbasetemp()
+    maker = LiveSite((own if worker_id == "master" else own.parent) / "quiet")
+    with (maker.folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (maker.folder / "data").exists():
+            command = [sys.executable, "-m", "tests.quiet_site"]
+            subprocess.run(
+                command, env=maker.environment, cwd=Path(__file__).parents[1], check=True
+            )
+    return maker.folder / "data"
+
+
+@pytest.fixture
+def quiet_site(new_site, _quiet_data):
+    """A site that has not been started. It has no exhibition to play, and its ladder is stopped."""
+    shutil.copytree(_quiet_data, new_site.folder / "data")
+    return new_site

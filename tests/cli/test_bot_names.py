@@ -4,8 +4,8 @@ from tests.cli.command_line import callbreak, write_bot
 
 
 @pytest.mark.slow
-def test_two_students_can_both_submit_a_folder_named_mybot(new_site, tmp_path, monkeypatch):
-    site, folder = new_site.start(), write_bot(tmp_path / "mybot" / "bot.py").parent
+def test_two_students_can_both_submit_a_folder_named_mybot(quiet_site, tmp_path, monkeypatch):
+    site, folder = quiet_site.start(), write_bot(tmp_path / "mybot" / "bot.py").parent
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("CALLBREAK_SITE", site.url)
 

@@ -62,8 +62,8 @@ def check_cards_forwards_and_backwards(page, replay):
             assert_cards_drawn(page, replay, 2, trick, card)
 
 
-def test_an_author_goes_from_sign_up_to_watching_their_bot_play(new_site, new_page):
-    site = new_site.start("--host", "0.0.0.0")
+def test_an_author_goes_from_sign_up_to_watching_their_bot_play(quiet_site, new_page):
+    site = quiet_site.start("--host", "0.0.0.0")
     page = new_page(base_url=site.url.replace("127.0.0.1", PLAIN_HOST))
     page.set_default_timeout(PATIENCE_MS)
     page.goto(site.first_organiser_link())

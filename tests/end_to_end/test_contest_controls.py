@@ -1,7 +1,6 @@
 """An organiser's controls, on PostgreSQL behind PgBouncer, TLS Redis and S3, with two workers."""
 
 import subprocess
-import time
 
 import pytest
 
@@ -64,7 +63,8 @@ def start(api, season):
 
 def test_each_control_holds_with_two_workers_whose_clocks_are_wrong(site):
     api = site.add_user("organiser", "--staff")
-    api.tell("policy/", {"ladder_sets_per_day": 0}, "PATCH")
+    api.play_ladder(0)
+    wait_for(lambda: api.post("seasons/1/cancel/").is_success)  # The exhibition.
     api.tell("ladders/", {"rules": {"rounds": 1}})
     bots = [api.post_bot(f"bot {number}").json() for number in range(4)]
     wait_for(lambda: {row["status"] for row in api.rows("bots/", search="bot ")} == {"active"})
@@ -75,7 +75,10 @@ def test_each_control_holds_with_two_workers_whose_clocks_are_wrong(site):
     api.tell(f"{cup}pause/")
     wait_for(lambda: "running" not in matches_of(api, cup))
     held = matches_of(api, cup)
-    time.sleep(2)  # Two of the scheduler's ticks.
+    # A season's sets go before a ladder's, and only the scheduler seats one of those.
+    rated = len(api.rows("matches/", kind="ladder"))
+    api.play_ladder(rated // 4 + 1)
+    wait_for(lambda: len(api.rows("matches/", kind="ladder", outcome="finished")) > rated)
     assert matches_of(api, cup) == held
     assert "queued" in held
 

@@ -69,15 +69,15 @@ def all_that_is_public(api):
 
 
 @pytest.mark.slow
-def test_a_live_sqlite_site_is_carried_to_postgresql_and_s3(new_site, tmp_path):
-    old, backup = new_site.start(), tmp_path / "site.zip"
+def test_a_live_sqlite_site_is_carried_to_postgresql_and_s3(quiet_site, tmp_path):
+    old, backup = quiet_site.start(), tmp_path / "site.zip"
     organiser = old.add_user("organiser", "--staff")
+    organiser.tell("ladders/", {"rules": {"rounds": 1}})
     bot = organiser.upload("हुकुम")
+    organiser.play_ladder(4)
     # The ladder is still playing.
     assert old.run("admin", "backup", tmp_path / "busy.zip").returncode == 0
-    organiser.tell("policy/", {"ladder_sets_per_day": 0}, "PATCH")
-    wait_for(lambda: organiser.json("seasons/1/")["status"] == "finished")
-    wait_for(lambda: {row["status"] for row in organiser.rows("matches/")} == {"finished"})
+    wait_for(lambda: [row["status"] for row in organiser.rows("matches/")] == ["finished"] * 16)
     assert old.run("admin", "backup", backup).returncode == 0
     assert backup.stat().st_mode & 0o077 == 0
     before = all_that_is_public(organiser)

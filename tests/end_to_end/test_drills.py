@@ -12,7 +12,7 @@ from celery import Celery
 
 from callbreak_platform.jobs.wakeup import TASK
 from tests.cluster import Cluster
-from tests.live_site import LiveSite, wait_for
+from tests.live_site import wait_for
 from tests.processes import alive, children, command_of, descendants
 from tests.uploads import FIRST_LEGAL
 
@@ -28,7 +28,9 @@ class Drills:
     def __init__(self, site):
         self.site = site
         self.api = site.add_user("organiser", "--staff")
-        self.api.tell("policy/", {"ladder_sets_per_day": 0}, "PATCH")
+        self.api.play_ladder(0)
+        if wait_for(lambda: self.api.rows("seasons/"))[0]["status"] == "running":
+            self.api.tell("seasons/1/cancel/")  # The exhibition.
         self.ladder = self.api.tell("ladders/", {"rules": {"rounds": 1}})["id"]
         self.bots = [self.api.upload(name, DAWDLER) for name in ("first", "second")]
         self.seasons = []
@@ -41,7 +43,7 @@ class Drills:
             self.api.tell(f"{self.seasons[-1]}entries/", {"bot": bot["id"]})
         # The ladder plays a set beside each season.
         played = {row["set"] for row in self.api.rows("matches/", kind="ladder")}
-        self.api.tell("policy/", {"ladder_sets_per_day": len(played) + 1}, "PATCH")
+        self.api.play_ladder(len(played) + 1)
         self.api.tell(f"{self.seasons[-1]}start/")
 
     def bots_in_play(self, pid):
@@ -206,20 +208,21 @@ def test_a_contest_plays_on_through_each_failure(tmp_path, strikes):
         assert all(map(site.passes_health_check, ("web", "worker", "scheduler")))
 
 
-def test_serve_restarts_its_parts_and_comes_back_from_being_killed(tmp_path):
-    with LiveSite(tmp_path / "site", **SHORT_LEASE) as site:
-        drills = Drills(site.start())
-        drills.start_season()
-        bots = drills.bots_in_play(site.process.pid)
-        send(children(site.process.pid), signal.SIGKILL)
-        drills.play_goes_on()
-        for part in ("Redis", "the web server", "the worker", "the scheduler"):
-            assert f"Starting {part} again" in site.output()
+def test_serve_restarts_its_parts_and_comes_back_from_being_killed(quiet_site):
+    site = quiet_site
+    site.environment |= SHORT_LEASE
+    drills = Drills(site.start())
+    drills.start_season()
+    bots = drills.bots_in_play(site.process.pid)
+    send(children(site.process.pid), signal.SIGKILL)
+    drills.play_goes_on()
+    for part in ("Redis", "the web server", "the worker", "the scheduler"):
+        assert f"Starting {part} again" in site.output()
 
-        drills.start_season()
-        bots += drills.bots_in_play(site.process.pid)
-        site.process.kill()
-        wait_for(lambda: not alive(bots), 10)
-        drills.api.base_url = f"{site.start().url}/api/v1/"
-        drills.play_goes_on()
-        drills.all_adds_up()
+    drills.start_season()
+    bots += drills.bots_in_play(site.process.pid)
+    site.process.kill()
+    wait_for(lambda: not alive(bots), 10)
+    drills.api.base_url = f"{site.start().url}/api/v1/"
+    drills.play_goes_on()
+    drills.all_adds_up()

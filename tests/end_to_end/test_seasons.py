@@ -6,10 +6,9 @@ from tests.live_site import wait_for
 pytestmark = pytest.mark.slow
 
 
-def test_each_format_runs_through_real_workers_and_its_download_holds(new_site, tmp_path):
-    site = new_site.start("--workers", "2")
+def test_each_format_runs_through_real_workers_and_its_download_holds(quiet_site, tmp_path):
+    site = quiet_site.start("--workers", "2")
     organiser = site.add_user("organiser", "--staff")
-    organiser.tell("policy/", {"ladder_sets_per_day": 0}, "PATCH")
     organiser.tell("ladders/", {"rules": {"rounds": 1}})
     bots = [organiser.upload(f"bot {number}") for number in range(5)]
     settings = {"rules": {"rounds": 1}, "rounds": 2, "sets_per_table": 1, "entries_per_team": 5}
@@ -26,8 +25,8 @@ def test_each_format_runs_through_real_workers_and_its_download_holds(new_site, 
 
 
 @pytest.mark.browser
-def test_an_organiser_goes_from_an_empty_site_to_a_champion(new_site, new_page):
-    site = new_site.start("--host", "0.0.0.0")
+def test_an_organiser_goes_from_an_empty_site_to_a_champion(quiet_site, new_page):
+    site = quiet_site.start("--host", "0.0.0.0")
     link = site.first_organiser_link()
     page = new_page(
         base_url=site.url.replace("127.0.0.1", PLAIN_HOST), timezone_id="Asia/Kathmandu"

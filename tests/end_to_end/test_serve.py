@@ -13,13 +13,15 @@ from tests.processes import alive, command_of, descendants
 from tests.uploads import FIRST_LEGAL, zipped
 
 
-def test_an_uploaded_bot_is_rated_and_its_replay_holds(new_site, tmp_path):
-    site = new_site.start()
-    author, visitor = site.add_user("asha"), site.api()
+def test_an_uploaded_bot_is_rated_and_its_replay_holds(quiet_site, tmp_path):
+    site = quiet_site.start()
+    author, visitor = site.add_user("asha", "--staff"), site.api()
     assert httpx.get(f"{site.url}/healthz").status_code == 200
 
     bot = author.upload("first", zipped({"first/main.py": FIRST_LEGAL}), "first.zip")
     assert bot["status"] == "active"
+    author.tell("ladders/", {"rules": {"rounds": 1}})
+    author.play_ladder(100)
     (row,) = wait_for(lambda: visitor.rows("leaderboard/", search="first"))
     assert row["rating"] == pytest.approx(row["mu"] - 3 * row["sigma"])
 
@@ -46,8 +48,8 @@ def test_an_uploaded_bot_is_rated_and_its_replay_holds(new_site, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_classroom_signs_in_and_uploads_under_the_machines_name(new_site):
-    site = new_site.start("--host", "0.0.0.0")
+def test_a_classroom_signs_in_and_uploads_under_the_machines_name(quiet_site):
+    site = quiet_site.start("--host", "0.0.0.0")
     assert "HTTPS" in site.output()
     host = {"Host": "teachers-desk:8000", "Origin": "http://teachers-desk:8000"}
     browser = httpx.Client(base_url=site.url, headers=host)
@@ -86,14 +88,16 @@ def test_a_port_in_use_is_named(new_site):
 
 
 @pytest.mark.slow
-def test_in_a_default_container_an_upload_is_rated(tmp_path):
-    with LiveSite(tmp_path / "site") as site:
-        # Any other user gets no sandbox there, as test_choice.py shows.
-        site.callbreak = [*(in_container() if os.geteuid() == 0 else []), *site.callbreak]
-        author = site.start().add_user("asha")
-        bot = author.upload("first", zipped({"first/main.py": FIRST_LEGAL}), "first.zip")
-        assert bot["status"] == "active"
-        assert wait_for(lambda: site.api().rows("leaderboard/", search="first"))
+def test_in_a_default_container_an_upload_is_rated(quiet_site):
+    site = quiet_site
+    # Any other user gets no sandbox there, as test_choice.py shows.
+    site.callbreak = [*(in_container() if os.geteuid() == 0 else []), *site.callbreak]
+    author = site.start().add_user("asha", "--staff")
+    author.tell("ladders/", {"rules": {"rounds": 1}})
+    bot = author.upload("first", zipped({"first/main.py": FIRST_LEGAL}), "first.zip")
+    assert bot["status"] == "active"
+    author.play_ladder(100)
+    assert wait_for(lambda: site.api().rows("leaderboard/", search="first"))
 
 
 @pytest.mark.slow

@@ -26,8 +26,8 @@ def kill(site, words):
             os.kill(pid, signal.SIGKILL)
 
 
-def test_killing_any_part_in_mid_trick_loses_no_move_and_blames_no_bot(new_site):
-    api = new_site.start().add_user("asha")
+def test_killing_any_part_in_mid_trick_loses_no_move_and_blames_no_bot(quiet_site):
+    api = quiet_site.start().add_user("asha")
     seats = ["me", api.upload("everest")["id"], "house:search", "house:steady"]
     table = api.tell("tables/", {"seats": seats, "rules": {"rounds": 1}})
     api.headers["X-Seat-Key"], path = table["key"], f"tables/{table['id']}/"
@@ -43,7 +43,7 @@ def test_killing_any_part_in_mid_trick_loses_no_move_and_blames_no_bot(new_site)
         api.tell(f"{path}moves/", {"turn": state["turn"], **move})
         made += [move["card"]] if "card" in move else []
         if words := KILLS.get(len(made)):
-            kill(new_site, words)
+            kill(quiet_site, words)
 
     replay = decode_replay(api.get(f"{path}replay/").content)
     verify(replay)
@@ -51,7 +51,7 @@ def test_killing_any_part_in_mid_trick_loses_no_move_and_blames_no_bot(new_site)
     assert replay.faults == []
     assert [seat["away"] for seat in state["seats"]] == [False] * 4
 
-    (worker,) = [pid for pid in children(new_site.process.pid) if "g worker" in command_of(pid)]
+    (worker,) = [pid for pid in children(quiet_site.process.pid) if "g worker" in command_of(pid)]
     niceness = {pid: os.getpriority(os.PRIO_PROCESS, pid) for pid in (worker, *children(worker))}
     assert max(niceness.values()) > niceness[worker], "A slot must yield to the tables."
 
@@ -62,17 +62,17 @@ def a_minute_passes(site):
         database.execute("UPDATE tables_table SET due_at = datetime(due_at, '-60 seconds')")
 
 
-def test_a_move_made_during_a_restart_counts_and_then_the_clock_runs_again(new_site):
-    api = new_site.start().api()
+def test_a_move_made_during_a_restart_counts_and_then_the_clock_runs_again(quiet_site):
+    api = quiet_site.start().api()
     host = api.tell("tables/", {"seats": ["me", "house:steady", "open", "house:steady"]})
     friend = api.tell("tables/join/", {"invitation": host["invitation"], "name": "Mina"})
     path = f"tables/{host['id']}/"
     api.headers["X-Seat-Key"] = host["key"]
     before = api.json(path)
     key = (host if before["request"] else friend)["key"]
-    new_site.stop()
-    a_minute_passes(new_site)
-    api = new_site.start().api()
+    quiet_site.stop()
+    a_minute_passes(quiet_site)
+    api = quiet_site.start().api()
     api.headers["X-Seat-Key"] = key
 
     def stand_in_moves():
@@ -82,4 +82,4 @@ def test_a_move_made_during_a_restart_counts_and_then_the_clock_runs_again(new_s
     api.tell(f"{path}moves/", {"turn": before["turn"], "call": 5})
     assert stand_in_moves() == 0
     # Each web process gives a fresh turn as it starts, and one may be slower than the other.
-    wait_for(lambda: a_minute_passes(new_site) or stand_in_moves())
+    wait_for(lambda: a_minute_passes(quiet_site) or stand_in_moves())

@@ -15,7 +15,7 @@ TRAIN = Path(__file__).parents[2] / "examples" / "train_policy" / "train.py"
 
 @pytest.mark.slow
 def test_the_example_trains_a_bot_that_learns_and_passes_a_sites_trial(
-    new_site, tmp_path, monkeypatch
+    quiet_site, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     bot = tmp_path / "learner"
@@ -30,9 +30,9 @@ def test_the_example_trains_a_bot_that_learns_and_passes_a_sites_trial(
     compared = json.loads(callbreak("compare", bot, "house:random", *options).stdout)
     assert compared["difference"] > 0
 
-    new_site.start()
-    monkeypatch.setenv("CALLBREAK_SITE", new_site.url)
+    quiet_site.start()
+    monkeypatch.setenv("CALLBREAK_SITE", quiet_site.url)
     monkeypatch.setenv(
-        "CALLBREAK_TOKEN", new_site.run("admin", "adduser", "asha").stdout.split()[-1]
+        "CALLBREAK_TOKEN", quiet_site.run("admin", "adduser", "asha").stdout.split()[-1]
     )
     assert "Version 1 of learner passed" in callbreak("submit", bot).stdout

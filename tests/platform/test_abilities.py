@@ -29,6 +29,6 @@ def test_the_upload_page_lists_only_the_packages_that_every_python_worker_has(as
     python = {"languages": {"python": "Python 3"}, "python_packages": {"numpy": "1.24"}}
     Worker.objects.create(name="older", **python, **more)
     page = asha.page(reverse("my-bots"))
-    assert "aarch64 and x86_64" in page
+    assert "aarch64, x86_64" in page
     assert "numpy 1.24 or 2.1" in page
     assert "torch" not in page

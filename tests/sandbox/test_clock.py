@@ -168,7 +168,8 @@ def test_thinking_that_is_done_out_of_turn_is_paid_for():
         script = "input(); print('done'); burn(200); open('/tmp/x', 'w'); input(); print('done')"
         talk = Talk(watch, launch_of(script + "; time.sleep(60)"))
         first = talk.turn()
-        # With nobody watching, nobody pauses it.
+        # With nobody watching, nobody pauses it. On a busy host it may have been paused already.
+        talk.running.send(b"")
         assert eventually(lambda: talk.running.process.used_ms() >= 200)
         assert first.ms + talk.turn().ms >= 200
 
