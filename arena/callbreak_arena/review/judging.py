@@ -80,6 +80,10 @@ class _Judge:
         if style == Style.PLAIN and game.rules.max_extra_tricks is None and _is_clear(found.margin):
             self._better_calls[decision.round, decision.attempt] = int(found.best)
         mistake = _is_mistake(position, decision.answer, found, tricks, style)
+        if mistake and int(found.best) > int(decision.answer):
+            # A higher call is good advice only if the seat can make it.
+            weak = position.weigh_with_slips(tricks, _CHECKING, [found.best, decision.answer])
+            mistake = weak.margin.loss(decision.answer, found.best).points >= LEAST_MISTAKE
         return self._verdict(decision, found, found, mistake)
 
     def card(self, decision: Decision, game: Game) -> Verdict:

@@ -3,22 +3,24 @@
 import copy
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from callbreak_arena.engine import Style
-from callbreak_arena.engine.guessing import MOST_GUESSES, outcomes
+from callbreak_arena.engine.guessing import MOST_GUESSES, Outcomes, outcomes
 from callbreak_arena.engine.playing import styles_shown
 from callbreak_arena.game import Game, Move
-from callbreak_arena.rules import SEATS
+from callbreak_arena.rules import SEATS, TRICKS, score
 from callbreak_arena.rules.deal import MAX_LOW_CALL_REDEALS
 
 # A guess is much like the one before it, so errors come from the means of runs of this many.
 RUN = 16
 # A guess takes about as long to make as this many tricks take to play.
 TRICKS_A_GUESS = 20
+# The share of deals in which a weak seat wins one trick fewer than plain play does.
+SLIPS = 0.25
 
 
 class Loss(NamedTuple):
@@ -74,11 +76,24 @@ class Position:
 
         The seat plays on in `style`, and each rival as it has played in the earlier rounds.
         """
-        me, moves = self.request["seat"], moves or self.request["legal"]
+        played = self._play_out(tricks, seed, style, moves or self.request["legal"])
+        return self._weighing(played.moves, played.scores)
+
+    def weigh_with_slips(self, tricks: float, seed: int, calls: list[Move]) -> Weighing:
+        """These calls, for a seat that plays worse than plainly and now and then drops a trick."""
+        played, me = self._play_out(tricks, seed, Style.PLAIN, calls), self.request["seat"]
+        tenths = played.scores.astype(float)
+        for row, call in enumerate(calls):
+            by_tricks = np.array([score(int(call), won, self.rules) for won in range(TRICKS + 1)])
+            won = played.tricks[row, :, me]
+            tenths[row, :, me] -= SLIPS * (by_tricks[won] - by_tricks[np.maximum(won - 1, 0)])
+        return self._weighing(calls, tenths)
+
+    def _play_out(self, tricks: float, seed: int, style: Style, moves: list[Move]) -> Outcomes:
         each_guess = TRICKS_A_GUESS + len(moves) * len(self.request["hand"])
         runs = max(2, min(int(tricks / each_guess), MOST_GUESSES) // RUN)
-        styles = [style if seat == me else self._styles[seat] for seat in SEATS]
-        tenths = outcomes(
+        styles = [style if seat == self.request["seat"] else self._styles[seat] for seat in SEATS]
+        return outcomes(
             self.request,
             self.rules,
             runs * RUN,
@@ -86,8 +101,10 @@ class Position:
             moves=moves,
             styles=styles,
             may_redeal=self._may_redeal,
-        ).scores
-        points = tenths.reshape(len(moves), runs, RUN, len(SEATS)).mean(axis=2) / 10
-        own = points[..., me]
+        )
+
+    def _weighing(self, moves: list[Move], tenths: NDArray[Any]) -> Weighing:
+        points = tenths.reshape(len(moves), -1, RUN, len(SEATS)).mean(axis=2) / 10
+        own = points[..., self.request["seat"]]
         rivals = (points.sum(axis=2) - own) / (len(SEATS) - 1)
         return Weighing(Scores(moves, own), Scores(moves, own - rivals))

@@ -1,5 +1,4 @@
 import random
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,13 +7,14 @@ from benchmarks.review_advice import gains, mistakes
 from benchmarks.review_flaws import FLAWS, STEADY, lost, play
 from callbreak_arena.dealing import ListedDeals
 from callbreak_arena.engine import Style
+from callbreak_arena.engine.guessing import Outcomes
 from callbreak_arena.game import Game
 from callbreak_arena.house import HOUSE_BOTS
 from callbreak_arena.replays.decisions import decisions
 from callbreak_arena.review import weighing
 from callbreak_arena.review.judging import review_seat
 from callbreak_arena.review.weighing import Position
-from callbreak_arena.rules import DECK, PRESETS, Rules
+from callbreak_arena.rules import DECK, PRESETS, Rules, score
 from callbreak_arena.rules.deal import MAX_LOW_CALL_REDEALS
 
 ONE_ROUND = Rules(rounds=1, min_call_total=0, redeal_no_spade=False, redeal_no_face=False)
@@ -82,6 +82,20 @@ def test_a_call_in_a_cancelled_deal_links_to_that_deal():
     assert played.redeal is None
 
 
+@pytest.mark.parametrize(("won", "is_mistake"), [(4, False), (5, True)])
+def test_a_higher_call_is_advised_only_if_it_could_spare_a_slip(monkeypatch, won, is_mistake):
+    def outcomes(request, rules, guesses, *, moves, **_):
+        tenths = [[[score(move, won, rules) if move in (3, 4) else 0, 0, 0, 0]] for move in moves]
+        scores = np.repeat(tenths, guesses, axis=1)
+        return Outcomes(moves, scores, np.full(scores.shape, won))
+
+    monkeypatch.setattr(weighing, "outcomes", outcomes)
+    game = dealt([DECK[n::4] for n in range(4)])
+    game.step(3)
+    call = review_seat(finished(game), 0, 0.01).verdicts[0]
+    assert (call.best, call.margin_loss, call.mistake) == (4, 0.9, is_mistake)
+
+
 def cards_judged_by(monkeypatch, scores, seeds="a"):
     """`scores` stands in for the engine. It gives tenths by move, guess and seat."""
 
@@ -89,7 +103,8 @@ def cards_judged_by(monkeypatch, scores, seeds="a"):
         dice = np.random.default_rng([seed, *repr(request["hand"]).encode()])
         higher = np.array([move == request["legal"][0] for move in moves])[:, None, None]
         found = scores(higher, styles[0], dice, (len(moves), guesses, 4))
-        return SimpleNamespace(scores=np.broadcast_to(found, (len(moves), guesses, 4)))
+        found = np.broadcast_to(found, (len(moves), guesses, 4))
+        return Outcomes(moves, found, np.zeros(found.shape, int))
 
     monkeypatch.setattr(weighing, "outcomes", outcomes)
     reviews = [review_seat(play(STEADY, seed), 0) for seed in seeds]
