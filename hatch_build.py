@@ -25,10 +25,13 @@ def build() -> None:
     # Whoever installs may have no home folder for the compiler's cache.
     with tempfile.TemporaryDirectory() as cache:
         environment = os.environ | {"ZIG_GLOBAL_CACHE_DIR": cache, "ZIG_LOCAL_CACHE_DIR": cache}
+        fresh = Path(cache, "engine.wasm")
         for built, processor in BUILDS.items():
-            command = [*zig, f"-mcpu={processor}", *files, "-o", str(built.resolve())]
+            command = [*zig, f"-mcpu={processor}", *files, "-o", str(fresh)]
             subprocess.run(command, cwd=SOURCE, env=environment, check=True)
-            built.chmod(0o644)
+            # A site or a test may be reading the one that is there.
+            if not built.exists() or built.read_bytes() != fresh.read_bytes():
+                built.write_bytes(fresh.read_bytes())
 
 
 class EngineHook(BuildHookInterface):
