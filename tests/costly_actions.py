@@ -68,6 +68,10 @@ def upload(actor):
     return _upload(actor, "bot.py", FIRST_LEGAL)
 
 
+def save_a_draft(actor):
+    return lambda: actor.api.post("drafts/", json={"files": {"bot.py": FIRST_LEGAL.decode()}})
+
+
 def upload_zeros(actor, megabytes=10):
     return _upload(actor, "bot.tar.gz", zeros(megabytes))
 

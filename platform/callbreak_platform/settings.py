@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "callbreak_platform.tables",
     "callbreak_platform.reviews",
     "callbreak_platform.runs",
+    "callbreak_platform.drafts",
     "callbreak_platform.likeness",
     "callbreak_platform.shows",
     "callbreak_platform.branding",

@@ -109,6 +109,12 @@ ACCESS = [
     (STAFF, "delete", "api-user-detail"),
     (ANYONE, "get", "socialaccount_signup"),
     (ANYONE, "get", "write"),
+    (SIGNED_IN, "get", "api-draft-list"),
+    (SIGNED_IN, "post", "api-draft-list"),
+    (OWNER, "get", "write-progress api-draft-detail api-draft-download"),
+    (OWNER, "post", "api-draft-submit"),
+    (OWNER, "patch", "api-draft-detail"),
+    (OWNER, "delete", "api-draft-detail"),
     # These need a mail server, a provider, or a list that this organiser has imported.
     (NOBODY, "get", """
         lost-password address leave-for github_callback openid_connect_callback link-sheet
@@ -216,6 +222,8 @@ class Scene:
             "comparison": comparison["id"],
             "log": TableLog.objects.create(bot=self.bot, sitter=sitter).pk,
             "bot": self.bot.pk,
+            "version": self.bot.active_version_id,
+            "draft": self.owner.post("drafts/", {"files": {"bot.py": ""}}).json()["id"],
             "match": seat.match_id,
             "set": Match.objects.get(pk=seat.match_id).set_id,
             "ladder": Ladder.current().pk,

@@ -31,6 +31,9 @@ pytestmark = pytest.mark.usefixtures("in_process")
 LIMITS = [
     (Cost.UPLOAD, "team person", 1, do.upload),
     (Cost.STORAGE_MB, "team", 1.5 * len(FIRST_LEGAL) / 10**6, do.upload),
+    (Cost.STORAGE_MB, "team", 1.5 * len(FIRST_LEGAL) / 10**6, do.save_a_draft),
+    (Cost.DRAFTS, "team", 1, do.save_a_draft),
+    (Cost.DRAFT_SAVE, "person", 1, do.save_a_draft),
     (Cost.WAITING_JOBS, "team", 1, do.upload),
     (Cost.WAITING_JOBS, "team", 1, do.challenge),
     (Cost.UPLOAD_SECONDS, "team person", 0.001, do.upload_zeros),

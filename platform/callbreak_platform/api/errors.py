@@ -5,6 +5,7 @@ from rest_framework.views import exception_handler
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.budget.errors import LimitError
+from callbreak_platform.drafts.actions import StaleDraftError
 from callbreak_platform.matches.results import DamagedReplayError
 
 
@@ -12,6 +13,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, LimitError):
         headers = {"Retry-After": str(error.retry_after)}
         return Response({"detail": str(error)}, error.status, headers=headers)
+    if isinstance(error, StaleDraftError):
+        return Response({"detail": str(error)}, status=409)
     if isinstance(error, InputError):
         return Response(
             {"detail": str(error)}, status=422 if isinstance(error, DamagedReplayError) else 400

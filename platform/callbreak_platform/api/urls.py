@@ -6,6 +6,7 @@ from rest_framework.routers import SimpleRouter
 from callbreak_platform.api.abilities import AbilitiesView
 from callbreak_platform.api.bots.views import BotViewSet
 from callbreak_platform.api.branding import AnnouncementViewSet, BrandingView, TermsView
+from callbreak_platform.api.drafts import DraftViewSet
 from callbreak_platform.api.ladder.views import ChallengeViewSet, LadderViewSet, LeaderboardViewSet
 from callbreak_platform.api.likeness import SimilarViewSet
 from callbreak_platform.api.matches.views import MatchViewSet, SetViewSet
@@ -32,6 +33,7 @@ class Router(SimpleRouter):
 
 router = Router(use_regex_path=False)
 router.register("bots", BotViewSet, "api-bot")
+router.register("drafts", DraftViewSet, "api-draft")
 router.register("matches", MatchViewSet, "api-match")
 router.register("sets", SetViewSet, "api-set")
 router.register("leaderboard", LeaderboardViewSet, "api-leaderboard")

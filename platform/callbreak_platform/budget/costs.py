@@ -126,9 +126,10 @@ class Cost(Enum):
         "team",
         lambda site: site.storage_mb,
         DAY,
-        "This upload would take your team past its {most} MB of storage. "
+        "This would take your team past its {most} MB of storage. "
         "An organiser can raise the limit.",
     )
+    DRAFTS = Limit("team", 50, DAY, "Your team has {most} drafts, which is the limit. Delete one.")
     TABLES_IN_PLAY = (
         Limit("person", 5, MINUTE, "You have {most} tables in play. Finish or leave one."),
         Limit(
@@ -187,6 +188,7 @@ class Cost(Enum):
         "The site spends {most} seconds a minute on reading one person's spreadsheets, and yours "
         "have had that. Wait a minute.",
     )
+    DRAFT_SAVE = Limit("person", 180, MINUTE, "You can save drafts {most} times in a minute.")
     HINT_SECONDS = (
         Limit("person", 15, MINUTE, "You have asked for many hints. Wait a minute."),
         Limit("address", 60, MINUTE, "Your network has asked for many hints. Wait a minute."),

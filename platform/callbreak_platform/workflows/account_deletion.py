@@ -110,6 +110,7 @@ def _close(team: Team) -> None:
     leave_waiting_sets(team.bots.all())
     for bot in team.bots.all():
         retire(bot)
+    team.drafts.all().delete()
     team.invitation = new_invitation()
     team.former_names, team.group = [], ""
     team.name = Team.free_name(DELETED_TEAM)

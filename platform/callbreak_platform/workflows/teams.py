@@ -7,6 +7,7 @@ from callbreak_arena.errors import InputError
 from callbreak_platform import locks
 from callbreak_platform.accounts.look_alikes import refuse_look_alike_of
 from callbreak_platform.accounts.models import ACCOUNTS, SiteSettings, Team, User, new_invitation
+from callbreak_platform.drafts.actions import move_drafts
 from callbreak_platform.names import clean_name, name_key, with_former
 from callbreak_platform.seasons.extensions import moving_people
 from callbreak_platform.seasons.models import Entry, Season
@@ -116,6 +117,7 @@ def _has_entries(team: Team, **only: object) -> bool:
 
 def _enter(user: User, old: Team, team: Team) -> None:
     _move(user, team, is_captain=False)
+    move_drafts(user, old, team)
     if old.members.exists():
         old.bots.filter(brought_by=user).update(brought_by=None)
     else:
@@ -138,6 +140,7 @@ def _leave(user: User) -> None:
     require_not_captain(user)
     _move(user, Team.named_after(user.username), is_captain=True)
     old.bots.filter(brought_by=user).update(team=user.team)
+    move_drafts(user, old, user.team)
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from typing import Any
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
-from django.db.models import Max, Sum
+from django.db.models import Max
 
 from callbreak_arena.errors import InputError
 from callbreak_arena.referee.bots import inspect_bot, require_protocol
@@ -23,6 +23,7 @@ from callbreak_platform.bots.queries import ruled_out
 from callbreak_platform.budget import ledger
 from callbreak_platform.budget.costs import Cost
 from callbreak_platform.budget.meter import metered
+from callbreak_platform.drafts.queries import stored_bytes
 from callbreak_platform.jobs.queue import jobs_waiting_for
 from callbreak_platform.jobs.workers import site_abilities
 from callbreak_platform.names import name_key
@@ -128,8 +129,7 @@ def _inspect(file: UploadedFile) -> InspectedUpload:
 def _require_room(team: Team, size: int) -> None:
     team.require_not_suspended()
     ledger.require_room(Cost.WAITING_JOBS, team=jobs_waiting_for(team.pk) + 1)
-    used = Version.objects.filter(bot__team=team).aggregate(bytes=Sum("size", default=0))["bytes"]
-    ledger.require_room(Cost.STORAGE_MB, team=(used + size) / 10**6)
+    ledger.require_room(Cost.STORAGE_MB, team=(stored_bytes(team.pk) + size) / 10**6)
 
 
 @transaction.atomic

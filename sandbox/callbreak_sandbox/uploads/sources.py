@@ -72,7 +72,7 @@ def _understand(
     if not files:
         raise UploadError(f"{quoted(path.name)} holds no files.")
     if path.is_dir() or is_archive(path):
-        files = _unwrapped(files)
+        files = unwrapped(files)
         settings, parameters = read_settings(files)
     else:
         settings, parameters = {"entry": str(members[0].path)}, {}
@@ -109,7 +109,7 @@ def _with_plain_suffixes(files: Files, entry: PurePosixPath) -> PurePosixPath:
     return entry
 
 
-def _unwrapped(files: Files) -> Files:
+def unwrapped(files: Files) -> Files:
     """Goes down through wrapping folders, leaving behind any read-me or report beside them."""
     while not (settings_file(files) or entry_points(files)):
         folders = {path.parts[0] for path in files if len(path.parts) > 1}

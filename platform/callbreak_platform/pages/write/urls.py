@@ -1,4 +1,8 @@
 from django.urls import path
-from django.views.generic import RedirectView
 
-urlpatterns = [path("write/", RedirectView.as_view(url="/docs/tutorial/"), name="write")]
+from callbreak_platform.pages.write import views
+
+urlpatterns = [
+    path("write/", views.write, name="write"),
+    path("write/versions/<int:version_id>/", views.progress, name="write-progress"),
+]

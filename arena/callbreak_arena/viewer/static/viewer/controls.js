@@ -87,7 +87,8 @@ export function sharing(player, { downloadUrl, pageUrl }) {
   return html("div", { class: "cb-sharing" }, copyButton("Copy link", link), download, save, choice, help);
 }
 
-export function listenToKeys(player, root) {
+/** Until `signal` aborts, if there is one. */
+export function listenToKeys(player, root, signal = undefined) {
   const changeSpeed = (by) => player.change({ speed: SPEEDS[SPEEDS.indexOf(player.speed) + by] ?? player.speed });
   const actions = {
     ArrowLeft: (shift) => player.step(shift ? STOPS.trick : STOPS.card, -1),
@@ -104,11 +105,11 @@ export function listenToKeys(player, root) {
     "=": () => changeSpeed(1),
   };
   // What a mouse or a finger has pressed would otherwise keep Space and the page keys for itself.
-  root.addEventListener("click", ({ detail }) => {
+  const letGo = ({ detail }) => {
     const focused = /** @type {HTMLElement} */ (document.activeElement);
     if (detail > 0 && !focused.matches("select, .cb-log")) focused.blur();
-  });
-  document.addEventListener("keydown", (event) => {
+  };
+  const press = (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
     if (!Object.hasOwn(actions, key) || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -120,5 +121,7 @@ export function listenToKeys(player, root) {
     if (scrolls && !key.startsWith("Arrow")) return;
     event.preventDefault();
     actions[key](event.shiftKey);
-  });
+  };
+  root.addEventListener("click", letGo, { signal });
+  document.addEventListener("keydown", press, { signal });
 }

@@ -84,6 +84,9 @@ document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (form.closest("[data-keeps-place]")) form.action = form.action.split("#")[0] + location.hash;
 });
+for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[data-keeps-place]"))) {
+  for (const use of ["click", "auxclick", "contextmenu"]) link.addEventListener(use, () => (link.hash = location.hash));
+}
 
 // `navigator.clipboard` is missing over plain HTTP.
 document.addEventListener("click", (event) => {
