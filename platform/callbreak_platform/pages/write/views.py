@@ -1,6 +1,5 @@
 from typing import Any
 
-from callbreak_arena.league.bosses import BOSSES
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import Q
@@ -11,6 +10,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from callbreak_arena.errors import InputError
+from callbreak_arena.league.bosses import BOSSES
 from callbreak_platform.accounts.models import User
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.climb.queries import next_boss

@@ -46,7 +46,9 @@ function listenToKeys({ editor }) {
     key.addEventListener("mousedown", (event) => event.preventDefault());
     key.addEventListener("click", () => {
       const command = key.getAttribute("data-command");
-      if (command) editor.execCommand(command);
+      // The search box's own cross is too small for a finger.
+      if (command === "find" && editor.searchBox?.active) editor.searchBox.hide();
+      else if (command) editor.execCommand(command);
       else editor.execCommand("insertstring", key.textContent);
     });
   }

@@ -33,7 +33,7 @@ export function showMatch(story, { seats }, seat, signal) {
     under.map((part) => part.element),
   );
   fill(byId("viewer"), html("div", { class: "cb-stage" }, scene, desk, scores.element));
-  const placeLog = () => (wide.matches ? fill(byId("log"), log.element) : under[2].element.before(log.element));
+  const placeLog = () => (wide.matches ? fill(byId("log"), log.element) : under[1].element.before(log.element));
   placeLog();
   for (const part of [table, faults, scores, log, ...under]) {
     player.watch(part.draw);

@@ -15,6 +15,7 @@ export function showPane(name) {
     setAttribute(tab, "aria-current", tab.value === name);
     if (tab.value !== "code") byId(`${tab.value}-pane`).hidden = tab.value !== name;
   }
+  byId(`${name}-pane`).scrollTop = 0;
 }
 
 export function announce(words) {

@@ -34,7 +34,7 @@ export function startSubmitting(saver) {
     remember(version);
     const progress = `${location.pathname}versions/${version.id}/`;
     await htmx.ajax("GET", progress, { target: "#live", select: "#live", swap: "outerHTML" });
-    byId("submit-pane").scrollTop = 0;
+    byId("submit-pane").scrollTop = byId("live").offsetTop;
   }
 
   form.addEventListener("submit", async (event) => {
