@@ -154,8 +154,8 @@ def _queue(new: Kind, files: Mapping[str, str], others: Sequence[Version]) -> Ki
     new.files = msgspec.json.encode(checked_files(files))
     job = Job(asked_by=user.team_id, teams=[user.team_id], needs=_needs(user, files, others))
     with transaction.atomic():
-        team = Team.objects.select_for_update(no_key=True).filter(members=user, pk=user.team_id)
-        if (locked := team.first()) is None:
+        teams = Team.objects.select_for_update(no_key=True, of=["self"])
+        if (locked := teams.filter(members=user, pk=user.team_id).first()) is None:
             raise InputError(_("The team has just changed. Try again."))
         locked.require_not_suspended()
         own = type(new)._default_manager.filter(user=user)
