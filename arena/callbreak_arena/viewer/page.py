@@ -39,6 +39,7 @@ def standalone_page(replay: Replay, reviews: Sequence[Json] = ()) -> str:
         style_hash=_hash(style),
         art=_read("cards.svg"),
         story=data,
+        engine=base64.b64encode((STATIC_FOLDER / "engine.wasm").read_bytes()).decode(),
         replay=base64.b64encode(encode_replay(replay)).decode(),
     )
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
+from callbreak_arena.engine.questions import rules_numbers
 from callbreak_arena.errors import InputError
 from callbreak_arena.protocol.replay import Fault, Redeal, Replay, RoundRecord
 from callbreak_arena.replays.decisions import Decision, decisions
@@ -43,6 +44,7 @@ def story(replay: Replay) -> Json:
     return {
         "names": [seat.name for seat in replay.seats],
         "direction": replay.rules.direction,
+        "engine_rules": rules_numbers(replay.rules),
         "start_faults": [_fault(fault) for fault in replay.faults if fault.round is None],
         "faulted": [fault.seat for fault in replay.faults],
         "rounds": rounds,

@@ -2,9 +2,10 @@ from django.http import HttpRequest, HttpResponse
 
 from callbreak_platform.middleware import Handler
 
+# 'wasm-unsafe-eval' lets the site's own scripts run the engine. It does not allow `eval`.
 POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 
 

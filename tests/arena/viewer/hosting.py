@@ -7,6 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from callbreak_arena.viewer import STATIC_FOLDER
 from tests.browser import PLAIN_HOST
 
+POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Match</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="/viewer/cards.svg">
@@ -32,7 +33,7 @@ def hosting(body, **documents):
             kind, text = answers[self.path]
             self.send_response(200)
             self.send_header("Content-Type", kind)
-            self.send_header("Content-Security-Policy", "default-src 'self'")
+            self.send_header("Content-Security-Policy", POLICY)
             self.end_headers()
             self.wfile.write(text.encode())
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from callbreak_platform.pages.matches import views
+from callbreak_platform.pages.matches import preview, views
 
 urlpatterns = [
     path("matches/", views.match_list, name="matches"),
@@ -8,6 +8,7 @@ urlpatterns = [
     path("matches/<int:match_id>/story.json", views.story, name="story"),
     path("matches/<int:match_id>/private.json", views.private_story, name="private-story"),
     path("matches/<int:match_id>/page.html", views.saved_page, name="saved-page"),
+    path("matches/<int:match_id>/result.png", preview.picture, name="match-picture"),
     path("sets/<int:set_id>/", views.set_page, name="set"),
     path("sets/<int:set_id>/retry/", views.retry, name="retry-set"),
 ]

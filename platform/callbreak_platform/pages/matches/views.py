@@ -35,6 +35,7 @@ from callbreak_platform.matches.results import (
 )
 from callbreak_platform.names import name_key
 from callbreak_platform.pages.matches.comparison import hands_of_round
+from callbreak_platform.pages.matches.preview import preview_of
 from callbreak_platform.pages.reviews.context import review_state
 from callbreak_platform.pages.shortcuts import (
     PAGE_SIZE,
@@ -126,6 +127,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
         "siblings": match.set.matches.order_by("number"),
         "own_seats": own_seats,
         "review": review,
+        "preview": preview_of(request, row),
     }
     return render(request, "matches/match.html", context)
 

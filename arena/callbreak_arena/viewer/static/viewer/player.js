@@ -21,6 +21,7 @@ export class Player {
   /** Whether what is still to come is kept out of sight. */
   suspense = false;
   showTable = () => {};
+  toTurningPoint = () => {};
   #watchers = [];
   #timer;
 

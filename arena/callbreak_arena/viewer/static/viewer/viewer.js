@@ -3,6 +3,7 @@
 import { followAddress, keepLinksInStep, readLink } from "./address.js";
 import { reducedMotion } from "./cards.js";
 import { listenToKeys, menus, playButton, sharing, stepButtons } from "./controls.js";
+import { curvePanel } from "./curve.js";
 import { fill, html, panel } from "./elements.js";
 import { logPanel } from "./log.js";
 import { moveList } from "./moves.js";
@@ -75,6 +76,7 @@ function mountViewer(root, player) {
   const under = [stepButtons(player), commentary(player), timeline(player), menus(player)];
   const [table, faults] = [replayTable(player), faultNotice(player)];
   const panels = [scoreSheet(player), moveList(player)].map((part) => unhurried(player, part));
+  panels.unshift(curvePanel(player, root.dataset.engine));
   if (player.story.reviews?.length) {
     under.splice(1, 0, verdictLine(player));
     panels.unshift(unhurried(player, reviewPanel(player)));
