@@ -9,7 +9,7 @@ const FUTURES = 1024;
 const MOST_PLAYOUTS = 256;
 const FEWEST_PLAYOUTS = 32;
 // Players differ in strength. A lead after this many rounds is taken to be half strength and half luck.
-const ROUNDS_OF_DOUBT = 5;
+const ROUNDS_OF_DOUBT = 10;
 // The sum of more rounds than this is that of so many, stretched.
 const MOST_ROUNDS_DRAWN = 4;
 const TURNING_POINTS = 3;

@@ -92,7 +92,13 @@ export function curvePanel(player, heldEngine) {
   };
   const [lines, cursor] = [svg("g"), svg("path", { class: "cb-zero" })];
   const frame = { class: "cb-chart", viewBox: `0 0 ${CURVE.width} ${CURVE.height}`, role: "img", click };
-  const picture = svg("svg", { ...frame, "aria-label": "Chart of the chances to win" }, curveGrid(player), cursor, lines);
+  const picture = svg(
+    "svg",
+    { ...frame, "aria-label": "Chart of the chances to win" },
+    curveGrid(player),
+    cursor,
+    lines,
+  );
   const figures = SEATS.map(() => html("b"));
   const legend = SEATS.map((seat) => html("li", {}, seatName(story, seat), figures[seat]));
   const [note, next] = [html("p"), button("Next turning point", player.toTurningPoint)];
