@@ -31,7 +31,7 @@ ACCESS = [
     (ANYONE, "get", """
         home healthz account_signup account_login account_logout account_inactive set-password
         guides guide guide-image api-reference
-        teams team invitation bots bot matches match story saved-page set leaderboard
+        teams team invitation bots bot matches match story saved-page match-picture set leaderboard
         starter wheel seasons season season-entries season-fixtures season-log season-csv
         api-schema api-bot-list api-bot-detail api-bot-replays api-match-list api-match-detail
         api-match-replay api-set-detail api-leaderboard-list api-ladder-list api-ladder-detail

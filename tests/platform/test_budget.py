@@ -103,7 +103,12 @@ def test_every_limit_is_tested():
     every = {(cost, limit.payers) for cost in Cost for limit in cost.limits}
     # Mail is dropped in silence, so people/test_mail.py looks in the inbox.
     # A run's seconds need a worker, which test_runs.py has.
-    assert {cost for cost, _ in every - tested} == {Cost.EMAIL, Cost.RUN_SECONDS}
+    # A result's picture is not in the API. It is in test_match_previews.py.
+    assert {cost for cost, _ in every - tested} == {
+        Cost.EMAIL,
+        Cost.RUN_SECONDS,
+        Cost.PICTURE_SECONDS,
+    }
 
 
 @pytest.mark.parametrize(

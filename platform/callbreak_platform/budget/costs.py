@@ -189,6 +189,9 @@ class Cost(Enum):
         "have had that. Wait a minute.",
     )
     DRAFT_SAVE = Limit("person", 180, MINUTE, "You can save drafts {most} times in a minute.")
+    PICTURE_SECONDS = Limit(
+        "address", 3, MINUTE, "Your network has asked for many pictures. Wait a minute."
+    )
     HINT_SECONDS = (
         Limit("person", 15, MINUTE, "You have asked for many hints. Wait a minute."),
         Limit("address", 60, MINUTE, "Your network has asked for many hints. Wait a minute."),
