@@ -24,6 +24,10 @@ def match():
 
 
 def test_only_a_public_result_has_a_preview(match, visitor, organiser):
+    waiting = queue_ladder_set().matches.first()
+    assert '"og:' not in visitor.page(f"/matches/{waiting.pk}/")
+    assert visitor.browser.get(f"/matches/{waiting.pk}/result.png").status_code == 404
+
     page, picture = f"/matches/{match.pk}/", f"/matches/{match.pk}/result.png"
     winner = match.seats.filter(counted_place=1).first()
     Bot.objects.filter(pk=winner.bot_id).update(name='"><b>')
@@ -36,9 +40,6 @@ def test_only_a_public_result_has_a_preview(match, visitor, organiser):
         MatchSet.objects.update(visibility=visibility)
         assert '"og:' not in organiser.browser.get(f"{page}?private").text
         assert organiser.browser.get(picture).status_code == 404
-    waiting = queue_ladder_set().matches.first()
-    assert '"og:' not in visitor.page(f"/matches/{waiting.pk}/")
-    assert visitor.browser.get(f"/matches/{waiting.pk}/result.png").status_code == 404
 
 
 def test_one_address_cannot_keep_the_site_drawing(match, visitor, monkeypatch):
