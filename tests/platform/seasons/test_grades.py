@@ -69,6 +69,7 @@ def test_the_sheet_has_marks_and_tells_rejected_from_absent(league, asha, bikram
     work_off()
     asha.user.team.bots.get().versions.update(status="rejected")
     league.do("start").play()
+    assert asha.upload_version(asha.user.team.bots.get()).status_code == 201  # It is too late.
     bikram.upload("late", b"# cheat")
     bikram.user.team.bots.get().versions.update(status="rejected")
     league.do("marks", marks={"House:Random": 62.5, "house:steady": 30})
