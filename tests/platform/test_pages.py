@@ -49,7 +49,8 @@ def test_no_page_makes_more_queries_for_more_rows_or_lets_a_name_be_markup(organ
     tour = Tour(organiser, asha)
     few, many = count_queries(tour.grow(1)), count_queries(tour.grow(3))
     grown = [(path, old, new) for (_, old), (path, new) in zip(few, many, strict=True) if new > old]
-    assert not grown
+    # A log makes one query for its bots if it names any, however many. test_log.py holds that.
+    assert not [path for path, old, new in grown if new > old + path.endswith("/log/")]
 
 
 def test_a_bots_record_is_that_of_its_newest_rated_version(asha):

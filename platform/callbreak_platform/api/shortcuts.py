@@ -1,7 +1,7 @@
 """What all API endpoints share."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import IO, Any
 
 import msgspec
@@ -88,8 +88,10 @@ def described(all_rows: str, one_row: str) -> Any:
     )
 
 
-def page_response(view: Any, rows: Iterable[Any], serializer: type[Any]) -> Response:
-    page = view.paginate_queryset(rows)
+def page_response(
+    view: Any, rows: Iterable[Any], serializer: type[Any], prepare: Callable[[Any], Any] = list
+) -> Response:
+    page = prepare(view.paginate_queryset(rows))
     response: Response = view.get_paginated_response(serializer(page, many=True).data)
     return response
 

@@ -76,3 +76,9 @@ def test_the_list_gives_a_deadline_only_to_a_season_that_has_one(league, visitor
     assert "deadline" not in visitor.page("/seasons/").lower()
     league.open(deadline="2999-01-01T00:00Z")
     assert "Deadline <time" in visitor.page("/seasons/")
+
+
+def test_many_lines_are_worded_with_one_query_for_their_bots(django_assert_num_queries):
+    lines = [upgraded(f"Withdrew {bot.name}.") for bot in Bot.objects.all()]
+    with django_assert_num_queries(1):
+        assert len({line.text for line in worded(lines)}) == len(lines) > 4

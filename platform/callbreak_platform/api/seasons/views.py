@@ -167,8 +167,8 @@ class SeasonViewSet(GradebookMixin, viewsets.ReadOnlyModelViewSet[Season]):
     @action(detail=True)
     def log(self, request: Request, pk: int) -> Response:
         """What organisers and the site have done to the season, oldest first."""
-        lines = worded(self.paginate_queryset(self.get_object().log.select_related("user")) or [])
-        return self.get_paginated_response(serializers.LogEntrySerializer(lines, many=True).data)
+        lines = self.get_object().log.select_related("user")
+        return page_response(self, lines, serializers.LogEntrySerializer, prepare=worded)
 
     @extend_schema(
         parameters=[serializers.FieldSizeSerializer], responses=serializers.ForecastSerializer
