@@ -15,6 +15,10 @@ from tests.platform import factories
 from tests.platform.people.servers import provider, smtp  # noqa: F401 (They are fixtures.)
 
 
+def pytest_itemcollected(item):
+    item.add_marker("site")
+
+
 @pytest.fixture(autouse=True)
 def _site(db, settings, tmp_path, monkeypatch):
     """A site with one worker that has Python, and a ladder of one-round matches."""
