@@ -4,7 +4,7 @@ from callbreak_arena.engine import Style
 from callbreak_arena.game import Game
 from callbreak_arena.table.view import Json
 
-TRICKS_PLAYED = 80_000
+TRICKS_PLAYED = 32_000
 
 
 def hint(game: Game) -> Json:
