@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from callbreak_arena.engine import Style
-from callbreak_arena.engine.playing import styles_shown
+from callbreak_arena.engine.playing import master_move, styles_shown
 from callbreak_arena.game import Game, Move
 from callbreak_arena.house.strategy import Message
 from callbreak_arena.protocol.replay import Replay
@@ -19,7 +19,7 @@ from callbreak_arena.replays.decisions import Decision, walk
 from callbreak_arena.replays.recorded import game_of
 from callbreak_arena.review.verdicts import PARTS, Kind, SeatReview, Verdict, part_of
 from callbreak_arena.review.weighing import Loss, Position, Weighing
-from callbreak_arena.rules import SPADES, points, suit, tenths
+from callbreak_arena.rules import SEATS, SPADES, points, suit, tenths
 
 # The tricks that are played out for each step of judging a card. A call is worth more of them.
 TRICKS_PLAYED = 35_000
@@ -28,7 +28,8 @@ CALL_FACTOR = 3
 LEAST_MISTAKE = 0.1
 SURE_ERRORS = 2.5
 
-_CHOOSING, _MEASURING, _CHECKING = range(3)
+_ALL_PLAIN = [Style.PLAIN for _ in SEATS]
+_CHOOSING, _MEASURING, _CHECKING, _DOUBTING = range(4)
 
 
 class Comparison(NamedTuple):
@@ -67,38 +68,49 @@ class _Judge:
 
     def __init__(self, replay: Replay, seat: int, work: float) -> None:
         self._replay, self._seat, self._tricks = replay, seat, work * TRICKS_PLAYED
+        self._rounds = [msgspec.to_builtins(each.tricks) for each in replay.rounds]
         # By round and deal: the call that its cards are counted against, if not the real one.
         self._better_calls: dict[tuple[int, int], int] = {}
 
     def call(self, decision: Decision, game: Game) -> Verdict:
         """The right call depends on how well the seat will play the cards."""
-        position, tricks = Position(game), self._tricks * CALL_FACTOR
-        style = self._own_style(decision.round)
+        styles, tricks = self._styles(decision.round), self._tricks * CALL_FACTOR
+        position, style = Position(game, styles), styles[self._seat]
         found = _compare(position, decision.answer, tricks, style)
         # A wrong call makes the deal harder or easier, and its cards must not pay for that again.
         # But where the cards were chosen to suit the call, only the real call is fair to them.
         if style == Style.PLAIN and game.rules.max_extra_tricks is None and _is_clear(found.margin):
             self._better_calls[decision.round, decision.attempt] = int(found.best)
         mistake = _is_mistake(position, decision.answer, found, tricks, style)
+        calls = [found.best, decision.answer]
         if mistake and int(found.best) > int(decision.answer):
-            # A higher call is good advice only if the seat can make it.
-            weak = position.weigh_with_slips(tricks, _CHECKING, [found.best, decision.answer])
+            # A higher call is good advice only if a weak seat could make it.
+            weak = position.weigh_with_slips(tricks, _CHECKING, calls)
             mistake = weak.margin.loss(decision.answer, found.best).points >= LEAST_MISTAKE
+        elif mistake:
+            # And a lower one only if a strong seat among plain rivals would gain by it.
+            strong = Position(game, _ALL_PLAIN).weigh(tricks, _DOUBTING, Style.LEARNT, calls)
+            mistake = _is_clear(strong.margin.loss(decision.answer, found.best))
         return self._verdict(decision, found, found, mistake)
 
     def card(self, decision: Decision, game: Game) -> Verdict:
-        position, chose = Position(game), decision.answer
+        position, chose = Position(game, self._styles(decision.round)), decision.answer
         counted = found = _compare(position, chose, self._tricks, Style.LEARNT)
         if better := self._better_calls.get((decision.round, decision.attempt)):
             counted = _compare(position.after_call(better), chose, self._tricks, Style.LEARNT)
+        elif game.rules.max_extra_tricks is not None:
+            # A chance to shed a spare trick comes back at every turn if the playouts miss it too.
+            # Measured against their own card, the losses of a deal add up to what it really lost.
+            usual = master_move(position.request, game.rules, work=0)
+            own, margin = (scores.loss(chose, usual) for scores in found.weighing)
+            counted = Comparison(found.weighing, usual, own, margin)
         mistake = _is_mistake(position, chose, found, self._tricks, Style.LEARNT)
         return self._verdict(decision, found, counted, mistake)
 
-    def _own_style(self, number: int) -> Style:
-        """From the other rounds, since this one's cards tell of what was hidden at the call."""
-        rounds = [each for n, each in enumerate(self._replay.rounds, start=1) if n != number]
-        tricks = [msgspec.to_builtins(each.tricks) for each in rounds]
-        return styles_shown(tricks, self._replay.rules)[self._seat] if rounds else Style.PLAIN
+    def _styles(self, number: int) -> list[Style]:
+        """From the other rounds, since this one's later cards tell of what is still hidden."""
+        others = self._rounds[: number - 1] + self._rounds[number:]
+        return styles_shown(others, self._replay.rules) if others else _ALL_PLAIN
 
     def _verdict(
         self, decision: Decision, found: Comparison, counted: Comparison, mistake: bool

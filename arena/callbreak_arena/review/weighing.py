@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from callbreak_arena.engine import Style
 from callbreak_arena.engine.guessing import MOST_GUESSES, Outcomes, outcomes
-from callbreak_arena.engine.playing import styles_shown
 from callbreak_arena.game import Game, Move
 from callbreak_arena.rules import SEATS, TRICKS, score
 from callbreak_arena.rules.deal import MAX_LOW_CALL_REDEALS
@@ -56,9 +55,9 @@ class Weighing(NamedTuple):
 class Position:
     """What the seat to move knows. No hidden card gets in, so none can sway a review or a hint."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, styles: Sequence[Style]) -> None:
         self.request, self.rules = game.view(), game.rules
-        self._styles = styles_shown([each.deal.history for each in game.played], game.rules)
+        self._styles = styles
         low_calls = sum(redeal.reason == "low_calls" for redeal in game.redeals)
         self._may_redeal = low_calls < MAX_LOW_CALL_REDEALS
 
@@ -74,7 +73,7 @@ class Position:
     ) -> Weighing:
         """It does as much work as playing `tricks` out, so that no rules make it slow.
 
-        The seat plays on in `style`, and each rival as it has played in the earlier rounds.
+        The seat plays on in `style`, and each rival in its own.
         """
         played = self._play_out(tricks, seed, style, moves or self.request["legal"])
         return self._weighing(played.moves, played.scores)

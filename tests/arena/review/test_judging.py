@@ -67,10 +67,10 @@ def test_with_every_spade_each_call_is_worth_its_score_exactly():
 
 def test_a_call_that_forces_a_redeal_favours_nobody_unless_no_redeal_is_left():
     game = Game(Rules(rounds=1), 3, moves=[1, 1, 1])
-    again = Position(game).weigh(5000, 0, Style.PLAIN).margin.values
+    again = Position(game, [Style.PLAIN] * 4).weigh(5000, 0, Style.PLAIN).margin.values
     for _ in range(4 * MAX_LOW_CALL_REDEALS):
         game.step(1)
-    stands = Position(game).weigh(5000, 0, Style.PLAIN).margin.values
+    stands = Position(game, [Style.PLAIN] * 4).weigh(5000, 0, Style.PLAIN).margin.values
     assert again["1"] == again["4"] == 0 != again["5"]
     assert stands["1"] != stands["4"]
 
