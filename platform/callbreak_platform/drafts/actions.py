@@ -31,7 +31,7 @@ def create_draft(
     ledger.require_room(Cost.DRAFTS, team=team.drafts.count() + 1)
     draft = Draft(team=team, name=clean_name(name), size=0, season=season)
     # The bot may have gone since the editor was opened on it. The text must still be saved.
-    draft.bot = team.bots.filter(pk=bot).first()
+    draft.bot = team.bots.filter(pk=bot).first() if bot else None
     draft.brought_by = user if team.members.count() == 1 else None
     _write(user, draft, checked_files(files))
     draft.save()

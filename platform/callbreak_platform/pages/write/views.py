@@ -79,12 +79,12 @@ def _boss(team: int | None) -> str:
 
 def _choices(user: User | None, bot_id: int | None) -> dict[str, Any]:
     """The bots and versions that its menus offer."""
-    team = user and user.team_id
+    team = user.team_id if user else None
     active = Bot.objects.filter(active_version__isnull=False).order_by("key")
     by_name = {bot.name: bot for bot in active.filter(team__is_house=True)}
     house = [by_name[name] for name in BOSSES if name in by_name]
     versions = Version.objects.filter(bot__team=team).exclude(file="").select_related("bot")
-    in_play = active.filter(team=team).values("active_version")
+    in_play = dict(active.filter(team=team).values_list("pk", "active_version"))
     recent = Q(pk__in=list(versions.values_list("pk", flat=True)[:VERSIONS_LISTED]))
     return {
         "house": house,
@@ -95,8 +95,8 @@ def _choices(user: User | None, bot_id: int | None) -> dict[str, Any]:
             if user
             else []
         ),
-        "versions": list(versions.filter(recent | Q(pk__in=in_play))),
-        "rival": active.filter(pk=bot_id, team=team).values_list("active_version").first(),
+        "versions": list(versions.filter(recent | Q(pk__in=in_play.values()))),
+        "rival": in_play.get(bot_id or 0),
     }
 
 

@@ -1,6 +1,6 @@
 // What the editor's parts share: the panes, the dialogs, and the way through sign-up.
 
-import { fill, html, setAttribute, setData } from "../viewer/elements.js";
+import { button, fill, html, setAttribute, setData } from "../viewer/elements.js";
 
 /** @type {(id: string) => any} */
 export const byId = (id) => document.getElementById(id);
@@ -61,6 +61,15 @@ export function startPage(first) {
     dialog.addEventListener("click", ({ target }) => {
       if (target === dialog || /** @type {Element} */ (target).matches("[data-closes]")) dialog.close();
     });
+  }
+  // The page does not scroll, so a message would keep its room for good.
+  for (const message of document.querySelectorAll(".workshop > [role=status]")) {
+    if (message.matches(".success")) message.remove();
+    else
+      message.append(
+        " ",
+        button("Close", () => message.remove()),
+      );
   }
   visualViewport.addEventListener("resize", fitAboveKeyboard);
   fitAboveKeyboard();
