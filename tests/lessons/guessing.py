@@ -1,4 +1,4 @@
-"""For the lesson on house:steady: it guesses the hidden hands, and plays each guess out.
+"""For the lesson on house:steady: it calls by playing out guesses, and keeps its top cards.
 
 For speed a card is one bit, and a set of cards is a number. The spades are the highest bits.
 """
@@ -9,60 +9,23 @@ import random
 from callbreak_arena.rules import DECK, rank
 
 BIT = {card: 1 << 13 * "CDHS".index(card[1]) + rank(card) - 2 for card in DECK}
+CARD = {bit: card for card, bit in BIT.items()}
+RANK = {bit: rank(card) for card, bit in BIT.items()}
 SUITS = [0x1FFF << 13 * number for number in range(4)]
 SPADES = SUITS[3]
-SUIT_OF = {bit: suit for bit in BIT.values() for suit in SUITS if bit & suit}
-GUESSES_FOR_A_CALL, GUESSES_FOR_A_CARD = 100, 40
-HINT = 0.06
+SUIT_OF = {bit: suit for bit in CARD for suit in SUITS if bit & suit}
+GUESSES = 100
+
+
+def bits(cards):
+    return sum(map(BIT.get, cards))
 
 
 def top_of(cards):
     return 1 << cards.bit_length() >> 1
 
 
-def above(card):
-    return SUIT_OF[card] & -2 * card
-
-
-def clues(request):
-    """The hidden cards, how many each seat holds, and which it has shown that it lacks."""
-    tricks = [(each["leader"], each["cards"]) for each in request.get("history", [])]
-    tricks.append((request.get("leader"), request.get("trick", [])))
-    hidden, room, lacks = set(DECK) - set(request["hand"]), [13] * 4, [0] * 4
-    for leader, cards in tricks:
-        hidden -= set(cards)
-        for place, card in enumerate(map(BIT.get, cards)):
-            seat = (leader + place) % 4
-            room[seat] -= 1
-            if place == 0:
-                led, best = SUIT_OF[card], card
-            elif not card & led:
-                lacks[seat] |= led if card & SPADES else led | SPADES
-            if card & above(best) or (card & SPADES and not best & SPADES):
-                best = card
-            elif place and card & SUIT_OF[best]:
-                lacks[seat] |= above(best)  # It would have had to beat that card.
-    room[request["seat"]] = 0
-    return sorted(map(BIT.get, hidden)), room, lacks
-
-
-def guesses(request, count):
-    hidden, room, lacks = clues(request)
-    dice, mine = random.Random(str(request["hand"])), sum(map(BIT.get, request["hand"]))
-    hidden.sort(key=lambda card: -sum(bool(card & lacks[seat]) for seat in range(4)))
-    for _ in range(count):
-        hands, places = [0] * 4, [seat for seat in range(4) for _ in range(room[seat])]
-        for card in hidden:
-            for _ in range(9):
-                at = int(dice.random() * len(places))
-                if not card & lacks[places[at]]:
-                    break
-            hands[places.pop(at)] |= card
-        hands[request["seat"]] = mine
-        yield hands
-
-
-@functools.cache
+@functools.lru_cache(maxsize=100_000)
 def lead_in(mine, out, patient):
     """The boss cashes its top cards at once. This bot first works on its long suits."""
     is_top, length, left = mine > out, mine.bit_count(), out.bit_count()
@@ -81,67 +44,54 @@ def lead(hand, others, patient):
 
 def follow(hand, led, best, feared):
     """The cheapest card that is sure to hold the trick, or else the cheapest."""
-    legal = hand & led or hand & SPADES or hand
+    legal = hand & led or hand & SPADES
+    if not legal:
+        return min((held & -held for suit in SUITS if (held := hand & suit)), key=RANK.get)
     if legal & SUIT_OF[best] and (heading := legal & -2 * best):
         legal = (heading & led and heading & -(top_of(feared & led) or 1)) or heading
     return legal & -legal
 
 
-def tricks_won(hands, me, leader, trick):
-    """By each seat, from this trick to the end of the round."""
-    won, live = [0] * 4, sum(hands)
-    while live or trick:
-        if not trick:
-            trick = [lead(hands[leader], live ^ hands[leader], leader == me)]
-            hands[leader] ^= trick[0]
-            live ^= trick[0]
-        led = SUIT_OF[trick[0]]
-        best = max(card for card in trick if card & (led | SPADES))
-        winner = (leader + trick.index(best)) % 4
-        for place in range(len(trick), 4):
-            seat = (leader + place) % 4
+def tricks_won(hands, me, leader):
+    won, live = 0, sum(hands)
+    while live:
+        best = lead(hands[leader], live ^ hands[leader], leader == me)
+        hands[leader] ^= best
+        live ^= best
+        led, first = SUIT_OF[best], leader
+        for place in (1, 2, 3):
+            seat = (first + place) % 4
             card = follow(hands[seat], led, best, live ^ hands[seat] if place < 3 else 0)
             hands[seat] ^= card
             live ^= card
             if card > best and card & (led | SPADES):
-                best, winner = card, seat
-        won[winner] += 1
-        leader, trick = winner, None
+                best, leader = card, seat
+        won += leader == me
     return won
 
 
-def points(call, won):
-    return call + (won - call) / 10 if won >= call else -call
-
-
 def choose_call(request):
-    me, leader = request["seat"], (request["dealer"] + 1) % 4
-    ends = [tricks_won(hands, me, leader, [])[me] for hands in guesses(request, GUESSES_FOR_A_CALL)]
-    return max(request["legal"], key=lambda call: sum(points(call, won) for won in ends))
+    me, dice = request["seat"], random.Random(str(request["hand"]))
+    hidden, ends = [BIT[card] for card in DECK if card not in request["hand"]], []
+    for _ in range(GUESSES):
+        dice.shuffle(hidden)
+        hands = [sum(hidden[at::3]) for at in range(3)]
+        hands.insert(me, bits(request["hand"]))
+        ends.append(tricks_won(hands, me, (request["dealer"] + 1) % 4))
+
+    def points(call):
+        return sum(call + (won - call) / 10 if won >= call else -call for won in ends)
+
+    return max(request["legal"], key=points)
 
 
 def choose_card(request):
-    me, trick = request["seat"], [BIT[card] for card in request["trick"]]
-    hand, legal = (sum(map(BIT.get, request[key])) for key in ("hand", "legal"))
-    hidden, held = sum(clues(request)[0]), [legal & suit for suit in SUITS if legal & suit]
-    choices = {cards & -cards for cards in held}
-    if trick:
-        led = SUIT_OF[trick[0]]
-        best = max(card for card in trick if card & (led | SPADES))
-        usual = follow(hand, led, best, hidden if len(trick) < 3 else 0)
-        if len(trick) < 3 and usual > best and usual & (led | SPADES):
-            choices.add(top_of(legal))
-    else:
-        usual = lead(hand, hidden, patient=True)
-        choices |= {top_of(cards) for cards in held if cards > hidden & SUIT_OF[top_of(cards)]}
-    totals = dict.fromkeys(choices, 0) | {usual: HINT * GUESSES_FOR_A_CARD}
-    for guess in guesses(request, GUESSES_FOR_A_CARD * (len(totals) > 1)):
-        for card in totals:
-            guess[me] = hand ^ card
-            won = tricks_won(guess.copy(), me, request["leader"], [*trick, card])
-            scores = list(
-                map(points, request["calls"], map(sum, zip(won, request["won"], strict=True)))
-            )
-            totals[card] += 0.4 * won[me] + 0.15 * (scores[me] - (sum(scores) - scores[me]) / 3)
-    choice = max(totals, key=totals.get)
-    return next(card for card in request["legal"] if BIT[card] == choice)
+    hand, trick = bits(request["hand"]), request["trick"]
+    hidden = sum(SUITS) - hand - bits(trick) - sum(bits(x["cards"]) for x in request["history"])
+    if not trick:
+        return CARD[lead(hand, hidden, patient=True)]
+    led = SUIT_OF[BIT[trick[0]]]
+    best = top_of(bits(trick) & (led | SPADES))
+    # With few cards of a side suit left, a top card would probably be trumped.
+    is_safe = led == SPADES or not hidden & SPADES or (hidden & led).bit_count() > 3 - len(trick)
+    return CARD[follow(hand, led, best, hidden if len(trick) < 3 and is_safe else 0)]

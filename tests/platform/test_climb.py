@@ -60,6 +60,8 @@ def test_a_version_goes_upward_until_it_fails_and_the_next_starts_there(asha, vi
     assert results(bot) == [(RANDOM, "won"), (GREEDY, "won"), (SIMPLE, "lost")]
     assert beaten(visitor, bot) == visitor.rows("bots/")[0]["beaten"] == [RANDOM, GREEDY]
     assert not queries.is_climbing(bot)
+    lanes = Job.objects.filter(kind="climb").order_by("pk").values_list("lane", flat=True)
+    assert list(lanes) == ["trial", "climb", "climb"]
     assert (MatchSet.objects.count(), Standing.objects.count()) == (sets, 0)
 
     page = asha.page(bot.get_absolute_url())
@@ -144,7 +146,7 @@ def test_only_the_active_version_climbs_and_a_late_result_is_dropped(asha):
     actions.start_new_climbs()
     work_on(late)
     assert list(Attempt.objects.values_list("version__number", "result")) == [(2, "open")]
-    assert Job.objects.filter(lane="climb").count() == 1
+    assert Job.objects.filter(kind="climb").count() == 1
 
 
 def test_a_new_ladder_keeps_the_leagues_and_gives_another_attempt_under_its_rules(asha):
@@ -171,11 +173,11 @@ def test_bots_from_before_the_upgrade_climb_two_at_a_time_and_hold_up_no_newcome
 def test_an_attempt_that_the_site_could_not_play_begins_again(asha):
     bot = asha.active_bot("everest")
     actions.start_new_climbs()
-    Job.objects.filter(lane="climb").update(status="failed")
+    Job.objects.filter(kind="climb").update(status="failed")
     assert "through no fault of the bot" in asha.page(bot.get_absolute_url())
     Attempt.objects.update(created_at=timezone.now() - timedelta(hours=1))
     actions.start_old_climbs()
-    assert Job.objects.get(lane="climb").status == "queued"
+    assert Job.objects.get(kind="climb").status == "queued"
 
 
 def test_wins_go_with_a_bot_to_its_new_team_and_end_when_it_is_voided(asha, bikram, organiser):
@@ -186,14 +188,14 @@ def test_wins_go_with_a_bot_to_its_new_team_and_end_when_it_is_voided(asha, bikr
     actions.start_new_climbs()
     organiser.post(f"bots/{bot.pk}/void/")
     assert (beaten(asha, bot), queries.next_boss(team.pk)) == ([], RANDOM)
-    assert not Job.objects.filter(lane="climb").exists()
+    assert not Job.objects.filter(kind="climb").exists()
 
 
 def test_deleting_a_bot_takes_its_attempt_out_of_the_queue(asha):
     bot = asha.active_bot("everest")
     actions.start_new_climbs()
     assert asha.api.delete(f"/api/v1/bots/{bot.pk}/").status_code == 204
-    assert not Job.objects.filter(lane="climb").exists()
+    assert not Job.objects.filter(kind="climb").exists()
     assert not Bot.objects.filter(pk=bot.pk).exists()
 
 

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from callbreak_arena.league.bosses import BOSSES
 from callbreak_platform.bots.models import Bot
 from callbreak_platform.bots.queries import needs_of
 from callbreak_platform.climb.models import Attempt
@@ -59,7 +60,8 @@ def _queue(due: Due, ladder: Ladder) -> None:
     attempt, limits = Attempt(version=due.version, boss=due.boss, ladder=ladder), ladder.limits
     job = Job(
         kind=JOB_KIND,
-        lane=Job.Lane.CLIMB,
+        # A newcomer's first boss takes seconds, and must not wait for others' long attempts.
+        lane=Job.Lane.TRIAL if due.boss == BOSSES[0] else Job.Lane.CLIMB,
         label=str(attempt),
         needs=needs_of([due.version]),
         # Not `asked_by`, or a climb would take one of the team's places for trials.

@@ -63,8 +63,8 @@ def due_attempts(bots: Iterable[Bot], ladder: Ladder) -> list[Due]:
     teams = _heights("version__bot__team", [bot.team_id for bot, _ in active])
     results: defaultdict[int, dict[str, str]] = defaultdict(dict)
     attempts = Attempt.objects.filter(ladder=ladder, version__in=[each for _, each in active])
-    for version_id, boss, result in attempts.values_list("version", "boss", "result"):
-        results[version_id][boss] = result
+    for version_id, played, result in attempts.values_list("version", "boss", "result"):
+        results[version_id][played] = result
     return [
         Due(version, boss)
         for bot, version in active
