@@ -65,9 +65,9 @@ def ranked(api):
 
 @pytest.mark.slow
 @pytest.mark.browser
-def test_the_tutorial_leads_from_the_front_page_past_a_boss_on_a_phone(new_site, new_page):
-    new_site.environment["CALLBREAK_CLIMB"] = "1"
-    page = new_page(base_url=new_site.start().url, viewport={"width": 390, "height": 720})
+def test_the_tutorial_leads_from_the_front_page_past_a_boss_on_a_phone(quiet_site, new_page):
+    quiet_site.environment["CALLBREAK_CLIMB"] = "1"
+    page = new_page(base_url=quiet_site.start().url, viewport={"width": 390, "height": 720})
     text, patience = " ".join(TUTORIAL.read_text().split()), {"timeout": 240_000}
 
     def press(label, role="button"):
@@ -92,7 +92,9 @@ def test_the_tutorial_leads_from_the_front_page_past_a_boss_on_a_phone(new_site,
     assert_fits_width(page)
     assert_accessible(page)
     press("Lesson")
-    expect(page.locator("#lesson")).to_contain_text(re.compile("next boss is house:(greedy|simple)"))
+    expect(page.locator("#lesson")).to_contain_text(
+        re.compile("next boss is house:(greedy|simple)")
+    )
 
 
 @pytest.mark.slow

@@ -59,7 +59,11 @@ def bosses(context: template.Context, bot: Bot | None) -> dict[str, Any]:
 def next_lesson(context: template.Context) -> dict[str, Any]:
     """For the reader's team. One that has beaten every boss keeps the last lesson."""
     boss = queries.next_boss(getattr(context["request"].user, "team_id", None))
-    return {"lesson": LESSONS[boss or BOSSES[-1]], "has_beaten_all": boss is None}
+    return {
+        "lesson": LESSONS[boss or BOSSES[-1]],
+        "has_beaten_all": boss is None,
+        "is_on": settings.CLIMB,
+    }
 
 
 @register.filter
