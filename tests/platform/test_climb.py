@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from callbreak_arena.league import bosses
 from callbreak_arena.rules import Rules
+from callbreak_platform.bots.house import table_fillers
 from callbreak_platform.bots.models import Bot, Version
 from callbreak_platform.climb import actions, queries
 from callbreak_platform.climb.models import Attempt
@@ -16,7 +17,7 @@ from callbreak_platform.ladder.actions import start_ladder
 from callbreak_platform.ladder.models import Standing
 from callbreak_platform.matches.models import MatchSet
 from tests.platform import factories
-from tests.platform.factories import Person, claim, play_ladder, work_off, work_on
+from tests.platform.factories import Person, claim, queue_ladder_set, work_off, work_on
 from tests.uploads import FIRST_LEGAL
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -75,7 +76,9 @@ def test_a_version_goes_upward_until_it_fails_and_the_next_starts_there(asha, vi
     climb()
     assert results(bot)[3:] == [(SIMPLE, "lost")]
     assert len(set(Attempt.objects.values_list("seed", flat=True))) == 4
-    play_ladder(2)
+    bot.refresh_from_db()
+    queue_ladder_set([bot.active_version, *table_fillers()[:3]])
+    work_off()
     assert visitor.page("/leaderboard/").count("Bronze league") == 1
 
 
