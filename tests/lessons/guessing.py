@@ -25,7 +25,7 @@ def top_of(cards):
     return 1 << cards.bit_length() >> 1
 
 
-@functools.lru_cache(maxsize=100_000)
+@functools.cache
 def lead_in(mine, out, patient):
     """The boss cashes its top cards at once. This bot first works on its long suits."""
     is_top, length, left = mine > out, mine.bit_count(), out.bit_count()
