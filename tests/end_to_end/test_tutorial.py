@@ -68,7 +68,7 @@ def ranked(api):
 def test_the_tutorial_leads_from_the_front_page_past_a_boss_on_a_phone(quiet_site, new_page):
     quiet_site.environment["CALLBREAK_CLIMB"] = "1"
     page = new_page(base_url=quiet_site.start().url, viewport={"width": 390, "height": 720})
-    text, patience = " ".join(TUTORIAL.read_text().split()), {"timeout": 240_000}
+    text, patience = " ".join(TUTORIAL.read_text().split()), {"timeout": 120_000}
 
     def press(label, role="button"):
         assert f"**{label}**" in text
@@ -82,7 +82,9 @@ def test_the_tutorial_leads_from_the_front_page_past_a_boss_on_a_phone(quiet_sit
     for field in ("password1", "password2"):
         page.fill(f"[name={field}]", "spades are trump")
     page.locator("main").get_by_role("button", name="Sign up").click()
-    expect(page.locator("#save-status")).to_have_text("Saved", **patience)
+    expect(page.locator("#ace")).to_contain_text("choose_call", **patience)
+    press("Run")
+    expect(page.locator("#run-result")).to_contain_text("Your bot came", **patience)
     press("Submit")
     page.get_by_label("Name of the new bot").fill("everest")
     press("Submit this draft")
