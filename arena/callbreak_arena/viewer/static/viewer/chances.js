@@ -12,15 +12,17 @@ const FEWEST_PLAYOUTS = 32;
 const ROUNDS_OF_DOUBT = 10;
 // The sum of more rounds than this is that of so many, stretched.
 const MOST_ROUNDS_DRAWN = 4;
+// Real players stray from the playouts, so counts of wins are too sure. This power evens them a little.
+const SURENESS = 0.88;
 const TURNING_POINTS = 3;
 const LEAST_SWING = 0.05;
 
-const meanOf = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
+const sumOf = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
 const inTenths = (round) => SEATS.map((seat) => Math.round(10 * (round?.totals[seat] ?? 0)));
 
 /** Gives a function that draws the summed luck of so many rounds, by seat. Its dice are seeded. */
 function luckOfRounds(fresh) {
-  const usual = meanOf(fresh.flat());
+  const usual = sumOf(fresh.flat()) / (4 * fresh.length);
   let dice = 1;
   const roll = (below) => {
     dice = (dice * 48271) % 2147483647;
@@ -59,7 +61,8 @@ function shareOfWins(totals, endings, futures, faulted) {
     const winners = clean.filter((_, place) => finals[place] === best);
     for (const seat of winners) wins[seat] += 1 / winners.length;
   });
-  return wins.map((count) => count / futures.length);
+  const odds = wins.map((count) => count ** SURENESS);
+  return odds.map((each) => each / sumOf(odds));
 }
 
 /**
@@ -93,7 +96,7 @@ export function turningPoints(points) {
   const swings = points.slice(1).map(({ index, chances }, at) => {
     const gains = SEATS.map((seat) => chances[seat] - points[at].chances[seat]);
     const seat = gains.indexOf(Math.max(...gains));
-    const swing = gains.reduce((sum, gain) => sum + Math.max(gain, 0), 0);
+    const swing = sumOf(gains.filter((gain) => gain > 0));
     return { index, seat, swing, from: points[at].chances[seat], to: chances[seat] };
   });
   const largest = swings.filter(({ swing }) => swing >= LEAST_SWING).sort((one, other) => other.swing - one.swing);
