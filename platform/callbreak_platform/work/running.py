@@ -6,6 +6,7 @@ from callbreak_platform.bots.builds import program_of
 from callbreak_platform.jobs import queue
 from callbreak_platform.jobs.models import Job
 from callbreak_platform.jobs.slots import GaveWayError, holding
+from callbreak_platform.runs.actions import COMPARISON_JOB, RUN_JOB
 from callbreak_platform.work.handlers import HANDLERS
 from callbreak_platform.work.playing import PlayerOf
 
@@ -24,7 +25,9 @@ def work_on(job: Job, player_of: PlayerOf = program_of) -> None:
     except GaveWayError:
         logger.info("%s: it gave way to others, and is queued again", job)
     except queue.ClaimLostError:
-        logger.warning("%s: it ended after its claim was lost, so its result is dropped", job)
+        # Authors stop and replace these all day.
+        level = logging.INFO if job.kind in (RUN_JOB, COMPARISON_JOB) else logging.WARNING
+        logger.log(level, "%s: it ended after its claim was lost, so its result is dropped", job)
     except Exception as error:
         logger.exception("%s: the host failed", job)
         queue.give_up_attempt(job, f"{type(error).__name__}: {error}")
