@@ -9,7 +9,9 @@ from pathlib import Path
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
+from tests.browser import assert_accessible, assert_fits_width
 from tests.live_site import wait_for
 from tests.uploads import CRASHING
 
@@ -59,6 +61,42 @@ class Author:
 
 def ranked(api):
     return {row["bot"]["name"]: row for row in api.rows("leaderboard/")}
+
+
+@pytest.mark.slow
+@pytest.mark.browser
+def test_the_tutorial_leads_from_the_front_page_past_a_boss_on_a_phone(quiet_site, new_page):
+    quiet_site.environment["CALLBREAK_CLIMB"] = "1"
+    page = new_page(base_url=quiet_site.start().url, viewport={"width": 390, "height": 720})
+    text, patience = " ".join(TUTORIAL.read_text().split()), {"timeout": 120_000}
+
+    def press(label, role="button"):
+        assert f"**{label}**" in text
+        page.locator("main").get_by_role(role, name=label, exact=True).click()
+
+    page.goto("/")
+    press("Write a bot", "link")
+    press("Run")
+    page.get_by_role("dialog").get_by_role("link", name="Sign up").click()
+    page.get_by_label("Username").fill("asha")
+    for field in ("password1", "password2"):
+        page.fill(f"[name={field}]", "spades are trump")
+    page.locator("main").get_by_role("button", name="Sign up").click()
+    expect(page.locator("#ace")).to_contain_text("choose_call", **patience)
+    press("Run")
+    expect(page.locator("#run-result")).to_contain_text("Your bot came", **patience)
+    press("Submit")
+    page.get_by_label("Name of the new bot").fill("everest")
+    press("Submit this draft")
+    assert '"everest has beaten house:random!"' in text
+    # On a quick machine, it may be past the next boss already.
+    expect(page.locator(".victory")).to_contain_text("everest has beaten house:", **patience)
+    assert_fits_width(page)
+    assert_accessible(page)
+    press("Lesson")
+    expect(page.locator("#lesson")).to_contain_text(
+        re.compile("next boss is house:(greedy|simple)")
+    )
 
 
 @pytest.mark.slow
