@@ -13,6 +13,7 @@ import msgspec
 from callbreak_arena.engine import Style
 from callbreak_arena.engine.playing import master_move, styles_shown
 from callbreak_arena.game import Game, Move
+from callbreak_arena.house import steady
 from callbreak_arena.house.strategy import Message
 from callbreak_arena.protocol.replay import Replay
 from callbreak_arena.replays.decisions import Decision, walk
@@ -71,6 +72,7 @@ class _Judge:
         self._rounds = [msgspec.to_builtins(each.tricks) for each in replay.rounds]
         # By round and deal: the call that its cards are counted against, if not the real one.
         self._better_calls: dict[tuple[int, int], int] = {}
+        self._missed_a_chance: set[int] = set()
 
     def call(self, decision: Decision, game: Game) -> Verdict:
         """The right call depends on how well the seat will play the cards."""
@@ -99,13 +101,28 @@ class _Judge:
         if better := self._better_calls.get((decision.round, decision.attempt)):
             counted = _compare(position.after_call(better), chose, self._tricks, Style.LEARNT)
         elif game.rules.max_extra_tricks is not None:
-            # A chance to shed a spare trick comes back at every turn if the playouts miss it too.
-            # Measured against their own card, the losses of a deal add up to what it really lost.
-            usual = master_move(position.request, game.rules, work=0)
-            own, margin = (scores.loss(chose, usual) for scores in found.weighing)
-            counted = Comparison(found.weighing, usual, own, margin)
+            counted = self._counted_once(decision, position, found)
         mistake = _is_mistake(position, chose, found, self._tricks, Style.LEARNT)
         return self._verdict(decision, found, counted, mistake)
+
+    def _counted_once(
+        self, decision: Decision, position: Position, found: Comparison
+    ) -> Comparison:
+        """A chance to shed a spare trick comes back at every turn if the playouts miss it too.
+
+        Measured against the playouts' own card, a deal's losses add up to what it really lost.
+        Plain play is a low bar, so there the first such chance counts in full.
+        """
+        request, chose, rules = position.request, decision.answer, position.rules
+        if self._styles(decision.round)[self._seat] == Style.LEARNT:
+            return _against(found.weighing, chose, master_move(request, rules, work=0))
+        plain = _compare(position, chose, self._tricks / 3, Style.PLAIN)
+        usual = steady.play(request, rules)
+        if decision.round in self._missed_a_chance:
+            return _against(plain.weighing, chose, usual)
+        if _is_clear(plain.weighing.margin.loss(usual, plain.best)):
+            self._missed_a_chance.add(decision.round)
+        return plain
 
     def _styles(self, number: int) -> list[Style]:
         """From the other rounds, since this one's later cards tell of what is still hidden."""
@@ -145,6 +162,10 @@ def _compare(position: Position, chose: Move, tricks: float, style: Style) -> Co
         weighing = position.weigh(tricks, _MEASURING, style)
     else:
         best = chose
+    return _against(weighing, chose, best)
+
+
+def _against(weighing: Weighing, chose: Move, best: Move) -> Comparison:
     own, margin = (scores.loss(chose, best) for scores in weighing)
     return Comparison(weighing, best, own, margin)
 

@@ -5,7 +5,8 @@ from callbreak_arena.engine.playing import styles_shown
 from callbreak_arena.game import Game
 from callbreak_arena.table.view import Json
 
-TRICKS_PLAYED = 32_000
+# For each card in the hand. Late in a deal, a guess has more cards to explain and so takes longer.
+TRICKS_PLAYED = 4500
 
 
 def hint(game: Game) -> Json:
@@ -13,6 +14,7 @@ def hint(game: Game) -> Json:
     from callbreak_arena.review.weighing import Position
 
     styles = styles_shown([each.deal.history for each in game.played], game.rules)
-    own, margin = Position(game, styles).weigh(TRICKS_PLAYED, 0, Style.LEARNT)
+    tricks = TRICKS_PLAYED * len(game.request()["hand"])
+    own, margin = Position(game, styles).weigh(tricks, 0, Style.LEARNT)
     turn = len(game.moves)
     return {"turn": turn, "best": margin.best, "values": own.values, "margins": margin.values}

@@ -163,6 +163,12 @@ def test_a_planted_flaw_shows_in_the_right_part_at_about_its_true_cost(sound, fl
     assert cost / 2 < added[part] < cost * 2
 
 
+def test_a_chance_to_shed_a_spare_trick_is_counted_once_however_often_it_comes_back():
+    review = review_seat(play(STEADY, "review 0", PRESETS["pagat"]), 0, 0.1)
+    cards = [each for each in review.verdicts if each.trick]
+    assert 0 < lost(review, "play") < sum(each.margin_loss for each in cards) / 2
+
+
 def test_mistakes_hold_when_the_hidden_cards_are_dealt_again_and_the_bot_plays_on():
     bot = HOUSE_BOTS["simple"]
     named = list(mistakes(play(bot, "review 0")))[:6]
