@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from callbreak_arena.errors import InputError
 from callbreak_platform.hosting import address
-from callbreak_platform.hosting.parts import keep_running, table_host
+from callbreak_platform.hosting.parts import end_with_parent, keep_running, table_host
 from callbreak_platform.hosting.readiness import migrate, wait_until_ready
 from callbreak_platform.jobs.workers import live_workers
 from callbreak_platform.work.health import scheduler_is_alive
@@ -23,7 +23,7 @@ def web(host: str, port: int, processes: int, say: address.Say) -> None:
     _require("CALLBREAK_REDIS_URL", "CALLBREAK_SECRET_KEY")
     listener = address.reserve(host, port)
     # Apart, or the web processes would inherit its open connections to S3, and mix their answers.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as apart:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork"), end_with_parent) as apart:
         apart.submit(migrate).result()
     lines: list[str] = []
     address.announce(listener, lines.append)

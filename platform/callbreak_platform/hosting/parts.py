@@ -1,9 +1,11 @@
 """Child processes that are started again when they die, and that never outlive their parent."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -58,6 +60,17 @@ def keep_running(part: Part) -> None:
     while True:
         time.sleep(RESTART_SECONDS)
         part.restart_if_dead()
+
+
+def end_with_parent() -> None:
+    """For a process that `multiprocessing` has started. It holds even if the parent is killed."""
+
+    def wait_and_end() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait_and_end, daemon=True).start()
 
 
 def stop_parts(parts: Sequence[Part]) -> None:

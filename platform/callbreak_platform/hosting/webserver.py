@@ -2,9 +2,7 @@
 
 import gc
 import multiprocessing
-import os
 import resource
-import threading
 from typing import Any
 
 from django.conf import settings
@@ -16,6 +14,7 @@ from granian.log import LogLevels
 from granian.server import Server
 
 from callbreak_platform.hosting.asgi import make_application
+from callbreak_platform.hosting.parts import end_with_parent
 from callbreak_platform.middleware.arrivals import StampArrivals
 from callbreak_platform.tables.clocks import start_clocks
 from callbreak_platform.web.asgi import App
@@ -68,14 +67,8 @@ def server_options() -> dict[str, Any]:
 
 
 def _start_process() -> App:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     start_clocks()
     application = StampArrivals(make_application())
     application.start_reporting()
     return application
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
