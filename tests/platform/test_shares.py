@@ -183,10 +183,12 @@ def test_one_step_clears_a_teams_jobs_and_no_others(asha, bikram, organiser, in_
 
 
 def test_a_suspended_team_gets_no_work_until_that_is_lifted(asha, bikram, organiser, in_process):
-    bot = asha.active_bot("first")
+    bot, rival = asha.active_bot("first"), bikram.active_bot("second")
     organiser.post(f"teams/{bot.team_id}/suspend/")
     join = asha.post("teams/join/", {"invitation": bikram.user.team.invitation})
-    for refused in (asha.upload_version(bot), asha.post("challenges/", {"bot": bot.pk}), join):
+    faced = bikram.post("challenges/", {"bot": rival.pk, "opponents": [bot.pk]})
+    own = asha.post("challenges/", {"bot": bot.pk})
+    for refused in (asha.upload_version(bot), own, faced, join):
         assert "suspended" in refused.text
     top_up(random.Random(0))
     assert not bot.entrants.filter(set__kind="ladder").exists()

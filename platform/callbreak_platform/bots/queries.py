@@ -24,6 +24,7 @@ def playable_version(bot: Bot, number: int | None = None) -> Version:
     """Any that has passed its trial, by default the active one. Raises InputError."""
     if bot.voided:
         raise InputError(f"An organiser has voided {bot.name}.")
+    bot.team.require_not_suspended()
     if number is None:
         if bot.active_version is None:
             raise InputError(f"{bot.name} has no active version.")

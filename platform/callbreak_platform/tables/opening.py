@@ -178,7 +178,6 @@ def version_for(player: Player, bot: Bot, number: int | None) -> Version:
     if player.user is None:
         raise NeedsAccountError("Sign in to play against an uploaded bot.")
     player.user.team.require_not_suspended()
-    bot.team.require_not_suspended()
     if number is not None and bot.team_id != player.user.team_id:
         raise InputError(f"Only the team of {bot.name} can choose one of its versions.")
     return playable_version(bot, number)

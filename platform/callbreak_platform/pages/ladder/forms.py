@@ -52,7 +52,8 @@ class ChallengeForm(forms.Form):
             choices=[(version.number, _label(version, bot)) for version in passed],
             initial=bot.active_version and bot.active_version.number,
         )
-        others = Bot.objects.filter(status=Bot.Status.ACTIVE).exclude(pk=bot.pk).order_by("key")
+        active = Bot.objects.filter(status=Bot.Status.ACTIVE, team__suspended=False)
+        others = active.exclude(pk=bot.pk).order_by("key")
         for label in ("First opponent", "Second opponent", "Third opponent"):
             self.fields[label.split()[0].lower()] = OpponentField(
                 others, label=label, required=False, to_field_name="key"
