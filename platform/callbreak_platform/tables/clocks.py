@@ -56,7 +56,11 @@ def seat_stand_ins(now: datetime) -> None:
     no_worker = Q(leased_until=None) | Q(leased_until__lt=now - WAIT_FOR_WORKER)
     overdue = Table.objects.filter(Q(waits_for_worker=False) | no_worker, due_at__lte=now)
     for pk in overdue.values_list("pk", flat=True):
-        change(pk, partial(_seat_stand_in, now))
+        try:
+            change(pk, partial(_seat_stand_in, now))
+        except Exception:
+            # Or one broken table would stop every clock, and each tick would pass for an outage.
+            logger.exception("Could not run the turn clock of table %s", pk)
 
 
 def _seat_stand_in(now: datetime, live: LiveTable) -> None:

@@ -79,6 +79,25 @@ def test_a_tick_that_stalls_half_way_ends_no_clock_that_ran_out_since(friends):
     assert stand_in_moves(friends[0]) == [0] * 4
 
 
+def test_a_broken_table_stops_no_other_tables_clock(friends, visitor, monkeypatch, caplog):
+    host = sit(visitor, TWO)
+    seats = [friends[0], host.invite("Hari")]
+    for seat in seats:
+        seat.age(seconds=70)
+    errors, change = [ValueError("broken")], clocks.change
+
+    def first_one_fails(*arguments):
+        if errors:
+            raise errors.pop()
+        change(*arguments)
+
+    monkeypatch.setattr(clocks, "change", first_one_fails)
+    run_clocks()
+    away = [any(each["away"] for each in seat.state()["seats"]) for seat in seats]
+    assert sorted(away) == [False, True]
+    assert "broken" in caplog.text
+
+
 def test_the_champion_loses_a_turn_only_to_a_host_that_was_there_and_all_are_told(visitor):
     early, late = sit(visitor, CHAMPION), sit(visitor, CHAMPION)
     for seat, up_since in ((early, time.monotonic() + 3600), (late, time.monotonic() - 6)):
