@@ -91,6 +91,9 @@ def read_columns(
         if taken[column.holds] > 1:
             column.doubt = _("Another column has the same use. Change one of them.")
     _guess([column for column in columns if column.number not in uses], set(taken), rows)
+    for column in columns:
+        if column.use == "username" and column.number not in uses:
+            _doubt_logins(column, columns, rows)
     return columns
 
 
@@ -169,6 +172,20 @@ def _suspect(columns: list[Column], test: Callable[[str], bool], use: str, doubt
         are_distinct = len(set(column.cells)) > 0.75 * len(column.cells)
         if column.use == IGNORE and are_distinct and _mostly(column.cells, test):
             column.use, column.doubt = use, doubt
+            return
+
+
+def _doubt_logins(column: Column, columns: list[Column], rows: list[Row]) -> None:
+    """A login that is all that a row has cannot be dropped, or nobody could tell whose it is."""
+    others = [x.number for x in columns if x.use in (*NAME_PARTS, "roll_number", "email")]
+    for row in rows:
+        login = row.cell(column.number)
+        has_more = any(not words.is_nothing(row.cell(number)) for number in others)
+        if words.is_like_a_full_name(login.removeprefix("#")) and not has_more:
+            column.doubt = _(
+                'Usernames are public, and "%(cell)s" looks like a real name. To keep it private, '
+                "use this column as the full name."
+            ) % {"cell": login[:60]}
             return
 
 

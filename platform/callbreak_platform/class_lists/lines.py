@@ -64,10 +64,14 @@ class Line:
     @property
     def public_username(self) -> str:
         """Empty if the list's would say who this is. That one still finds an account."""
-        is_private = username_gives_away(self.username, self.real_name, self.roll_number)
-        # With no name to compare it with, `asha.rai` is known by its address.
-        is_mailbox = "." in self.username and self.email.startswith(f"{self.username}@")
-        return "" if is_private or is_mailbox else self.username
+        mailbox = self.email.partition("@")[0]
+        name = self.real_name or (mailbox if words.is_like_a_full_name(mailbox) else "")
+        is_private = username_gives_away(self.username, name, self.roll_number)
+        # The list may lack the name, or spell it in another way or alphabet.
+        is_a_name = words.is_like_a_full_name(self.username, "." if self.real_name else "._-")
+        # If it is all that tells whose account this is, the organiser is asked about its column.
+        has_more = self.real_name or self.roll_number or self.email
+        return "" if is_private or (is_a_name and has_more) else self.username
 
     @property
     def digest(self) -> str:

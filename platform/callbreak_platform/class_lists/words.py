@@ -64,5 +64,11 @@ def is_like_a_roll_number(text: str) -> bool:
     return digits >= 4 and not is_date and bool(re.fullmatch(r"#?[\w/-]{5,30}", text))
 
 
+def is_like_a_full_name(login: str, joiners: str = "._-") -> bool:
+    """Such as `asha.rai`, `a_rai` or `asha.rai2`."""
+    parts = re.split(f"[{joiners}]", login.rstrip("0123456789"))
+    return len(parts) > 1 and all(map(str.isalpha, parts)) and max(map(len, parts[1:])) > 1
+
+
 def is_like_a_name(text: str) -> bool:
     return 2 <= len(text.split()) <= 6 and not re.search(r"[\d@:/]", text)

@@ -150,6 +150,7 @@ def test_every_row_but_the_headings_is_a_person_or_has_a_reason_and_can_be_broug
         ('Name,Groups\nBo,"Himal, Lab A"\n', {"2": "group:!Lab"}, ("Bo", "", "", "Himal")),
         ("Name,Group,Team\nBo,A,X\nCy,A,Y\n", {"Team": "group"}, ("Bo", "", "", "X")),
         ("Name,Kennung\nBo,077BCT045\n", {"Kennung": "roll_number"}, ("Bo", "077BCT045", "", "")),
+        ("Login\nbo.li\n", {"Login": "real_name"}, ("bo.li", "", "", "")),
         ("Wer,Roll\nBo Li,1\n", {"Wer": "real_name"}, ("Bo Li", "1", "", "")),
     ],
 )
@@ -208,3 +209,18 @@ def test_a_public_name_may_hold_a_first_name_but_not_say_who_it_is():
         assert gives_away(name, *who), name
     for name in ("Brainiacs", "Group 71", "Class of 2030", "12"):
         assert not gives_away(name, *who), name
+
+
+def test_a_login_that_is_a_name_stays_private_where_the_list_has_no_such_name():
+    for line, public in {
+        "mina.karki,,0912,": "",
+        "Mina_Karki2,,,m7@x.example": "",
+        "mkarki,,,mina.karki@x.example": "",
+        "mina.karki,मीना कार्की,,": "",
+        "joerg.mueller,Jörg Müller,,": "",
+        "mina,,,mina.karki@x.example": "mina",
+        "dark_knight,Mina Karki,,": "dark_knight",
+    }.items():
+        (found,) = read(f"Login,Name,Roll,Email\n{line}\n").lines
+        assert found.public_username == public, line
+    assert read("Login\nmina.karki\n", columns={"1": "username"}).lines[0].public_username
