@@ -128,7 +128,7 @@ def assert_fits_width(page):
 
 
 def wait_for_viewer(page):
-    viewer = page.locator("[data-viewer][data-state]")
+    viewer = page.locator("[data-viewer][data-state]").last
     assert viewer.get_attribute("data-state") == "ready", viewer.inner_text()
 
 

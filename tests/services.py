@@ -22,11 +22,16 @@ from tests.live_site import wait_for
 PASSWORD = "for-the-tests"
 
 
+# A socket for each port that has been given out, whose name other processes cannot then take.
+_claims = []
+
+
 def free_port():
     """Below the range that the kernel hands out, so it stays free while its server restarts."""
     start = 20_000 + int.from_bytes(os.urandom(2)) % 12_000
     for port in range(start, start + 500):
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            _claims.append(socket.create_server(f"\0callbreak-port-{port}", family=socket.AF_UNIX))
             return port
     raise AssertionError("no port is free")
 

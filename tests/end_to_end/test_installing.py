@@ -7,7 +7,6 @@ import httpx
 import pytest
 
 from callbreak_platform.pages.bots.authors_wheel import WHEEL_NAME, authors_wheel
-from tests.live_site import LiveSite
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -33,20 +32,21 @@ def git_url(folder):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("source", [built_wheel, git_url])
-def test_match_and_serve_work_outside_the_checkout(source, tmp_path):
+def test_match_and_serve_work_outside_the_checkout(source, quiet_site, tmp_path):
     venv = tmp_path / "venv"
     uv("venv", "--python", os.path.realpath(sys.executable), venv)
     pins = ["--constraint", CHECKOUT / "requirements.lock"]
     uv("pip", "install", "--python", venv / "bin/python", *pins, source(tmp_path))
 
-    with LiveSite(tmp_path / "site", [venv / "bin/callbreak"]) as site:
-        played = site.run("match", "house:master", "house:random", "house:simple", "house:greedy")
-        assert played.returncode == 0, played.stderr
-        site.start()
-        assert site.add_user("asha").upload("first")["status"] == "active"
-        files = ("/static/viewer/viewer.js", "/static/site/site.css", "/docs/images/viewer.png")
-        for path in ("/", "/docs/rules/", "/admin/login/", "/static/engine.wasm", *files):
-            assert httpx.get(site.url + path, follow_redirects=True).status_code == 200, path
+    site = quiet_site
+    site.callbreak = [venv / "bin/callbreak"]
+    played = site.run("match", "house:master", "house:random", "house:simple", "house:greedy")
+    assert played.returncode == 0, played.stderr
+    site.start()
+    assert site.add_user("asha").upload("first")["status"] == "active"
+    files = ("/static/viewer/viewer.js", "/static/site/site.css", "/docs/images/viewer.png")
+    for path in ("/", "/docs/rules/", "/admin/login/", "/static/engine.wasm", *files):
+        assert httpx.get(site.url + path, follow_redirects=True).status_code == 200, path
 
 
 @pytest.mark.slow

@@ -100,9 +100,9 @@ def test_the_tutorial_leads_from_the_front_page_past_a_boss_on_a_phone(quiet_sit
 
 
 @pytest.mark.slow
-def test_the_tutorial_leads_from_nothing_to_the_leaderboard(new_site, tmp_path):
-    site = new_site.start()
-    api = site.add_user("asha")
+def test_the_tutorial_leads_from_nothing_to_the_leaderboard(quiet_site, tmp_path):
+    site = quiet_site.start()
+    api, organiser = site.add_user("asha"), site.add_user("organiser", "--staff")
     author = Author(tmp_path / "author", api.headers["Authorization"].split()[1])
     text = TUTORIAL.read_text().replace("https://arena.example.org", site.url)
     blocks = re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", text)
@@ -118,8 +118,10 @@ def test_the_tutorial_leads_from_nothing_to_the_leaderboard(new_site, tmp_path):
         else:
             said |= {line: author.types(line) for line in block.splitlines()}
         if "callbreak submit mybot" in block:
+            organiser.play_ladder(100)
             wait_for(lambda: "mybot" in ranked(api))
-            assert "mybot" in httpx.get(f"{site.url}/leaderboard/", trust_env=False).text
+            organiser.play_ladder(0)
+            wait_for(lambda: "mybot" in httpx.get(f"{site.url}/leaderboard/", trust_env=False).text)
 
     assert re.search(
         r"\d+ of \d+ answers differ",

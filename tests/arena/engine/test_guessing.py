@@ -49,7 +49,7 @@ def test_the_seats_cards_are_read_in_their_style():
 
 
 def test_plain_play_is_told_from_strong_play():
-    game = Game(Rules(rounds=2), "styles")
+    game = Game(Rules(), "styles")
     while not game.over:
         game.step(game.ask(HOUSE_BOTS["master" if game.turn == 2 else "steady"]))
     shown = styles_shown([played.deal.history for played in game.played], RULES)

@@ -97,6 +97,8 @@ def test_a_refused_name_a_freed_seat_and_the_stand_ins_move_are_all_shown(addres
 @pytest.mark.slow
 def test_four_browsers_play_at_one_table_and_then_again(address, new_page, asha):  # noqa: F811
     host, *friends = pages = [new_page(**PHONE) for _ in range(4)]
+    for page in pages:
+        page.add_init_script("""localStorage["callbreak-table"] = '{"speed": "Fastest"}'""")
     session = asha.browser.cookies["sessionid"].value
     host.context.add_cookies([{"name": "sessionid", "value": session, "url": address}])
     host.goto(f"{address}/play/")
