@@ -107,3 +107,39 @@ def test_a_draft_survives_and_is_left_to_nobody_else(live_server, new_page, asha
     other.get_by_role("button", name="Sign out").click()
     page.wait_for_url(f"{live_server.url}/")
     assert "private" not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def signed_in_phone(live_server, new_page, person):
+    page = new_page(base_url=live_server.url, **PHONE)
+    session = {"name": "sessionid", "value": person.browser.cookies["sessionid"].value}
+    page.context.add_cookies([session | {"url": live_server.url}])
+    page.goto("/write/")
+    return page
+
+
+def test_a_match_waits_while_its_author_is_in_another_pane(live_server, new_page, asha):
+    page = signed_in_phone(live_server, new_page, asha)
+    press(page, "Run", "runs")
+    expect(page.locator("#viewer [aria-label=Pause]")).to_be_visible()
+    page.get_by_role("button", name="Code", exact=True).click()
+    assert page.locator("#viewer [aria-label=Play]").count() == 1
+
+
+def test_a_refresh_does_not_deal_the_cards_of_a_victory_again(live_server, new_page, asha):
+    page = signed_in_phone(live_server, new_page, asha)
+    page.get_by_role("button", name="Submit", exact=True).click()
+    victory = '<div id="win-1" class="victory" hx-preserve><div class="playing-card"></div></div>'
+
+    def refresh(route):
+        route.fulfill(content_type="text/html", body=f'<div id="live">{victory}{route.request.url}')
+
+    page.route("**/news/*", refresh)
+    moving = """async (url) => {
+        let count;
+        const cards = () => document.getElementById("win-1").getAnimations({subtree: true});
+        const look = () => count = cards().length;
+        document.addEventListener("htmx:afterSwap", look, {once: true});
+        await htmx.ajax("GET", url, {target: "#live", select: "#live", swap: "outerHTML"});
+        return count;
+    }"""
+    assert [page.evaluate(moving, f"/news/{number}") for number in (1, 2)] == [1, 0]

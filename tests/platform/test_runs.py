@@ -134,6 +134,16 @@ def test_run_again_keeps_the_cards_and_finds_the_first_other_decision(asha):
     assert "only files" in refusal(ask(asha, again=first["id"], seed="1"))
 
 
+def test_the_stand_ins_moves_are_never_a_difference(asha):
+    crashed = played(asha, CRASHING.decode())
+    mended = played(asha, LAST, again=crashed["id"])
+    assert (mended["compared"], mended["differs"]) == (False, None)
+    crashed = played(asha, "raise SystemExit", again=mended["id"])
+    assert crashed["differs"] is None
+    same = played(asha, LAST, again=crashed["id"])
+    assert (same["compared"], same["differs"]) == (True, None)
+
+
 def test_a_run_takes_over_a_seat_of_a_public_match_at_a_trick(asha, organiser):
     match_set = queue_ladder_set()
     match = match_set.matches.first().pk

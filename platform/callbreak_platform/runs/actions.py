@@ -90,8 +90,9 @@ def run_again(user: User, files: Mapping[str, str], earlier_id: int) -> Run:
     kept += ["seed", "has_chosen_seed", "seat", "start", "script"]
     again = Run(team_id=user.team_id, user=user, **{name: getattr(run, name) for name in kept})
     again.opponents = [version.pk for version in table]
-    # One that never played, as after a compiler's error, passes on what it was compared with.
-    again.earlier = queries.moves_of(outcome.replay) if (outcome := run.outcome) else run.earlier
+    # One that did not build, or that the stand-in finished, passes on what it was compared with.
+    outcome = None if run.problem else run.outcome
+    again.earlier = queries.moves_of(outcome.replay) if outcome else run.earlier
     return _queue(again, files, table)
 
 

@@ -77,7 +77,7 @@ def play_run(slot: Slot, player_of: PlayerOf) -> None:
             if seat != run.seat:
                 record.parameters = None  # They may be another team's secret.
         end["stored_outcome"] = Outcome(replay, logs[run.seat]).packed()
-        end["differs"] = _first_difference(replay, run.earlier)
+        end["differs"] = _first_difference(replay, run)
         end["problem"] = _problem_in(run, replay, run.seat, logs[run.seat])
 
 
@@ -92,8 +92,10 @@ def _charged(run: Run) -> Iterator[None]:
         ledger.charge(Cost.RUN_SECONDS, seconds, team=run.team_id, person=run.user_id)
 
 
-def _first_difference(replay: Replay, earlier: list[Move]) -> dict[str, object] | None:
-    for turn, (before, now) in enumerate(zip(earlier, decisions(replay), strict=False)):
+def _first_difference(replay: Replay, run: Run) -> dict[str, object] | None:
+    for turn, (before, now) in enumerate(zip(run.earlier, decisions(replay), strict=False)):
+        if now.seat == run.seat and now.stand_in:
+            break  # From its fault on, the draft decided nothing.
         if before != now.answer:
             place = {"turn": turn, "round": now.round, "trick": now.trick, "seat": now.seat}
             return {**place, "before": before, "now": now.answer}

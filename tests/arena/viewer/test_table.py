@@ -165,6 +165,15 @@ def test_after_a_fault_the_result_shows_the_totals_that_count(page, watch, repla
     assert figures(".cb-sheet tfoot b") == pytest.approx(counted)
 
 
+def test_the_totals_of_a_long_match_stay_in_their_columns_on_a_phone(new_page, watch):
+    page = new_page(viewport=PHONE)
+    watch(page, play(rounds=8, fails={2: 0})[0], "#round=8&scored=1")
+    figures = page.locator(".cb-sheet tfoot b")
+    # The longest that 100 rounds can give.
+    figures.evaluate_all("all => all.forEach(one => one.textContent = '\N{MINUS SIGN}1300.0')")
+    assert figures.evaluate_all("all => all.map(b => b.scrollWidth - b.clientWidth)") == [0] * 4
+
+
 def test_the_sheet_plates_and_times_are_the_replays(page, watch, replay):
     watch(page, replay, "#round=1&trick=13")
     rows = [zip(one.calls, one.won, one.scores, strict=True) for one in replay.rounds]

@@ -53,10 +53,17 @@ function notePlace() {
     open: [...live().querySelectorAll("details[open]")].map(({ id }) => id),
     scrolls: boxes.map(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]),
     news: news(),
+    preserved: [...live().querySelectorAll("[hx-preserve]")],
   };
 }
 
-function restorePlace({ focused, nth, open, scrolls, news: oldNews }) {
+/** An element that is moved starts its entrance again. */
+function skipEntrance(element) {
+  for (const each of element.getAnimations({ subtree: true })) if (each instanceof CSSAnimation) each.cancel();
+}
+
+function restorePlace({ focused, nth, open, scrolls, news: oldNews, preserved }) {
+  preserved.forEach(skipEntrance);
   for (const id of open) document.getElementById(id)?.setAttribute("open", "");
   const boxes = live().querySelectorAll("[tabindex]");
   for (const [at, box] of boxes.entries()) box.scrollTo(...(scrolls[at] ?? [0, 0]));

@@ -40,6 +40,9 @@ export function showMatch(story, { seats }, seat, signal) {
     part.draw();
   }
   wide.addEventListener("change", placeLog, { signal });
+  // Out of sight it would play on, and its author would lose the place.
+  const pauseIfHidden = () => byId("match-pane").hidden && player.change({ playing: false });
+  byId("write").addEventListener("pane-shown", pauseIfHidden, { signal });
   listenToKeys(player, byId("viewer"), signal);
   signal.addEventListener("abort", () => {
     player.change({ playing: false });

@@ -16,6 +16,7 @@ export function showPane(name) {
     if (tab.value !== "code") byId(`${tab.value}-pane`).hidden = tab.value !== name;
   }
   byId(`${name}-pane`).scrollTop = 0;
+  byId("write").dispatchEvent(new Event("pane-shown"));
 }
 
 export function announce(words) {

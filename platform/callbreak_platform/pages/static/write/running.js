@@ -48,7 +48,7 @@ function present(run, player, earlier) {
     markOnTimeline(player, differs);
     const show = button("First difference", () => player.goTo(differs), { class: "differs" });
     lines.push([show, " ", differenceText(run.differs)]);
-  } else if (run.compared) lines.push("It made the same decisions as before.");
+  } else if (run.compared && !fault) lines.push("It made the same decisions as before.");
   fill(
     byId("run-result"),
     lines.map((line) => line && html("p", {}, line)),
@@ -56,7 +56,7 @@ function present(run, player, earlier) {
   announce([...byId("run-result").children].map((line) => line.textContent).join(" "));
   if (fault || differs) player.goTo(fault?.index ?? differs);
   else if (run.start) player.goTo(indexAfter(player, run.start.turn) - 1);
-  else if (!reducedMotion.matches) player.toggle();
+  else if (!reducedMotion.matches && !byId("match-pane").hidden) player.toggle();
 }
 
 export function startRunning({ match }, code) {
