@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.cache import caches
+from django.db import connection
 from django.db.models.functions import Now
 
 from callbreak_arena import dealing
@@ -15,8 +16,16 @@ from tests.platform import factories
 from tests.platform.people.servers import provider, smtp  # noqa: F401 (They are fixtures.)
 
 
-def pytest_itemcollected(item):
-    item.add_marker("site")
+def restart_ids():
+    """Seats and lots are drawn from ids, so no test's ids may depend on the tests before it."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("DELETE FROM sqlite_sequence")
+        else:
+            cursor.execute(
+                "SELECT setval(oid, 1, false) FROM pg_class "
+                "WHERE relkind = 'S' AND relname !~ '^(auth|django)_'"
+            )
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +36,7 @@ def _site(db, settings, tmp_path, monkeypatch):
     monkeypatch.setattr(dealing, "secrets", seeded)
     settings.MEDIA_ROOT = tmp_path / "files"
     caches["rates"].clear()
+    restart_ids()
     prepare_site()
     Worker.objects.create(
         name="here",
