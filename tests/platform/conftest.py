@@ -35,9 +35,10 @@ def _site(db, settings, tmp_path, monkeypatch):
     seeded = SimpleNamespace(token_hex=lambda size: rng.randbytes(size).hex())
     monkeypatch.setattr(dealing, "secrets", seeded)
     settings.MEDIA_ROOT = tmp_path / "files"
-    caches["rates"].clear()
     restart_ids()
     prepare_site()
+    for cache in caches.all():  # Their keys hold ids, and no flush of the database empties them.
+        cache.clear()
     Worker.objects.create(
         name="here",
         slots=1,
