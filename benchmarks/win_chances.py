@@ -75,7 +75,7 @@ def report(stories: list[dict[str, Any]], view: int | None) -> None:
         print(f"  stated {said:6.1%}, came true {came:6.1%} ± {error / within.sum():.1%}")
 
 
-def main(matches: str = "360", seed: str = "chances") -> None:
+def main(matches: str = "360", seed: str = "fresh chances") -> None:
     stories = [told_match(f"{seed} {number}") for number in range(int(matches))]
     report(stories, None)
     report(stories[: len(stories) // 4], 0)

@@ -13,7 +13,7 @@ const ROUNDS_OF_DOUBT = 10;
 // The sum of more rounds than this is that of so many, stretched.
 const MOST_ROUNDS_DRAWN = 4;
 // Real players stray from the playouts, so counts of wins are too sure. This power evens them a little.
-const SURENESS = 0.88;
+const SURENESS = 0.76;
 const TURNING_POINTS = 3;
 const LEAST_SWING = 0.05;
 
